@@ -1,0 +1,38 @@
+const MiB = 2 ** 20;
+
+/** Every bound on size, depth, count and time, with the wording that `docs/limits.md` and messages use. */
+export const LIMIT_TABLE = {
+  bodyBytes: [4 * MiB, 'bytes in one HTTP body, after decompression'],
+  auditBytes: [48 * MiB, 'bytes of HTTP bodies in one audit'],
+  auditRequests: [3000, 'HTTP requests in one audit'],
+  auditQuestions: [3000, 'DNS questions in one audit'],
+  auditSeconds: [900, 'seconds in one audit'],
+  redirects: [5, 'redirects followed from one URL'],
+  addressesTried: [4, 'addresses tried for one host'],
+  aliases: [8, 'CNAME records followed from one name'],
+  jsonDepth: [100, 'levels of nesting in a JSON document'],
+  documents: [10, 'documents or SRV targets audited for one profile'],
+  entries: [20_000, 'agents, records or resources read from one document'],
+  linksPerNode: [100, 'peers or subdomain hints followed from one node'],
+  trustDocuments: [1000, 'badge, key and DID documents fetched for one profile'],
+  rootKeys: [16, 'keys read from one source'],
+  findingsPerCheck: [1000, 'findings listed for one check (the rest are counted)'],
+  signatureAttempts: [8, 'DNSSEC signature verifications for one record set'],
+  denialRecords: [8, 'NSEC or NSEC3 record sets read from one reply'],
+  nsec3Iterations: [150, 'NSEC3 iterations (a zone that uses more counts as insecure, as RFC 9276 allows)'],
+  signedReportBytes: [96 * MiB, 'bytes in the signed report behind a badge'],
+  statusListBytes: [16 * MiB, 'bytes in a status list, after decompression'],
+  inputFileBytes: [256 * MiB, 'bytes in a report, badge, key or other file named on the command line'],
+} as const satisfies Record<string, readonly [number, string]>;
+
+export type LimitName = keyof typeof LIMIT_TABLE;
+
+export const LIMITS = Object.fromEntries(Object.entries(LIMIT_TABLE).map(([name, [value]]) => [name, value])) as Record<
+  LimitName,
+  number
+>;
+
+export function describeLimit(name: LimitName): string {
+  const [value, meaning] = LIMIT_TABLE[name];
+  return `the limit of ${value.toLocaleString('en-US')} ${meaning}`;
+}
