@@ -1,0 +1,67 @@
+import type { DnsOutcome, DnsQuestion, HttpOutcome, HttpRequest } from '../net/transport.js';
+import {
+  type DnsExchange,
+  deriveNonce,
+  type Evidence,
+  type HttpExchange,
+  type Io,
+  occurrenceCounter,
+  questionId,
+  requestId,
+} from './evidence.js';
+
+export class MissingExchange extends Error {
+  override name = 'MissingExchange';
+}
+
+/** The `Io` that answers from a report's evidence. It has no way to reach the network. */
+export class Replayer implements Io {
+  private readonly questions: Map<string, DnsExchange>;
+  private readonly requests: Map<string, HttpExchange>;
+  private readonly occurrenceOf = occurrenceCounter();
+
+  constructor(
+    private readonly evidence: Evidence,
+    readonly observedAt: number,
+    /** A report from another release may lack exchanges that this one asks for; they then count as unobserved. */
+    private readonly whenMissing: 'stop' | 'unobserved' = 'stop',
+  ) {
+    // Ids are worked out again, so that an exchange cannot pose as the answer to another request.
+    this.questions = new Map(evidence.dns.map((exchange) => [questionId(exchange.question), exchange]));
+    this.requests = new Map(
+      evidence.http.map((exchange) => [requestId(exchange.request, exchange.occurrence), exchange]),
+    );
+  }
+
+  nonce(label: string): string {
+    return deriveNonce(this.evidence.seed, label);
+  }
+
+  readonly dns = async (question: DnsQuestion): Promise<DnsOutcome> => {
+    const exchange = this.questions.get(questionId(question));
+    if (!exchange) return this.missing(`${question.type} ${question.name || '.'}`);
+    const { resolver, wire, failure } = exchange;
+    return { resolver, failure, wire: wire === undefined ? undefined : Buffer.from(wire, 'base64') };
+  };
+
+  async http(request: HttpRequest): Promise<HttpOutcome & { id: string }> {
+    const id = requestId(request, this.occurrenceOf(request));
+    const exchange = this.requests.get(id);
+    if (!exchange) return { id, ...this.missing(`${request.method} ${request.url}`) };
+    const { peer, failure, response } = exchange;
+    const certificates = exchange.certificates?.map((digest) => {
+      const der = this.evidence.certificates[digest];
+      if (typeof der !== 'string') throw new MissingExchange(`the evidence lacks certificate ${digest}`);
+      return Buffer.from(der, 'base64');
+    });
+    if (!response) return { id, peer, certificates, failure };
+    const { encoding, body, ...head } = response;
+    return { id, peer, certificates, response: { ...head, body: Buffer.from(body, encoding) } };
+  }
+
+  private missing(what: string): Pick<HttpOutcome, 'failure'> {
+    const message = `the evidence has no exchange for ${what}`;
+    if (this.whenMissing === 'stop') throw new MissingExchange(message);
+    return { failure: { code: 'not-recorded', message } };
+  }
+}

@@ -1,0 +1,93 @@
+import { messageOf } from '../errors.js';
+import { type Attempt, exchangeOverTcp, UdpChannel } from './dns-sockets.js';
+import { decodeMessage, encodeQuery, isConclusive, isTruncated, rcodeOf } from './dns-wire.js';
+import { formatHostPort, type HostPort } from './options.js';
+import { Pacer } from './pacer.js';
+import type { DnsOutcome, DnsQuestion } from './transport.js';
+
+/** The share of the timeout that each try gets. */
+const TRIES = [1 / 7, 2 / 7, 4 / 7];
+const CHANNELS_PER_RESOLVER = 8;
+
+interface Resolver {
+  address: HostPort;
+  label: string;
+  channels: UdpChannel[];
+}
+
+/** A stub resolver that hands back the reply's own bytes. */
+export class DnsClient {
+  private readonly resolvers: Resolver[];
+  private readonly pacer: Pacer;
+  private preferred = 0;
+  private asked = 0;
+  private closed = false;
+
+  constructor(
+    addresses: HostPort[],
+    private readonly timeout: number,
+    rate: number,
+  ) {
+    this.resolvers = addresses.map((address) => ({ address, label: formatHostPort(address), channels: [] }));
+    this.pacer = new Pacer(rate);
+  }
+
+  async ask(question: DnsQuestion): Promise<DnsOutcome> {
+    let outcome: DnsOutcome = { failure: { code: 'dns-unanswered', message: 'no resolver is set; give --resolver' } };
+    let edns = true;
+    let index = this.preferred;
+    for (const share of TRIES) {
+      const resolver = this.resolvers[index];
+      if (!resolver) break;
+      const attempt = await this.try(resolver, encodeQuery(question, edns), this.timeout * share);
+      if (typeof attempt === 'string') {
+        const message = `resolver ${resolver.label}: ${attempt}`;
+        // An earlier SERVFAIL says more than a later silence.
+        if (!outcome.wire) outcome = { resolver: resolver.label, failure: { code: 'dns-unanswered', message } };
+      } else {
+        outcome = { resolver: resolver.label, wire: attempt };
+        const rcode = rcodeOf(attempt);
+        if (isConclusive(rcode)) {
+          this.preferred = index;
+          break;
+        }
+        if (rcode === 'FORMERR' && edns) {
+          edns = false;
+          continue;
+        }
+      }
+      index = (index + 1) % this.resolvers.length;
+    }
+    return outcome;
+  }
+
+  private async try(resolver: Resolver, query: Buffer, timeout: number): Promise<Attempt> {
+    if (this.pacer.limits) await this.pacer.turn(resolver.label);
+    if (this.closed) return 'the run was stopped';
+    let attempt = await this.channelTo(resolver).exchange(query, timeout);
+    if (typeof attempt !== 'string' && isTruncated(attempt)) {
+      await this.pacer.turn(resolver.label);
+      attempt = await exchangeOverTcp(resolver.address, query, timeout);
+    }
+    if (typeof attempt === 'string') return attempt;
+    if (isTruncated(attempt)) return 'the reply is truncated over TCP too';
+    try {
+      decodeMessage(attempt);
+      return attempt;
+    } catch (error) {
+      return `malformed reply (${error instanceof RangeError ? 'it ends early' : messageOf(error)})`;
+    }
+  }
+
+  private channelTo({ address, channels }: Resolver): UdpChannel {
+    const slot = this.asked++ % CHANNELS_PER_RESOLVER;
+    const channel = channels[slot]?.usable ? channels[slot] : new UdpChannel(address);
+    channels[slot] = channel;
+    return channel;
+  }
+
+  close(): void {
+    this.closed = true;
+    for (const { channels } of this.resolvers) for (const channel of channels) channel?.close();
+  }
+}

@@ -1,0 +1,161 @@
+import dnsPacket from 'dns-packet';
+import type { DnsQuestion } from './transport.js';
+
+/** Names are lower case with no final dot. A byte that would be ambiguous is written `\DDD`, as in zone files. */
+export interface DnsRecord {
+  name: string;
+  type: string;
+  /** As received. Signatures are checked over these bytes, not over a re-encoding. */
+  rdata: Buffer;
+  /** The name inside a CNAME, DNAME, SRV, NSEC or RRSIG record, decompressed. */
+  target?: string;
+}
+
+export interface DnsMessage {
+  rcode: string;
+  answers: DnsRecord[];
+  authorities: DnsRecord[];
+}
+
+export const TYPE_CODES: Record<string, number> = {
+  A: 1,
+  NS: 2,
+  CNAME: 5,
+  SOA: 6,
+  TXT: 16,
+  AAAA: 28,
+  SRV: 33,
+  DNAME: 39,
+  DS: 43,
+  RRSIG: 46,
+  NSEC: 47,
+  DNSKEY: 48,
+  NSEC3: 50,
+  TLSA: 52,
+};
+const TYPE_NAMES = new Map(Object.entries(TYPE_CODES).map(([name, code]) => [code, name]));
+const RCODES = ['NOERROR', 'FORMERR', 'SERVFAIL', 'NXDOMAIN', 'NOTIMP', 'REFUSED'];
+const NAME_OFFSETS: Record<string, number> = { CNAME: 0, DNAME: 0, NSEC: 0, SRV: 6, RRSIG: 18 };
+const SHORTEST_RDATA: Record<string, number> = { A: 4, AAAA: 16, DS: 4, DNSKEY: 4, TLSA: 3, NSEC3: 6 };
+const HEADER_BYTES = 12;
+const CLASS_IN = 1;
+
+/** The size that avoids IP fragmentation, from DNS Flag Day 2020. */
+const UDP_PAYLOAD = 1232;
+
+/** dns-packet's encoder does not validate, and would send a corrupt question for any other name. */
+export function isAskable(name: string): boolean {
+  return name === '' || (name.length <= 253 && /^[\w*-]{1,63}(?:\.[\w*-]{1,63})*$/.test(name));
+}
+
+/** CD and DO are set: we validate for ourselves, so a resolver must hand over even bogus data with its signatures. */
+export function encodeQuery({ name, type }: DnsQuestion, edns: boolean): Buffer {
+  const opt = { type: 'OPT', name: '.', udpPayloadSize: UDP_PAYLOAD, flags: dnsPacket.DNSSEC_OK };
+  return dnsPacket.encode({
+    type: 'query',
+    flags: dnsPacket.RECURSION_DESIRED | dnsPacket.CHECKING_DISABLED,
+    questions: [{ name, type }],
+    additionals: edns ? [opt as dnsPacket.OptAnswer] : [],
+  });
+}
+
+export function isTruncated(wire: Buffer): boolean {
+  return (wire.readUInt16BE(2) & dnsPacket.TRUNCATED_RESPONSE) !== 0;
+}
+
+export function rcodeOf(wire: Buffer): string {
+  const code = wire.readUInt8(3) & 0xf;
+  return RCODES[code] ?? `RCODE${code}`;
+}
+
+/** Whether a packet is the reply to this query: same id, same question. An error may leave the question out. */
+export function isReplyTo(query: Buffer, wire: Buffer): boolean {
+  if (wire.length < HEADER_BYTES || wire.readUInt16BE(0) !== query.readUInt16BE(0)) return false;
+  if (wire.readUInt8(2) >> 3 !== 0b10000) return false;
+  if (wire.readUInt16BE(4) !== 1) return wire.readUInt16BE(4) === 0 && !isConclusive(rcodeOf(wire));
+  const nameEnd = query.indexOf(0, HEADER_BYTES) + 1;
+  if (wire.length < nameEnd + 4 || wire.readUInt32BE(nameEnd) !== query.readUInt32BE(nameEnd)) return false;
+  const nameIn = (packet: Buffer): string => packet.toString('latin1', HEADER_BYTES, nameEnd).toLowerCase();
+  return nameIn(wire) === nameIn(query);
+}
+
+export function isConclusive(rcode: string): boolean {
+  return rcode === 'NOERROR' || rcode === 'NXDOMAIN';
+}
+
+/** dns-packet reads labels as UTF-8 and cannot tell a dot inside one from a boundary; DNSSEC needs the exact bytes. */
+export function readName(wire: Buffer, start: number): { name: string; end: number } {
+  const labels: string[] = [];
+  let end: number | undefined;
+  let floor = start;
+  let total = 0;
+  for (let offset = start; ; ) {
+    const length = wire.readUInt8(offset);
+    if (length === 0) return { name: labels.join('.').toLowerCase(), end: end ?? offset + 1 };
+    if (length >= 0xc0) {
+      end ??= offset + 2;
+      offset = wire.readUInt16BE(offset) & 0x3fff;
+      if (offset >= floor) throw new Error('a name points forwards or at itself');
+      floor = offset;
+      continue;
+    }
+    total += length + 1;
+    if (length > 63 || total > 254) throw new Error('a name or label is too long');
+    const label = wire.toString('latin1', offset + 1, offset + 1 + length);
+    labels.push(label.replace(/[^\w*-]/g, (byte) => `\\${String(byte.charCodeAt(0)).padStart(3, '0')}`));
+    offset += length + 1;
+  }
+}
+
+export function labelsOf(name: string): Buffer[] {
+  const unescaped = (label: string): string => label.replace(/\\(\d{3})/g, (_, code) => String.fromCharCode(+code));
+  return name === '' ? [] : name.split('.').map((label) => Buffer.from(unescaped(label), 'latin1'));
+}
+
+export function nameToWire(name: string): Buffer {
+  return Buffer.concat([...labelsOf(name).flatMap((label) => [Buffer.of(label.length), label]), Buffer.of(0)]);
+}
+
+/** The character-strings of a TXT record, as bytes: one character can straddle two of them. */
+export function stringsOf({ rdata }: DnsRecord): Buffer[] {
+  return decodeRdata('TXT', rdata) as Buffer[];
+}
+
+export function addressOf({ type, rdata }: DnsRecord): string {
+  return decodeRdata(type, rdata) as string;
+}
+
+export function decodeRdata(type: string, rdata: Buffer): unknown {
+  const { record } = dnsPacket as unknown as { record(type: string): { decode(bytes: Buffer): unknown } };
+  return record(type).decode(Buffer.concat([Buffer.of(rdata.length >> 8, rdata.length & 0xff), rdata]));
+}
+
+/** Throws on a malformed message. dns-packet's own decoder accepts one that is cut inside its last record. */
+export function decodeMessage(wire: Buffer): DnsMessage {
+  let offset = HEADER_BYTES;
+  for (let left = wire.readUInt16BE(4); left > 0; left--) offset = readName(wire, offset).end + 4;
+
+  const readSection = (count: number): DnsRecord[] => {
+    const records: DnsRecord[] = [];
+    for (let left = count; left > 0; left--) {
+      const { name, end } = readName(wire, offset);
+      const type = TYPE_NAMES.get(wire.readUInt16BE(end));
+      const start = end + 10;
+      offset = start + wire.readUInt16BE(end + 8);
+      if (offset > wire.length) throw new Error('the message ends inside a record');
+      if (!type || wire.readUInt16BE(end + 2) !== CLASS_IN) continue;
+      const record: DnsRecord = { name, type, rdata: wire.subarray(start, offset) };
+      if (record.rdata.length < (SHORTEST_RDATA[type] ?? 0)) throw new Error(`a ${type} record is too short`);
+      if (type === 'TXT' || type === 'NSEC3') decodeRdata(type, record.rdata);
+      const nameOffset = NAME_OFFSETS[type];
+      if (nameOffset !== undefined) record.target = readName(wire.subarray(0, offset), start + nameOffset).name;
+      records.push(record);
+    }
+    return records;
+  };
+  return {
+    rcode: rcodeOf(wire),
+    answers: readSection(wire.readUInt16BE(6)),
+    authorities: readSection(wire.readUInt16BE(8)),
+  };
+}

@@ -1,0 +1,49 @@
+import type { Readable, Transform } from 'node:stream';
+import { createBrotliDecompress, createUnzip } from 'node:zlib';
+import { NetworkFailure } from './transport.js';
+
+export const ACCEPT_ENCODING = 'gzip, br';
+
+const DECODERS = new Map<string, () => Transform>([
+  ['gzip', createUnzip],
+  ['x-gzip', createUnzip],
+  ['deflate', createUnzip],
+  ['br', createBrotliDecompress],
+]);
+
+/** Stands for a body that passed its cap. */
+export class Oversized extends Error {}
+
+/** The decompressed body, chunk by chunk. Both sizes are counted here, as zlib streams ignore `maxOutputLength`. */
+export async function* decodedChunks(raw: Readable, encoding: string, maxBytes: number): AsyncGenerator<Buffer> {
+  const coding = encoding.trim().toLowerCase();
+  const decoder = DECODERS.get(coding)?.();
+  let transportError: unknown;
+  let rawBytes = 0;
+  raw.on('error', (error) => {
+    transportError = error;
+    decoder?.destroy(error);
+  });
+  if (decoder) {
+    raw.pipe(decoder);
+    raw.on('data', (chunk: Buffer) => {
+      rawBytes += chunk.length;
+      if (rawBytes > 2 * maxBytes) decoder.destroy(new Oversized());
+    });
+  }
+  let bytes = 0;
+  try {
+    // Clients pass an unknown coding through, and so do we: object stores often say "utf-8" here.
+    for await (const chunk of decoder ?? raw) {
+      bytes += chunk.length;
+      if (bytes > maxBytes) throw new Oversized();
+      yield chunk;
+    }
+  } catch (error) {
+    if (!decoder || error instanceof Oversized || error === transportError) throw error;
+    if (rawBytes === 0) return;
+    throw new NetworkFailure('bad-compression', `the body is labelled Content-Encoding: ${coding}, but is not`);
+  } finally {
+    raw.destroy();
+  }
+}
