@@ -1,0 +1,121 @@
+import type { Io, Summarise } from '../evidence/evidence.js';
+import { describeLimit, LIMITS } from '../limits.js';
+import { canonicalUrl, parseUrl, parseWebUrl } from '../names.js';
+import type { HttpRequest, HttpResponse } from '../net/transport.js';
+import { quote } from '../secrets.js';
+import { type Document, parseJson } from './json.js';
+import { fault, type Problem, problemOf, unobserved } from './problems.js';
+import { describeStatus, obstacleIn } from './status.js';
+
+/** A fetch stops at the first of these that it does not pass. */
+export const FETCH_STAGES = ['https', 'connection', 'status', 'size', 'syntax'] as const;
+export type FetchStage = (typeof FETCH_STAGES)[number];
+
+export interface Fetched {
+  url: string;
+  /** Where the redirects led. */
+  finalUrl: string;
+  redirects: { status: number; from: string; to: string }[];
+  /** The leaf certificate of each host on the way, in DER. */
+  certificates: { host: string; der: Buffer }[];
+  evidence: string[];
+  response?: HttpResponse;
+  mediaType?: string;
+  document?: Document;
+  problem?: Problem;
+  stoppedAt?: FetchStage;
+}
+
+export interface FetchOptions extends Partial<Omit<HttpRequest, 'url'>> {
+  /** The protocol's own size limit. A larger body then fails, where past our own limit it would be inconclusive. */
+  mustFitIn?: number;
+  summarise?: Summarise;
+}
+
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+
+/** What stops us from requesting a URL at all. */
+export function urlProblem(text: string, wording = 'the URL is'): Problem | undefined {
+  const url = parseWebUrl(text);
+  const details = { found: quote(text), expected: 'an absolute https:// URL' };
+  if (!url) return fault('not-a-web-url', `${wording} not an absolute HTTPS URL`, details);
+  if (url.protocol !== 'https:') return fault('plain-http', `${wording} plain HTTP, which is not followed`, details);
+  if (url.username || url.password)
+    return fault('credentials-in-url', `${wording} one with credentials in it`, details);
+  return undefined;
+}
+
+export function mediaTypeOf({ headers }: HttpResponse): string {
+  const types = (headers['content-type'] ?? '').split(/,(?=\s*[\w.+-]+\/)/).map((type) => type.split(';')[0]);
+  // Of a repeated header, the Fetch standard takes the last.
+  return (types.at(-1) ?? '').trim().toLowerCase();
+}
+
+/** One request and its redirects. A redirect that would turn a POST into a GET is returned, not followed. */
+export async function fetchUrl(io: Io, url: string, options: FetchOptions = {}): Promise<Fetched> {
+  const { mustFitIn, summarise, method = 'GET', ...rest } = options;
+  const fetched: Fetched = { url, finalUrl: url, redirects: [], certificates: [], evidence: [] };
+  const stop = (stoppedAt: FetchStage, problem: Problem): Fetched => ({ ...fetched, stoppedAt, problem });
+  const stopwatch = { elapsed: 0 };
+  const maxBytes = mustFitIn ?? rest.maxBytes;
+
+  for (;;) {
+    const hop = fetched.redirects.at(-1);
+    const unusable = urlProblem(fetched.finalUrl, hop && `${hop.from} redirects (${hop.status}) to a place that is`);
+    if (unusable) return stop('https', unusable);
+    const current = new URL(fetched.finalUrl);
+    // Two fetches can meet after a redirect. The label keeps their exchanges apart, whichever arrives first.
+    const label = hop ? `${rest.label ?? 'redirected'} from ${url}` : rest.label;
+    const request = { ...rest, method, url: canonicalUrl(current), maxBytes, label };
+    const { id, response, failure, certificates } = await io.http(request, { stopwatch, summarise });
+    fetched.evidence.push(id);
+    if (!response) return stop('connection', problemOf(failure ?? { code: 'network-error', message: 'no reply' }));
+    if (certificates?.[0]) fetched.certificates.push({ host: current.host, der: certificates[0] });
+
+    const { status, headers } = response;
+    const follows = REDIRECTS.has(status) && (method === 'GET' || status >= 307);
+    if (follows && headers.location !== undefined) {
+      // Header values arrive as Latin-1, and servers put raw UTF-8 in Location.
+      const location = Buffer.from(headers.location, 'latin1').toString();
+      const to = parseUrl(location, current.href)?.href ?? location;
+      fetched.redirects.push({ status, from: current.href, to });
+      if (fetched.redirects.some(({ from }) => from === to)) {
+        return stop('status', fault('redirect-loop', `the redirects go round in a loop, back to ${to}`));
+      }
+      if (fetched.redirects.length > LIMITS.redirects) {
+        return stop('status', fault('too-many-redirects', `the redirects go on past ${describeLimit('redirects')}`));
+      }
+      fetched.finalUrl = to;
+      continue;
+    }
+
+    fetched.response = response;
+    fetched.mediaType = mediaTypeOf(response);
+    const refusal = obstacleIn(response) ?? (status === 200 ? undefined : describeStatus(status));
+    if (refusal) return stop('status', refusal);
+    if (!response.oversized) return fetched;
+    const size = `${(maxBytes ?? LIMITS.bodyBytes).toLocaleString('en-US')} bytes`;
+    if (mustFitIn) return stop('size', fault('too-large', `the body is larger than ${size}`));
+    return stop('size', unobserved('limit-exceeded', `the body is past our limit of ${size}, after decompression`));
+  }
+}
+
+export function withJson(fetched: Fetched): Fetched {
+  if (fetched.problem || !fetched.response) return fetched;
+  const { document, problem } = parseJson(fetched.response.body);
+  if (!problem) return { ...fetched, document };
+  const wasSentAway = problem.reason === 'html-page' && fetched.redirects.length > 0;
+  const message = wasSentAway ? `this redirects to an HTML page, ${fetched.finalUrl}` : problem.message;
+  return { ...fetched, stoppedAt: 'syntax', problem: { ...problem, message } };
+}
+
+/** A local file, as though it had been fetched. */
+export function fetchedFile(name: string, body: Buffer, mustFitIn?: number): Fetched {
+  const response = { status: 200, headers: {}, body };
+  const fetched = { url: name, finalUrl: name, redirects: [], certificates: [], evidence: [], response };
+  if (body.length <= (mustFitIn ?? LIMITS.bodyBytes)) return withJson(fetched);
+  const problem = mustFitIn
+    ? fault('too-large', `the file is larger than ${mustFitIn.toLocaleString('en-US')} bytes`)
+    : unobserved('limit-exceeded', `the file is past ${describeLimit('bodyBytes')}`);
+  return { ...fetched, stoppedAt: 'size', problem };
+}

@@ -1,0 +1,148 @@
+import { isUtf8 } from 'node:buffer';
+import { type MemberNode, parse, type ValueNode } from '@humanwhocodes/momoa';
+import { LIMITS } from '../limits.js';
+import { quote } from '../secrets.js';
+import { pointerTo, remember, stepsOf } from '../values.js';
+import { fault, type Position, type Problem, pastLimit } from './problems.js';
+
+/** A parsed document that can say where each of its values stands. */
+export interface Document {
+  value: unknown;
+  hasBom: boolean;
+  /** Pointers to the members that are written more than once. */
+  duplicateKeys(): string[];
+  /** The position of the value, or of its nearest ancestor when it is missing. */
+  locate(pointer: string): Position | undefined;
+}
+
+export type Parsed = { document: Document; problem?: undefined } | { document?: undefined; problem: Problem };
+
+const BOM = '\ufeff';
+
+/** JSON.parse takes any depth, but all that reads a document afterwards recurses. */
+export function nestsDeeperThan(text: string, limit: number): boolean {
+  let depth = 0;
+  let inString = false;
+  for (let index = 0; index < text.length; index++) {
+    const character = text[index];
+    if (character === '"') inString = !inString;
+    else if (inString) index += character === '\\' ? 1 : 0;
+    else if (character === '}' || character === ']') depth = Math.max(0, depth - 1);
+    else if ((character === '{' || character === '[') && ++depth > limit) return true;
+  }
+  return false;
+}
+
+export function looksLikeHtml(text: string): boolean {
+  return /^\s*<(?:!doctype\s+html|html|head|body|div|script|meta|title|h1|p>|br|!--)/i.test(text.slice(0, 500));
+}
+
+function syntaxErrorOffset(text: string): number | undefined {
+  try {
+    parse(text);
+  } catch (error) {
+    return (error as { offset?: number }).offset;
+  }
+  return undefined;
+}
+
+function positionAt(text: string, offset: number): Position {
+  const lines = text.slice(0, offset).split(/\r\n?|\n/);
+  return { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+}
+
+function syntaxCause(before: string, rest: string): string {
+  if (/^\s*$/.test(rest)) return 'it ends before the JSON is complete';
+  if (/^,\s*[\]}]/.test(rest) || (/,\s*$/.test(before) && /^[\]}]/.test(rest))) return 'a comma follows the last item';
+  if (/^(?:\/[/*]|#)/.test(rest)) return 'JSON has no comments';
+  if (/^[“”‘’]/.test(rest)) return 'an editor has made the quotes curly';
+  if (rest.startsWith("'")) return 'JSON strings take double quotes';
+  if (rest.startsWith('```')) return 'a Markdown code fence was pasted with it';
+  if (/^(?:\{\{|\$\{|\{%|<%|<\?php)/.test(rest)) return 'a template was served without being filled in';
+  if (/^(?:<<<<<<<|=======)/.test(rest)) return 'it holds a merge conflict';
+  if (/^[\u00a0\u200b-\u200d\u2060\ufeff]/.test(rest)) return 'an invisible or non-breaking space stands here';
+  if (/^["{]/.test(rest) && /["\]}\del]\s*$/.test(before)) return 'a comma or colon is missing';
+  return `unexpected ${quote(/^(?:[\w.+-]{1,12}|.)/su.exec(rest)?.[0])}`;
+}
+
+function describeSyntax(text: string, parserMessage: string): Problem {
+  if (text.trim() === '') return fault('empty-body', 'the body is empty');
+  if (looksLikeHtml(text)) return fault('html-page', 'this is an HTML page, probably a catch-all route');
+  if (text.startsWith('version https://git-lfs'))
+    return fault('invalid-json', 'this is a Git LFS pointer, not the file');
+  // V8 points at the very character, but only some of its messages give a position.
+  const stated = /at position (\d+)/.exec(parserMessage)?.[1];
+  const offset = parserMessage.includes('end of JSON') ? text.length : Number(stated ?? syntaxErrorOffset(text) ?? 0);
+  const cause = syntaxCause(text.slice(Math.max(0, offset - 200), offset), text.slice(offset, offset + 200));
+  return fault('invalid-json', `not JSON: ${cause}`, { position: positionAt(text, offset) });
+}
+
+function describeEncoding(bytes: Buffer): Problem {
+  if (bytes[0] === 0x1f && bytes[1] === 0x8b) {
+    return fault('not-utf8', 'the body is gzip data, but no Content-Encoding header says so');
+  }
+  if (bytes.subarray(0, 4).includes(0))
+    return fault('not-utf8', 'the file looks like UTF-16; JSON must be saved as UTF-8');
+  const text = bytes.toString();
+  const position = positionAt(text, text.indexOf('\ufffd'));
+  return fault('not-utf8', 'the file is not valid UTF-8; it may have been saved as Latin-1', { position });
+}
+
+const keyOf = ({ name }: MemberNode): string => (name.type === 'String' ? name.value : name.name);
+
+function duplicatesIn(node: ValueNode, path: (string | number)[], found: string[]): string[] {
+  if (node.type === 'Array') {
+    for (const [index, { value }] of node.elements.entries()) duplicatesIn(value, [...path, index], found);
+  } else if (node.type === 'Object') {
+    const seen = new Set<string>();
+    for (const member of node.members) {
+      const key = keyOf(member);
+      if (seen.has(key)) found.push(pointerTo(...path, key));
+      seen.add(key);
+      duplicatesIn(member.value, [...path, key], found);
+    }
+  }
+  return found;
+}
+
+function documentOf(text: string, value: unknown, hasBom: boolean): Document {
+  let tree: ValueNode | undefined;
+  let duplicates: string[] | undefined;
+  const root = (): ValueNode => (tree ??= parse(text).body);
+  const membersOf = new Map<ValueNode, Map<string, ValueNode>>();
+  const childOf = (node: ValueNode, step: string): ValueNode | undefined => {
+    if (node.type === 'Array') return node.elements[Number(step)]?.value;
+    if (node.type !== 'Object') return undefined;
+    return remember(membersOf, node, () => new Map(node.members.map((item) => [keyOf(item), item.value]))).get(step);
+  };
+  return {
+    value,
+    hasBom,
+    duplicateKeys: () => (duplicates ??= duplicatesIn(root(), [], [])),
+    locate(pointer) {
+      let node = root();
+      for (const step of stepsOf(pointer)) {
+        const child = childOf(node, step);
+        if (!child) break;
+        node = child;
+      }
+      return { line: node.loc.start.line, column: node.loc.start.column };
+    },
+  };
+}
+
+/** Reads strictly, and names the cause of a fault. A byte order mark is noted, and the rest is still read. */
+export function parseJson(bytes: Buffer): Parsed {
+  if (!isUtf8(bytes) || bytes.subarray(0, 2).includes(0)) return { problem: describeEncoding(bytes) };
+  const whole = bytes.toString();
+  const hasBom = whole.startsWith(BOM);
+  const text = hasBom ? whole.slice(1) : whole;
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    return { problem: describeSyntax(text, (error as Error).message) };
+  }
+  if (nestsDeeperThan(text, LIMITS.jsonDepth)) return { problem: pastLimit('jsonDepth', 'the document') };
+  return { document: documentOf(text, value, hasBom) };
+}

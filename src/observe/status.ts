@@ -1,0 +1,32 @@
+import type { HttpResponse } from '../net/transport.js';
+import { fault, type Problem, unobserved } from './problems.js';
+
+/** Rate limiting, and gateways that could not reach the origin (52x are Cloudflare's). */
+const TRANSIENT = new Set([408, 429, 502, 503, 504, 520, 521, 522, 523, 524]);
+
+const CHALLENGE_HEADERS = ['cf-mitigated', 'x-vercel-mitigated', 'x-amzn-waf-action', 'sg-captcha'];
+const CHALLENGE_PAGE = /<title>Just a moment\.\.\.|_Incapsula_Resource|captcha-delivery\.com|px-captcha/;
+
+function isBotChallenge({ status, headers, body }: HttpResponse): boolean {
+  if (CHALLENGE_HEADERS.some((name) => /challenge|captcha/i.test(headers[name] ?? ''))) return true;
+  return status === 403 && CHALLENGE_PAGE.test(body.toString('latin1', 0, 20_000));
+}
+
+/** A response that says nothing about what is published there. */
+export function obstacleIn(response: HttpResponse): Problem | undefined {
+  if (isBotChallenge(response)) return unobserved('bot-challenge', 'blocked by a bot challenge; content not checked');
+  if (response.status === 429) return unobserved('rate-limited', 'the server asks us to slow down (429); lower --rate');
+  if (!TRANSIENT.has(response.status)) return undefined;
+  return unobserved('unavailable', `the server is unavailable for now (${response.status})`);
+}
+
+export function describeStatus(status: number): Problem {
+  const details = { found: `status ${status}`, expected: 'status 200' };
+  if (status === 404 || status === 410) return fault('not-found', `nothing is served here (${status})`, details);
+  if (status === 401) return fault('needs-credentials', 'the server asks for credentials (401)', details);
+  if (status === 403) {
+    return fault('forbidden', 'access is forbidden (403); a rule that hides dot-folders is a common cause', details);
+  }
+  if (status >= 500) return fault('server-error', `the server failed (${status})`, details);
+  return fault('unexpected-status', `the server answers ${status}`, details);
+}
