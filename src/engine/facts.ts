@@ -1,0 +1,65 @@
+import type { Document } from '../observe/json.js';
+import type { Problem } from '../observe/problems.js';
+
+/** One thing that a check examines. */
+export interface Subject<T = unknown> {
+  /** Where it is: a URL, or a DNS name and type. */
+  label: string;
+  value: T;
+  /** What it was found in. A prerequisite that fails there withholds it. */
+  parent?: Subject;
+  /** Its place in a document, so that findings can give a pointer, line and column. */
+  source?: { document: Document; pointer: string };
+  evidence?: string[];
+  /** Set when the subject could not be seen. Checks report this in place of examining it. */
+  unseen?: Problem;
+}
+
+export interface Collection<T = unknown> {
+  subjects: Subject<T>[];
+  /** Why some subjects may be missing. A violation among the rest still fails, but a clean sample does not pass. */
+  gap?: Problem;
+  /** What to say when a check requires a subject and there is none. */
+  whenEmpty?: Pick<Problem, 'reason' | 'message'>;
+}
+
+export type Facts = Record<string, Collection>;
+
+/** For each stage that was reached: what went wrong there, or null. */
+export interface Staged {
+  stages: Record<string, Problem | Problem[] | null | undefined>;
+}
+
+export interface CollectionSpec {
+  about: string;
+  /** The members that `where` and predicates may name. */
+  fields: readonly string[];
+  /** True for a publisher's own JSON, whose other members a schema may name too. */
+  published?: true;
+  /** For `Staged` subjects. */
+  stages?: readonly string[];
+}
+
+export interface PredicateContext {
+  now: number;
+  subject: Subject;
+}
+
+export const NOT_APPLICABLE = 'not-applicable';
+
+/** A pure test of one subject. */
+export interface Predicate<Value = never, Options = never> {
+  about: string;
+  /** Fields that the collection must have. */
+  reads?: readonly string[];
+  /** A `field` or `stage` option is checked against the collection at load. A final `?` makes an option optional. */
+  options?: Record<string, `${'field' | 'stage' | 'text' | 'number'}${'' | '?'}`>;
+  test(value: Value, options: Options, context: PredicateContext): Problem[] | typeof NOT_APPLICABLE;
+}
+
+/** What a profile's suite may name. */
+export interface Vocabulary {
+  id: string;
+  collections: Record<string, CollectionSpec>;
+  predicates: Record<string, Predicate>;
+}

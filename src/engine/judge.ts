@@ -1,0 +1,174 @@
+import { messageOf } from '../errors.js';
+import { LIMITS } from '../limits.js';
+import { fault, type Problem } from '../observe/problems.js';
+import { maskSecrets } from '../secrets.js';
+import { member } from '../values.js';
+import type { Check, Finding, Outcome, Result } from './check.js';
+import { type Collection, type Facts, NOT_APPLICABLE, type Subject, type Vocabulary } from './facts.js';
+import { schemaProblems } from './schema-problems.js';
+import { validatorFor } from './validators.js';
+
+export interface Case {
+  /** Names the subject of a finding that has no other. */
+  target: string;
+  facts: Facts;
+  now: number;
+  /** The opt-in groups that ran. */
+  optIns: string[];
+}
+
+interface Judgement {
+  result: Result;
+  passedOn: Set<Subject>;
+  faulty: Set<Subject>;
+}
+
+interface Located {
+  problem: Problem;
+  subject: Pick<Subject, 'label' | 'source' | 'evidence' | 'parent'>;
+}
+
+const LONGEST_TEXT = 1000;
+
+/** Publishers' text is masked, bounded, and made well-formed so that the report can be canonicalised. */
+export function presentable(text: string): string {
+  const masked = maskSecrets(text);
+  return (masked.length > LONGEST_TEXT ? `${masked.slice(0, LONGEST_TEXT)}…` : masked).toWellFormed();
+}
+
+function evidenceOf(subject: Located['subject'] | undefined): string[] | undefined {
+  return subject && (subject.evidence ?? evidenceOf(subject.parent));
+}
+
+function findingOf({ problem, subject }: Located): Finding {
+  const { source } = subject;
+  const pointer = source ? source.pointer + (problem.pointer ?? '') : '';
+  return {
+    subject: presentable(pointer ? `${subject.label}#${pointer}` : subject.label),
+    reason: problem.reason,
+    message: presentable(problem.message),
+    found: problem.found && presentable(problem.found),
+    expected: problem.expected && presentable(problem.expected),
+    ...(problem.position ?? source?.document.locate(pointer)),
+    evidence: evidenceOf(subject),
+  };
+}
+
+export function resultOf(check: Check, outcome: Outcome, details: Partial<Result> = {}): Result {
+  const { id, profile, title, level, rule, fix, citation } = check;
+  const advice = outcome === 'fail' || outcome === 'inconclusive' ? { fix, citation } : {};
+  return { check: id, profile, title, level, outcome, examined: 0, findings: [], ...details, ...advice, rule };
+}
+
+function causeOf({ check, outcome, cause }: Result): Result['cause'] {
+  return outcome === 'fail' || outcome === 'inconclusive' || outcome === 'error' ? { check, outcome } : cause;
+}
+
+/** An unmet prerequisite still lets a subject through if it passed on that subject, or on what holds it. */
+function clears({ passedOn, faulty }: Judgement, subject: Subject): boolean {
+  const lineage: Subject[] = [];
+  for (let link: Subject | undefined = subject; link; link = link.parent) lineage.push(link);
+  return lineage.some((link) => passedOn.has(link)) && !lineage.some((link) => faulty.has(link));
+}
+
+function examine(
+  check: Check,
+  subject: Subject,
+  vocabulary: Vocabulary,
+  now: number,
+): Problem[] | typeof NOT_APPLICABLE {
+  if (subject.unseen) return [subject.unseen];
+  if (check.schema) {
+    const validate = validatorFor(check.schema);
+    return validate(subject.value) ? [] : schemaProblems(validate.errors ?? []);
+  }
+  const predicate = vocabulary.predicates[check.predicate ?? ''];
+  if (!predicate) throw new Error(`no predicate named ${check.predicate}`);
+  return predicate.test(subject.value as never, (check.options ?? {}) as never, { now, subject });
+}
+
+function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, { target, facts, now }: Case): Judgement {
+  const { subjects, gap, whenEmpty }: Collection = facts[check.each] ?? { subjects: [] };
+  const conditions = Object.entries(check.where ?? {});
+  const passedOn = new Set<Subject>();
+  const faulty = new Set<Subject>();
+  const located: Located[] = [];
+
+  for (const subject of subjects) {
+    if (!subject.unseen && conditions.some(([field, wanted]) => member(subject.value, field) !== wanted)) continue;
+    if (!unmet.every((need) => clears(need, subject))) continue;
+    const problems = examine(check, subject, vocabulary, now);
+    if (problems === NOT_APPLICABLE) continue;
+    (problems.length > 0 ? faulty : passedOn).add(subject);
+    for (const problem of problems) {
+      const reason = (problem.outcome === 'fail' && !subject.unseen && check.reason) || problem.reason;
+      located.push({ problem: { ...problem, reason }, subject });
+    }
+  }
+  const examined = passedOn.size + faulty.size;
+  if (gap && unmet.length === 0) located.push({ problem: gap, subject: { label: target } });
+  if (examined === 0 && !gap && unmet.length === 0 && check.ifNone === 'fail') {
+    const { reason, message } = whenEmpty ?? { reason: 'none-found', message: `there is nothing in "${check.each}"` };
+    located.push({ problem: fault(check.reason ?? reason, message), subject: { label: target } });
+  }
+
+  const conclude = (outcome: Outcome, details?: Partial<Result>): Judgement => ({
+    result: resultOf(check, outcome, { examined, ...details }),
+    passedOn,
+    faulty,
+  });
+  const [blocker] = unmet.toSorted(
+    (a, b) => +(causeOf(b.result)?.outcome === 'fail') - +(causeOf(a.result)?.outcome === 'fail'),
+  );
+  for (const outcome of ['fail', 'inconclusive', 'skipped'] as const) {
+    if (outcome === 'skipped' && blocker) {
+      return conclude('blocked', { blockedBy: blocker.result.check, cause: causeOf(blocker.result) });
+    }
+    const deciding = located.filter(({ problem }) => problem.outcome === outcome);
+    if (deciding.length === 0) continue;
+    const findings = deciding.slice(0, LIMITS.findingsPerCheck).map(findingOf);
+    return conclude(outcome, { findings, omitted: deciding.length - findings.length || undefined });
+  }
+  return conclude(examined > 0 ? 'pass' : 'not-applicable');
+}
+
+/** One row for each check. Pure: no network, clock or randomness. */
+export function judge(checks: Check[], vocabulary: Vocabulary, audited: Case): Result[] {
+  const judged = new Map<string, Judgement>();
+  for (const check of checks) {
+    const unexamined = (outcome: Outcome, reason: string, message: string): Judgement => ({
+      result: resultOf(check, outcome, {
+        findings: [{ subject: audited.target, reason, message: presentable(message) }],
+      }),
+      passedOn: new Set(),
+      faulty: new Set(),
+    });
+    const unmet = check.needs.flatMap((id) => judged.get(id) ?? []).filter(({ result }) => causeOf(result));
+    try {
+      judged.set(
+        check.id,
+        check.optIn && !audited.optIns.includes(check.optIn)
+          ? unexamined('skipped', 'needs-opt-in', `runs only with --${check.optIn}`)
+          : judgeOne(check, unmet, vocabulary, audited),
+      );
+    } catch (error) {
+      judged.set(check.id, unexamined('error', 'internal-error', `a bug in this tool: ${messageOf(error)}`));
+    }
+  }
+  return [...judged.values()].map(({ result }) => result);
+}
+
+/** When nothing of a profile could be seen, one check carries the cause and blocks the others. */
+export function judgeUnseen(
+  checks: Check[],
+  carrier: string,
+  outcome: 'inconclusive' | 'error',
+  finding: Finding,
+): Result[] {
+  const findings = [{ ...finding, message: presentable(finding.message) }];
+  return checks.map((check) =>
+    check.id === carrier
+      ? resultOf(check, outcome, { findings })
+      : resultOf(check, 'blocked', { blockedBy: carrier, cause: { check: carrier, outcome } }),
+  );
+}

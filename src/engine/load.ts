@@ -1,0 +1,149 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, join, sep } from 'node:path';
+import { UsageError } from '../errors.js';
+import { fileError, readText } from '../files.js';
+import { parseHttpsUrl } from '../names.js';
+import { packagePath } from '../package.js';
+import { member, sha256 } from '../values.js';
+import { readYamlFile } from '../yaml-file.js';
+import type { Check, CheckDefinition, Citation, Suite } from './check.js';
+import { type Refuse, requireSound } from './definition-rules.js';
+import { SOURCES_FILE_SCHEMA, SUITE_FILE_SCHEMA } from './definition-schema.js';
+import type { Vocabulary } from './facts.js';
+
+type Sources = Record<string, { title: string; url?: string; sections: Record<string, string | [string, string]> }>;
+
+interface Entry {
+  check: Check;
+  refuse: Refuse;
+}
+
+const BUILT_IN = packagePath('suites');
+const NOT_CHECKS = /^(?:sources|requirements)\.ya?ml$/;
+
+function readSources(directory: string): Sources {
+  const file = join(directory, 'sources.yaml');
+  return existsSync(file) ? readYamlFile<Sources>(file, SOURCES_FILE_SCHEMA).value : {};
+}
+
+function resolveCitation(id: string, sources: Sources): Citation | undefined {
+  const link = parseHttpsUrl(id);
+  if (link) return { id, document: link.host, section: link.pathname + link.hash, url: id };
+  const [name = '', anchor = ''] = id.split('#');
+  const source = sources[name];
+  const entry = member(source, 'sections', anchor) as string | [string, string] | undefined;
+  if (!source || !entry) return undefined;
+  const [section = '', url = source.url] = [entry].flat();
+  return { id, document: source.title, section, url };
+}
+
+/** Wording is left out, so that a better title or fix does not make an older report's rows unrepeatable. */
+function ruleDigest(check: CheckDefinition): string {
+  const { id, level, needs, each, where, ifNone, schema, predicate, options, reason, optIn, forBadge, revision } =
+    check;
+  const deciding = [
+    id,
+    level,
+    needs,
+    each,
+    where,
+    ifNone,
+    schema,
+    predicate,
+    options,
+    reason,
+    optIn,
+    forBadge,
+    revision,
+  ];
+  const withoutWording = (key: string, value: unknown): unknown =>
+    key === 'description' && typeof value === 'string' ? undefined : value;
+  return sha256(JSON.stringify(deciding, withoutWording)).slice(0, 16);
+}
+
+/** Named outright, or else by the id, the folder, a prerequisite, or a collection that only one profile has. */
+function profileOf(check: CheckDefinition, file: string, vocabularies: Vocabulary[]): Vocabulary | undefined {
+  const prefixes = [check.id, ...(check.needs ?? [])].map((id) => id.split('.')[0]);
+  const hints = check.profile ? [check.profile] : [prefixes[0], ...file.split(sep).reverse(), ...prefixes];
+  const [named] = hints.flatMap((hint) => vocabularies.filter(({ id }) => id === hint));
+  const owners = vocabularies.filter(({ collections }) => Object.hasOwn(collections, check.each));
+  return named ?? (owners.length === 1 && !check.profile ? owners[0] : undefined);
+}
+
+function suiteFiles(directory: string): string[] {
+  try {
+    const files = readdirSync(directory, { recursive: true, encoding: 'utf8' });
+    return files.filter(
+      (file) => /\.ya?ml$/.test(file) && !NOT_CHECKS.test(basename(file)) && !basename(file).startsWith('.'),
+    );
+  } catch (error) {
+    throw fileError('read the suite folder', directory, error);
+  }
+}
+
+function readDirectory(directory: string, vocabularies: Vocabulary[]): Entry[] {
+  const sources = { ...readSources(directory), ...readSources(BUILT_IN) };
+  const seen = new Set<string>();
+  const entries = suiteFiles(directory)
+    .sort()
+    .flatMap((name) => {
+      const file = readYamlFile<CheckDefinition[]>(join(directory, name), SUITE_FILE_SCHEMA);
+      return file.value.map((definition, index): Entry => {
+        const refuse: Refuse = (path, cause) => file.refuse([index, ...path], `${definition.id}: ${cause}`);
+        if (seen.has(definition.id)) refuse(['id'], 'another check has this id');
+        seen.add(definition.id);
+        const vocabulary = profileOf(definition, join(basename(directory), name), vocabularies);
+        if (!vocabulary) {
+          const ids = vocabularies.map(({ id }) => id).join(', ');
+          refuse(
+            [definition.profile ? 'profile' : 'each'],
+            `cannot tell which profile has "${definition.each}"; set "profile" to one of ${ids}`,
+          );
+        }
+        requireSound(definition, vocabulary, directory !== BUILT_IN, refuse);
+        const citation = resolveCitation(definition.cite, sources);
+        if (!citation) refuse(['cite'], `"${definition.cite}" is neither a section in a sources.yaml nor an HTTPS URL`);
+        const check = { needs: [], ...definition, profile: vocabulary.id, citation, rule: ruleDigest(definition) };
+        return { check, refuse };
+      });
+    });
+  if (entries.length === 0) throw new UsageError(`${directory} holds no checks (*.yaml)`);
+  return entries;
+}
+
+function inDependencyOrder(entries: Map<string, Entry>): Check[] {
+  const ordered = new Set<Check>();
+  const visit = ({ check, refuse }: Entry, trail: string[]): void => {
+    if (ordered.has(check)) return;
+    if (trail.includes(check.id)) refuse(['needs'], `its needs go in a circle: ${[...trail, check.id].join(' → ')}`);
+    for (const [index, id] of check.needs.entries()) {
+      const need = entries.get(id);
+      if (need?.check.profile === check.profile) visit(need, [...trail, check.id]);
+      else refuse(['needs', index], `the ${check.profile} profile has no check "${id}"`);
+    }
+    ordered.add(check);
+  };
+  for (const entry of entries.values()) visit(entry, []);
+  return [...ordered];
+}
+
+/** The built-in checks, then each directory's. A check with a built-in id replaces that one. */
+export function loadSuite(vocabularies: Vocabulary[], directories: string[] = []): Suite {
+  const builtIn = readDirectory(BUILT_IN, vocabularies);
+  const entries = new Map(builtIn.map((entry) => [entry.check.id, entry]));
+  for (const { check, refuse } of directories.flatMap((directory) => readDirectory(directory, vocabularies))) {
+    const earlier = entries.get(check.id)?.check;
+    if (earlier?.custom) refuse(['id'], 'another check has this id');
+    entries.set(check.id, { check: { ...check, custom: earlier ? 'replaced' : 'added' }, refuse });
+  }
+  return {
+    version: readText(join(BUILT_IN, 'VERSION')).trim(),
+    digest: sha256(
+      builtIn
+        .map(({ check }) => check.rule)
+        .sort()
+        .join(),
+    ),
+    checks: inDependencyOrder(entries),
+  };
+}

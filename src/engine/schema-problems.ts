@@ -1,0 +1,93 @@
+import type { ErrorObject } from 'ajv';
+import { fault, type Problem } from '../observe/problems.js';
+import { quote } from '../secrets.js';
+import { isObject, member, pointerTo, stepsOf, textAt } from '../values.js';
+import { FORMATS } from './formats.js';
+
+const TYPE_NAMES: Record<string, string> = {
+  string: 'a string',
+  number: 'a number',
+  integer: 'an integer',
+  boolean: 'true or false',
+  array: 'an array',
+  object: 'an object',
+  null: 'null',
+};
+
+const REASONS: Record<string, string> = {
+  type: 'wrong-type',
+  enum: 'wrong-value',
+  const: 'wrong-value',
+  pattern: 'bad-format',
+  format: 'bad-format',
+  anyOf: 'no-allowed-form',
+  oneOf: 'no-allowed-form',
+  not: 'not-allowed',
+  'false schema': 'not-allowed',
+  uniqueItems: 'duplicate',
+};
+
+/** What a schema asks for, in words. Its `description` says it best. */
+function expectation(schema: unknown): string | undefined {
+  if (!isObject(schema)) return undefined;
+  if (typeof schema.description === 'string') return schema.description;
+  if (Array.isArray(schema.enum)) return `one of ${schema.enum.map((value) => quote(value)).join(', ')}`;
+  if ('const' in schema) return quote(schema.const);
+  if (typeof schema.format === 'string') return FORMATS[schema.format]?.expected ?? `in the format ${schema.format}`;
+  if (typeof schema.pattern === 'string') return `text that matches ${schema.pattern}`;
+  if (schema.type === 'array' && textAt(schema, 'items', 'type') === 'string') return 'an array of strings';
+  return schema.type
+    ? [schema.type]
+        .flat()
+        .map((type) => TYPE_NAMES[String(type)])
+        .join(' or ')
+    : undefined;
+}
+
+function nameOf(pointer: string): string {
+  const [last, before] = stepsOf(pointer).reverse();
+  if (last === undefined) return 'the value';
+  return /^\d+$/.test(last) ? `item ${last}${before === undefined ? '' : ` of ${quote(before)}`}` : quote(last);
+}
+
+/** The member that was probably meant: the same letters in another case or with other separators. */
+function misspelling(wanted: string, data: unknown): string | undefined {
+  const letters = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]|s$/g, '');
+  return Object.keys(data ?? {}).find((name) => name !== wanted && letters(name) === letters(wanted));
+}
+
+function describe({ keyword, instancePath, params, parentSchema, data, message }: ErrorObject): Problem {
+  if (keyword === 'required') {
+    const name = String(params.missingProperty);
+    const near = misspelling(name, data);
+    return fault('missing', `${quote(name)} is missing${near ? ` (there is ${quote(near)})` : ''}`, {
+      pointer: instancePath + pointerTo(name),
+      expected: expectation(member(parentSchema, 'properties', name)),
+    });
+  }
+  if (keyword === 'additionalProperties') {
+    const name = String(params.additionalProperty);
+    return fault('not-allowed', `${quote(name)} is not allowed here`, { pointer: instancePath + pointerTo(name) });
+  }
+  const isBound = /^(?:min|max|exclusive)/.test(keyword);
+  const expected =
+    isBound || keyword === 'uniqueItems' ? textAt(parentSchema, 'description') : expectation(parentSchema);
+  const plain = keyword === 'uniqueItems' ? 'repeats an item' : message;
+  return fault(
+    REASONS[keyword] ?? (isBound ? 'out-of-range' : 'invalid'),
+    `${nameOf(instancePath)} ${expected ? `is not ${expected}` : plain}`,
+    { pointer: instancePath, found: quote(data), expected },
+  );
+}
+
+/** One problem for each faulty value: the branches of an `anyOf`, and a second complaint about one value, are noise. */
+export function schemaProblems(errors: ErrorObject[]): Problem[] {
+  const problems = new Map<string | undefined, Problem>();
+  for (const error of errors) {
+    if (error.keyword === 'if' || /\/(?:(?:anyOf|oneOf)\/\d+|contains)\//.test(error.schemaPath)) continue;
+    const problem = describe(error);
+    if (!problems.has(problem.pointer)) problems.set(problem.pointer, problem);
+  }
+  // A document that the schema refused must never come out clean.
+  return problems.size > 0 ? [...problems.values()] : errors.slice(0, 1).map(describe);
+}
