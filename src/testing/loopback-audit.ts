@@ -1,0 +1,56 @@
+import type { IncomingMessage, RequestListener } from 'node:http';
+import { createServer, type ServerOptions } from 'node:https';
+import { onTestFinished } from 'vitest';
+import { Recorder } from '../evidence/recorder.js';
+import { Replayer } from '../evidence/replayer.js';
+import { Network } from '../net/network.js';
+import { Observer } from '../observe/observer.js';
+import { issueCertificate } from './servers/certificates.js';
+import { type DnsScript, listen, replyTo, startScriptedDns } from './servers/scripted.js';
+
+export const authority = await issueCertificate();
+export const siteCertificate = await issueCertificate({
+  names: ['example.test', '*.example.test', 'other.test', '127.0.0.1'],
+  issuer: authority,
+});
+
+export function stoppedAfterTest<T extends { stop(): Promise<void> }>(server: T): T {
+  onTestFinished(() => server.stop());
+  return server;
+}
+
+export const everyNameIsLoopback: DnsScript = (query) =>
+  replyTo(query, { answers: query.type === 'A' ? [{ name: query.name, type: 'A', data: '127.0.0.1' }] : [] });
+
+/** An HTTPS server for `example.test`, the hosts under it, and `other.test`. */
+export async function serveSite(handler: RequestListener, tls: ServerOptions = {}, host?: string) {
+  const requests: IncomingMessage[] = [];
+  const server = createServer({ cert: siteCertificate.cert, key: siteCertificate.key, ...tls }, (request, response) => {
+    requests.push(request);
+    handler(request, response);
+  });
+  const listening = stoppedAfterTest(await listen(server, host));
+  const url = (path = '/', name = 'example.test'): string => `https://${name}:${listening.port}${path}`;
+  return { ...listening, requests, url };
+}
+
+/** A replay of what was recorded, after a trip through JSON as in a report. */
+export function replayOf(recorder: Recorder, trustAnchors?: string[]): Observer {
+  return new Observer(new Replayer(JSON.parse(JSON.stringify(recorder.evidence())), recorder.observedAt), trustAnchors);
+}
+
+type Setup = ConstructorParameters<typeof Network>[0] & { dns?: DnsScript; audit?: Parameters<Network['open']>[1] };
+
+/** The live path of one audit of `example.test`, with a resolver of its own. It is closed when the test ends. */
+export async function openAudit({ dns = everyNameIsLoopback, audit, ...options }: Setup = {}) {
+  const resolver = stoppedAfterTest(await startScriptedDns(dns));
+  const lifted = { allowPrivate: true, rate: 0, ipRate: 0, dnsRate: 0, timeout: 40 };
+  const network = new Network({ resolver: [resolver.address], ca: authority.cert, ...lifted, ...options });
+  const transport = network.open('example.test', audit);
+  onTestFinished(async () => {
+    await transport.close();
+    network.close();
+  });
+  const recorder = new Recorder(transport);
+  return { observer: new Observer(recorder), recorder, network, transport, queries: resolver.queries };
+}
