@@ -1,5 +1,5 @@
 import type { AskDns, DnsQuestion, Failure, HttpOutcome, HttpRequest, Stopwatch } from '../net/transport.js';
-import { compareText, sha256 } from '../values.js';
+import { compareText, isObject, sha256 } from '../values.js';
 
 /** All that a collector may know of the world. Live, it records; in replay, it reads the recording. */
 export interface Io {
@@ -65,9 +65,13 @@ export function questionId({ name, type }: DnsQuestion): string {
 }
 
 /** What a request means, whatever the order in which it was built or sent. */
-export function requestMeaning({ url, headers = {}, method, body = '', maxBytes, label }: HttpRequest): string {
-  const fields = Object.entries(headers).sort(([left], [right]) => compareText(left, right));
-  return JSON.stringify([url, method, fields, body, maxBytes, label]);
+export function requestMeaning({ url, method, headers = {}, body = '', ...rest }: HttpRequest): string {
+  const inOrder = (fields: object): [string, unknown][] =>
+    Object.entries(fields)
+      .filter(([, value]) => value !== undefined)
+      .sort(([left], [right]) => compareText(left, right))
+      .map(([name, value]) => [name, isObject(value) ? inOrder(value) : value]);
+  return JSON.stringify([url, method, inOrder(headers), body, inOrder(rest)]);
 }
 
 export function requestId(request: HttpRequest, occurrence: number): string {

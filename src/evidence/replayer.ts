@@ -1,3 +1,4 @@
+import { malformationOf } from '../net/dns-wire.js';
 import type { DnsOutcome, DnsQuestion, HttpOutcome, HttpRequest } from '../net/transport.js';
 import {
   type DnsExchange,
@@ -41,7 +42,11 @@ export class Replayer implements Io {
     const exchange = this.questions.get(questionId(question));
     if (!exchange) return this.missing(`${question.type} ${question.name || '.'}`);
     const { resolver, wire, failure } = exchange;
-    return { resolver, failure, wire: wire === undefined ? undefined : Buffer.from(wire, 'base64') };
+    if (wire === undefined) return { resolver, failure };
+    const bytes = Buffer.from(wire, 'base64');
+    // The client records only replies that decode, and what reads them relies on that.
+    if (malformationOf(bytes)) return this.missing(`${question.type} ${question.name || '.'} that can be decoded`);
+    return { resolver, wire: bytes };
   };
 
   async http(request: HttpRequest): Promise<HttpOutcome & { id: string }> {

@@ -1,7 +1,7 @@
 import ipaddr from 'ipaddr.js';
 
-/** Deprecated IPv4-compatible addresses, which ipaddr.js classes as unicast. */
-const IPV4_COMPATIBLE = ipaddr.IPv6.parseCIDR('::/96');
+/** All public IPv6 lies here. ipaddr.js also calls unicast much that does not, such as `::7f00:1`. */
+const GLOBAL_UNICAST = ipaddr.IPv6.parseCIDR('2000::/3');
 
 /** RFC 6052: on an IPv6-only network every IPv4 host has an address here. */
 const NAT64 = ipaddr.IPv6.parseCIDR('64:ff9b::/96');
@@ -14,5 +14,5 @@ export function nonPublicKind(address: string): string | undefined {
   }
   const range = parsed.range();
   if (range !== 'unicast') return range.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
-  return parsed instanceof ipaddr.IPv6 && parsed.match(IPV4_COMPATIBLE) ? 'reserved' : undefined;
+  return parsed instanceof ipaddr.IPv6 && !parsed.match(GLOBAL_UNICAST) ? 'reserved' : undefined;
 }

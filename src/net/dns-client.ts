@@ -1,6 +1,5 @@
-import { messageOf } from '../errors.js';
 import { type Attempt, exchangeOverTcp, UdpChannel } from './dns-sockets.js';
-import { decodeMessage, encodeQuery, isConclusive, isTruncated, rcodeOf } from './dns-wire.js';
+import { decodeMessage, encodeQuery, isConclusive, isTruncated, malformationOf } from './dns-wire.js';
 import { formatHostPort, type HostPort } from './options.js';
 import { Pacer } from './pacer.js';
 import type { DnsOutcome, DnsQuestion } from './transport.js';
@@ -46,7 +45,7 @@ export class DnsClient {
         if (!outcome.wire) outcome = { resolver: resolver.label, failure: { code: 'dns-unanswered', message } };
       } else {
         outcome = { resolver: resolver.label, wire: attempt };
-        const rcode = rcodeOf(attempt);
+        const rcode = decodeMessage(attempt).rcode;
         if (isConclusive(rcode)) {
           this.preferred = index;
           break;
@@ -71,12 +70,8 @@ export class DnsClient {
     }
     if (typeof attempt === 'string') return attempt;
     if (isTruncated(attempt)) return 'the reply is truncated over TCP too';
-    try {
-      decodeMessage(attempt);
-      return attempt;
-    } catch (error) {
-      return `malformed reply (${error instanceof RangeError ? 'it ends early' : messageOf(error)})`;
-    }
+    const malformation = malformationOf(attempt);
+    return malformation ? `malformed reply (${malformation})` : attempt;
   }
 
   private channelTo({ address, channels }: Resolver): UdpChannel {

@@ -1,4 +1,5 @@
 import dnsPacket from 'dns-packet';
+import { messageOf } from '../errors.js';
 import type { DnsQuestion } from './transport.js';
 
 /** Names are lower case with no final dot. A byte that would be ambiguous is written `\DDD`, as in zone files. */
@@ -15,6 +16,8 @@ export interface DnsMessage {
   rcode: string;
   answers: DnsRecord[];
   authorities: DnsRecord[];
+  /** Whether the DO bit came back, as it does from a resolver that passes DNSSEC records on (RFC 3225). */
+  dnssecOk: boolean;
 }
 
 export const TYPE_CODES: Record<string, number> = {
@@ -32,11 +35,14 @@ export const TYPE_CODES: Record<string, number> = {
   DNSKEY: 48,
   NSEC3: 50,
   TLSA: 52,
+  NXNAME: 128,
 };
 const TYPE_NAMES = new Map(Object.entries(TYPE_CODES).map(([name, code]) => [code, name]));
 const RCODES = ['NOERROR', 'FORMERR', 'SERVFAIL', 'NXDOMAIN', 'NOTIMP', 'REFUSED'];
 const NAME_OFFSETS: Record<string, number> = { CNAME: 0, DNAME: 0, NSEC: 0, SRV: 6, RRSIG: 18 };
-const SHORTEST_RDATA: Record<string, number> = { A: 4, AAAA: 16, DS: 4, DNSKEY: 4, TLSA: 3, NSEC3: 6 };
+const SHORTEST_RDATA: Record<string, number> = { DS: 4, DNSKEY: 4, TLSA: 3, NSEC3: 6 };
+const ADDRESS_BYTES: Record<string, number> = { A: 4, AAAA: 16 };
+const OPT = 41;
 const HEADER_BYTES = 12;
 const CLASS_IN = 1;
 
@@ -63,16 +69,19 @@ export function isTruncated(wire: Buffer): boolean {
   return (wire.readUInt16BE(2) & dnsPacket.TRUNCATED_RESPONSE) !== 0;
 }
 
-export function rcodeOf(wire: Buffer): string {
-  const code = wire.readUInt8(3) & 0xf;
+/** `upperBits` come from the OPT record. Without them, BADVERS would read as NOERROR. */
+function rcodeOf(wire: Buffer, upperBits = 0): string {
+  const code = (upperBits << 4) | (wire.readUInt8(3) & 0xf);
   return RCODES[code] ?? `RCODE${code}`;
 }
 
-/** Whether a packet is the reply to this query: same id, same question. An error may leave the question out. */
+/** Whether a packet is the reply to this query: same id, same question. An error or truncation may leave the question out. */
 export function isReplyTo(query: Buffer, wire: Buffer): boolean {
   if (wire.length < HEADER_BYTES || wire.readUInt16BE(0) !== query.readUInt16BE(0)) return false;
   if (wire.readUInt8(2) >> 3 !== 0b10000) return false;
-  if (wire.readUInt16BE(4) !== 1) return wire.readUInt16BE(4) === 0 && !isConclusive(rcodeOf(wire));
+  if (wire.readUInt16BE(4) !== 1) {
+    return wire.readUInt16BE(4) === 0 && (isTruncated(wire) || !isConclusive(rcodeOf(wire)));
+  }
   const nameEnd = query.indexOf(0, HEADER_BYTES) + 1;
   if (wire.length < nameEnd + 4 || wire.readUInt32BE(nameEnd) !== query.readUInt32BE(nameEnd)) return false;
   const nameIn = (packet: Buffer): string => packet.toString('latin1', HEADER_BYTES, nameEnd).toLowerCase();
@@ -134,6 +143,8 @@ export function decodeRdata(type: string, rdata: Buffer): unknown {
 export function decodeMessage(wire: Buffer): DnsMessage {
   let offset = HEADER_BYTES;
   for (let left = wire.readUInt16BE(4); left > 0; left--) offset = readName(wire, offset).end + 4;
+  if (offset > wire.length) throw new Error('the message ends inside its question');
+  let edns = 0;
 
   const readSection = (count: number): DnsRecord[] => {
     const records: DnsRecord[] = [];
@@ -143,19 +154,31 @@ export function decodeMessage(wire: Buffer): DnsMessage {
       const start = end + 10;
       offset = start + wire.readUInt16BE(end + 8);
       if (offset > wire.length) throw new Error('the message ends inside a record');
+      if (wire.readUInt16BE(end) === OPT) edns = wire.readUInt32BE(end + 4);
       if (!type || wire.readUInt16BE(end + 2) !== CLASS_IN) continue;
       const record: DnsRecord = { name, type, rdata: wire.subarray(start, offset) };
-      if (record.rdata.length < (SHORTEST_RDATA[type] ?? 0)) throw new Error(`a ${type} record is too short`);
-      if (type === 'TXT' || type === 'NSEC3') decodeRdata(type, record.rdata);
+      const { length } = record.rdata;
+      if (length < (SHORTEST_RDATA[type] ?? 0) || length !== (ADDRESS_BYTES[type] ?? length)) {
+        throw new Error(`the ${type} record has the wrong length`);
+      }
+      if (type === 'TXT') stringsOf(record);
+      if (type === 'NSEC3') decodeRdata(type, record.rdata);
       const nameOffset = NAME_OFFSETS[type];
       if (nameOffset !== undefined) record.target = readName(wire.subarray(0, offset), start + nameOffset).name;
       records.push(record);
     }
     return records;
   };
-  return {
-    rcode: rcodeOf(wire),
-    answers: readSection(wire.readUInt16BE(6)),
-    authorities: readSection(wire.readUInt16BE(8)),
-  };
+  const [answers = [], authorities = []] = [6, 8, 10].map((countAt) => readSection(wire.readUInt16BE(countAt)));
+  return { rcode: rcodeOf(wire, edns >>> 24), answers, authorities, dnssecOk: (edns & dnsPacket.DNSSEC_OK) !== 0 };
+}
+
+/** Why `decodeMessage` would throw, if it would. */
+export function malformationOf(wire: Buffer): string | undefined {
+  try {
+    decodeMessage(wire);
+    return undefined;
+  } catch (error) {
+    return error instanceof RangeError ? 'it ends early' : messageOf(error);
+  }
 }

@@ -1,45 +1,42 @@
-import { isIP } from 'node:net';
 import type { SecureContext } from 'node:tls';
 import PQueue from 'p-queue';
-import { Client } from 'undici';
-import { codeOf } from '../errors.js';
-import { LIMITS } from '../limits.js';
 import { hostOf } from '../names.js';
-import { nonPublicKind } from './address-guard.js';
-import { decodedChunks, Oversized } from './http-body.js';
-import { lookUpAddresses } from './lookup.js';
-import { applyConnectRules, type ConnectRule, formatHostPort, type HostPort } from './options.js';
+import { type DialRules, vettedAddresses } from './addresses.js';
+import { describeHttpError, HttpConnection } from './http-connection.js';
+import { formatHostPort } from './options.js';
 import type { Politeness } from './pacer.js';
-import { describeSocketError, type Handshake, shakeHands } from './tls-connection.js';
+import { shakeHands } from './tls-connection.js';
 import {
   type AskDns,
   type HttpOutcome,
   type HttpRequest,
   type HttpResponse,
   NetworkFailure,
+  NO_STREAM,
   type Stopwatch,
+  stoppedFailure,
 } from './transport.js';
 
-export interface ChannelSettings {
+export interface ChannelSettings extends DialRules {
   trustStore(): SecureContext;
-  connectRules: ConnectRule[];
-  allowPrivate: boolean;
   /** Milliseconds. */
   timeout: number;
   politeness: Politeness;
 }
 
-interface Connection extends Handshake {
-  address: HostPort;
-  client: Client;
-  used: boolean;
+/** A request, with what it needs on its way. */
+export interface Errand {
+  request: HttpRequest;
+  ask: AskDns;
+  stopwatch: Stopwatch;
 }
 
-/** The one connection that an audit keeps to an origin. Requests take turns, and their deadlines start after the wait. */
+/** One connection to an origin, dialled again as needed. Requests take turns, and their deadlines start after the wait. */
 export class HttpChannel {
   private readonly queue = new PQueue({ concurrency: 1 });
+  private readonly stopped = new AbortController();
   private readonly host: string;
-  private connection?: Connection;
+  private connection?: HttpConnection;
   /** Once an origin cannot be reached, the rest of the audit does not wait for it again. */
   private unreachable?: HttpOutcome;
 
@@ -52,83 +49,104 @@ export class HttpChannel {
     this.host = hostOf(origin);
   }
 
-  send(request: HttpRequest, ask: AskDns, stopwatch: Stopwatch): Promise<HttpOutcome> {
+  send(errand: Errand): Promise<HttpOutcome> {
     return this.queue.add(async () => {
-      const wasOpen = this.connection?.used && !this.connection.socket.destroyed;
-      const outcome = await this.attempt(request, ask, stopwatch);
+      const wasOpen = this.connection?.used && this.connection.isOpen;
+      const outcome = await this.attempt(errand);
       // A server may close an idle connection just as we reuse it.
-      const stale = wasOpen && outcome.failure?.code === 'connection-lost' && request.method === 'GET';
-      return stale ? this.attempt(request, ask, stopwatch) : outcome;
+      const stale = wasOpen && outcome.failure?.code === 'connection-lost' && errand.request.method === 'GET';
+      return stale ? this.attempt(errand) : outcome;
     });
   }
 
-  private async attempt(request: HttpRequest, ask: AskDns, stopwatch: Stopwatch): Promise<HttpOutcome> {
+  /** Sends nothing: it reads on in the event stream that the last request left open. */
+  resume(errand: Errand): Promise<HttpOutcome> {
+    return this.queue.add(async () => {
+      const { connection } = this;
+      const { until = {} } = errand.request;
+      if (!connection?.isStreaming) return { failure: NO_STREAM };
+      try {
+        this.admit();
+        const response = await this.inTime(connection, errand, () => connection.readOn(until));
+        return { peer: formatHostPort(connection.address), response };
+      } catch (error) {
+        this.hangUp();
+        return { failure: describeHttpError(error, this.host).failure };
+      }
+    });
+  }
+
+  private async attempt(errand: Errand): Promise<HttpOutcome> {
     if (this.unreachable) return this.unreachable;
+    const { request, stopwatch } = errand;
     const outcome: HttpOutcome = {};
-    const hadTime = stopwatch.elapsed === 0;
-    let connection: Connection | undefined;
+    const hadFullTime = stopwatch.elapsed === 0 && this.timeoutOf(request) >= this.settings.timeout;
     try {
       this.admit();
-      connection = await this.open(ask, stopwatch);
-      if (!connection.rejection) {
+      let connection = await this.open(errand).catch((error) => {
+        if (hadFullTime) this.unreachable = outcome;
+        throw error;
+      });
+      if (!connection.handshake.rejection && !request.unpaced) {
         await this.settings.politeness.beforeRequest(this.host, connection.address.host);
-        if (connection.used) connection = await this.open(ask, stopwatch);
+        // The server may have hung up while we waited.
+        connection = await this.open(errand);
       }
       outcome.peer = formatHostPort(connection.address);
-      outcome.certificates = connection.certificates;
-      if (connection.rejection) throw connection.rejection;
-      const open = connection;
-      outcome.response = await this.timed(stopwatch, (left) => this.exchange(open, request, left));
+      outcome.certificates = connection.handshake.certificates;
+      if (connection.handshake.rejection) {
+        this.unreachable = outcome;
+        throw connection.handshake.rejection;
+      }
+      outcome.response = await this.inTime(connection, errand, () => connection.request(request));
     } catch (error) {
-      outcome.failure = this.describe(error).failure;
-      if ((!connection && hadTime) || connection?.rejection) this.unreachable = outcome;
+      outcome.failure = describeHttpError(error, this.host).failure;
     }
-    if (outcome.failure || outcome.response?.oversized) await this.close();
+    const leftUnread = outcome.response?.oversized || (this.connection?.isStreaming && request.hold === undefined);
+    if (outcome.failure || leftUnread) this.hangUp();
     return outcome;
   }
 
-  private async timed<T>(stopwatch: Stopwatch, work: (left: number) => Promise<T>): Promise<T> {
+  private timeoutOf({ timeout }: HttpRequest): number {
+    return timeout === undefined ? this.settings.timeout : timeout * 1000;
+  }
+
+  private async timed<T>({ request, stopwatch }: Errand, work: (left: number) => Promise<T>): Promise<T> {
     const start = performance.now();
     try {
-      return await work(Math.max(1, this.settings.timeout - stopwatch.elapsed));
+      return await work(Math.max(1, this.timeoutOf(request) - stopwatch.elapsed));
     } finally {
       stopwatch.elapsed += performance.now() - start;
     }
   }
 
-  /** Names and literals alike end here, so the guard sees every address that is dialled. */
-  private async vettedAddresses(ask: AskDns): Promise<HostPort[]> {
-    const wanted = { host: this.host, port: Number(this.origin.port || 443) };
-    const { host, port } = applyConnectRules(this.settings.connectRules, wanted);
-    const { addresses, failure } = isIP(host) ? { addresses: [host] } : await lookUpAddresses(ask, host);
-    if (failure) throw new NetworkFailure(failure.code, failure.message);
-    const allowed = addresses.filter((address) => this.settings.allowPrivate || !nonPublicKind(address));
-    if (allowed.length === 0) {
-      const [first = ''] = addresses;
-      const where = first === this.host ? `${first} is` : `${this.host} is at ${first},`;
-      const message = `${where} a ${nonPublicKind(first)} address; give --allow-private to connect to it`;
-      throw new NetworkFailure('private-address', message);
-    }
-    // One address of the other family is always among those tried.
-    const family = isIP(allowed[0] as string);
-    const other = allowed.filter((address) => isIP(address) !== family).slice(0, 1);
-    const same = allowed.filter((address) => isIP(address) === family).slice(0, LIMITS.addressesTried - other.length);
-    return [...same, ...other].map((address) => ({ host: address, port }));
+  /** undici's own timeouts are coarse, and start again with each chunk. */
+  private inTime(connection: HttpConnection, errand: Errand, read: () => Promise<HttpResponse>): Promise<HttpResponse> {
+    return this.timed(errand, (left) => {
+      const allowed = `${this.timeoutOf(errand.request) / 1000} s${errand.request.timeout ? '' : ' (--timeout)'}`;
+      const timer = setTimeout(() => {
+        connection.close(new NetworkFailure('timeout', `${this.host} did not finish its reply in ${allowed}`));
+      }, left);
+      return read().finally(() => clearTimeout(timer));
+    });
   }
 
-  private async open(ask: AskDns, stopwatch: Stopwatch): Promise<Connection> {
-    if (this.connection && !this.connection.socket.destroyed) return this.connection;
-    await this.close();
-    const addresses = await this.vettedAddresses(ask);
+  private async open(errand: Errand): Promise<HttpConnection> {
+    if (this.connection?.isOpen) return this.connection;
+    this.hangUp();
+    const addresses = await vettedAddresses(this.origin, this.settings, errand.ask);
+    // undici takes longer to load than Node takes to start, and many runs never speak HTTP.
+    const { Client } = await import('undici');
     let firstError: unknown;
     for (const [index, address] of addresses.entries()) {
-      await this.settings.politeness.beforeConnecting(address.host);
+      if (!errand.request.unpaced) await this.settings.politeness.beforeConnecting(address.host);
+      this.stopped.signal.throwIfAborted();
       const share = index === addresses.length - 1 ? 1 : 0.5;
       try {
-        const handshake = await this.timed(stopwatch, (left) =>
-          shakeHands(this.host, address, this.settings.trustStore(), left * share),
+        const handshake = await this.timed(errand, (left) =>
+          shakeHands(this.host, address, this.settings.trustStore(), left * share, this.stopped.signal),
         );
-        this.connection = { ...handshake, address, client: this.clientOn(handshake), used: false };
+        this.connection = new HttpConnection(this.origin, address, handshake, Client);
         return this.connection;
       } catch (error) {
         firstError ??= error;
@@ -137,69 +155,13 @@ export class HttpChannel {
     throw firstError;
   }
 
-  private clientOn({ socket }: Handshake): Client {
-    return new Client(this.origin.origin, {
-      headersTimeout: 0,
-      bodyTimeout: 0,
-      maxHeaderSize: 2 ** 16,
-      connect: (_, done) =>
-        queueMicrotask(() => {
-          if (socket.destroyed) done(Object.assign(new Error('closed'), { code: 'ECONNRESET' }), null);
-          else done(null, socket);
-        }),
-    });
-  }
-
-  private async exchange(connection: Connection, request: HttpRequest, timeout: number): Promise<HttpResponse> {
-    const { pathname, search } = new URL(request.url);
-    const deadline = new AbortController();
-    const seconds = this.settings.timeout / 1000;
-    const timer = setTimeout(() => {
-      deadline.abort(
-        new NetworkFailure('timeout', `${this.host} did not finish its reply in ${seconds} s (--timeout)`),
-      );
-    }, timeout);
-    connection.used = true;
-    try {
-      const { method, body } = request;
-      const path = pathname + search;
-      const reply = await connection.client.request({
-        path,
-        method,
-        body,
-        headers: request.headers,
-        signal: deadline.signal,
-      });
-      const fields = Object.entries(reply.headers).map(([name, value]) => [name, [value].flat().join(', ')]);
-      const head = { status: reply.statusCode, headers: Object.fromEntries(fields) };
-      const chunks: Buffer[] = [];
-      try {
-        const encoding = head.headers['content-encoding'] ?? '';
-        for await (const chunk of decodedChunks(reply.body, encoding, request.maxBytes ?? LIMITS.bodyBytes)) {
-          chunks.push(chunk);
-        }
-      } catch (error) {
-        if (error instanceof Oversized) return { ...head, body: Buffer.alloc(0), oversized: true };
-        throw error;
-      }
-      return { ...head, body: Buffer.concat(chunks) };
-    } finally {
-      clearTimeout(timer);
-    }
-  }
-
-  private describe(error: unknown): NetworkFailure {
-    const unparsed = error instanceof Error && error.name === 'HTTPParserError';
-    if (unparsed && !/EOF/.test(`${codeOf(error)} ${error.message}`)) {
-      return new NetworkFailure('bad-http', `the reply from ${this.host} is not valid HTTP/1.1`);
-    }
-    return describeSocketError(unparsed ? Object.assign(error, { code: 'ECONNRESET' }) : error, this.host);
-  }
-
-  async close(): Promise<void> {
-    const connection = this.connection;
+  private hangUp(): void {
+    this.connection?.close();
     this.connection = undefined;
-    connection?.socket.destroy();
-    await connection?.client.destroy();
+  }
+
+  close(): void {
+    this.stopped.abort(stoppedFailure());
+    this.hangUp();
   }
 }

@@ -11,6 +11,10 @@ export interface NetworkOptions {
   connectTo?: string[];
   /** `Name: value` lines, sent only to the audited domain's hosts and never recorded. */
   header?: string[];
+  /** Bearer tokens by name, for requests that name one. Sent and kept like `header`. */
+  credentials?: Record<string, string>;
+  /** A URL or e-mail address for the User-Agent, at which site owners can reach whoever runs this. */
+  contact?: string;
   allowPrivate?: boolean;
   /** Seconds for one whole request. Default 10. */
   timeout?: number;
@@ -67,6 +71,22 @@ export function parseConnectRule(text: string): ConnectRule {
 export function applyConnectRules(rules: ConnectRule[], { host, port }: HostPort): HostPort {
   const rule = rules.find(({ from }) => (from.host ?? host) === host && (from.port ?? port) === port);
   return { host: rule?.to.host ?? host, port: rule?.to.port ?? port };
+}
+
+export function parseContact(text: string): string {
+  // It stands in a comment of the User-Agent, which brackets would end.
+  if (/^[!-~]+$/.test(text.trim()) && !/[()\\]/.test(text)) return text.trim();
+  throw new UsageError('--contact takes a URL or an e-mail address, in ASCII with no spaces or brackets');
+}
+
+export function parseCredentials(tokens: Record<string, string>): Map<string, string> {
+  return new Map(
+    Object.entries(tokens).map(([name, text]) => {
+      const token = text.trim().replace(/^Bearer\s+/i, '');
+      if (!/^[!-~]+$/.test(token)) throw new UsageError(`${name} must hold one token, in ASCII with no spaces`);
+      return [name, token];
+    }),
+  );
 }
 
 const MANAGED_HEADERS = ['connection', 'content-length', 'expect', 'keep-alive', 'transfer-encoding', 'upgrade'];

@@ -21,19 +21,23 @@ export class Pacer {
   async turn(key: string, alsoWaitFor?: () => Promise<void>): Promise<void> {
     if (!this.limits) return alsoWaitFor?.();
     const previous = this.lanes.get(key) ?? Promise.resolve(Number.NEGATIVE_INFINITY);
-    const lane = previous.then(async (due) => {
+    const waited = previous.then(async (due) => {
       while (performance.now() < due) await sleep(due - performance.now());
       await alsoWaitFor?.();
       return Math.max(due, performance.now() - TIMER_SLACK) + this.interval;
     });
+    // A turn that is refused must not take the later ones with it.
+    const lane = waited.catch(() => previous);
     this.lanes.set(key, lane);
     await lane;
-    if (this.lanes.get(key) !== lane) return;
-    setTimeout(() => this.lanes.get(key) === lane && this.lanes.delete(key), this.interval + TIMER_SLACK).unref();
+    if (this.lanes.get(key) === lane) {
+      setTimeout(() => this.lanes.get(key) === lane && this.lanes.delete(key), this.interval + TIMER_SLACK).unref();
+    }
+    await waited;
   }
 }
 
-/** The waits before touching a server. */
+/** The waits before touching a server. No deadline runs meanwhile. To refuse instead, throw a `NetworkFailure`. */
 export interface Politeness {
   beforeConnecting(address: string): Promise<void>;
   beforeRequest(host: string, address: string): Promise<void>;

@@ -9,7 +9,7 @@ const CREDENTIAL_NAME = /auth|cookie|token|secret|key|pass|bypass/;
 const PUBLIC_NAME = /^(?:host|user-agent|accept.*|origin|referer|from|x-forwarded-.*)$/;
 
 /** The strings to keep out of evidence if a server echoes one of our headers. */
-export function secretsOf(headers: Iterable<[string, string | undefined]>): string[] {
+export function secretsOf(headers: Iterable<readonly [string, string | undefined]>): string[] {
   return [...headers].flatMap(([name, value = '']) => {
     if (PUBLIC_NAME.test(name)) return [];
     const shortest = CREDENTIAL_NAME.test(name) ? SHORTEST_CREDENTIAL : SHORTEST_SECRET;
@@ -17,13 +17,18 @@ export function secretsOf(headers: Iterable<[string, string | undefined]>): stri
     const forms = [value.replace(/^(?:Bearer|Basic|Token)\s+/i, ''), ...parts].filter(
       (part) => part.length >= shortest,
     );
-    return forms.flatMap((form) => [form, encodeURIComponent(form), JSON.stringify(form).slice(1, -1)]);
+    return forms.flatMap((form) => {
+      const inJson = JSON.stringify(form).slice(1, -1);
+      return [form, encodeURIComponent(form), inJson, inJson.replaceAll('/', '\\/')];
+    });
   });
 }
 
 /** Done before anything reads the response, so that a replay sees what the audit saw. */
 export function redact(response: HttpResponse, secrets: string[]): HttpResponse {
-  const hide = (text: string): string => secrets.reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);
+  // One secret may be the start of another.
+  const longestFirst = secrets.toSorted((a, b) => b.length - a.length);
+  const hide = (text: string): string => longestFirst.reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);
   const kept = Object.entries(response.headers).filter(([name]) => !name.startsWith('set-cookie'));
   const echoed = secrets.some((secret) => response.body.includes(secret));
   return {

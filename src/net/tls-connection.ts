@@ -44,8 +44,8 @@ function describeHandshakeError(error: unknown, host: string, place: string): Ne
   }
   if (!code.startsWith('ERR_SSL_')) return describeSocketError(error, place);
   const alert = code.slice('ERR_SSL_'.length).toLowerCase().replaceAll('_', ' ');
-  const causes = `no certificate for ${host}, or nothing newer than TLS 1.1`;
-  return new NetworkFailure('tls-handshake', `${place} refused the TLS handshake (${alert}); it may have ${causes}`);
+  const causes = `have no certificate for ${host}, demand a client certificate, or offer nothing newer than TLS 1.1`;
+  return new NetworkFailure('tls-handshake', `${place} refused the TLS handshake (${alert}); it may ${causes}`);
 }
 
 function describeRejection(code: string, host: string, leaf: DetailedPeerCertificate): NetworkFailure {
@@ -87,6 +87,7 @@ export function shakeHands(
   address: HostPort,
   secureContext: SecureContext,
   timeout: number,
+  stopped: AbortSignal,
 ): Promise<Handshake> {
   const place = `${host} (${formatHostPort(address)})`;
   return new Promise((resolve, reject) => {
@@ -103,13 +104,19 @@ export function shakeHands(
       const stage = socket.connecting ? 'accept the connection' : 'finish the TLS handshake';
       socket.destroy(new NetworkFailure('timeout', `${place} did not ${stage} in time (--timeout)`));
     }, timeout);
+    const abandon = (): void => void socket.destroy(stopped.reason);
+    const settle = (): void => {
+      clearTimeout(timer);
+      stopped.removeEventListener('abort', abandon);
+    };
+    stopped.addEventListener('abort', abandon);
     socket.setNoDelay(true);
     socket.on('error', (error) => {
-      clearTimeout(timer);
+      settle();
       reject(describeHandshakeError(error, host, place));
     });
     socket.once('secureConnect', () => {
-      clearTimeout(timer);
+      settle();
       const leaf = socket.getPeerCertificate(true);
       const certificates = chainOf(leaf);
       if (socket.authorized) return resolve({ socket, certificates });

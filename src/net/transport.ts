@@ -25,6 +25,8 @@ export type FailureCode =
   | 'robots-disallow'
   | 'robots-unreachable'
   | 'opted-out'
+  | 'asked-to-wait'
+  | 'credential-withheld'
   | 'offline'
   | 'not-recorded';
 
@@ -46,10 +48,26 @@ export class NetworkFailure extends Error {
   }
 }
 
+export function stoppedFailure(): NetworkFailure {
+  return new NetworkFailure('network-error', 'the run was stopped');
+}
+
+export const NO_STREAM: Failure = { code: 'connection-lost', message: 'the event stream is not open' };
+
 export interface DnsOutcome {
   resolver?: string;
   wire?: Buffer;
   failure?: Failure;
+}
+
+/** Picks out an event of a `text/event-stream`. All that is given must hold, so `{}` is the first event. */
+export interface EventMatch {
+  /** `message` stands for an event with no type. */
+  type?: string;
+  /** Its data is a JSON object with these members. */
+  has?: Record<string, string | number | boolean>;
+  /** Its data is a JSON object with none of these members. */
+  lacks?: string[];
 }
 
 export interface HttpRequest {
@@ -60,6 +78,26 @@ export interface HttpRequest {
   maxBytes?: number;
   /** Never sent. It tells apart requests that look alike but are made for different purposes. */
   label?: string;
+  /** The name of one of `NetworkOptions.credentials`, sent as a bearer token. Only the name is recorded. */
+  credential?: string;
+  /** Seconds, in place of `--timeout`. */
+  timeout?: number;
+  /** It neither waits for the origin's other requests nor holds them up. */
+  ownConnection?: boolean;
+  /** It ignores the rate limits. For small bursts that the owner has agreed to. */
+  unpaced?: boolean;
+  /**
+   * When the reply is a 200 `text/event-stream`, its body ends with the first event that matches, or with the stream.
+   * A stream that does neither in time is a `timeout`. Any other reply is read whole.
+   */
+  until?: EventMatch;
+  /** With `until`: the stream stays open under this name, on its own connection, until the audit ends. */
+  hold?: string;
+  /**
+   * Nothing is sent. The body is the next piece of the stream held under this name, up to `until`; events wait there
+   * until they are read. Each piece is recorded as an exchange of its own, so a replay needs no notion of streams.
+   */
+  resume?: string;
 }
 
 export interface HttpResponse {

@@ -1,6 +1,8 @@
 import type { Io, Summarise } from '../evidence/evidence.js';
 import { describeLimit, LIMITS } from '../limits.js';
 import { canonicalUrl, parseUrl, parseWebUrl } from '../names.js';
+import { eventsIn, type ServerEvent } from '../net/event-stream.js';
+import { mediaTypeOf } from '../net/media-type.js';
 import type { HttpRequest, HttpResponse } from '../net/transport.js';
 import { quote } from '../secrets.js';
 import { type Document, parseJson } from './json.js';
@@ -22,6 +24,8 @@ export interface Fetched {
   response?: HttpResponse;
   mediaType?: string;
   document?: Document;
+  /** In place of `document`, when a request with `until` got an event stream. A matching event is the last. */
+  events?: ServerEvent[];
   problem?: Problem;
   stoppedAt?: FetchStage;
 }
@@ -45,14 +49,10 @@ export function urlProblem(text: string, wording = 'the URL is'): Problem | unde
   return undefined;
 }
 
-export function mediaTypeOf({ headers }: HttpResponse): string {
-  const types = (headers['content-type'] ?? '').split(/,(?=\s*[\w.+-]+\/)/).map((type) => type.split(';')[0]);
-  // Of a repeated header, the Fetch standard takes the last.
-  return (types.at(-1) ?? '').trim().toLowerCase();
-}
+export { mediaTypeOf };
 
 /** One request and its redirects. A redirect that would turn a POST into a GET is returned, not followed. */
-export async function fetchUrl(io: Io, url: string, options: FetchOptions = {}): Promise<Fetched> {
+export async function fetchUrl(io: Pick<Io, 'http'>, url: string, options: FetchOptions = {}): Promise<Fetched> {
   const { mustFitIn, summarise, method = 'GET', ...rest } = options;
   const fetched: Fetched = { url, finalUrl: url, redirects: [], certificates: [], evidence: [] };
   const stop = (stoppedAt: FetchStage, problem: Problem): Fetched => ({ ...fetched, stoppedAt, problem });
@@ -64,6 +64,10 @@ export async function fetchUrl(io: Io, url: string, options: FetchOptions = {}):
     const unusable = urlProblem(fetched.finalUrl, hop && `${hop.from} redirects (${hop.status}) to a place that is`);
     if (unusable) return stop('https', unusable);
     const current = new URL(fetched.finalUrl);
+    if (hop && rest.credential !== undefined && current.origin !== new URL(url).origin) {
+      const message = `${hop.from} redirects to another origin, ${current.origin}, where ${rest.credential} is not sent`;
+      return stop('https', unobserved('credential-withheld', message));
+    }
     // Two fetches can meet after a redirect. The label keeps their exchanges apart, whichever arrives first.
     const label = hop ? `${rest.label ?? 'redirected'} from ${url}` : rest.label;
     const request = { ...rest, method, url: canonicalUrl(current), maxBytes, label };
@@ -83,7 +87,10 @@ export async function fetchUrl(io: Io, url: string, options: FetchOptions = {}):
         return stop('status', fault('redirect-loop', `the redirects go round in a loop, back to ${to}`));
       }
       if (fetched.redirects.length > LIMITS.redirects) {
-        return stop('status', fault('too-many-redirects', `the redirects go on past ${describeLimit('redirects')}`));
+        return stop(
+          'status',
+          unobserved('too-many-redirects', `the redirects go on past ${describeLimit('redirects')}`),
+        );
       }
       fetched.finalUrl = to;
       continue;
@@ -93,6 +100,7 @@ export async function fetchUrl(io: Io, url: string, options: FetchOptions = {}):
     fetched.mediaType = mediaTypeOf(response);
     const refusal = obstacleIn(response) ?? (status === 200 ? undefined : describeStatus(status));
     if (refusal) return stop('status', refusal);
+    if (rest.until && fetched.mediaType === 'text/event-stream') fetched.events = eventsIn(response.body);
     if (!response.oversized) return fetched;
     const size = `${(maxBytes ?? LIMITS.bodyBytes).toLocaleString('en-US')} bytes`;
     if (mustFitIn) return stop('size', fault('too-large', `the body is larger than ${size}`));
@@ -101,7 +109,7 @@ export async function fetchUrl(io: Io, url: string, options: FetchOptions = {}):
 }
 
 export function withJson(fetched: Fetched): Fetched {
-  if (fetched.problem || !fetched.response) return fetched;
+  if (fetched.problem || fetched.events || !fetched.response) return fetched;
   const { document, problem } = parseJson(fetched.response.body);
   if (!problem) return { ...fetched, document };
   const wasSentAway = problem.reason === 'html-page' && fetched.redirects.length > 0;

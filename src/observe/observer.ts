@@ -1,17 +1,25 @@
 import { anchorsInForce } from '../dnssec/anchors.js';
 import type { DnssecStatus } from '../dnssec/status.js';
 import { Validator } from '../dnssec/validator.js';
-import type { Io } from '../evidence/evidence.js';
+import { type Io, requestMeaning } from '../evidence/evidence.js';
 import { canonicalUrl } from '../names.js';
 import { type Addresses, type Lookup, lookUp, lookUpAddresses } from '../net/lookup.js';
-import type { DnsQuestion } from '../net/transport.js';
+import type { DnsQuestion, EventMatch } from '../net/transport.js';
 import { remember } from '../values.js';
 import { type Fetched, type FetchOptions, fetchUrl, urlProblem, withJson } from './fetch.js';
+
+export interface HeldStream {
+  /** The reply, up to the event that the request waited for. */
+  opening: Fetched;
+  /** The events that follow, up to one that matches. Await each call before the next. */
+  next(until: EventMatch): Promise<Fetched>;
+}
 
 /** What collectors look through: names with their aliases followed, URLs with their redirects followed. */
 export class Observer {
   private readonly fetches = new Map<string, Promise<Fetched>>();
   private readonly documents = new Map<Fetched, Fetched>();
+  private readonly exchanges = new Map<string, ReturnType<Io['http']>>();
   private validator?: Validator;
 
   constructor(
@@ -36,7 +44,12 @@ export class Observer {
   /** Asked once in an audit, however many collectors want it. */
   fetch(url: string, options: FetchOptions = {}): Promise<Fetched> {
     const spelling = urlProblem(url) ? url : canonicalUrl(new URL(url));
-    return remember(this.fetches, JSON.stringify([spelling, options]), () => fetchUrl(this.io, spelling, options));
+    const label = options.summarise ? `${options.label ?? 'body'}, summarised` : options.label;
+    // Options that differ may still make the same request. It goes out once, or replay would depend on who came first.
+    const http: Io['http'] = (request, handling) =>
+      remember(this.exchanges, requestMeaning(request), () => this.io.http(request, handling));
+    const key = JSON.stringify([spelling, options, label]);
+    return remember(this.fetches, key, () => fetchUrl({ http }, spelling, { ...options, label }));
   }
 
   async fetchJson(url: string, options?: FetchOptions): Promise<Fetched> {
@@ -46,6 +59,12 @@ export class Observer {
 
   /** Asked anew each time. Callers await each repeat before the next, so that replay numbers them alike. */
   async send(url: string, options: FetchOptions): Promise<Fetched> {
-    return withJson(await fetchUrl(this.io, url, options));
+    return withJson(await fetchUrl(this.io, url, { ...options, label: options.label ?? 'asked anew' }));
+  }
+
+  /** Opens an event stream and leaves it open, while other requests go out. `name` is unique within the audit. */
+  async holdStream(name: string, url: string, options: FetchOptions & { until: EventMatch }): Promise<HeldStream> {
+    const opening = await this.send(url, { ...options, hold: name });
+    return { opening, next: (until) => this.send(opening.finalUrl, { resume: name, until }) };
   }
 }

@@ -3,7 +3,9 @@ import { createServer, type ServerOptions } from 'node:https';
 import { onTestFinished } from 'vitest';
 import { Recorder } from '../evidence/recorder.js';
 import { Replayer } from '../evidence/replayer.js';
-import { Network } from '../net/network.js';
+import { type AuditHooks, Network } from '../net/network.js';
+import type { NetworkOptions } from '../net/options.js';
+import type { Politeness } from '../net/pacer.js';
 import { Observer } from '../observe/observer.js';
 import { issueCertificate } from './servers/certificates.js';
 import { type DnsScript, listen, replyTo, startScriptedDns } from './servers/scripted.js';
@@ -39,14 +41,14 @@ export function replayOf(recorder: Recorder, trustAnchors?: string[]): Observer 
   return new Observer(new Replayer(JSON.parse(JSON.stringify(recorder.evidence())), recorder.observedAt), trustAnchors);
 }
 
-type Setup = ConstructorParameters<typeof Network>[0] & { dns?: DnsScript; audit?: Parameters<Network['open']>[1] };
+type Setup = NetworkOptions & { dns?: DnsScript; hooks?: AuditHooks; politeness?: Politeness };
 
 /** The live path of one audit of `example.test`, with a resolver of its own. It is closed when the test ends. */
-export async function openAudit({ dns = everyNameIsLoopback, audit, ...options }: Setup = {}) {
+export async function openAudit({ dns = everyNameIsLoopback, hooks, politeness, ...options }: Setup = {}) {
   const resolver = stoppedAfterTest(await startScriptedDns(dns));
   const lifted = { allowPrivate: true, rate: 0, ipRate: 0, dnsRate: 0, timeout: 40 };
-  const network = new Network({ resolver: [resolver.address], ca: authority.cert, ...lifted, ...options });
-  const transport = network.open('example.test', audit);
+  const network = new Network({ resolver: [resolver.address], ca: authority.cert, ...lifted, ...options }, politeness);
+  const transport = network.open('example.test', hooks);
   onTestFinished(async () => {
     await transport.close();
     network.close();
