@@ -5,6 +5,7 @@ import { Recorder } from '../evidence/recorder.js';
 import { stringsOf } from '../net/dns-wire.js';
 import { isNxdomain } from '../net/lookup.js';
 import { Network } from '../net/network.js';
+import { applyConnectRules, parseConnectRule } from '../net/options.js';
 import { Observer } from '../observe/observer.js';
 import { DAY } from '../time.js';
 import { type Lab, startLab } from './lab.js';
@@ -298,6 +299,16 @@ describe('the lab', () => {
       await at.close();
     }
     expect([existsSync(ca), cleaned]).toEqual([false, ['n0']]);
+  });
+
+  it('has a rule that keeps an address in a URL on loopback', async () => {
+    const json = ['https://192.0.2.1:8443/x', 'https://[2001:db8::1]/', 'https://127.0.0.1/', 'https://a.test/'];
+    const at = await startLab({ scenarios: [{ name: 'literals', http: { '/': { json } } }] });
+    await at.close();
+    const rules = at.options.connectTo.map(parseConnectRule);
+    const dialled = (host) => applyConnectRules(rules, { host, port: 8443 }).host;
+    expect(['192.0.2.1', '2001:db8::1', 'a.test'].map(dialled)).toEqual(['127.0.0.1', '127.0.0.1', 'a.test']);
+    expect(rules).toHaveLength(3);
   });
 
   it.each(['dnsPort', 'httpsPort'])('names a %s that is in use', async (port) => {

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Authority, type Credentials } from './authority.js';
 import { buildSite } from './build-site.js';
+import { connectRules } from './connect-rules.js';
 import { serveDns } from './dns-server.js';
 import { serveHttps } from './https-server.js';
 import { holdClosedPort, type Listener, LOOPBACK } from './listener.js';
@@ -108,14 +109,12 @@ export async function startLab(settings: LabSettings = {}): Promise<Lab> {
       dnsPort: portOf(await serveDns(resolver, dnsPort, log)),
       httpsPort: portOf(await serveHttps((host) => closest(byDomain, host), authority, httpsPort, log)),
     };
-    const refusing = sites.flatMap((site) => site.refusing);
-    const closedPort = refusing.length > 0 && portOf(await holdClosedPort());
+    const closedPort = portOf(await holdClosedPort());
     const options: LabOptions = {
       resolver: [`${LOOPBACK}:${ports.dnsPort}`],
       ca: authority.rootPem,
       trustAnchor: resolver.trustAnchor,
-      // No rule names an address, so hosts are still looked up. The last takes every port, so none leads out of the lab.
-      connectTo: [...refusing.map((place) => `${place}::${closedPort}`), `:::${ports.httpsPort}`],
+      connectTo: connectRules(sites, ports.httpsPort, closedPort),
       allowPrivate: true,
       rate: 0,
       ipRate: 0,

@@ -130,6 +130,11 @@ export class Site {
     return places.map(([place]) => (place.includes(':') ? place : `${place}:`));
   }
 
+  /** What was written for it, as text to search. */
+  get text(): string {
+    return JSON.stringify([this.target, [...this.written.values()], this.routes]);
+  }
+
   /** The certificate that a host of this site presents. */
   certificate(label = '@'): Promise<Credentials> {
     const host = ownerName(label, this.domain);
