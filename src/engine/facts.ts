@@ -9,7 +9,7 @@ export interface Subject<T = unknown> {
   /** What it was found in. A prerequisite that fails there withholds it. */
   parent?: Subject;
   /** Its place in a document, so that findings can give a pointer, line and column. */
-  source?: { document: Document; pointer: string };
+  source?: { document: Pick<Document, 'locate'>; pointer: string };
   evidence?: string[];
   /** Set when the subject could not be seen. Checks report this in place of examining it. */
   unseen?: Problem;
@@ -43,6 +43,8 @@ export interface CollectionSpec {
 export interface PredicateContext {
   now: number;
   subject: Subject;
+  /** Empty at the start of each check, for predicates that compare a subject with earlier ones. */
+  memory: Map<unknown, unknown>;
 }
 
 export const NOT_APPLICABLE = 'not-applicable';

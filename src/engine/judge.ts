@@ -4,7 +4,14 @@ import { fault, type Problem } from '../observe/problems.js';
 import { maskSecrets } from '../secrets.js';
 import { member } from '../values.js';
 import type { Check, Finding, Outcome, Result } from './check.js';
-import { type Collection, type Facts, NOT_APPLICABLE, type Subject, type Vocabulary } from './facts.js';
+import {
+  type Collection,
+  type Facts,
+  NOT_APPLICABLE,
+  type PredicateContext,
+  type Subject,
+  type Vocabulary,
+} from './facts.js';
 import { schemaProblems } from './schema-problems.js';
 import { validatorFor } from './validators.js';
 
@@ -71,12 +78,8 @@ function clears({ passedOn, faulty }: Judgement, subject: Subject): boolean {
   return lineage.some((link) => passedOn.has(link)) && !lineage.some((link) => faulty.has(link));
 }
 
-function examine(
-  check: Check,
-  subject: Subject,
-  vocabulary: Vocabulary,
-  now: number,
-): Problem[] | typeof NOT_APPLICABLE {
+function examine(check: Check, vocabulary: Vocabulary, context: PredicateContext): Problem[] | typeof NOT_APPLICABLE {
+  const { subject } = context;
   if (subject.unseen) return [subject.unseen];
   if (check.schema) {
     const validate = validatorFor(check.schema);
@@ -84,7 +87,7 @@ function examine(
   }
   const predicate = vocabulary.predicates[check.predicate ?? ''];
   if (!predicate) throw new Error(`no predicate named ${check.predicate}`);
-  return predicate.test(subject.value as never, (check.options ?? {}) as never, { now, subject });
+  return predicate.test(subject.value as never, (check.options ?? {}) as never, context);
 }
 
 function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, { target, facts, now }: Case): Judgement {
@@ -93,11 +96,12 @@ function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, { ta
   const passedOn = new Set<Subject>();
   const faulty = new Set<Subject>();
   const located: Located[] = [];
+  const memory = new Map();
 
   for (const subject of subjects) {
     if (!subject.unseen && conditions.some(([field, wanted]) => member(subject.value, field) !== wanted)) continue;
     if (!unmet.every((need) => clears(need, subject))) continue;
-    const problems = examine(check, subject, vocabulary, now);
+    const problems = examine(check, vocabulary, { now, subject, memory });
     if (problems === NOT_APPLICABLE) continue;
     (problems.length > 0 ? faulty : passedOn).add(subject);
     for (const problem of problems) {

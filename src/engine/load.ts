@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { basename, join, sep } from 'node:path';
 import { UsageError } from '../errors.js';
 import { fileError, readText } from '../files.js';
@@ -19,11 +19,21 @@ interface Entry {
 }
 
 const BUILT_IN = packagePath('suites');
-const NOT_CHECKS = /^(?:sources|requirements)\.ya?ml$/;
+const SOURCES = /(?:^|\.)sources\.ya?ml$/;
+const REQUIREMENTS = /(?:^|\.)requirements\.ya?ml$/;
+
+function yamlFiles(directory: string): string[] {
+  try {
+    const files = readdirSync(directory, { recursive: true, encoding: 'utf8' });
+    return files.filter((file) => /\.ya?ml$/.test(file) && !basename(file).startsWith('.')).sort();
+  } catch (error) {
+    throw fileError('read the suite folder', directory, error);
+  }
+}
 
 function readSources(directory: string): Sources {
-  const file = join(directory, 'sources.yaml');
-  return existsSync(file) ? readYamlFile<Sources>(file, SOURCES_FILE_SCHEMA).value : {};
+  const files = yamlFiles(directory).filter((file) => SOURCES.test(basename(file)));
+  return Object.assign({}, ...files.map((file) => readYamlFile(join(directory, file), SOURCES_FILE_SCHEMA).value));
 }
 
 function resolveCitation(id: string, sources: Sources): Citation | undefined {
@@ -70,22 +80,11 @@ function profileOf(check: CheckDefinition, file: string, vocabularies: Vocabular
   return named ?? (owners.length === 1 && !check.profile ? owners[0] : undefined);
 }
 
-function suiteFiles(directory: string): string[] {
-  try {
-    const files = readdirSync(directory, { recursive: true, encoding: 'utf8' });
-    return files.filter(
-      (file) => /\.ya?ml$/.test(file) && !NOT_CHECKS.test(basename(file)) && !basename(file).startsWith('.'),
-    );
-  } catch (error) {
-    throw fileError('read the suite folder', directory, error);
-  }
-}
-
 function readDirectory(directory: string, vocabularies: Vocabulary[]): Entry[] {
   const sources = { ...readSources(directory), ...readSources(BUILT_IN) };
   const seen = new Set<string>();
-  const entries = suiteFiles(directory)
-    .sort()
+  const entries = yamlFiles(directory)
+    .filter((name) => !SOURCES.test(basename(name)) && !REQUIREMENTS.test(basename(name)))
     .flatMap((name) => {
       const file = readYamlFile<CheckDefinition[]>(join(directory, name), SUITE_FILE_SCHEMA);
       return file.value.map((definition, index): Entry => {

@@ -1,0 +1,91 @@
+import type { Check, Result, Suite } from '../engine/check.js';
+import { presentable, resultOf } from '../engine/judge.js';
+import { selectChecks } from '../engine/selection.js';
+import { combinedVerdict, verdictOf } from '../engine/verdict.js';
+import type { Io } from '../evidence/evidence.js';
+import { Observer } from '../observe/observer.js';
+import { LEAK } from '../protocols/common/leaks.js';
+import { COMPANIONS } from '../protocols/companions.js';
+import { PROTOCOLS } from '../protocols/index.js';
+import { misplacedRecords } from '../protocols/presence.js';
+import type { Collecting, Given, Protocol } from '../protocols/protocol.js';
+import type { Assessment, Profile, Run } from '../report/report.js';
+import type { Target } from '../target.js';
+import { distinct } from '../values.js';
+import { type Examined, examineCompanion, examineProfile, stateOf } from './profile.js';
+
+/** A copy of plain data in which publishers' text is fit to show, and no member is undefined. */
+function fitToShow<T>(value: T): T {
+  return JSON.parse(JSON.stringify(value, (_, item) => (typeof item === 'string' ? presentable(item) : item)));
+}
+
+/** Every check is judged and only then hidden, so that leaving out a prerequisite cannot let a dead server pass. */
+function hideUnselected(results: Result[], checks: Check[], { only, skip }: Run, subject: string): Result[] {
+  if (only.length + skip.length === 0) return results;
+  const selected = selectChecks(checks, only, skip);
+  const findings = [{ subject, reason: 'not-selected', message: 'left out by --only or --skip' }];
+  const byId = new Map(checks.map((check) => [check.id, check]));
+  return results.map((result) =>
+    selected.has(result.check) ? result : resultOf(byId.get(result.check) as Check, 'skipped', { findings }),
+  );
+}
+
+async function nearMisses(protocol: Protocol, { target, observer }: Collecting): Promise<string[]> {
+  if (target.url) return [];
+  const found = [misplacedRecords(protocol, target.host, observer), protocol.nearMisses?.(target.host, observer) ?? []];
+  return (await Promise.all(found)).flat();
+}
+
+function profileOf(examined: Examined, results: Result[], run: Run, hints: string[]): Profile {
+  const { protocol, absence, collected } = examined;
+  return {
+    id: protocol.id,
+    title: protocol.title,
+    verdict: absence ? 'absent' : verdictOf(results.filter(({ profile }) => profile === protocol.id)),
+    state: absence ? undefined : stateOf(examined, run.customChecks.added),
+    domain: collected?.domain || undefined,
+    anchored: collected?.anchored,
+    dnssec: collected?.dnssec,
+    documents: collected?.documents ?? [],
+    absence,
+    notes: distinct([...(collected?.notes ?? []), ...hints]),
+    links: collected?.links ?? [],
+    omittedLinks: collected?.omittedLinks || undefined,
+    expiries: collected?.expiries ?? [],
+  };
+}
+
+/** The one way from a target to a verdict. It sees the world only through `io`, which is live or a recording. */
+export async function assess(target: Target, io: Io, run: Run, suite: Suite, given?: Given): Promise<Assessment> {
+  const observer = new Observer(io, run.trustAnchors);
+  const context = { target, observer, run, given, now: Date.parse(run.at ?? run.observedAt) };
+  const checksOf = ({ id }: { id: string }): Check[] => suite.checks.filter(({ profile }) => profile === id);
+  const protocols = PROTOCOLS.filter(({ id }) => run.profiles.includes(id));
+  const examined = await Promise.all(
+    protocols.map((protocol) => examineProfile(protocol, protocols, checksOf(protocol), context)),
+  );
+
+  const present = examined.flatMap(({ collected }) => collected ?? []);
+  const endpoints = present.flatMap((collected) => collected.endpoints);
+  const companions = present.length > 0 ? COMPANIONS : [];
+  const companionRows = await Promise.all(
+    companions.map((companion) => examineCompanion(companion, checksOf(companion), context, endpoints)),
+  );
+  const isEmpty = examined.every(({ absence }) => absence);
+  const hints = await Promise.all(protocols.map((protocol) => (isEmpty ? nearMisses(protocol, context) : [])));
+
+  const judged = [...examined.flatMap(({ results }) => results), ...companionRows.flat()];
+  const results = hideUnselected(judged, suite.checks, run, target.name);
+  const profiles = examined.map((profile, index) => profileOf(profile, results, run, hints[index] ?? []));
+  const agents = examined.flatMap(({ protocol, collected }) =>
+    (collected?.agents ?? []).map((agent) => ({ profile: protocol.id, ...agent })),
+  );
+  const leaks = judged.some(({ findings }) => findings.some(({ reason }) => reason === LEAK));
+  return {
+    verdict: combinedVerdict(profiles.map(({ verdict }) => verdict)),
+    profiles: fitToShow(profiles),
+    agents: fitToShow(agents),
+    results: JSON.parse(JSON.stringify(results)),
+    ...(leaks && { containsSecrets: true }),
+  };
+}

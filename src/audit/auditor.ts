@@ -1,0 +1,65 @@
+import type { Suite } from '../engine/check.js';
+import type { Evidence } from '../evidence/evidence.js';
+import { Recorder } from '../evidence/recorder.js';
+import { Network } from '../net/network.js';
+import type { Transport } from '../net/transport.js';
+import { TOOL } from '../package.js';
+import { type Assessment, REPORT_FORMAT, type Report, type Run } from '../report/report.js';
+import { parseTarget, type Target } from '../target.js';
+import { formatTime } from '../time.js';
+import { assess } from './assess.js';
+import { type AuditOptions, planRun } from './options.js';
+import { suiteFor } from './suite.js';
+
+export function reportOf(
+  head: { kind: Report['kind']; target: string; suite: Suite; run: Run },
+  { verdict, ...assessment }: Assessment,
+  evidence: Evidence,
+): Report {
+  const { kind, target, run } = head;
+  const suite = { version: head.suite.version, digest: head.suite.digest };
+  return { format: REPORT_FORMAT, kind, target, verdict, tool: TOOL, suite, run, ...assessment, evidence };
+}
+
+/** Audits any number of targets with one suite and one set of options. */
+export class Auditor {
+  private constructor(
+    readonly suite: Suite,
+    readonly plan: Omit<Run, 'observedAt'>,
+  ) {}
+
+  static async create(options: AuditOptions): Promise<Auditor> {
+    const suite = await suiteFor(options.suite);
+    return new Auditor(suite, planRun(suite, options));
+  }
+
+  /** The caller opens the transport, and closes it. */
+  async audit(target: Target, transport: Transport): Promise<Report> {
+    const recorder = new Recorder(transport);
+    const run = { observedAt: formatTime(recorder.observedAt), ...this.plan };
+    const assessment = await assess(target, recorder, run, this.suite);
+    return reportOf({ kind: 'audit', target: target.name, suite: this.suite, run }, assessment, recorder.evidence());
+  }
+}
+
+/** Audits each target in turn, under one set of rate limits. */
+export async function auditAll(targets: string[], options: AuditOptions = {}): Promise<Report[]> {
+  const parsed = targets.map(parseTarget);
+  const auditor = await Auditor.create(options);
+  const network = new Network(options);
+  const reports: Report[] = [];
+  try {
+    for (const target of parsed) {
+      const transport = network.open(target.host);
+      reports.push(await auditor.audit(target, transport).finally(() => transport.close()));
+    }
+    return reports;
+  } finally {
+    network.close();
+  }
+}
+
+/** Audits one domain, or the URL of a document. */
+export async function audit(target: string, options?: AuditOptions): Promise<Report> {
+  return (await auditAll([target], options))[0] as Report;
+}

@@ -1,0 +1,97 @@
+import { formatAnchor, parseAnchors } from '../dnssec/anchors.js';
+import type { Suite } from '../engine/check.js';
+import { isDid } from '../engine/formats.js';
+import { requireMatches, selectChecks } from '../engine/selection.js';
+import { UsageError } from '../errors.js';
+import type { NetworkOptions } from '../net/options.js';
+import { PROTOCOLS } from '../protocols/index.js';
+import type { OptIn, Run } from '../report/report.js';
+import { formatTime, parseTime } from '../time.js';
+
+export interface SuiteOptions {
+  /** Ids of the profiles to audit. Default: all. */
+  profile?: string[];
+  /** Check ids, dotted prefixes or `*` patterns. */
+  only?: string[];
+  skip?: string[];
+  /** Directories of further checks. */
+  suite?: string[];
+  /** Judge expiry at this RFC 3339 time or date. */
+  at?: string;
+}
+
+export interface AuditOptions extends SuiteOptions, NetworkOptions {
+  /** DS records in zone-file form. */
+  trustAnchor?: string;
+  /** DIDs whose badges count. */
+  auditor?: string[];
+  /** Probe the MCP, A2A and skill endpoints behind entries. Default: true in an audit, false in a crawl. */
+  endpoints?: boolean;
+  /** Send mesh queries. Default: true in an audit, false in a crawl. */
+  queries?: boolean;
+  /** Run the checks that publish to a node. */
+  allowWrites?: boolean;
+  /** Send one small burst, to look for rate limiting. */
+  probeLimits?: boolean;
+}
+
+export function stagingFlags({ ca, connectTo, allowPrivate, trustAnchor, header }: AuditOptions): string[] {
+  const given = {
+    '--ca': ca,
+    '--connect-to': connectTo?.length,
+    '--allow-private': allowPrivate,
+    '--trust-anchor': trustAnchor,
+    '--header': header?.length,
+  };
+  return Object.entries(given).flatMap(([flag, value]) => (value ? flag : []));
+}
+
+function readAt(text: string): string {
+  const time = parseTime(text) ?? parseTime(`${text}T00:00:00Z`);
+  if (time === undefined)
+    throw new UsageError(`--at takes a date or a time with its zone, such as 2027-03-01T00:00:00Z`);
+  return formatTime(time);
+}
+
+/** A profile with no selected check is left out, as it could show nothing. */
+function chosenProfiles({ checks }: Suite, { profile = [], only = [], skip = [] }: SuiteOptions): string[] {
+  const known = PROTOCOLS.map(({ id }) => id);
+  const stray = profile.find((id) => !known.includes(id));
+  if (stray !== undefined) throw new UsageError(`--profile: "${stray}" is not one of ${known.join(', ')}`);
+  requireMatches(checks, '--only', only);
+  requireMatches(checks, '--skip', skip);
+  const selected = selectChecks(checks, only, skip);
+  const owners = new Set(checks.filter(({ id }) => selected.has(id)).map((check) => check.profile));
+  const asked = known.filter((id) => profile.length === 0 || profile.includes(id));
+  const chosen = asked.filter((id) => owners.has(id));
+  const onlyCompanions = chosen.length === 0 && [...owners].some((id) => !known.includes(id));
+  if (onlyCompanions) return asked;
+  if (chosen.length === 0) throw new UsageError('--profile, --only and --skip together leave no check to run');
+  return chosen;
+}
+
+/** The options that decide results, checked and in the form that a report keeps. */
+export function planRun(suite: Suite, options: AuditOptions): Omit<Run, 'observedAt'> {
+  const { only = [], skip = [], auditor = [], at, trustAnchor } = options;
+  const stray = auditor.find((did) => !isDid(did));
+  if (stray !== undefined) throw new UsageError(`--auditor takes a DID, not "${stray}"`);
+  const customIds = (kind: string): string[] =>
+    suite.checks.filter(({ custom }) => custom === kind).map(({ id }) => id);
+  const optIns: [OptIn, boolean | undefined][] = [
+    ['endpoints', options.endpoints ?? true],
+    ['queries', options.queries ?? true],
+    ['allow-writes', options.allowWrites],
+    ['probe-limits', options.probeLimits],
+  ];
+  return {
+    ...(at !== undefined && { at: readAt(at) }),
+    profiles: chosenProfiles(suite, options),
+    only,
+    skip,
+    customChecks: { added: customIds('added'), replaced: customIds('replaced') },
+    staging: stagingFlags(options),
+    trustAnchors: trustAnchor === undefined ? [] : parseAnchors(trustAnchor).map(formatAnchor),
+    auditors: auditor,
+    optIns: optIns.flatMap(([name, isOn]) => (isOn ? name : [])),
+  };
+}

@@ -1,0 +1,44 @@
+#!/usr/bin/env node
+import { readdirSync } from 'node:fs';
+import { Command, CommanderError } from 'commander';
+import { codeOf, UsageError } from '../errors.js';
+import { TOOL } from '../package.js';
+import { plainText } from '../render/plain.js';
+import { EXIT } from './exit.js';
+
+/** Each file in `commands/` is the command of that name. Only the one asked for is loaded, to start quickly. */
+async function defineCommands(program: Command, asked: string | undefined): Promise<void> {
+  const files = readdirSync(new URL('./commands/', import.meta.url));
+  const names = files.flatMap((file) => /^([a-z]+)\.js$/.exec(file)?.[1] ?? []);
+  for (const name of names.filter((known) => known === asked || !names.includes(asked ?? ''))) {
+    const { define }: { define(command: Command): void } = await import(`./commands/${name}.js`);
+    define(program.command(name));
+  }
+}
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', (error) => {
+  if (codeOf(error) !== 'EPIPE') throw error;
+  process.exit();
+});
+
+const program = new Command('assay')
+  .description('Conformance suite and crawler for AI-agent discovery: DUADP and AgentRoot')
+  .version(TOOL.version)
+  .exitOverride();
+
+try {
+  await defineCommands(program, process.argv[2]);
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : EXIT.usage;
+  } else if (error instanceof UsageError) {
+    console.error(`assay: ${error.message.split('\n').map(plainText).join('\n')}`);
+    process.exitCode = EXIT.usage;
+  } else {
+    // Node's own code for a crash is 1, which would read as a verdict on the target.
+    console.error('assay: a bug in this tool stopped the run', error);
+    process.exitCode = EXIT.inconclusive;
+  }
+}

@@ -1,0 +1,62 @@
+import type { Subject } from '../../engine/facts.js';
+import { normaliseDomain } from '../../names.js';
+import type { Observer } from '../../observe/observer.js';
+import { type Problem, problemOf } from '../../observe/problems.js';
+import { quote } from '../../secrets.js';
+import { distinct, textAt } from '../../values.js';
+import { type Answer, joinedTexts, txtRecordsOf, validated } from '../common/dns.js';
+import { spellingOf } from '../common/spelling.js';
+import type { Given } from '../protocol.js';
+import { isMeantAsAgentRoot, isOtherVersion, readTxt, type TxtFact } from './txt.js';
+
+export const PREFIX = '_agentroot';
+export const WELL_KNOWN = '/.well-known/agentroot.json';
+
+/** "1 MB" is not defined further, so the larger reading is taken. */
+export const ZONE_FETCH = { mustFitIn: 2 ** 20 };
+
+/** The TXT records of one domain. */
+export interface Announced {
+  answer: Answer;
+  records: Subject<TxtFact>[];
+  /** Each distinct URL, with the first record that gives it. */
+  pointers: Map<string, Subject<TxtFact>>;
+  notes: string[];
+}
+
+export async function readAnnouncement(domain: string, observer: Observer, given?: Given): Promise<Announced> {
+  const answer = await validated(observer, await observer.lookUp(`${PREFIX}.${domain}`, 'TXT'));
+  const all = txtRecordsOf(answer, given);
+  const meant = all.filter(({ text }) => isMeantAsAgentRoot(text));
+  // Clients skip a version that they do not know, so one beside a current record harms nobody.
+  const current = meant.filter(({ text }) => !isOtherVersion(text));
+  const kept = current.length > 0 ? current : meant;
+  const records = kept.map(({ text, strings, ...place }) => ({ ...place, value: readTxt(text, strings) }));
+  const pointers = new Map<string, Subject<TxtFact>>();
+  for (const record of records) {
+    const url = record.value.pointer && spellingOf(record.value.pointer);
+    if (url && !pointers.has(url)) pointers.set(url, record);
+  }
+  const notes = all
+    .filter((record) => !kept.includes(record))
+    .map(({ label, text }) => `${label}: ignored ${quote(text)}`);
+  return { answer, records, pointers, notes };
+}
+
+/** The domain whose DNS points at a URL: its own host, or else the domain that the document names. */
+export async function domainBehind(
+  url: string,
+  host: string,
+  observer: Observer,
+): Promise<{ domain?: string; problem?: Problem }> {
+  const { document } = await observer.fetchJson(url, ZONE_FETCH);
+  const candidates = [host, textAt(document?.value, 'domain') ?? ''].flatMap((name) => normaliseDomain(name) ?? []);
+  let problem: Problem | undefined;
+  for (const domain of distinct(candidates)) {
+    const lookup = await observer.lookUp(`${PREFIX}.${domain}`, 'TXT');
+    problem ??= lookup.failure && problemOf(lookup.failure);
+    const pointers = joinedTexts(lookup).flatMap((text) => readTxt(text, [text]).pointer ?? []);
+    if (pointers.some((pointer) => spellingOf(pointer) === url)) return { domain };
+  }
+  return { problem };
+}

@@ -1,0 +1,62 @@
+import type { Subject } from '../../engine/facts.js';
+import { distinct, listAt, textAt, textsAt } from '../../values.js';
+import { entryDigest } from '../common/entries.js';
+import type { DeclaredEndpoint, Entry } from '../protocol.js';
+
+function protocolsOf(record: unknown): string[] {
+  const type = textAt(record, 'type');
+  if (type === 'agent') return [textAt(record, 'protocol') ?? 'a2a'];
+  return type === 'mcp' || type === 'a2a' ? [type] : textsAt(record, 'protocols');
+}
+
+/** Inline records have no `id`, and inline skills no `name`. */
+export function entryOf(subject: Subject, anchored: boolean): Entry[] {
+  const { value } = subject;
+  const type = textAt(value, 'type');
+  if (!type) return [];
+  const endpoint = textAt(value, 'endpoint') ?? textAt(value, 'index') ?? textAt(value, 'skill_md');
+  const name = textAt(value, 'id') ?? textAt(value, 'name') ?? type;
+  const tools = listAt(value, 'tools').flatMap((tool) => textAt(tool, 'name') ?? []);
+  const agent: Entry['agent'] = {
+    name,
+    identity: name,
+    type: type.toLowerCase(),
+    title: textAt(value, 'name'),
+    description: textAt(value, 'description'),
+    endpoint,
+    capabilities: distinct([...textsAt(value, 'capabilities'), ...tools]),
+    protocols: protocolsOf(value),
+    claimedTier: 'self-declared',
+    provenTier: 'self-declared',
+    entryDigest: entryDigest(value),
+    badgeObstacle: anchored ? undefined : 'no DNS record leads to it, so it is not verified',
+  };
+  return [{ subject, agent }];
+}
+
+export function endpointsOf(declaredBy: Subject): DeclaredEndpoint[] {
+  const { value } = declaredBy;
+  const at = (kind: DeclaredEndpoint['kind'], field: string, holder = value): DeclaredEndpoint[] => {
+    const url = textAt(holder, field);
+    return url ? [{ kind, url, declaredBy }] : [];
+  };
+  switch (textAt(value, 'type')) {
+    case 'mcp': {
+      const transport = textAt(value, 'transport');
+      const tools = listAt(value, 'tools').flatMap((tool) => textAt(tool, 'name') ?? []);
+      return transport === 'stdio' ? [] : at('mcp', 'endpoint').map((endpoint) => ({ ...endpoint, transport, tools }));
+    }
+    case 'a2a':
+      return at('a2a', 'endpoint');
+    case 'agent':
+      if (textAt(value, 'card')) return at('a2a-card', 'card');
+      return protocolsOf(value).includes('a2a') ? at('a2a', 'endpoint') : [];
+    case 'skill':
+      return [
+        ...at('skills-index', 'index'),
+        ...[value, ...listAt(value, 'skills')].flatMap((skill) => at('skill-md', 'skill_md', skill)),
+      ];
+    default:
+      return [];
+  }
+}

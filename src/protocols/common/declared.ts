@@ -1,0 +1,33 @@
+import { isIP } from 'node:net';
+import { questionId } from '../../evidence/evidence.js';
+import { hostOf, parseHttpsUrl } from '../../names.js';
+import type { Fetched, FetchOptions } from '../../observe/fetch.js';
+import type { Observer } from '../../observe/observer.js';
+import { fault } from '../../observe/problems.js';
+
+/** We ask with checking disabled, so we are given addresses that a validating resolver would withhold from clients. */
+async function bogusAddress(
+  observer: Observer,
+  url: string,
+): Promise<Pick<Fetched, 'problem' | 'evidence'> | undefined> {
+  const parsed = parseHttpsUrl(url);
+  if (!parsed || isIP(hostOf(parsed))) return undefined;
+  const lookup = (await observer.addresses(hostOf(parsed))).lookups.find(({ records }) => records.length > 0);
+  const dnssec = lookup && (await observer.dnssec(lookup));
+  if (!lookup || dnssec?.status !== 'bogus') return undefined;
+  const problem = fault('address-bogus', `DNSSEC is broken for the address of ${hostOf(parsed)}: ${dnssec.message}`);
+  return { problem, evidence: [questionId(lookup.question)] };
+}
+
+/** Fetches a profile's own document, from a place that its publisher declared. */
+export async function fetchDeclared(observer: Observer, url: string, options?: FetchOptions): Promise<Fetched> {
+  const unfetched = { url, finalUrl: url, redirects: [], certificates: [], stoppedAt: 'connection' as const };
+  const broken = await bogusAddress(observer, url);
+  if (broken) return { ...unfetched, ...broken };
+  const fetched = await observer.fetchJson(url, options);
+  for (const { to } of fetched.redirects) {
+    const brokenOnTheWay = await bogusAddress(observer, to);
+    if (brokenOnTheWay) return { ...unfetched, ...brokenOnTheWay };
+  }
+  return fetched;
+}

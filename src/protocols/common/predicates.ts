@@ -1,0 +1,87 @@
+import { NOT_APPLICABLE, type Predicate, type Staged, type Subject } from '../../engine/facts.js';
+import { fault } from '../../observe/problems.js';
+import { quote } from '../../secrets.js';
+import { DAY, formatTime, parseTime } from '../../time.js';
+import { member, plural, remember } from '../../values.js';
+import { renewalNotOverdue } from './certificates.js';
+
+/** A `field` option may go on into the value, as in "metadata/name". */
+function fieldOf(value: unknown, field: string): unknown {
+  return member(value, ...field.split('/'));
+}
+
+const stage: Predicate<Staged, { stage: string }> = {
+  about: 'The subject got through the named stage. One that did not reach it is not examined.',
+  options: { stage: 'stage' },
+  test({ stages }, options) {
+    const outcome = stages[options.stage];
+    return outcome === undefined ? NOT_APPLICABLE : [outcome ?? []].flat();
+  },
+};
+
+/** The first subject with each text, by parent. */
+type Holders = Map<Subject | undefined, Map<unknown, Subject>>;
+
+const unique: Predicate<unknown, { field: string }> = {
+  about: 'No earlier subject with the same parent has the same text in the field.',
+  options: { field: 'field' },
+  test(value, { field }, { subject, memory }) {
+    const text = fieldOf(value, field);
+    if (typeof text !== 'string') return NOT_APPLICABLE;
+    const siblings = remember(memory as Holders, subject.parent, () => new Map<unknown, Subject>());
+    const first = remember(siblings, text, () => subject);
+    if (first === subject) return [];
+    const message = `${quote(text)} is already the ${quote(field)} of ${first.source?.pointer || first.label}`;
+    return [fault('duplicate', message, { pointer: `/${field}`, found: quote(text) })];
+  },
+};
+
+const same: Predicate<unknown, { field: string; as: string }> = {
+  about: 'The field equals another. A subject that lacks either is not examined.',
+  options: { field: 'field', as: 'field' },
+  test(value, options) {
+    const [found, expected] = [options.field, options.as].map((field) => fieldOf(value, field));
+    if (found === undefined || expected === undefined) return NOT_APPLICABLE;
+    if (JSON.stringify(found) === JSON.stringify(expected)) return [];
+    const details = { found: quote(found), expected: quote(expected) };
+    return [fault('mismatch', `${details.found} is not ${details.expected}`, details)];
+  },
+};
+
+const subset: Predicate<unknown, { field: string; of: string }> = {
+  about: 'Every item of the field is in another. A subject that lacks either is not examined.',
+  options: { field: 'field', of: 'field' },
+  test(value, options) {
+    const [items, whole] = [options.field, options.of].map((field) => fieldOf(value, field));
+    if (!Array.isArray(items) || !Array.isArray(whole)) return NOT_APPLICABLE;
+    const known = new Set(whole);
+    const strays = items.filter((item) => !known.has(item));
+    if (strays.length === 0) return [];
+    const details = { found: quote(items), expected: `only items of ${quote(whole)}` };
+    return [fault('not-a-subset', `${quote(strays)} of the ${options.field} are not among the ${options.of}`, details)];
+  },
+};
+
+const notExpired: Predicate<unknown, { field: string; days?: number }> = {
+  about: 'The RFC 3339 time in the field is still ahead, by more than `days` if that is given.',
+  options: { field: 'field', days: 'number?' },
+  test(value, { field, days = 0 }, { now }) {
+    const end = parseTime(fieldOf(value, field));
+    if (end === undefined) return NOT_APPLICABLE;
+    const details = { pointer: `/${field}`, found: formatTime(end) };
+    if (end <= now) return [fault('expired', `it expired on ${formatTime(end)}`, details)];
+    if (end - now > days * DAY) return [];
+    const left = plural(Math.floor((end - now) / DAY), 'day');
+    return [fault('expires-soon', `it expires in ${left}`, { ...details, expected: `more than ${days} days ahead` })];
+  },
+};
+
+/** What every profile's suite may name. */
+export const COMMON_PREDICATES: Record<string, Predicate> = {
+  stage,
+  unique,
+  same,
+  subset,
+  'not-expired': notExpired,
+  'renewal-not-overdue': renewalNotOverdue,
+};

@@ -1,0 +1,3 @@
+import type { Companion } from './protocol.js';
+
+export const COMPANIONS: Companion[] = [];

@@ -1,0 +1,69 @@
+import { quote } from '../../secrets.js';
+import { URL_TARGET } from '../common/anchoring.js';
+import { certificateExpiries, certificatesOf } from '../common/certificates.js';
+import { overallDnssec, txtRecordsOf, validated } from '../common/dns.js';
+import { redirectNotes } from '../common/documents.js';
+import type { Collected, Collecting, DeclaredEndpoint, Entry } from '../protocol.js';
+import { examineMesh } from './mesh/index.js';
+import { examinePeers } from './peers.js';
+import { findRegistry } from './registry.js';
+import { examineTrust } from './trust/index.js';
+import { hintsOf, isMeantAsOssa, readTxt } from './txt.js';
+
+function endpointsOf({ subject, agent: { endpoint, protocols } }: Entry): DeclaredEndpoint[] {
+  const kinds = (['mcp', 'a2a'] as const).filter((kind) => protocols.includes(kind));
+  return endpoint ? kinds.map((kind) => ({ kind, url: endpoint, declaredBy: subject })) : [];
+}
+
+export async function collect(context: Collecting): Promise<Collected> {
+  const { observer, given } = context;
+  const found = await findRegistry(context);
+  const { srv, document } = found;
+  const txt = srv && (await validated(observer, await observer.lookUp(srv.lookup.question.name, 'TXT')));
+  const texts = txt ? txtRecordsOf(txt, given) : [];
+  const records = texts.filter(({ text }) => isMeantAsOssa(text)).map(readTxt);
+  const ignored = texts.filter(({ text }) => !isMeantAsOssa(text));
+
+  // In this order, so that other people's servers cannot use up the audit's budget before the publisher's own.
+  const trust = await examineTrust(context, found);
+  const registry = { ...found, entries: trust.entries };
+  const { peers, collection, links, omittedLinks } = await examinePeers(registry, observer);
+  const mesh = await examineMesh(context, registry, peers);
+
+  const fetches = found.fetched ? [found.fetched] : [];
+  const certificates = certificatesOf(fetches, given !== undefined);
+  // The TXT record is optional, so silence about it decides no `must`.
+  const answers = [srv, txt?.lookup.failure ? undefined : txt].flatMap((answer) => answer ?? []);
+  const txtGap = given?.kind === 'txt' ? undefined : txt ? txt.subject.unseen : URL_TARGET;
+  const whenEmpty = { reason: 'no-record', message: `${txt?.subject.label} has no v=ossa1 record` };
+  return {
+    domain: found.domain,
+    anchored: found.anchored,
+    dnssec: overallDnssec(answers),
+    documents: fetches.map(({ url }) => url),
+    agents: trust.entries.map(({ agent }) => agent),
+    endpoints: trust.entries.flatMap(endpointsOf),
+    links,
+    omittedLinks,
+    expiries: [...certificateExpiries(certificates), ...trust.expiries],
+    notes: [
+      ...ignored.map(({ label, text }) => `${label}: ignored ${quote(text)}`),
+      ...redirectNotes(fetches),
+      ...trust.notes,
+      ...mesh.notes,
+    ],
+    facts: {
+      ...found.facts,
+      answers: { subjects: answers.map(({ subject }) => subject) },
+      txt: { subjects: records, gap: txtGap, whenEmpty },
+      hints: {
+        subjects: document ? records.map((record) => hintsOf(record, trust.entries)) : [],
+        gap: given && txt?.subject.unseen,
+      },
+      certificates,
+      peers: collection,
+      ...trust.facts,
+      ...mesh.facts,
+    },
+  };
+}

@@ -1,0 +1,60 @@
+import { ANCHORS } from '../common/anchoring.js';
+import { CERTIFICATES } from '../common/certificates.js';
+import { ANSWERS } from '../common/dns.js';
+import { fetchesSpec } from '../common/documents.js';
+import { COMMON_PREDICATES } from '../common/predicates.js';
+import type { Protocol } from '../protocol.js';
+import { collect } from './collect.js';
+import { MESH_VOCABULARY } from './mesh/index.js';
+import { looksLikeRegistry } from './registry.js';
+import { announcement, PREFIX, WELL_KNOWN } from './srv.js';
+import { TRUST_VOCABULARY } from './trust/index.js';
+import { isMeantAsOssa } from './txt.js';
+
+export const duadp: Protocol = {
+  id: 'duadp',
+  title: 'DUADP (whitepaper)',
+  record: { prefix: PREFIX, type: 'SRV' },
+  wellKnown: WELL_KNOWN,
+  presenceCheck: 'duadp.srv.present',
+  announcement,
+  recognises: looksLikeRegistry,
+  recognisesTxt: isMeantAsOssa,
+  collect,
+  predicates: { ...COMMON_PREDICATES, ...TRUST_VOCABULARY.predicates, ...MESH_VOCABULARY.predicates },
+  collections: {
+    anchors: ANCHORS,
+    answers: ANSWERS,
+    targets: {
+      about: 'Each SRV target.',
+      fields: ['priority', 'weight', 'port', 'host'],
+      stages: ['address', 'canonical'],
+    },
+    mirrors: { about: 'The document at each SRV target, when there are several.', fields: ['url'], stages: ['agrees'] },
+    txt: { about: 'Each v=ossa1 TXT record.', fields: ['fields'], stages: ['version', 'secrets'] },
+    hints: {
+      about: "Each TXT record's `cap=` and `trust=`, beside what the document bears out.",
+      fields: ['hints', 'capabilities'],
+      stages: ['trust'],
+    },
+    fetches: fetchesSpec('The fetch of the document, from the first SRV target that serves JSON.'),
+    certificates: CERTIFICATES,
+    documents: {
+      about: 'The document.',
+      fields: ['uadp_version', 'organization', 'agents', 'federation'],
+      published: true,
+    },
+    agents: {
+      about: 'Each entry of `agents`.',
+      fields: ['name', 'did', 'version', 'capabilities', 'protocols', 'endpoint', 'status', 'trust', 'trust_badge'],
+      published: true,
+    },
+    peers: {
+      about: 'Each declared peer that is an HTTPS URL.',
+      fields: ['url', 'domain'],
+      stages: ['other', 'serves'],
+    },
+    ...TRUST_VOCABULARY.collections,
+    ...MESH_VOCABULARY.collections,
+  },
+};

@@ -1,0 +1,5 @@
+import { agentroot } from './agentroot/index.js';
+import { duadp } from './duadp/index.js';
+import type { Protocol } from './protocol.js';
+
+export const PROTOCOLS: Protocol[] = [duadp, agentroot];

@@ -1,0 +1,90 @@
+import type { DnssecStatus } from '../dnssec/status.js';
+import type { Facts, Subject, Vocabulary } from '../engine/facts.js';
+import type { DnsQuestion } from '../net/transport.js';
+import type { Fetched, FetchOptions } from '../observe/fetch.js';
+import type { Observer } from '../observe/observer.js';
+import type { Problem } from '../observe/problems.js';
+import type { Agent, Expiry, Link, Run } from '../report/report.js';
+import type { Target } from '../target.js';
+
+/** What `lint` hands to a collector in place of the network. Every exchange then fails as `offline`. */
+export type Given =
+  | { kind: 'document'; fetched: Fetched }
+  | { kind: 'txt'; records: { label: string; strings: string[]; line: number }[] }
+  | { kind: 'manifest'; subject: Subject };
+
+export interface Collecting {
+  /** In `lint` with no `--domain`, its `host` is empty. */
+  target: Target;
+  observer: Observer;
+  run: Run;
+  /** The time at which expiry is judged. */
+  now: number;
+  given?: Given;
+}
+
+/** Something behind an entry that can be probed. */
+export interface DeclaredEndpoint {
+  /** `a2a` may be the service or its card. */
+  kind: 'mcp' | 'a2a' | 'a2a-card' | 'skills-index' | 'skill-md';
+  url: string;
+  /** The entry that declares it. */
+  declaredBy: Subject;
+  transport?: string;
+  tools?: string[];
+}
+
+export interface Collected {
+  /** The domain that answers for the entries. */
+  domain: string;
+  /** Whether DNS at that domain leads to what was audited. */
+  anchored: boolean;
+  facts: Facts;
+  dnssec?: DnssecStatus;
+  documents: string[];
+  agents: Omit<Agent, 'profile'>[];
+  endpoints: DeclaredEndpoint[];
+  links: Link[];
+  omittedLinks?: number;
+  expiries: Expiry[];
+  notes: string[];
+}
+
+/** What DNS says about a protocol at one domain. `declined` is an explicit "not offered". */
+export type Announcement =
+  | { says: 'yes' | 'declined' }
+  | { says: 'no' /** Records at the name that belong to something else. */; unrelated?: number }
+  | { says: 'unknown'; problem: Problem };
+
+export interface Protocol extends Vocabulary {
+  title: string;
+  /** The question that finds a publisher: `<prefix>.<domain>`. */
+  record: { prefix: string; type: DnsQuestion['type'] };
+  wellKnown: string;
+  /** How the document is fetched, so that detection and collection share one exchange. */
+  fetchOptions?: FetchOptions;
+  /** The `must` check that carries the cause when it cannot be told whether anything is published. */
+  presenceCheck: string;
+  /** In a sweep of DNS alone, a domain that publishes nothing must cost one question. */
+  announcement(domain: string, observer: Observer, isSweep?: boolean): Promise<Announcement>;
+  /** Whether a JSON value is recognisably meant as this protocol's document. */
+  recognises(value: unknown): boolean;
+  /** Whether the joined text of a TXT record is meant for this protocol. */
+  recognisesTxt(text: string): boolean;
+  /** Signs of an attempt to publish. Asked only by `check`, when no profile is present. */
+  nearMisses?(domain: string, observer: Observer): Promise<string[]>;
+  /** Called only when the profile is present. */
+  collect(context: Collecting): Promise<Collected>;
+}
+
+/** Checks that run once over what all the present profiles declare. They have no verdict, so none is a `must`. */
+export interface Companion extends Vocabulary {
+  title: string;
+  collect(context: Collecting, endpoints: DeclaredEndpoint[]): Promise<Facts>;
+}
+
+/** A published entry, with its row for the report. */
+export interface Entry {
+  subject: Subject;
+  agent: Omit<Agent, 'profile'>;
+}

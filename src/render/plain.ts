@@ -1,0 +1,7 @@
+/** Control codes, line separators, and marks that reorder or hide text. */
+const UNSAFE = /[\p{Cc}\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff]/gu;
+
+/** Others' text on one line, with nothing that a terminal would act on. */
+export function plainText(text: string): string {
+  return text.replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}

@@ -1,0 +1,98 @@
+- id: agentroot.inline.endpoint
+  title: An inline agent or A2A record has an endpoint
+  level: must
+  basis: stated
+  cite: agentroot#inline
+  needs: [agentroot.txt.mode]
+  each: inline
+  ifNone: not-applicable
+  schema:
+    if: { properties: { type: { enum: [agent, a2a] } } }
+    then: { required: [endpoint], properties: { endpoint: { format: uri } } }
+  fix: Add endpoint=<absolute URL>.
+
+- id: agentroot.inline.mcp-transport
+  title: An inline MCP record names its transport
+  level: must
+  basis: stated
+  cite: agentroot#inline
+  needs: [agentroot.txt.mode]
+  each: inline
+  where: { type: mcp }
+  ifNone: not-applicable
+  schema: { required: [transport], properties: { transport: { enum: [sse, streamable-http, stdio] } } }
+  fix: Add transport=streamable-http, sse or stdio.
+
+- id: agentroot.inline.mcp-endpoint
+  title: An inline record of a remote MCP server has an endpoint
+  level: must
+  basis: stated
+  cite: agentroot#inline
+  needs: [agentroot.txt.mode]
+  each: inline
+  where: { type: mcp }
+  ifNone: not-applicable
+  schema:
+    if: { required: [transport], properties: { transport: { const: stdio } } }
+    else: { required: [endpoint], properties: { endpoint: { format: uri } } }
+  fix: Add endpoint=<absolute URL of the server>. Without it no client can use the record.
+
+- id: agentroot.inline.skill-source
+  title: An inline skill says where it is
+  level: must
+  basis: stated
+  cite: agentroot#inline
+  needs: [agentroot.txt.mode]
+  each: inline
+  where: { type: skill }
+  ifNone: not-applicable
+  schema:
+    description: a record with index= or skill_md=
+    anyOf: [{ required: [index] }, { required: [skill_md] }]
+    properties: { index: { format: uri }, skill_md: { format: uri } }
+  fix: Add index=<URL of a skills index> or skill_md=<URL of a SKILL.md>.
+
+- id: agentroot.inline.name
+  title: An inline agent, MCP or A2A record has a name
+  level: should
+  basis: stated
+  cite: agentroot#inline
+  needs: [agentroot.txt.mode]
+  each: inline
+  ifNone: not-applicable
+  schema:
+    if: { properties: { type: { enum: [agent, mcp, a2a] } } }
+    then: { required: [name], properties: { name: { minLength: 1, description: a name } } }
+  fix: Add name=<name>, with "+" for each space.
+
+- id: agentroot.inline.urls-https
+  title: URLs in an inline record use TLS
+  level: should
+  basis: implied
+  cite: agentroot#inline
+  needs: [agentroot.txt.mode]
+  each: inline
+  ifNone: not-applicable
+  schema:
+    properties:
+      endpoint:
+        &secure {
+          not: { type: string, pattern: "^([hH][tT][tT][pP]|[wW][sS]):" },
+          description: an https:// or wss:// URL,
+        }
+      index: *secure
+      skill_md: *secure
+  reason: plain-http
+  fix: Serve it over HTTPS, and give that URL.
+
+- id: agentroot.inline.agent-protocol
+  title: An inline agent's protocol is a known one
+  level: may
+  basis: stated
+  cite: agentroot#inline
+  needs: [agentroot.txt.mode]
+  each: inline
+  where: { type: agent }
+  ifNone: not-applicable
+  schema: { properties: { protocol: { enum: [a2a, rest, graphql, websocket] } } }
+  fix: Use a2a, rest, graphql or websocket, or leave protocol= out for a2a.
