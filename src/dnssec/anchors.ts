@@ -30,7 +30,8 @@ export function parseAnchors(text: string): Delegation[] {
     const [, owner = '', keyTag, algorithm, digestType, hex = ''] = DS_LINE.exec(line.trim()) ?? [];
     const zone = owner === '.' ? '' : normaliseDomain(owner);
     const digest = hex.replace(/\s/g, '').toLowerCase();
-    if (zone === undefined || digest.length !== DIGEST_LENGTHS[Number(digestType)]) {
+    const inRange = Number(keyTag) <= 0xffff && Number(algorithm) <= 0xff;
+    if (zone === undefined || !inRange || digest.length !== DIGEST_LENGTHS[Number(digestType)]) {
       const hint = /\bDNSKEY\b/i.test(line) ? '; turn a DNSKEY into one with dnssec-dsfromkey' : '';
       throw new UsageError(`--trust-anchor: line ${index + 1} is not a DS record with digest type 1, 2 or 4${hint}`);
     }

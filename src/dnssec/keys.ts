@@ -1,5 +1,6 @@
 import { createHash, createPublicKey, type JsonWebKey, verify } from 'node:crypto';
 import { type DnsRecord, nameToWire } from '../net/dns-wire.js';
+import { distinct } from '../values.js';
 import type { Delegation } from './anchors.js';
 
 export interface ZoneKey {
@@ -79,8 +80,13 @@ export function keyDigest(zone: string, rdata: Buffer, digestType: number): stri
     .digest('hex');
 }
 
-export function isDelegatedTo(key: ZoneKey, { zone, keyTag, algorithm, digestType, digest }: Delegation): boolean {
-  return key.keyTag === keyTag && key.algorithm === algorithm && keyDigest(zone, key.rdata, digestType) === digest;
+/** Each key is hashed once for a digest type, however many DS records share its tag. */
+export function delegatedKeys(zone: string, keys: ZoneKey[], delegations: Delegation[]): ZoneKey[] {
+  const wanted = new Set(delegations.map(({ keyTag, algorithm, digest }) => `${keyTag} ${algorithm} ${digest}`));
+  const digestTypes = distinct(delegations.map(({ digestType }) => digestType));
+  return keys.filter(({ keyTag, algorithm, rdata }) =>
+    digestTypes.some((type) => wanted.has(`${keyTag} ${algorithm} ${keyDigest(zone, rdata, type)}`)),
+  );
 }
 
 export function verifyWith(key: ZoneKey, data: Buffer, signature: Buffer): boolean {

@@ -15,6 +15,8 @@ export interface RecordSet {
 export interface SignedZone {
   name: string;
   keys: ZoneKey[];
+  /** The time at which its signatures are judged. */
+  now: number;
 }
 
 /** The fixed fields of an RRSIG, before the signer's name. */
@@ -71,7 +73,8 @@ function signatureIn(rrsig: Buffer): Buffer {
 
 export type Verified = { broken: DnssecStatus } | { broken?: undefined; wildcardParent?: string };
 
-export function verifyRecordSet(set: RecordSet, zone: SignedZone, now: number): Verified {
+export function verifyRecordSet(set: RecordSet, zone: SignedZone): Verified {
+  const { now } = zone;
   const what = `${set.type} ${set.name || '.'}`;
   const labels = set.name === '' ? [] : set.name.split('.');
   const ownLabels = labels[0] === '*' ? labels.length - 1 : labels.length;

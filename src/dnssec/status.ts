@@ -6,6 +6,11 @@ export interface DnssecStatus {
   message?: string;
 }
 
+/** A step either goes on, or ends the chain with a status. */
+export type Step<T> = T | DnssecStatus;
+
+export const ends = <T extends object>(step: Step<T>): step is DnssecStatus => 'status' in step;
+
 export const SECURE: DnssecStatus = { status: 'secure' };
 
 /** The reason given when the resolver supplies no DNSSEC at all, which says nothing about the domain. */

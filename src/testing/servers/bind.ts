@@ -4,8 +4,8 @@ import { zoneText } from './nsd.js';
 export interface Signing {
   /** A DNSSEC algorithm number. Default 13. */
   algorithm?: number;
-  /** Default: NSEC. The salt is in hex. */
-  nsec3?: { iterations?: number; salt?: string; optOut?: boolean };
+  /** Default: NSEC. The salt is in hex. `too-many` is the signer's own word for 151 iterations, one past its maximum. */
+  nsec3?: { iterations?: number | 'too-many'; salt?: string; optOut?: boolean };
   /** The start and end of the signatures, in days from now. */
   days?: [number, number];
   /** The digest in the DS record. Default SHA-256. */
