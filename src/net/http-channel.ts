@@ -68,6 +68,7 @@ export class HttpChannel {
       try {
         this.admit();
         const response = await this.inTime(connection, errand, () => connection.readOn(until));
+        if (response.oversized) this.hangUp();
         return { peer: formatHostPort(connection.address), response };
       } catch (error) {
         this.hangUp();

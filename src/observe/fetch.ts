@@ -83,7 +83,7 @@ export async function fetchUrl(io: Pick<Io, 'http'>, url: string, options: Fetch
       const location = Buffer.from(headers.location, 'latin1').toString();
       const to = parseUrl(location, current.href)?.href ?? location;
       fetched.redirects.push({ status, from: current.href, to });
-      if (fetched.redirects.some(({ from }) => from === to)) {
+      if (fetched.redirects.some(({ from }) => from.split('#')[0] === to.split('#')[0])) {
         return stop('status', fault('redirect-loop', `the redirects go round in a loop, back to ${to}`));
       }
       if (fetched.redirects.length > LIMITS.redirects) {

@@ -51,14 +51,19 @@ function positionAt(text: string, offset: number): Position {
   return { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
 }
 
-function syntaxCause(before: string, rest: string): string {
+function syntaxCause(before: string, rest: string, parserMessage: string): string {
+  if (parserMessage.startsWith('Bad control'))
+    return 'a string holds a raw line break or tab, or lacks its closing quote';
+  if (/^Bad (?:escaped|Unicode)/.test(parserMessage)) return 'a backslash in a string must be doubled';
   if (/^\s*$/.test(rest)) return 'it ends before the JSON is complete';
   if (/^,\s*[\]}]/.test(rest) || (/,\s*$/.test(before) && /^[\]}]/.test(rest))) return 'a comma follows the last item';
   if (/^(?:\/[/*]|#)/.test(rest)) return 'JSON has no comments';
   if (/^[“”‘’]/.test(rest)) return 'an editor has made the quotes curly';
   if (rest.startsWith("'")) return 'JSON strings take double quotes';
+  if (/[{,]\s*$/.test(before) && /^[a-z_$][\w$]*\s*:/i.test(rest)) return 'JSON names take double quotes';
   if (rest.startsWith('```')) return 'a Markdown code fence was pasted with it';
-  if (/^(?:\{\{|\$\{|\{%|<%|<\?php)/.test(rest)) return 'a template was served without being filled in';
+  if (/^(?:\$\{|<%|<\?php)/.test(rest) || (before.endsWith('{') && /^[{%]/.test(rest)))
+    return 'a template was served without being filled in';
   if (/^(?:<<<<<<<|=======)/.test(rest)) return 'it holds a merge conflict';
   if (/^[\u00a0\u200b-\u200d\u2060\ufeff]/.test(rest)) return 'an invisible or non-breaking space stands here';
   if (/^["{]/.test(rest) && /["\]}\del]\s*$/.test(before)) return 'a comma or colon is missing';
@@ -73,7 +78,11 @@ function describeSyntax(text: string, parserMessage: string): Problem {
   // V8 points at the very character, but only some of its messages give a position.
   const stated = /at position (\d+)/.exec(parserMessage)?.[1];
   const offset = parserMessage.includes('end of JSON') ? text.length : Number(stated ?? syntaxErrorOffset(text) ?? 0);
-  const cause = syntaxCause(text.slice(Math.max(0, offset - 200), offset), text.slice(offset, offset + 200));
+  const cause = syntaxCause(
+    text.slice(Math.max(0, offset - 200), offset),
+    text.slice(offset, offset + 200),
+    parserMessage,
+  );
   return fault('invalid-json', `not JSON: ${cause}`, { position: positionAt(text, offset) });
 }
 
