@@ -1,0 +1,12 @@
+import type { Gated } from '../ci/gate.js';
+import type { Terminal } from './terminal.js';
+
+export type Renderer = (runs: Gated[], terminal: Terminal) => string;
+
+/** Each is loaded only when it is asked for, to start quickly. */
+export const FORMATS = {
+  text: { extensions: ['.txt'], load: async () => (await import('./text.js')).renderText },
+  json: { extensions: ['.json'], load: async () => (await import('./json.js')).renderJson },
+} satisfies Record<string, { extensions: string[]; load(): Promise<Renderer> }>;
+
+export type Format = keyof typeof FORMATS;

@@ -1,0 +1,200 @@
+import { type Citation, type Finding, LEVELS, type Outcome, type Result } from '../engine/check.js';
+import type { Verdict } from '../engine/verdict.js';
+import type { Agent, Profile, Report } from '../report/report.js';
+import { meetsTier } from '../report/tiers.js';
+import { distinct, plural, remember } from '../values.js';
+import { count } from './shown.js';
+
+/** Findings that say the same thing about different places. */
+export interface Statement extends Pick<Finding, 'reason' | 'message' | 'found' | 'expected'> {
+  places: string[];
+  evidence: string[];
+}
+
+/** A row that needs attention, with the rows that it kept from running. */
+export interface Issue {
+  result: Result;
+  statements: Statement[];
+  blocked: Result[];
+}
+
+export type IssueKind = 'failure' | 'warning' | 'suggestion' | 'undecided';
+
+export interface Skipped {
+  why: string;
+  results: Result[];
+}
+
+/** The rows of one profile, or of a group such as `endpoints`, which has no verdict. */
+export interface Group {
+  id: string;
+  title: string;
+  profile?: Profile;
+  results: Result[];
+}
+
+/** A report in the order in which a person reads it. Every format for people starts from this. */
+export interface Outline {
+  issues: Record<IssueKind, Issue[]>;
+  skipped: Skipped[];
+  groups: Group[];
+}
+
+/** In reading order. */
+export const ISSUE_HEADINGS: [IssueKind, string][] = [
+  ['failure', 'Failures'],
+  ['undecided', 'Could not be decided'],
+  ['warning', 'Warnings'],
+  ['suggestion', 'Suggestions'],
+];
+
+export function kindOf({ outcome, level }: Result): IssueKind | undefined {
+  if (outcome === 'inconclusive' || outcome === 'error') return 'undecided';
+  if (outcome !== 'fail') return undefined;
+  return ({ must: 'failure', should: 'warning', may: 'suggestion' } as const)[level];
+}
+
+/** In a lint report, `file:line:column`, which editors and terminals can open. */
+export function placeOf({ subject, line, column }: Finding, { kind, target }: Pick<Report, 'kind' | 'target'>): string {
+  if (line === undefined) return subject;
+  if (kind === 'lint') return `${target}:${line}:${column ?? 1}`;
+  return `${subject} (line ${line})`;
+}
+
+export function statementsOf(findings: Finding[], report: Report): Statement[] {
+  const alike = new Map<string, Finding[]>();
+  for (const finding of findings) {
+    remember(alike, JSON.stringify([finding.message, finding.found, finding.expected]), () => []).push(finding);
+  }
+  return [...alike.values()].map((same) => {
+    const { reason, message, found, expected } = same[0] as Finding;
+    const places = distinct(same.map((finding) => placeOf(finding, report)));
+    return { reason, message, found, expected, places, evidence: distinct(same.flatMap((one) => one.evidence ?? [])) };
+  });
+}
+
+const SKIP_REASONS: Record<string, string> = {
+  'runs only with --endpoints': 'endpoint probes were off, as with --no-endpoints',
+  'runs only with --queries': 'mesh queries were off, as with --no-queries',
+};
+
+export function whySkipped({ findings: [first] }: Result): string {
+  if (first?.reason === 'offline') return 'needs the network; run assay check';
+  return SKIP_REASONS[first?.message ?? ''] ?? first?.message ?? 'not run';
+}
+
+export function groupsOf({ profiles, results }: Report): Group[] {
+  return distinct([...profiles.map(({ id }) => id), ...results.map(({ profile }) => profile)]).map((id) => {
+    const profile = profiles.find((known) => known.id === id);
+    const title = profile?.title ?? id.charAt(0).toUpperCase() + id.slice(1);
+    return { id, title, profile, results: results.filter((result) => result.profile === id) };
+  });
+}
+
+export function outlineOf(report: Report): Outline {
+  const issues: Outline['issues'] = { failure: [], warning: [], suggestion: [], undecided: [] };
+  const skipped = new Map<string, Result[]>();
+  for (const result of report.results.toSorted((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level))) {
+    if (result.outcome === 'skipped') remember(skipped, whySkipped(result), () => []).push(result);
+    // With its cause hidden by --skip, a blocked row is all that is left to explain the verdict.
+    const kind = kindOf(result) ?? orphanKind(result, report);
+    if (!kind) continue;
+    const blocked = report.results.filter(({ cause }) => cause?.check === (result.cause ?? result).check);
+    if (result.cause && blocked.toSorted((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level))[0] !== result) {
+      continue;
+    }
+    const statements = statementsOf(findingsOf(result, report), report);
+    issues[kind].push({ result, statements, blocked: blocked.filter((row) => row !== result) });
+  }
+  return { issues, skipped: [...skipped].map(([why, results]) => ({ why, results })), groups: groupsOf(report) };
+}
+
+/** Whether a row is blocked by one that the report does not show. */
+export function isOrphan({ cause }: Result, { results }: Report): boolean {
+  return (
+    cause !== undefined && !results.some(({ check, outcome }) => check === cause.check && outcome === cause.outcome)
+  );
+}
+
+function orphanKind(result: Result, report: Report): IssueKind | undefined {
+  return result.cause && isOrphan(result, report) ? kindOf({ ...result, outcome: result.cause.outcome }) : undefined;
+}
+
+/** A row's findings. A blocked row has none of its own, so one is made that names its cause. */
+export function findingsOf({ findings, cause }: Result, { target }: Report): Finding[] {
+  if (!cause) return findings;
+  const message = `it needs ${cause.check}, which ${cause.outcome === 'fail' ? 'failed' : 'could not be decided'}`;
+  return [{ subject: target, reason: 'blocked', message }];
+}
+
+export function citationText({ document, section }: Citation): string {
+  return `${document}, ${section}`;
+}
+
+const TALLY_WORDS: [IssueKind | Outcome, string, string?][] = [
+  ['failure', 'failed'],
+  ['undecided', 'undecided'],
+  ['warning', 'warning', 'warnings'],
+  ['suggestion', 'suggestion', 'suggestions'],
+  ['blocked', 'blocked'],
+  ['pass', 'passed'],
+  ['skipped', 'skipped'],
+  ['not-applicable', 'not applicable'],
+];
+
+/** How many rows had each outcome, worst first, without the zeros. */
+export function tallyOf(results: Result[]): { kind: IssueKind | Outcome; total: number; words: string }[] {
+  return TALLY_WORDS.flatMap(([kind, one, many = one]) => {
+    const total = results.filter((result) => (kindOf(result) ?? result.outcome) === kind).length;
+    return total > 0 ? { kind, total, words: total === 1 ? one : many } : [];
+  });
+}
+
+export function tallyText(results: Result[]): string {
+  return tallyOf(results)
+    .map(({ total, words }) => `${count(total)} ${words}`)
+    .join(', ');
+}
+
+/** One sentence on what the verdict means. */
+export function meaningOf({ verdict, kind, results }: Report): string {
+  const failed = results.filter((result) => kindOf(result) === 'failure').length;
+  const meanings: Record<Verdict, string> = {
+    pass:
+      kind === 'lint' ? 'Every required check that needs no network passed.' : 'Every required check that ran passed.',
+    fail: failed > 0 ? `${plural(failed, 'required check')} failed.` : 'A check that required checks need has failed.',
+    inconclusive: 'A required check could not be decided, so this is neither a pass nor a failure.',
+    absent: 'Nothing is published here.',
+  };
+  return meanings[verdict];
+}
+
+/** Ways in which a run was not a plain audit, which its reader must know. */
+export function caveatsOf({ run, kind, containsSecrets }: Report): string[] {
+  const { added, replaced } = run.customChecks;
+  const selection = [...run.only.map((id) => `--only ${id}`), ...run.skip.map((id) => `--skip ${id}`)];
+  return [
+    kind === 'audit' &&
+      run.staging.length > 0 &&
+      `Staging run (${run.staging.join(', ')}): it does not show what the public sees.`,
+    run.at !== undefined && `Expiry was judged at ${run.at}.`,
+    selection.length > 0 && `Only some checks ran (${selection.join(' ')}).`,
+    added.length + replaced.length > 0 &&
+      `The auditor's own suite added ${plural(added.length, 'check')} and replaced ${count(replaced.length)}.`,
+    containsSecrets && 'A secret was published. It is masked here, but the JSON report holds it as it was served.',
+  ].filter((caveat) => typeof caveat === 'string');
+}
+
+export function overclaims({ claimedTier, provenTier }: Agent): boolean {
+  return !meetsTier(provenTier, claimedTier);
+}
+
+/** Those that claim more than they prove come first, so that a cut list still has them. */
+export function agentsInOrder({ agents }: Report): Agent[] {
+  return agents.toSorted((a, b) => +overclaims(b) - +overclaims(a));
+}
+
+/** A profile's state and DNSSEC, as short phrases. */
+export function standingOf({ state, dnssec }: Profile): string[] {
+  return [state && `state ${state}`, dnssec && `DNSSEC ${dnssec.status}`].filter((part) => part !== undefined);
+}

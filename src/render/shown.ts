@@ -1,0 +1,29 @@
+import { maskSecrets } from '../secrets.js';
+import { plainText } from './plain.js';
+
+/** XML forbids these two, and no font has them. */
+const NONCHARACTERS = /[\ufffe\uffff]/g;
+
+/** Others' text as every format but JSON holds it: on one line, masked, and with invisible characters spelt out. */
+export function shown(text: string): string {
+  return plainText(maskSecrets(text)).toWellFormed().replace(NONCHARACTERS, '\ufffd');
+}
+
+/** The same for text that keeps its lines and tabs. It is masked whole, as a private key spans lines. */
+export function shownLines(text: string): string {
+  return maskSecrets(text)
+    .replaceAll('\r\n', '\n')
+    .replace(/[^\n\t]+/g, plainText)
+    .toWellFormed()
+    .replace(NONCHARACTERS, '\ufffd');
+}
+
+/** The first `most` items, and how many are left out. One more is shown rather than counted. */
+export function cut<T>(items: readonly T[], most: number): { kept: T[]; more: number } {
+  const kept = items.slice(0, items.length === most + 1 ? undefined : most);
+  return { kept, more: items.length - kept.length };
+}
+
+export function count(value: number): string {
+  return value.toLocaleString('en-US');
+}

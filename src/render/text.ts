@@ -1,0 +1,199 @@
+import { type Gated, worstVerdict } from '../ci/gate.js';
+import type { Verdict } from '../engine/verdict.js';
+import type { Report } from '../report/report.js';
+import { distinct, plural } from '../values.js';
+import { gateNotes } from './gate-notes.js';
+import {
+  agentsInOrder,
+  caveatsOf,
+  citationText,
+  type Group,
+  ISSUE_HEADINGS,
+  type Issue,
+  type IssueKind,
+  meaningOf,
+  outlineOf,
+  overclaims,
+  type Skipped,
+  type Statement,
+  standingOf,
+  tallyText,
+} from './outline.js';
+import { count, cut, shown } from './shown.js';
+import { aligned, type Paint, painter, type Style, type Terminal, wrap } from './terminal.js';
+
+const MOST = { statements: 5, places: 3, agents: 12, notes: 10 };
+const VERDICT_STYLES: Record<Verdict, Style> = {
+  pass: 'green',
+  fail: 'red',
+  inconclusive: 'magenta',
+  absent: 'yellow',
+};
+const MARKS: Record<IssueKind, [string, Style]> = {
+  failure: ['✗', 'red'],
+  undecided: ['?', 'magenta'],
+  warning: ['!', 'yellow'],
+  suggestion: ['·', 'dim'],
+};
+const INDENT = '    ';
+const LABEL_WIDTH = 10;
+
+class TextWriter {
+  readonly lines: string[] = [];
+  private readonly paint: Paint;
+  private readonly width: number;
+
+  constructor(terminal: Terminal) {
+    this.paint = painter(terminal);
+    this.width = terminal.width ?? Number.POSITIVE_INFINITY;
+  }
+
+  report(gated: Gated): void {
+    const { report } = gated;
+    const { issues, skipped, groups } = outlineOf(report);
+    const when = report.kind === 'audit' ? `  audited ${shown(report.run.observedAt)}` : '';
+    this.lines.push(
+      this.paint(`assay ${report.kind === 'lint' ? 'lint' : 'check'} ${shown(report.target)}`, 'bold') +
+        this.paint(when, 'dim'),
+    );
+    for (const caveat of caveatsOf(report)) this.prose('', caveat, 'yellow');
+    for (const [kind, heading] of ISSUE_HEADINGS) {
+      if (issues[kind].length > 0) this.heading(heading);
+      for (const [index, issue] of issues[kind].entries()) {
+        if (index > 0 && kind !== 'suggestion') this.lines.push('');
+        this.issue(issue, kind, gated.known.has(issue.result.check));
+      }
+    }
+    if (report.verdict === 'absent') this.tried(report);
+    this.notes(report);
+    this.skipped(skipped);
+    this.agents(report);
+    if (report.verdict !== 'absent') this.groups(groups);
+    this.lines.push('', `${this.verdict(report.verdict)}  ${shown(report.target)}: ${meaningOf(report)}`);
+    for (const note of gateNotes(gated)) this.prose('- ', note, 'yellow');
+  }
+
+  summary(reports: Report[]): void {
+    this.heading(`${plural(reports.length, 'target')}`);
+    const width = Math.max(...reports.map(({ verdict }) => verdict.length));
+    for (const { verdict, target } of reports) this.lines.push(`  ${this.verdict(verdict, width)}  ${shown(target)}`);
+    this.lines.push('', `${this.verdict(worstVerdict(reports.map(({ verdict }) => verdict)))}  overall`);
+  }
+
+  private verdict(verdict: Verdict, width = 0): string {
+    return this.paint(verdict.toUpperCase().padEnd(width), 'bold', VERDICT_STYLES[verdict]);
+  }
+
+  private heading(text: string): void {
+    this.lines.push('', this.paint(text, 'bold'));
+  }
+
+  /** Text after a lead, with its later lines hanging under its first. */
+  private prose(lead: string, text: string, ...styles: Style[]): void {
+    for (const [index, line] of wrap(shown(text), Math.max(this.width - lead.length, 20)).entries()) {
+      this.lines.push((index === 0 ? this.paint(lead, 'dim') : ' '.repeat(lead.length)) + this.paint(line, ...styles));
+    }
+  }
+
+  private field(label: string, text: string | undefined, ...styles: Style[]): void {
+    if (text) this.prose(INDENT + label.padEnd(LABEL_WIDTH), text, ...styles);
+  }
+
+  private statement({ message, found, expected, places }: Statement, label: string): void {
+    const { kept, more } = cut(places, MOST.places);
+    this.field(label, message);
+    for (const place of kept) this.field('where', place, 'cyan');
+    if (more > 0) this.field('', `and ${plural(more, 'more place')}`, 'dim');
+    this.field('found', found);
+    this.field('expected', expected);
+  }
+
+  private issue({ result, statements, blocked }: Issue, kind: IssueKind, isKnown: boolean): void {
+    const [mark, style] = MARKS[kind];
+    const tags = [result.check, kind === 'undecided' && result.level, isKnown && 'in the baseline'].filter(Boolean);
+    const id = this.paint(shown(tags.join(', ')), 'dim');
+    if (kind === 'suggestion') {
+      this.lines.push(`  ${this.paint(`${mark} ${shown(result.title)}`, style)}  ${id}`);
+      const [{ places: [place] = [], message = '' } = {}] = statements;
+      const more = result.findings.length + (result.omitted ?? 0) - 1;
+      this.prose(INDENT, `at ${place}: ${message}${more > 0 ? ` (and ${count(more)} more)` : ''}`, 'dim');
+      return;
+    }
+    this.lines.push(`  ${this.paint(mark, 'bold', style)} ${this.paint(shown(result.title), 'bold')}  ${id}`);
+    const { kept } = cut(statements, MOST.statements);
+    for (const statement of kept) this.statement(statement, kind === 'undecided' ? 'why' : 'problem');
+    const more = statements.slice(kept.length).flatMap(({ places }) => places).length + (result.omitted ?? 0);
+    if (more > 0) this.field('', `and ${plural(more, 'more finding')}`, 'dim');
+    if (kind !== 'undecided') this.field('fix', result.fix, 'green');
+    if (kind !== 'undecided' && result.citation) {
+      this.field('rule', [citationText(result.citation), result.citation.url ?? []].flat().join(' '), 'dim');
+    }
+    if (blocked.length > 0) this.field('blocks', plural(blocked.length, 'other check'), 'dim');
+  }
+
+  private tried({ profiles }: Report): void {
+    this.heading('What was tried');
+    for (const { title, absence } of profiles) {
+      this.lines.push(`  ${shown(title)}`);
+      for (const { place, found } of absence?.tried ?? []) this.prose('    - ', `${place}: ${found}`);
+    }
+  }
+
+  private notes({ profiles, verdict }: Report): void {
+    const notes = profiles.flatMap(({ title, notes }) => notes.map((note) => `${title}: ${note}`));
+    const { kept, more } = cut(distinct(notes), MOST.notes);
+    if (kept.length > 0) this.heading(verdict === 'absent' ? 'Near misses' : 'Notes');
+    for (const note of kept) this.prose('  - ', note);
+    if (more > 0) this.prose(INDENT, `and ${count(more)} more`, 'dim');
+  }
+
+  private skipped(skipped: Skipped[]): void {
+    const { kept, more } = cut(skipped, MOST.notes);
+    if (kept.length > 0) this.heading('Skipped');
+    for (const { why, results } of kept) this.prose('  - ', `${plural(results.length, 'check')}: ${why}`);
+    if (more > 0) this.prose(INDENT, `and others, for ${plural(more, 'more reason')}`, 'dim');
+  }
+
+  private agents(report: Report): void {
+    const { kept, more } = cut(agentsInOrder(report), MOST.agents);
+    if (kept.length === 0) return;
+    this.heading('Agents');
+    const rows = kept.map(({ profile, type, name, claimedTier, provenTier }) =>
+      [profile, type, name, claimedTier, provenTier].map(shown),
+    );
+    const [head = [], ...body] = aligned([['profile', 'type', 'name', 'claimed', 'proven'], ...rows]);
+    this.lines.push(`  ${this.paint(head.join('  '), 'dim')}`);
+    for (const [index, agent] of kept.entries()) {
+      const line = body[index]?.join('  ') ?? '';
+      this.lines.push(`  ${overclaims(agent) ? this.paint(`${line} (less than claimed)`, 'yellow') : line}`);
+    }
+    if (more > 0) this.lines.push(this.paint(`  and ${count(more)} more`, 'dim'));
+  }
+
+  private groups(groups: Group[]): void {
+    this.heading('Profiles');
+    const listed = groups.filter(
+      ({ profile, results }) => profile || results.some((row) => row.outcome !== 'not-applicable'),
+    );
+    const rows = aligned(listed.map(({ title, profile }) => [shown(title), profile?.verdict ?? '-', '']));
+    for (const [index, { profile, results }] of listed.entries()) {
+      const [title = '', verdict = ''] = rows[index] ?? [];
+      const style = profile && profile.verdict !== 'absent' ? VERDICT_STYLES[profile.verdict] : 'dim';
+      const details = [profile ? standingOf(profile).join(', ') : '', tallyText(results)].filter(Boolean).join('; ');
+      this.lines.push(
+        `  ${title}  ${this.paint(details ? verdict : verdict.trim(), style)}${details && `  ${shown(details)}`}`,
+      );
+    }
+  }
+}
+
+/** The terminal report. */
+export function renderText(runs: Gated[], terminal: Terminal = {}): string {
+  const writer = new TextWriter(terminal);
+  for (const [index, gated] of runs.entries()) {
+    if (index > 0) writer.lines.push('', '');
+    writer.report(gated);
+  }
+  if (runs.length > 1) writer.summary(runs.map(({ report }) => report));
+  return `${writer.lines.join('\n')}\n`;
+}
