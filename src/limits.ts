@@ -3,6 +3,7 @@ const MiB = 2 ** 20;
 /** Every bound on size, depth, count and time, with the wording that `docs/limits.md` and messages use. */
 export const LIMIT_TABLE = {
   bodyBytes: [4 * MiB, 'bytes in one HTTP body, after decompression'],
+  headerBytes: [64 * 1024, 'bytes of headers in one HTTP reply'],
   auditBytes: [48 * MiB, 'bytes of HTTP bodies in one audit'],
   auditRequests: [3000, 'HTTP requests in one audit'],
   auditQuestions: [3000, 'DNS questions in one audit'],
@@ -18,6 +19,7 @@ export const LIMIT_TABLE = {
   rootKeys: [16, 'keys read from one source'],
   findingsPerCheck: [1000, 'findings listed for one check (the rest are counted)'],
   signatureAttempts: [8, 'DNSSEC signature verifications for one record set'],
+  dnssecLabels: [32, 'labels in a name that DNSSEC validation follows'],
   denialRecords: [8, 'NSEC or NSEC3 record sets read from one reply'],
   nsec3Iterations: [150, 'NSEC3 iterations (a zone that uses more counts as insecure, as RFC 9276 allows)'],
   signedReportBytes: [96 * MiB, 'bytes in the signed report behind a badge'],

@@ -30,7 +30,7 @@ export class Auditor {
 
   static async create(options: AuditOptions): Promise<Auditor> {
     const suite = await suiteFor(options.suite);
-    return new Auditor(suite, planRun(suite, options));
+    return new Auditor(suite, await planRun(suite, options));
   }
 
   /** The caller opens the transport, and closes it. */

@@ -33,6 +33,8 @@ export interface AuditOptions extends SuiteOptions, NetworkOptions {
   allowWrites?: boolean;
   /** Send one small burst, to look for rate limiting. */
   probeLimits?: boolean;
+  /** An OSSA manifest to compare with what is published: its YAML or JSON text, and a name for messages. */
+  manifest?: { file: string; text: string };
 }
 
 export function stagingFlags({ ca, connectTo, allowPrivate, trustAnchor, header }: AuditOptions): string[] {
@@ -71,7 +73,7 @@ function chosenProfiles({ checks }: Suite, { profile = [], only = [], skip = [] 
 }
 
 /** The options that decide results, checked and in the form that a report keeps. */
-export function planRun(suite: Suite, options: AuditOptions): Omit<Run, 'observedAt'> {
+export async function planRun(suite: Suite, options: AuditOptions): Promise<Omit<Run, 'observedAt'>> {
   const { only = [], skip = [], auditor = [], at, trustAnchor } = options;
   const stray = auditor.find((did) => !isDid(did));
   if (stray !== undefined) throw new UsageError(`--auditor takes a DID, not "${stray}"`);
@@ -83,6 +85,8 @@ export function planRun(suite: Suite, options: AuditOptions): Omit<Run, 'observe
     ['allow-writes', options.allowWrites],
     ['probe-limits', options.probeLimits],
   ];
+  const manifest =
+    options.manifest && (await import('../protocols/duadp/manifest-file.js')).declarationIn(options.manifest);
   return {
     ...(at !== undefined && { at: readAt(at) }),
     profiles: chosenProfiles(suite, options),
@@ -92,6 +96,8 @@ export function planRun(suite: Suite, options: AuditOptions): Omit<Run, 'observe
     staging: stagingFlags(options),
     trustAnchors: trustAnchor === undefined ? [] : parseAnchors(trustAnchor).map(formatAnchor),
     auditors: auditor,
+    ...(options.allowWrites && { credentials: Object.keys(options.credentials ?? {}).sort() }),
+    ...(manifest && { manifest }),
     optIns: optIns.flatMap(([name, isOn]) => (isOn ? name : [])),
   };
 }

@@ -1,0 +1,91 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { type Lab, loadScenarios, startLab } from '../lab/lab.js';
+import { reportFault } from '../report/read.js';
+import { auditScenario, reasonsByCheck } from '../testing/scenarios.js';
+import { remember } from '../values.js';
+import { assessmentOf, replay } from './replay.js';
+import { suiteFor } from './suite.js';
+
+const filter = process.env.SCENARIOS;
+const scenarios = loadScenarios();
+const chosen = scenarios.filter(({ name }) => new RegExp(filter ?? '').test(name));
+const EXPECTATIONS = ['verdict', 'findings', 'inconclusive', 'says', 'state', 'agents', 'outcomes', 'links'];
+
+const reports = new Map();
+let lab: Lab;
+const reportOf = (name) => remember(reports, name, () => auditScenario(lab, name));
+const isPlain = (scenario) => !scenario || (!scenario.with && isPlain(scenario.base));
+const asLists = (expected = {}) =>
+  Object.fromEntries(Object.entries(expected).map(([check, reasons]) => [check, [reasons].flat().sort()]));
+
+beforeAll(async () => {
+  // Scenarios name each other as peers, so the plain ones are served even when only some are tested.
+  lab = await startLab({ scenarios: scenarios.filter((one) => chosen.includes(one) || isPlain(one)) });
+}, 300_000);
+afterAll(() => lab?.close());
+
+describe('audited in the lab', () => {
+  test.each(chosen.map(({ name }) => name))('%s', async (name) => {
+    const expected = lab.site(name).expect;
+    expect(EXPECTATIONS).toEqual(expect.arrayContaining(Object.keys(expected)));
+    const report = await reportOf(name);
+    const present = report.profiles.filter(({ verdict }) => verdict !== 'absent');
+    const messages = report.results.flatMap(({ check, outcome, findings }) =>
+      findings.map(
+        ({ subject, message, found, expected }) =>
+          `${outcome} ${check} ${subject}: ${message} | ${found} | ${expected}`,
+      ),
+    );
+    const tried = report.profiles.flatMap(
+      ({ absence }) => absence?.tried.map(({ place, found }) => `${place}: ${found}`) ?? [],
+    );
+    const said = [...messages, ...tried, ...report.profiles.flatMap(({ notes }) => notes)].join('\n');
+
+    expect(
+      {
+        verdict: report.verdict,
+        findings: reasonsByCheck(report, 'fail'),
+        inconclusive: reasonsByCheck(report, 'inconclusive'),
+        errors: reasonsByCheck(report, 'error'),
+      },
+      messages.filter((line) => !line.startsWith('skipped')).join('\n'),
+    ).toEqual({
+      verdict: expected.verdict,
+      findings: asLists(expected.findings),
+      inconclusive: asLists(expected.inconclusive),
+      errors: {},
+    });
+    for (const text of [expected.says ?? []].flat()) expect(said).toContain(text);
+    if (expected.state) expect(present.map(({ state }) => state)).toEqual([expected.state].flat());
+    if (expected.links)
+      expect(present.flatMap(({ links }) => links.map(({ target }) => target))).toEqual(expected.links);
+    const tiers = Object.fromEntries(report.agents.map((agent) => [agent.name, [agent.claimedTier, agent.provenTier]]));
+    expect(tiers).toMatchObject(expected.agents ?? {});
+    expect(Object.fromEntries(report.results.map((row) => [row.check, row.outcome]))).toMatchObject(
+      expected.outcomes ?? {},
+    );
+    expect(report.results.filter(({ outcome, examined }) => outcome === 'pass' && examined === 0)).toEqual([]);
+    expect(reportFault(JSON.parse(JSON.stringify(report)))).toBeUndefined();
+  });
+
+  test.runIf(!filter)('every check has a scenario that passes it and one that fails it', async () => {
+    const seen = new Set();
+    for (const { name } of chosen) {
+      for (const { check, outcome } of (await reportOf(name)).results) seen.add(`${outcome} ${check}`);
+    }
+    const wanted = (await suiteFor()).checks.flatMap(({ id }) => [`pass ${id}`, `fail ${id}`]);
+    expect(wanted.filter((case_) => !seen.has(case_))).toEqual([]);
+  });
+});
+
+describe('replayed with the lab stopped', () => {
+  beforeAll(async () => {
+    for (const { name } of chosen) await reportOf(name);
+    await lab.close();
+  }, 600_000);
+
+  test.each(chosen.map(({ name }) => name))('%s', async (name) => {
+    const stored = JSON.parse(JSON.stringify(await reportOf(name)));
+    expect(await replay(stored)).toEqual(assessmentOf(stored));
+  });
+});

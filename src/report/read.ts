@@ -1,0 +1,50 @@
+import { schemaProblems } from '../engine/schema-problems.js';
+import { validatorFor } from '../engine/validators.js';
+import { UsageError } from '../errors.js';
+import { readText } from '../files.js';
+import { describeLimit, LIMITS } from '../limits.js';
+import { nestsDeeperThan } from '../observe/json.js';
+import { packagePath } from '../package.js';
+import { member } from '../values.js';
+import { REPORT_FORMAT, type Report } from './report.js';
+
+let schema: object | undefined;
+
+/** Why a value is not a report that this release can read, or undefined when it is one. */
+export function reportFault(value: unknown): string | undefined {
+  const format = member(value, 'format');
+  if (typeof format !== 'number' || member(value, 'results') === undefined) return 'is not an assay report';
+  if (format > REPORT_FORMAT) return `has format ${format}, from a newer release; upgrade assay to read it`;
+  schema ??= JSON.parse(readText(packagePath('reports/report.schema.json'))) as object;
+  const validate = validatorFor(schema);
+  if (validate(value)) return undefined;
+  const [problem] = schemaProblems(validate.errors ?? []);
+  return `is damaged: at ${problem?.pointer}, ${problem?.message}`;
+}
+
+export function isReport(value: unknown): value is Report {
+  return reportFault(value) === undefined;
+}
+
+/** One of our own JSON files. */
+export function readJsonFile(path: string): unknown {
+  const text = readText(path);
+  if (nestsDeeperThan(text, 2 * LIMITS.jsonDepth))
+    throw new UsageError(`${path} is past ${describeLimit('jsonDepth')}`);
+  try {
+    return JSON.parse(text);
+  } catch {
+    if (text.trim() === '') throw new UsageError(`${path} is empty`);
+    const isCut = /^\s*[[{]/.test(text);
+    throw new UsageError(
+      `${path} ${isCut ? 'is cut short or damaged' : 'is not JSON; a report is written with --format json'}`,
+    );
+  }
+}
+
+export function readReport(path: string): Report {
+  const value = readJsonFile(path);
+  const fault = reportFault(value);
+  if (fault) throw new UsageError(`${path} ${fault}`);
+  return value as Report;
+}
