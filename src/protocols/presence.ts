@@ -4,6 +4,7 @@ import type { Problem } from '../observe/problems.js';
 import type { Absence } from '../report/report.js';
 import type { Target } from '../target.js';
 import { plural } from '../values.js';
+import { joinedTexts } from './common/dns.js';
 import type { Protocol } from './protocol.js';
 
 export type Presence =
@@ -87,7 +88,7 @@ export function detect(
     : detectAtDomain(protocol, target, observer, dnsOnly);
 }
 
-/** The commonest slips in a DNS console: the domain typed twice, or the record put on the other of `www` and the apex. */
+/** The commonest slips in a DNS console: the domain typed twice, the prefix left out, or `www` taken for the apex. */
 export async function misplacedRecords(protocol: Protocol, domain: string, observer: Observer): Promise<string[]> {
   const { prefix, type } = protocol.record;
   const twin = domain.startsWith('www.') ? domain.slice('www.'.length) : `www.${domain}`;
@@ -102,5 +103,6 @@ export async function misplacedRecords(protocol: Protocol, domain: string, obser
         : [],
     ),
   );
-  return notes.flat();
+  const onApex = joinedTexts(await observer.lookUp(domain, 'TXT')).some(protocol.recognisesTxt);
+  return [...notes.flat(), ...(onApex ? [`a TXT record on ${domain} itself belongs at ${prefix}.${domain}`] : [])];
 }

@@ -50,7 +50,7 @@
   level: must
   basis: implied
   cite: rfc2782#target
-  needs: [duadp.srv.present]
+  needs: [duadp.dnssec.not-bogus]
   each: targets
   ifNone: not-applicable
   predicate: stage

@@ -32,7 +32,7 @@ export async function collect(context: Collecting): Promise<Collected> {
 
   const fetches = found.fetched ? [found.fetched] : [];
   const certificates = certificatesOf(fetches, given !== undefined);
-  // The TXT record is optional, so silence about it decides no `must`.
+  // Nothing is reached through the TXT record, so silence about it must not block the document's checks.
   const answers = [srv, txt?.lookup.failure ? undefined : txt].flatMap((answer) => answer ?? []);
   const txtGap = given?.kind === 'txt' ? undefined : txt ? txt.subject.unseen : URL_TARGET;
   const whenEmpty = { reason: 'no-record', message: `${txt?.subject.label} has no v=ossa1 record` };
