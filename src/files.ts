@@ -30,7 +30,10 @@ export function readBytes(path: string): Buffer {
 
 /** A user's own text file. A byte order mark is dropped. */
 export function readText(path: string): string {
-  const bytes = readBytes(path);
+  return decodeText(path, readBytes(path));
+}
+
+export function decodeText(path: string, bytes: Buffer): string {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {

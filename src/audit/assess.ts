@@ -12,7 +12,8 @@ import type { Collecting, Given, Protocol } from '../protocols/protocol.js';
 import type { Assessment, Profile, Run } from '../report/report.js';
 import type { Target } from '../target.js';
 import { distinct } from '../values.js';
-import { type Examined, examineCompanion, examineProfile, stateOf } from './profile.js';
+import { OfflineObserver } from './offline.js';
+import { type Examined, examineCompanion, examineProfile, stateOf, withLastFacts } from './profile.js';
 
 /** A copy of plain data in which publishers' text is fit to show, and no member is undefined. */
 function fitToShow<T>(value: T): T {
@@ -57,7 +58,7 @@ function profileOf(examined: Examined, results: Result[], run: Run, hints: strin
 
 /** The one way from a target to a verdict. It sees the world only through `io`, which is live or a recording. */
 export async function assess(target: Target, io: Io, run: Run, suite: Suite, given?: Given): Promise<Assessment> {
-  const observer = new Observer(io, run.trustAnchors);
+  const observer = given ? new OfflineObserver(io) : new Observer(io, run.trustAnchors);
   const context = { target, observer, run, given, now: Date.parse(run.at ?? run.observedAt) };
   const checksOf = ({ id }: { id: string }): Check[] => suite.checks.filter(({ profile }) => profile === id);
   const protocols = PROTOCOLS.filter(({ id }) => run.profiles.includes(id));
@@ -71,6 +72,9 @@ export async function assess(target: Target, io: Io, run: Run, suite: Suite, giv
   const companionRows = await Promise.all(
     companions.map((companion) => examineCompanion(companion, checksOf(companion), context, endpoints)),
   );
+  for (const [index, profile] of examined.entries()) {
+    examined[index] = await withLastFacts(profile, checksOf(profile.protocol), context);
+  }
   const isEmpty = examined.every(({ absence }) => absence);
   const hints = await Promise.all(protocols.map((protocol) => (isEmpty ? nearMisses(protocol, context) : [])));
 

@@ -1,4 +1,5 @@
 import type { Check, Result } from '../engine/check.js';
+import type { Facts, Vocabulary } from '../engine/facts.js';
 import { judge, judgeUnseen } from '../engine/judge.js';
 import { verdictOf } from '../engine/verdict.js';
 import { messageOf } from '../errors.js';
@@ -22,13 +23,17 @@ function errorRows(checks: Check[], carrier: string, subject: string, error: unk
   return judgeUnseen(checks, carrier, 'error', finding);
 }
 
+function judgeFacts(checks: Check[], vocabulary: Vocabulary, facts: Facts, { target, run, now }: Collecting): Result[] {
+  return judge(checks, vocabulary, { target: target.name, facts, now, optIns: run.optIns });
+}
+
 export async function examineProfile(
   protocol: Protocol,
   among: Protocol[],
   checks: Check[],
   context: Collecting,
 ): Promise<Examined> {
-  const { target, observer, run, now, given } = context;
+  const { target, observer, given } = context;
   try {
     const presence = given ? undefined : await detect(protocol, target, observer, { among });
     if (presence?.status === 'absent') return { protocol, results: [], absence: presence.absence };
@@ -38,10 +43,23 @@ export async function examineProfile(
       return { protocol, results: judgeUnseen(checks, protocol.presenceCheck, 'inconclusive', finding) };
     }
     const collected = await protocol.collect(context);
-    const results = judge(checks, protocol, { target: target.name, facts: collected.facts, now, optIns: run.optIns });
-    return { protocol, results, collected };
+    return { protocol, collected, results: judgeFacts(checks, protocol, collected.facts, context) };
   } catch (error) {
     return { protocol, results: errorRows(checks, protocol.presenceCheck, target.name, error) };
+  }
+}
+
+/** Judges a profile again, with the facts that it gathers last. */
+export async function withLastFacts(examined: Examined, checks: Check[], context: Collecting): Promise<Examined> {
+  const { protocol, collected } = examined;
+  if (!collected?.last) return examined;
+  try {
+    return {
+      ...examined,
+      results: judgeFacts(checks, protocol, { ...collected.facts, ...(await collected.last()) }, context),
+    };
+  } catch (error) {
+    return { ...examined, results: errorRows(checks, protocol.presenceCheck, context.target.name, error) };
   }
 }
 
@@ -51,12 +69,10 @@ export async function examineCompanion(
   context: Collecting,
   endpoints: DeclaredEndpoint[],
 ): Promise<Result[]> {
-  const { target, run, now } = context;
   try {
-    const facts = await companion.collect(context, endpoints);
-    return judge(checks, companion, { target: target.name, facts, now, optIns: run.optIns });
+    return judgeFacts(checks, companion, await companion.collect(context, endpoints), context);
   } catch (error) {
-    return errorRows(checks, checks[0]?.id ?? '', target.name, error);
+    return errorRows(checks, checks[0]?.id ?? '', context.target.name, error);
   }
 }
 

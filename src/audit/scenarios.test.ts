@@ -84,7 +84,7 @@ describe('replayed with the lab stopped', () => {
     await lab.close();
   }, 600_000);
 
-  test.each(chosen.map(({ name }) => name))('%s', async (name) => {
+  test.each(chosen.filter(({ options }) => !options?.lint).map(({ name }) => name))('%s', async (name) => {
     const stored = JSON.parse(JSON.stringify(await reportOf(name)));
     expect(await replay(stored)).toEqual(assessmentOf(stored));
   });

@@ -44,7 +44,8 @@ export function presentable(text: string): string {
 }
 
 function evidenceOf(subject: Located['subject'] | undefined): string[] | undefined {
-  return subject && (subject.evidence ?? evidenceOf(subject.parent));
+  const ids = subject && (subject.evidence ?? evidenceOf(subject.parent))?.filter((id) => id !== '');
+  return ids?.length ? ids : undefined;
 }
 
 function findingOf({ problem, subject }: Located): Finding {

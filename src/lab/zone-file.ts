@@ -2,6 +2,7 @@ import ipaddr from 'ipaddr.js';
 import { messageOf } from '../errors.js';
 import { isAtOrUnder } from '../names.js';
 import { isAskable, nameToWire } from '../net/dns-wire.js';
+import { bytesOfWord } from '../zone-text.js';
 
 const LONGEST_STRING = 255;
 
@@ -58,11 +59,7 @@ function loopbackAddress(words: string[], family: typeof ipaddr.IPv4 | typeof ip
 
 /** A string past 255 bytes is split, as DNS hosts do: its length depends on the domain that is filled in. */
 function characterStrings(word: string): Buffer[] {
-  const escaped = Buffer.from(word.startsWith('"') ? word.slice(1, -1) : word).toString('latin1');
-  const plain = escaped.replace(/\\(?:(\d{3})|(.))/gs, (_, code?: string, literal?: string) => {
-    if (Number(code) > 255) throw new Error(`\\${code} is not a byte`);
-    return literal ?? String.fromCharCode(Number(code));
-  });
+  const plain = bytesOfWord(word).toString('latin1');
   const parts = plain.match(new RegExp(`.{1,${LONGEST_STRING}}`, 'gs')) ?? [''];
   return parts.flatMap((part) => [Buffer.of(part.length), Buffer.from(part, 'latin1')]);
 }

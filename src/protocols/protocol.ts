@@ -1,5 +1,5 @@
 import type { DnssecStatus } from '../dnssec/status.js';
-import type { Facts, Subject, Vocabulary } from '../engine/facts.js';
+import type { Facts, Staged, Subject, Vocabulary } from '../engine/facts.js';
 import type { DnsQuestion } from '../net/transport.js';
 import type { Fetched, FetchOptions } from '../observe/fetch.js';
 import type { Observer } from '../observe/observer.js';
@@ -11,7 +11,7 @@ import type { Target } from '../target.js';
 export type Given =
   | { kind: 'document'; fetched: Fetched }
   | { kind: 'txt'; records: { label: string; strings: string[]; line: number }[] }
-  | { kind: 'manifest'; subject: Subject };
+  | { kind: 'manifest'; file: Subject<Staged>; discovery?: Subject };
 
 export interface Collecting {
   /** In `lint` with no `--domain`, its `host` is empty. */
@@ -48,6 +48,8 @@ export interface Collected {
   omittedLinks?: number;
   expiries: Expiry[];
   notes: string[];
+  /** Further facts, from probes that could disturb others. Called when all else in the audit is done. */
+  last?(): Promise<Facts>;
 }
 
 /** What DNS says about a protocol at one domain. `declined` is an explicit "not offered". */

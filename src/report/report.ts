@@ -28,7 +28,7 @@ export interface Run {
   optIns: OptIn[];
   /** The names, never the values, of the credentials that write checks could use. */
   credentials?: string[];
-  canary?: { url: string; rounds: number };
+  canary?: { url: string; rounds: number; wait?: number };
   /** What an OSSA manifest given with `--manifest` says about discovery. The rest of it stays private. */
   manifest?: { file: string; name?: string; discovery: unknown };
 }

@@ -2,6 +2,7 @@ import { audit } from '../audit/auditor.js';
 import type { AuditOptions } from '../audit/options.js';
 import type { Outcome } from '../engine/check.js';
 import { type Lab, loadScenarios, startLab } from '../lab/lab.js';
+import { type LintInput, lint } from '../lint/lint.js';
 import type { Report } from '../report/report.js';
 import { distinct } from '../values.js';
 
@@ -10,10 +11,11 @@ export function labWith(...names: string[]): Promise<Lab> {
   return startLab({ scenarios: loadScenarios().filter(({ name }) => names.includes(name)) });
 }
 
-/** Audits a scenario as it asks to be audited. Probes beyond discovery run only where it turns them on. */
-export function auditScenario(lab: Lab, name: string, more: AuditOptions = {}): Promise<Report> {
+/** Audits a scenario as it asks, or lints the file in its `lint` option. Probes beyond discovery run only where it turns them on. */
+export async function auditScenario(lab: Lab, name: string, more: AuditOptions = {}): Promise<Report> {
   const { target, options } = lab.site(name);
-  const own = options as AuditOptions;
+  const own = options as AuditOptions & { lint?: LintInput };
+  if (own.lint) return (await lint(own.lint, own))[0] as Report;
   const connectTo = [...(own.connectTo ?? []), ...lab.options.connectTo];
   return audit(target, { ...lab.options, endpoints: false, queries: false, ...own, connectTo, ...more });
 }

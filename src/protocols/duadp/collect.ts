@@ -4,6 +4,7 @@ import { certificateExpiries, certificatesOf } from '../common/certificates.js';
 import { overallDnssec, txtRecordsOf, validated } from '../common/dns.js';
 import { redirectNotes } from '../common/documents.js';
 import type { Collected, Collecting, DeclaredEndpoint, Entry } from '../protocol.js';
+import { manifestFacts } from './manifest.js';
 import { examineMesh } from './mesh/index.js';
 import { examinePeers } from './peers.js';
 import { findRegistry } from './registry.js';
@@ -28,7 +29,7 @@ export async function collect(context: Collecting): Promise<Collected> {
   const trust = await examineTrust(context, found);
   const registry = { ...found, entries: trust.entries };
   const { peers, collection, links, omittedLinks } = await examinePeers(registry, observer);
-  const mesh = await examineMesh(context, registry, peers);
+  const mesh: Pick<Collected, 'facts' | 'notes' | 'last'> = await examineMesh(context, registry, peers);
 
   const fetches = found.fetched ? [found.fetched] : [];
   const certificates = certificatesOf(fetches, given !== undefined);
@@ -52,6 +53,7 @@ export async function collect(context: Collecting): Promise<Collected> {
       ...trust.notes,
       ...mesh.notes,
     ],
+    last: mesh.last,
     facts: {
       ...found.facts,
       answers: { subjects: answers.map(({ subject }) => subject) },
@@ -62,6 +64,7 @@ export async function collect(context: Collecting): Promise<Collected> {
       },
       certificates,
       peers: collection,
+      ...manifestFacts(context, registry),
       ...trust.facts,
       ...mesh.facts,
     },

@@ -5,6 +5,7 @@ import { fetchesSpec } from '../common/documents.js';
 import { COMMON_PREDICATES } from '../common/predicates.js';
 import type { Protocol } from '../protocol.js';
 import { collect } from './collect.js';
+import { MANIFEST_VOCABULARY } from './manifest.js';
 import { MESH_VOCABULARY } from './mesh/index.js';
 import { looksLikeRegistry } from './registry.js';
 import { announcement, PREFIX, WELL_KNOWN } from './srv.js';
@@ -21,7 +22,12 @@ export const duadp: Protocol = {
   recognises: looksLikeRegistry,
   recognisesTxt: isMeantAsOssa,
   collect,
-  predicates: { ...COMMON_PREDICATES, ...TRUST_VOCABULARY.predicates, ...MESH_VOCABULARY.predicates },
+  predicates: {
+    ...COMMON_PREDICATES,
+    ...MANIFEST_VOCABULARY.predicates,
+    ...TRUST_VOCABULARY.predicates,
+    ...MESH_VOCABULARY.predicates,
+  },
   collections: {
     anchors: ANCHORS,
     answers: ANSWERS,
@@ -54,6 +60,7 @@ export const duadp: Protocol = {
       fields: ['url', 'domain'],
       stages: ['other', 'serves'],
     },
+    ...MANIFEST_VOCABULARY.collections,
     ...TRUST_VOCABULARY.collections,
     ...MESH_VOCABULARY.collections,
   },

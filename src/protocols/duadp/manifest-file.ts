@@ -1,15 +1,41 @@
 import { basename } from 'node:path';
 import { UsageError } from '../../errors.js';
+import { fault } from '../../observe/problems.js';
 import type { Run } from '../../report/report.js';
-import { member, textAt } from '../../values.js';
+import { member, stepsOf, textAt } from '../../values.js';
 import { parseYaml } from '../../yaml-file.js';
+import { subjectAt } from '../common/documents.js';
+import type { Given } from '../protocol.js';
+
+const SECTION = ['spec', 'discovery', 'duadp'];
+
+function requireSection(file: string, manifest: unknown): void {
+  if (member(manifest, ...SECTION) === undefined) throw new UsageError(`${file} has no ${SECTION.join('.')} to check`);
+}
 
 /** A manifest may hold sensitive configuration, so a report keeps only its name and its discovery section. */
 export function declarationIn({ file, text }: { file: string; text: string }): Run['manifest'] {
   const { value, error } = parseYaml(text);
   if (error) throw new UsageError(`${file}:${error.position.line}: ${error.message}`);
-  const discovery = member(value, 'spec', 'discovery', 'duadp');
-  if (discovery === undefined)
-    throw new UsageError(`${file} has no spec.discovery.duadp, so there is nothing to compare`);
-  return JSON.parse(JSON.stringify({ file: basename(file), name: textAt(value, 'metadata', 'name'), discovery }));
+  requireSection(file, value);
+  const declaration = {
+    file: basename(file),
+    name: textAt(value, 'metadata', 'name'),
+    discovery: member(value, ...SECTION),
+  };
+  return JSON.parse(JSON.stringify(declaration));
+}
+
+export function looksLikeManifest(value: unknown): boolean {
+  return textAt(value, 'apiVersion')?.startsWith('ossa/') || member(value, ...SECTION) !== undefined;
+}
+
+export function givenManifest(label: string, text: string): Given {
+  const { value, error, locate } = parseYaml(text);
+  const syntax = error ? fault('invalid-yaml', `not YAML: ${error.message}`, { position: error.position }) : null;
+  const file = { label, value: { stages: { syntax } } };
+  if (error) return { kind: 'manifest', file };
+  requireSection(label, value);
+  const source = { document: { locate: (pointer: string) => locate(stepsOf(pointer)) }, pointer: '' };
+  return { kind: 'manifest', file, discovery: subjectAt({ label, value, source, parent: file }, ...SECTION) };
 }
