@@ -7,6 +7,7 @@ export type Renderer = (runs: Gated[], terminal: Terminal) => string;
 export const FORMATS = {
   text: { extensions: ['.txt'], load: async () => (await import('./text.js')).renderText },
   json: { extensions: ['.json'], load: async () => (await import('./json.js')).renderJson },
+  html: { extensions: ['.html', '.htm'], load: async () => (await import('./html/page.js')).renderHtmlRuns },
 } satisfies Record<string, { extensions: string[]; load(): Promise<Renderer> }>;
 
 export type Format = keyof typeof FORMATS;

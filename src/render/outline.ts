@@ -6,9 +6,10 @@ import { distinct, plural, remember } from '../values.js';
 import { count } from './shown.js';
 
 /** Findings that say the same thing about different places. */
-export interface Statement extends Pick<Finding, 'reason' | 'message' | 'found' | 'expected'> {
+export interface Statement extends Pick<Finding, 'message' | 'found' | 'expected'> {
   places: string[];
-  evidence: string[];
+  /** The first of them, whose evidence stands for all. */
+  first: Finding;
 }
 
 /** A row that needs attention, with the rows that it kept from running. */
@@ -67,9 +68,9 @@ export function statementsOf(findings: Finding[], report: Report): Statement[] {
     remember(alike, JSON.stringify([finding.message, finding.found, finding.expected]), () => []).push(finding);
   }
   return [...alike.values()].map((same) => {
-    const { reason, message, found, expected } = same[0] as Finding;
-    const places = distinct(same.map((finding) => placeOf(finding, report)));
-    return { reason, message, found, expected, places, evidence: distinct(same.flatMap((one) => one.evidence ?? [])) };
+    const first = same[0] as Finding;
+    const { message, found, expected } = first;
+    return { message, found, expected, first, places: distinct(same.map((finding) => placeOf(finding, report))) };
   });
 }
 
@@ -125,6 +126,11 @@ export function findingsOf({ findings, cause }: Result, { target }: Report): Fin
   if (!cause) return findings;
   const message = `it needs ${cause.check}, which ${cause.outcome === 'fail' ? 'failed' : 'could not be decided'}`;
   return [{ subject: target, reason: 'blocked', message }];
+}
+
+/** How many findings a list that is cut to `kept` leaves out. */
+export function unlisted({ result, statements }: Issue, kept: Statement[]): number {
+  return statements.slice(kept.length).flatMap(({ places }) => places).length + (result.omitted ?? 0);
 }
 
 export function citationText({ document, section }: Citation): string {

@@ -18,6 +18,7 @@ import {
   type Statement,
   standingOf,
   tallyText,
+  unlisted,
 } from './outline.js';
 import { count, cut, shown } from './shown.js';
 import { aligned, type Paint, painter, type Style, type Terminal, wrap } from './terminal.js';
@@ -108,7 +109,8 @@ class TextWriter {
     this.field('expected', expected);
   }
 
-  private issue({ result, statements, blocked }: Issue, kind: IssueKind, isKnown: boolean): void {
+  private issue(issue: Issue, kind: IssueKind, isKnown: boolean): void {
+    const { result, statements, blocked } = issue;
     const [mark, style] = MARKS[kind];
     const tags = [result.check, kind === 'undecided' && result.level, isKnown && 'in the baseline'].filter(Boolean);
     const id = this.paint(shown(tags.join(', ')), 'dim');
@@ -122,7 +124,7 @@ class TextWriter {
     this.lines.push(`  ${this.paint(mark, 'bold', style)} ${this.paint(shown(result.title), 'bold')}  ${id}`);
     const { kept } = cut(statements, MOST.statements);
     for (const statement of kept) this.statement(statement, kind === 'undecided' ? 'why' : 'problem');
-    const more = statements.slice(kept.length).flatMap(({ places }) => places).length + (result.omitted ?? 0);
+    const more = unlisted(issue, kept);
     if (more > 0) this.field('', `and ${plural(more, 'more finding')}`, 'dim');
     if (kind !== 'undecided') this.field('fix', result.fix, 'green');
     if (kind !== 'undecided' && result.citation) {

@@ -1,0 +1,98 @@
+import type { Result } from '../engine/check.js';
+import type { Agent, Profile, Report } from '../report/report.js';
+import { plural } from '../values.js';
+import { kindOf } from './outline.js';
+import { count } from './shown.js';
+
+export type StepName = 'DNS' | 'Document' | 'Key' | 'Badge';
+
+/** One link of the chain from DNS to badge. `holds` is said only of what the audit saw to be so. */
+export interface Step {
+  name: StepName;
+  state: 'holds' | 'partial' | 'broken' | 'undecided' | 'missing';
+  headline: string;
+  details: string[];
+  /** The first check that stops it from holding. */
+  check?: string;
+}
+
+/** By the second part of a check's id. Any other area is about the document. */
+const AREAS: [StepName, RegExp][] = [
+  ['DNS', /^(?:dns|dnssec|txt|srv)$/],
+  ['Key', /^(?:trust|attestation|signature|key|did|identity)s?$/],
+  ['Badge', /^badges?$/],
+];
+
+function stepOf({ check }: Result): StepName {
+  return AREAS.find(([, pattern]) => pattern.test(check.split('.')[1] ?? ''))?.[0] ?? 'Document';
+}
+
+type Sight = Omit<Step, 'name'>;
+
+const DNSSEC_WORDS = {
+  secure: 'Signed with DNSSEC',
+  insecure: 'Not signed with DNSSEC',
+  bogus: 'DNSSEC does not validate',
+  undecided: 'DNSSEC could not be checked',
+};
+
+function dnsSight({ anchored, dnssec, domain }: Profile): Sight {
+  if (!anchored) return { state: 'missing', headline: 'No record leads here', details: [] };
+  return {
+    state: dnssec?.status === 'secure' ? 'holds' : 'partial',
+    headline: 'Announced',
+    details: [domain ?? [], dnssec ? DNSSEC_WORDS[dnssec.status] : []].flat(),
+  };
+}
+
+function documentSight({ documents }: Profile, agents: Agent[]): Sight {
+  const entries = plural(agents.length, 'entry', 'entries');
+  if (documents.length > 0) return { state: 'holds', headline: entries, details: documents };
+  if (agents.length > 0) return { state: 'holds', headline: entries, details: ['Inline in DNS'] };
+  return { state: 'missing', headline: 'None read', details: [] };
+}
+
+function shareSight(agents: Agent[], has: (agent: Agent) => boolean, done: string, none: string): Sight {
+  const total = agents.filter(has).length;
+  if (total === 0) return { state: 'missing', headline: none, details: [] };
+  const headline = `${count(total)} of ${count(agents.length)} ${done}`;
+  return { state: total === agents.length ? 'holds' : 'partial', headline, details: [] };
+}
+
+function judged(sight: Sight, rows: Result[]): Sight {
+  const required = rows.filter(({ level }) => level === 'must');
+  const failed = required.filter((row) => kindOf(row) === 'failure');
+  const undecided = required.find((row) => kindOf(row) === 'undecided');
+  const details = sight.details;
+  if (failed[0]) {
+    return { state: 'broken', headline: `${plural(failed.length, 'check')} failed`, details, check: failed[0].check };
+  }
+  if (undecided) return { state: 'undecided', headline: 'Could not be decided', details, check: undecided.check };
+  const hasPassed = rows.some(({ outcome }) => outcome === 'pass');
+  if (!hasPassed && required.some(({ outcome }) => outcome === 'blocked')) {
+    return { state: 'missing', headline: 'Not reached', details: [] };
+  }
+  const isLeftOut = required.some(({ findings }) => findings[0]?.reason === 'not-selected');
+  if (isLeftOut && sight.state === 'holds') {
+    return { ...sight, state: 'partial', details: [...details, 'Some checks were left out'] };
+  }
+  return sight;
+}
+
+export function chainOf(report: Report, profile: Profile): Step[] {
+  const agents = report.agents.filter((agent) => agent.profile === profile.id);
+  const rows = report.results.filter((result) => result.profile === profile.id);
+  const sights: [StepName, Sight][] = [
+    ['DNS', dnsSight(profile)],
+    ['Document', documentSight(profile, agents)],
+    ['Key', shareSight(agents, ({ key }) => key !== undefined, 'signed', 'No key proven')],
+    ['Badge', shareSight(agents, ({ provenTier }) => provenTier === 'audited', 'audited', 'No badge proven')],
+  ];
+  return sights.map(([name, sight]) => ({
+    name,
+    ...judged(
+      sight,
+      rows.filter((row) => stepOf(row) === name),
+    ),
+  }));
+}

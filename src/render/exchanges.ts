@@ -1,0 +1,123 @@
+import type { DnsExchange, HttpExchange } from '../evidence/evidence.js';
+import { addressOf, type DnsRecord, decodeMessage, malformationOf, stringsOf } from '../net/dns-wire.js';
+import type { Position } from '../observe/problems.js';
+import { maskSecrets } from '../secrets.js';
+import { plural } from '../values.js';
+import { cut } from './shown.js';
+
+export const WITHHELD = '[withheld: this report holds a secret]';
+
+const MOST = { records: 20, headers: 30, fieldCharacters: 600, lineCharacters: 240 };
+
+/** Masking comes first, since a clipped secret would no longer match. */
+function clipped(text: string, most = MOST.fieldCharacters): string {
+  const masked = maskSecrets(text);
+  return masked.length > most ? `${masked.slice(0, most)}…` : masked;
+}
+
+function recordData(record: DnsRecord, withhold: boolean): string {
+  const { type, rdata, target } = record;
+  const numbers = (...sizes: number[]): string =>
+    sizes
+      .map((size, index) =>
+        rdata.readUIntBE(
+          sizes.slice(0, index).reduce((sum, one) => sum + one, 0),
+          size,
+        ),
+      )
+      .join(' ');
+  if (type === 'A' || type === 'AAAA') return addressOf(record);
+  if (type === 'CNAME' || type === 'DNAME') return `${target}.`;
+  if (type === 'SRV') return `${numbers(2, 2, 2)} ${target}.`;
+  if (type === 'DS') return `${numbers(2, 1, 1)} ${clipped(rdata.toString('hex', 4), 128)}`;
+  if (type === 'TLSA') return `${numbers(1, 1, 1)} ${clipped(rdata.toString('hex', 3), 128)}`;
+  if (type === 'DNSKEY') return `${numbers(2, 1, 1)} ${clipped(rdata.toString('base64', 4), 128)}`;
+  if (type === 'RRSIG') return `signature by ${target}. with key ${rdata.readUInt16BE(16)}`;
+  if (type !== 'TXT') return plural(rdata.length, 'byte');
+  if (withhold) return WITHHELD;
+  // Joined, as the protocols read them, and so that a secret that straddles two strings is seen.
+  const strings = stringsOf(record);
+  const note = strings.length > 1 ? ` ; joined from ${strings.length} strings` : '';
+  return `"${clipped(Buffer.concat(strings).toString())}"${note}`;
+}
+
+/** An exchange as a person reads it. */
+export interface Transcript {
+  asked: string;
+  /** A few words: a status, a response code or a failure. */
+  answer: string;
+  lines: string[];
+}
+
+export function dnsTranscript({ question, wire = '', failure }: DnsExchange, withhold: boolean): Transcript {
+  const asked = `${question.type} ${question.name || '.'}`;
+  if (failure) return { asked, answer: failure.code, lines: [failure.message] };
+  const bytes = Buffer.from(wire, 'base64');
+  const malformation = malformationOf(bytes);
+  if (malformation) return { asked, answer: 'malformed', lines: [`The reply is malformed: ${malformation}`] };
+  const { rcode, answers } = decodeMessage(bytes);
+  const { kept, more } = cut(answers, MOST.records);
+  const lines = kept.map((record) => `${record.name}. ${record.type} ${recordData(record, withhold)}`);
+  const records = answers.filter(({ type }) => type !== 'RRSIG').length;
+  return {
+    asked,
+    answer: rcode === 'NOERROR' ? plural(records, 'record') : rcode,
+    lines: [
+      `; ${rcode}${answers.length === 0 ? ', no records' : ''}`,
+      ...lines,
+      ...(more ? [`; and ${more} more`] : []),
+    ],
+  };
+}
+
+function headerLines(mark: string, headers: Record<string, string> = {}): string[] {
+  const { kept, more } = cut(Object.entries(headers), MOST.headers);
+  const lines = kept.map(([name, value]) => `${mark} ${clipped(`${name}: ${value}`)}`);
+  return more > 0 ? [...lines, `${mark} and ${more} more`] : lines;
+}
+
+/** In the manner of `curl -v`, without the response's body. */
+export function httpTranscript({ request, peer, response, failure }: HttpExchange, withhold: boolean): Transcript {
+  const asked = `${request.method} ${clipped(request.url)}`;
+  const lines = [
+    `> ${asked}`,
+    ...headerLines('>', request.headers),
+    ...(request.body ? [`> ${withhold ? WITHHELD : clipped(request.body)}`] : []),
+    ...(peer ? [`* connected to ${peer}`] : []),
+    ...(response ? [`< ${response.status}`, ...headerLines('<', response.headers)] : []),
+    ...(failure ? [`* ${failure.message}`] : []),
+  ];
+  return { asked, answer: failure?.code ?? String(response?.status), lines };
+}
+
+/** A response's masked lines, or why there are none to show. */
+export function bodyOf({ response }: HttpExchange, withhold: boolean): string[] | string | undefined {
+  if (response?.oversized) return 'The body was over the size limit, and was not kept.';
+  if (!response?.body) return undefined;
+  if (withhold) return 'The body is withheld, as this report holds a secret.';
+  if (response.encoding === 'base64') {
+    return `The body is ${plural(Buffer.byteLength(response.body, 'base64'), 'byte')} that are not UTF-8 text.`;
+  }
+  return maskSecrets(response.body)
+    .replace(/\r?\n$/, '')
+    .split(/\r\n|\r|\n/);
+}
+
+export interface Excerpt {
+  lines: { number: number; text: string; isMarked: boolean }[];
+  total: number;
+}
+
+/** Up to `most` lines: those round a position, or else the first. A long line is cut to the part that matters. */
+export function excerptOf(body: string[], most: number, at?: Partial<Position>): Excerpt {
+  const start = Math.max(0, Math.min((at?.line ?? 1) - 4, body.length - most));
+  const width = body.length === 1 ? MOST.fieldCharacters : MOST.lineCharacters;
+  const lines = body.slice(start, start + most).map((line, index) => {
+    const number = start + index + 1;
+    const isMarked = number === at?.line;
+    const from = isMarked && line.length > width ? Math.max(0, Math.min(at.column ?? 0, line.length) - 40) : 0;
+    const text = `${from > 0 ? '…' : ''}${line.slice(from, from + width)}${line.length > from + width ? '…' : ''}`;
+    return { number, text, isMarked };
+  });
+  return { lines, total: body.length };
+}

@@ -1,0 +1,94 @@
+import type { Gated } from '../../ci/gate.js';
+import type { Report } from '../../report/report.js';
+import { plural } from '../../values.js';
+import { gateNotes } from '../gate-notes.js';
+import { outlineOf, tallyText } from '../outline.js';
+import { htmlDocument } from './document.js';
+import { EvidenceView } from './evidence.js';
+import { checksSection, issueSections, skippedSection } from './findings.js';
+import { type Fragment, type Html, html } from './markup.js';
+import { fields, heading, timeOf, VERDICT_LOOKS, verdictPill } from './parts.js';
+import { absenceSection, agentsSection, masthead, profilesSection } from './summary.js';
+import type { View } from './view.js';
+
+export interface HtmlOptions {
+  /** Show no DNS answer or HTTP exchange. */
+  withholdEvidence?: boolean;
+}
+
+export interface ArticleOptions extends HtmlOptions {
+  /** For element ids, when a page holds several reports. */
+  idPrefix?: string;
+  /** What a pipeline made of the report. */
+  gated?: Gated;
+  /** Sections of the caller's own, placed after the findings. */
+  extra?: Fragment;
+}
+
+function aboutSection({ report: { tool, suite, run, kind }, evidence, id }: View): Html {
+  const listed = (items: string[]): Fragment => items.length > 0 && html`<code>${items.join(', ')}</code>`;
+  return html`<section>${heading(id('about'), 'About this report')}<div class="card padded">
+    ${fields([
+      ['Time', timeOf(run.observedAt)],
+      ['Tool', `${tool.name} ${tool.version}`],
+      ['Suite', html`${suite.version} <code class="soft">${suite.digest}</code>`],
+      ['Profiles', listed(run.profiles)],
+      ['Probes', kind === 'audit' && listed(run.optIns)],
+      ['Auditors', listed(run.auditors)],
+      ['Evidence', kind === 'audit' && !evidence && 'Withheld from this page'],
+    ])}</div>
+    <p class="colophon">This page shows conformance at one moment. It does not say that an agent is safe or does what it
+    describes. The page is not signed: to rely on it, ask for the signed JSON report and run <code>assay verify</code>.</p>
+  </section>`;
+}
+
+/** One report, from its `h1` on, to go inside a page's `main`. */
+export function reportArticle(report: Report, options: ArticleOptions = {}): Html {
+  const { withholdEvidence, idPrefix = '', gated, extra } = options;
+  const view: View = {
+    report,
+    outline: outlineOf(report),
+    evidence: withholdEvidence ? undefined : new EvidenceView(report),
+    known: gated?.known ?? new Set(),
+    id: (name) => idPrefix + name,
+  };
+  return html`<article class="audit" id="${view.id('report')}">${[
+    masthead(view, gated ? gateNotes(gated) : []),
+    agentsSection(view),
+    profilesSection(view),
+    issueSections(view),
+    skippedSection(view),
+    absenceSection(view),
+    extra,
+    checksSection(view),
+    view.evidence?.log(view.id('evidence')),
+    aboutSection(view),
+  ]}</article>`;
+}
+
+function pageOf(report: Report, options: ArticleOptions): string {
+  const title = `${report.target}: ${VERDICT_LOOKS[report.verdict][1]} · agent discovery ${report.kind}`;
+  return htmlDocument({ title, body: html`<main>${reportArticle(report, options)}</main>` });
+}
+
+/** One self-contained page, with no scripts. */
+export function renderHtml(report: Report, options: HtmlOptions = {}): string {
+  return pageOf(report, options);
+}
+
+/** Several reports follow a table of them all. */
+export function renderHtmlRuns(runs: Gated[]): string {
+  const [only] = runs;
+  if (only && runs.length === 1) return pageOf(only.report, { gated: only });
+  const title = plural(runs.length, 'target');
+  const rows = runs.map(
+    ({ report }, index) =>
+      html`<tr><th scope="row"><a href="#t${index}-report">${report.target}</a>
+        <span class="aside">${tallyText(report.results)}</span></th><td class="tight">${verdictPill(report.verdict)}</td></tr>`,
+  );
+  const body = html`<main><div class="overview"><p class="eyebrow">Agent discovery</p><h1>${title}</h1>
+    <div class="card verdict"><table><thead><tr><th scope="col">Target</th><th scope="col">Verdict</th></tr></thead>
+    <tbody>${rows}</tbody></table></div></div>
+    ${runs.map((gated, index) => reportArticle(gated.report, { gated, idPrefix: `t${index}-` }))}</main>`;
+  return htmlDocument({ title: `${title} · agent discovery`, body });
+}
