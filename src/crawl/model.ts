@@ -1,0 +1,144 @@
+import type { DnssecStatus } from '../dnssec/status.js';
+import type { Level } from '../engine/check.js';
+import type { Verdict } from '../engine/verdict.js';
+import type { Agent, Expiry, Link, Run, State } from '../report/report.js';
+
+export type CrawlVerdict = Verdict | 'excluded';
+export const CRAWL_VERDICTS = ['pass', 'fail', 'inconclusive', 'absent', 'excluded'] as const;
+
+export type Method = 'full' | 'dns-only';
+
+/** How a target came into a crawl. `earlier`: an earlier crawl found it, and nothing in this one leads to it. */
+export type Source = 'list' | Link['kind'] | 'earlier';
+
+/** Each is named after its flag. */
+export type Cap = 'depth' | 'max-peers' | 'max-hosts';
+
+/** All that decides a crawl's results. It is resumed only under the same. */
+export interface CrawlSettings {
+  depth: number;
+  maxPeers: number;
+  maxHosts: number;
+  run: Omit<Run, 'observedAt'>;
+}
+
+export interface CrawlSummary {
+  /** Counts from 1 in its database. */
+  id: number;
+  method: Method;
+  settings: CrawlSettings;
+  toolVersion: string;
+  suite: { version: string; digest: string };
+  startedAt: string;
+  /** Not set while it runs, or when it was stopped. */
+  finishedAt?: string;
+  repeatedLines: number;
+  unusableLines: number;
+  /** Listed and discovered, whether or not they have a result yet. */
+  targets: number;
+  /** Targets that have a result. */
+  done: number;
+  verdicts: Record<CrawlVerdict, number>;
+}
+
+export interface ProfileResult {
+  id: string;
+  /** `absent` only for a profile that an earlier crawl found here. */
+  verdict: Verdict;
+  state: State;
+  domain?: string;
+  anchored: boolean;
+  dnssec?: DnssecStatus['status'];
+  omittedLinks: number;
+}
+
+/** A check that failed or could not be decided, with its first finding. */
+export interface CheckProblem {
+  check: string;
+  profile: string;
+  level: Level;
+  outcome: 'fail' | 'inconclusive' | 'error';
+  reason: string;
+  message: string;
+  findings: number;
+}
+
+export interface ProfileLink extends Link {
+  profile: string;
+  /** Why it was not followed. */
+  cap?: Cap;
+}
+
+/** What is kept of a full audit for queries, beside the report itself. */
+export interface Details {
+  profiles: ProfileResult[];
+  problems: CheckProblem[];
+  agents: Agent[];
+  links: ProfileLink[];
+  expiries: (Expiry & { profile: string })[];
+}
+
+/** One target to visit. Jobs and outcomes are plain JSON, as they may cross to a worker. */
+export interface Job {
+  id: number;
+  name: string;
+  /** Only listed targets get `--header`. */
+  isListed: boolean;
+  dnsOnly: boolean;
+  /** Whether it may come back unvisited, when a host or address that it needs is crowded. */
+  mayDefer: boolean;
+}
+
+export interface Visited {
+  verdict: CrawlVerdict;
+  reason?: string;
+  /** Milliseconds since 1970. */
+  at: number;
+  /** Set when another try may give more: the milliseconds that a server asked us to wait, or 0. */
+  retryAfter?: number;
+  audit?: Details & { containsSecrets: boolean /** Gzipped JSON, in base64. */; report: string };
+}
+
+export interface Deferred {
+  /** The crowded host or address. */
+  lane: string;
+}
+
+export type Outcome = Visited | Deferred;
+
+/** Visits targets, in this process or through workers. */
+export interface Visitor {
+  /** How many visits to keep under way. It may change. */
+  readonly capacity: number;
+  /** How many of them may share a lane. */
+  widthOf(lane: string): number;
+  visit(job: Job): Promise<Outcome>;
+  close(): Promise<void>;
+}
+
+const UNREACHABLE: ReadonlySet<string> = new Set([
+  'timeout',
+  'connection-refused',
+  'connection-lost',
+  'network-error',
+  'dns-unanswered',
+  'no-address',
+  'private-address',
+  'certificate-expired',
+  'certificate-name-mismatch',
+  'certificate-chain-incomplete',
+  'certificate-untrusted',
+  'tls-handshake',
+  'bad-http',
+  'robots-unreachable',
+  'asked-to-wait',
+  'rate-limited',
+  'unavailable',
+  'server-error',
+  'bot-challenge',
+]);
+
+/** Whether the reason of an `absent` target says that its web server gave no answer, rather than "nothing here". */
+export function isUnreachable(reason: string | undefined): boolean {
+  return UNREACHABLE.has(reason ?? '');
+}

@@ -1,0 +1,81 @@
+import type { AuditOptions } from '../audit/options.js';
+import { LIMITS } from '../limits.js';
+import type { CrawlSummary } from './model.js';
+
+export interface CrawlProgress {
+  /** Listed and discovered so far. */
+  targets: number;
+  done: number;
+  /** Targets at which something is published, and passes or fails. */
+  found: number;
+  verdicts: CrawlSummary['verdicts'];
+}
+
+export interface CrawlOptions
+  extends Pick<
+    AuditOptions,
+    | ('profile' | 'only' | 'skip' | 'suite' | 'at' | 'auditor' | 'trustAnchor' | 'endpoints' | 'queries')
+    | ('resolver' | 'ca' | 'connectTo' | 'header' | 'contact' | 'allowPrivate')
+    | ('timeout' | 'rate' | 'ipRate' | 'dnsRate')
+  > {
+  /** The SQLite file. An unfinished crawl in it is resumed. */
+  db: string;
+  /** Start a new crawl in the database, unless the latest is unfinished and has the same settings. */
+  again?: boolean;
+  /** Ask only DNS whether a listed domain publishes. */
+  dnsOnly?: boolean;
+  /** How many links to follow from the list. Default 3. */
+  depth?: number;
+  /** Links followed from one target. Default 100. */
+  maxPeers?: number;
+  /** Discovered targets under one registrable domain. Default 100. */
+  maxHosts?: number;
+  /** Targets visited at once, by this process or by each worker. Default 200. */
+  concurrency?: number;
+  /** Further tries for an inconclusive target. Default 1. */
+  retries?: number;
+  /** Seconds to wait for a resolver or Redis that has stopped answering. Default 30. */
+  patience?: number;
+  /** Domains that have opted out, each with all that is under it. */
+  exclude?: string[];
+  /** The header or number, from 1, of the column that holds the domains in a list file. */
+  column?: string;
+  /** Hand the visits to `assay worker` processes through this Redis. */
+  redis?: string;
+  /** Stops the crawl, which then rejects with the signal's reason. What is done is kept. */
+  signal?: AbortSignal;
+  /** Called after each commit. */
+  onProgress?(progress: CrawlProgress): void;
+  /** Gets one-line notes: unusable lines, pauses, caps. */
+  onNotice?(message: string): void;
+}
+
+export const CRAWL_DEFAULTS = {
+  depth: 3,
+  maxPeers: LIMITS.linksPerNode,
+  maxHosts: 100,
+  concurrency: 200,
+  retries: 1,
+  patience: 30,
+  rate: 2,
+};
+
+/** What a visitor needs, as plain JSON. It is picked member by member, so that no crawl can write or burst. */
+export function visitOptions(options: Omit<CrawlOptions, 'db'>) {
+  const { profile, only, skip, suite, at, auditor, trustAnchor, endpoints = false, queries = false } = options;
+  const { resolver, ca, connectTo, header, contact, allowPrivate, timeout, ipRate, dnsRate } = options;
+  const { rate = CRAWL_DEFAULTS.rate, concurrency = CRAWL_DEFAULTS.concurrency } = options;
+  const { patience = CRAWL_DEFAULTS.patience, exclude = [] } = options;
+  return {
+    ...{ profile, only, skip, suite, at, auditor, trustAnchor, endpoints, queries },
+    ...{ resolver, ca, connectTo, header, contact, allowPrivate, timeout, rate, ipRate, dnsRate },
+    ...{ concurrency, patience, exclude },
+  };
+}
+
+export type VisitOptions = ReturnType<typeof visitOptions>;
+
+/** The crawl cannot go on for now, through no fault of its targets. The same command resumes it. */
+export class CrawlStopped extends Error {
+  override name = 'CrawlStopped';
+}

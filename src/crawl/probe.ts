@@ -1,0 +1,80 @@
+import { type Io, requestMeaning } from '../evidence/evidence.js';
+import type { AskDns, DnsOutcome, DnsQuestion, HttpOutcome, Transport } from '../net/transport.js';
+import { Observer } from '../observe/observer.js';
+import { detect, type Presence } from '../protocols/presence.js';
+import type { Protocol } from '../protocols/protocol.js';
+import type { Target } from '../target.js';
+import { remember } from '../values.js';
+import { isWorthRetrying, REFUSALS } from './digest.js';
+import { isUnreachable, type Visited } from './model.js';
+
+/** An absence for one of these reasons is tried again: the trouble was ours, or the server asked us to come back. */
+const PASSING: ReadonlySet<string> = new Set(['dns-unanswered', 'rate-limited', 'asked-to-wait']);
+
+/** The one row of a target at which no profile is present, from the reason that each profile gave. */
+export function absenceOf(reasons: string[]): Visited {
+  const at = Date.now();
+  const refusal = reasons.find((reason) => REFUSALS.has(reason));
+  if (refusal) return { verdict: 'excluded', reason: refusal, at };
+  const reason = reasons.find(isUnreachable) ?? reasons[0];
+  return { verdict: 'absent', reason, at, ...(reasons.some((each) => PASSING.has(each)) && { retryAfter: 0 }) };
+}
+
+/** The cheap first stage. It keeps no evidence, but remembers its exchanges so that an audit need not repeat them. */
+export class Probe {
+  private readonly answers = new Map<string, Promise<DnsOutcome>>();
+  private readonly replies = new Map<string, { outcome: HttpOutcome; questions: DnsQuestion[] }>();
+
+  constructor(private readonly transport: Transport) {}
+
+  private readonly dns: AskDns = (question) =>
+    remember(this.answers, `${question.type} ${question.name}`, () => this.transport.dns(question));
+
+  private readonly http: Io['http'] = async (request, handling) => {
+    const questions: DnsQuestion[] = [];
+    const ask: AskDns = (question) => {
+      questions.push(question);
+      return this.dns(question);
+    };
+    const outcome = await this.transport.http(request, ask, handling?.stopwatch);
+    this.replies.set(requestMeaning(request), { outcome, questions });
+    return { ...outcome, id: '' };
+  };
+
+  /** The target's result, or undefined when it publishes something and needs a full audit. */
+  async run(target: Target, among: Protocol[], dnsOnly: boolean): Promise<Visited | undefined> {
+    const observer = new Observer({ observedAt: Date.now(), nonce: String, dns: this.dns, http: this.http });
+    const look = (dnsOnly: boolean): Promise<Presence[]> =>
+      Promise.all(among.map((protocol) => detect(protocol, target, observer, { among, dnsOnly })));
+    let presences = await look(true);
+    if (!dnsOnly && presences.every(({ status }) => status !== 'present')) presences = await look(false);
+
+    const reasons: string[] = [];
+    let doubt: string | undefined;
+    for (const presence of presences) {
+      if (presence.status === 'present') return undefined;
+      if (presence.status === 'absent') reasons.push(presence.absence.reason);
+      else if (REFUSALS.has(presence.problem.reason)) reasons.push(presence.problem.reason);
+      else doubt ??= presence.problem.reason;
+    }
+    if (doubt === undefined) return absenceOf(reasons);
+    return { verdict: 'inconclusive', reason: doubt, at: Date.now(), ...(isWorthRetrying(doubt) && { retryAfter: 0 }) };
+  }
+
+  /** The same connections, with each of the probe's exchanges handed over in place of its first repeat. */
+  forAudit(): Transport {
+    return {
+      dns: this.dns,
+      http: async (request, ask, stopwatch) => {
+        const meaning = requestMeaning(request);
+        const earlier = this.replies.get(meaning);
+        if (!earlier) return this.transport.http(request, ask, stopwatch);
+        this.replies.delete(meaning);
+        // The look-ups behind the connection belong in the evidence too.
+        await Promise.all(earlier.questions.map(ask));
+        return earlier.outcome;
+      },
+      close: () => this.transport.close(),
+    };
+  }
+}

@@ -1,0 +1,102 @@
+import type { Outcome, Visitor } from './model.js';
+import type { Claim } from './store/results.js';
+
+/** Outcomes are committed this often, which bounds the work that a crash can cost. */
+const COMMIT_INTERVAL = 200;
+
+/** Claims that may be under way together, up to `width` of them. */
+export interface Feed {
+  claims: Iterator<Claim, undefined>;
+  width: number;
+}
+
+/**
+ * Keeps the visitor busy until the feeds are empty, and commits outcomes in batches. When it is stopped, or a visit
+ * or a commit throws, what has come back is committed if it can be, and the rest stays on the frontier.
+ */
+export function drain(
+  feeds: Feed[],
+  visitor: Visitor,
+  commit: (outcomes: [Claim, Outcome][]) => void,
+  signal?: AbortSignal,
+): Promise<void> {
+  return new Promise((resolve, reject) => {
+    /** The feeds that have room, in the order of their turns. */
+    const ready = new Set(feeds.map((feed) => ({ ...feed })));
+    const waits = new Set<NodeJS.Timeout>();
+    const outcomes: [Claim, Outcome][] = [];
+    let active = 0;
+    let isOver = false;
+
+    const flush = (): void => {
+      if (outcomes.length > 0) commit(outcomes.splice(0));
+    };
+    const end = (failure?: { error: unknown }): void => {
+      if (isOver) return;
+      isOver = true;
+      clearInterval(timer);
+      for (const wait of waits) clearTimeout(wait);
+      signal?.removeEventListener('abort', abort);
+      try {
+        flush();
+        if (failure) reject(failure.error);
+        else resolve();
+      } catch (error) {
+        reject(error);
+      }
+    };
+    const fail = (error: unknown): void => end({ error });
+    const abort = (): void => fail(signal?.reason);
+
+    const visit = (feed: Feed, claim: Claim): void => {
+      visitor.visit(claim).then((outcome) => {
+        outcomes.push([claim, outcome]);
+        active--;
+        feed.width++;
+        ready.add(feed);
+        fill();
+      }, fail);
+    };
+    const fill = (): void => {
+      try {
+        // A Set's iterator also reaches what is added meanwhile, so the feeds take turns.
+        for (const feed of ready) {
+          if (isOver || active >= visitor.capacity) return;
+          const claim = feed.claims.next().value;
+          ready.delete(feed);
+          if (!claim) continue;
+          if (--feed.width > 0) ready.add(feed);
+          start(feed, claim);
+        }
+        if (active === 0) end();
+      } catch (error) {
+        fail(error);
+      }
+    };
+    const start = (feed: Feed, claim: Claim): void => {
+      active++;
+      const wait = claim.notBefore ? claim.notBefore - Date.now() : 0;
+      if (wait <= 0) {
+        visit(feed, claim);
+        return;
+      }
+      const timeout = setTimeout(() => {
+        waits.delete(timeout);
+        visit(feed, claim);
+      }, wait);
+      waits.add(timeout);
+    };
+
+    const timer = setInterval(() => {
+      try {
+        flush();
+        fill();
+      } catch (error) {
+        fail(error);
+      }
+    }, COMMIT_INTERVAL);
+    signal?.addEventListener('abort', abort);
+    if (signal?.aborted) abort();
+    else fill();
+  });
+}
