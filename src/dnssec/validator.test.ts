@@ -126,6 +126,7 @@ it.each([
   ["the child's denial of its own DS", 'DS good.test', noData(apex), 'bogus key-missing'],
   ['denial below a DNAME', `TXT b.${A}`, noName(good.nsec(A, 'good.test', 'DNAME')), UNPROVEN],
   ["a sibling zone's denial", `TXT ${A}`, noData(evil.nsec(A, 'good.test')), 'bogus key-missing'],
+  ['a name too deep to follow', `TXT ${'a.'.repeat(99)}good.test`, noData(), 'undecided limit-exceeded'],
   ['NXDOMAIN for a name that exists', `A ${A}`, noName(atA), 'undecided rcode-mismatch'],
   ['NOERROR for a name that does not', 'A b.good.test', noData(apex, atA), 'undecided rcode-mismatch'],
 ])('rejects %s', async (_, asked, reply, expected) => {

@@ -1,3 +1,4 @@
+import { describeLimit, LIMITS } from '../limits.js';
 import { isAtOrUnder, parentOf } from '../names.js';
 import { type DnsMessage, type DnsRecord, decodeMessage, isConclusive } from '../net/dns-wire.js';
 import type { Lookup } from '../net/lookup.js';
@@ -54,6 +55,10 @@ export class Validator {
   }
 
   private async validateStep(name: string, type: string, message: DnsMessage): Promise<DnssecStatus> {
+    // Each label costs a question, and a round of NSEC3 hashes for every label above it.
+    if (name.split('.').length > LIMITS.dnssecLabels) {
+      return undecided('limit-exceeded', `${name} is past ${describeLimit('dnssecLabels')}`);
+    }
     // A DS record lives in the zone above its name.
     const home = type === 'DS' ? parentOf(name) : name;
     const set = answerAt(message, name, type, this.anchorAbove(home));

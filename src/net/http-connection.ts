@@ -1,14 +1,12 @@
 import type { Client } from 'undici';
 import { codeOf } from '../errors.js';
-import { LIMITS } from '../limits.js';
+import { describeLimit, LIMITS } from '../limits.js';
 import { EventStream } from './event-stream.js';
 import { decodedChunks, Oversized } from './http-body.js';
 import { mediaTypeOf } from './media-type.js';
 import type { HostPort } from './options.js';
 import { describeSocketError, type Handshake } from './tls-connection.js';
 import { type EventMatch, type HttpRequest, type HttpResponse, NetworkFailure, stoppedFailure } from './transport.js';
-
-const HEADER_BYTES = 2 ** 16;
 
 type Head = Pick<HttpResponse, 'status' | 'headers'>;
 
@@ -26,11 +24,12 @@ export class HttpConnection {
     ClientClass: typeof Client,
   ) {
     const { socket } = handshake;
-    const lost = (): Error => socket.errored ?? Object.assign(new Error('closed'), { code: 'ECONNRESET' });
+    // Not the socket's own error: for some of those undici asks again at once, for ever.
+    const lost = (): Error => Object.assign(new Error('closed'), { code: 'ECONNRESET' });
     this.client = new ClientClass(origin.origin, {
       headersTimeout: 0,
       bodyTimeout: 0,
-      maxHeaderSize: HEADER_BYTES,
+      maxHeaderSize: LIMITS.headerBytes,
       connect: (_, done) => queueMicrotask(() => (socket.destroyed ? done(lost(), null) : done(null, socket))),
     });
   }
@@ -95,9 +94,11 @@ async function withBody(head: Head, body: Promise<Buffer>): Promise<HttpResponse
 
 export function describeHttpError(error: unknown, host: string): NetworkFailure {
   if (codeOf(error) === 'UND_ERR_HEADERS_OVERFLOW') {
-    return new NetworkFailure('limit-exceeded', `the headers from ${host} are past our limit of 64 KiB`);
+    return new NetworkFailure('limit-exceeded', `the headers from ${host} are past ${describeLimit('headerBytes')}`);
   }
-  if (!(error instanceof Error && error.name === 'HTTPParserError')) return describeSocketError(error, host);
+  // undici meets some nonsense, such as a 101 that upgrades to nothing, with an assertion.
+  const unparsed = error instanceof Error && /^(?:HTTPParser|Assertion)Error$/.test(error.name);
+  if (!unparsed) return describeSocketError(error, host);
   return /EOF/.test(`${codeOf(error)} ${error.message}`)
     ? describeSocketError(Object.assign(error, { code: 'ECONNRESET' }), host)
     : new NetworkFailure('bad-http', `the reply from ${host} is not valid HTTP/1.1`);

@@ -1,10 +1,19 @@
+import { randomBytes } from 'node:crypto';
 import { createServer as createPlainServer } from 'node:http';
 import { createServer as createTcpServer } from 'node:net';
 import { createServer as createTlsServer } from 'node:tls';
 import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { LIMITS } from '../limits.js';
-import { authority, openAudit, serveSite, siteCertificate, stoppedAfterTest } from '../testing/loopback-audit.js';
+import {
+  authority,
+  openAudit,
+  replayOf,
+  serveSite,
+  siteCertificate,
+  stoppedAfterTest,
+} from '../testing/loopback-audit.js';
 import { issueCertificate } from '../testing/servers/certificates.js';
 import { answerFrom, listen } from '../testing/servers/scripted.js';
 
@@ -149,6 +158,49 @@ describe('replies that never finish, or are not HTTP', () => {
     expect(problem?.reason).toBe(reason);
   });
 
+  it.each([70_000, 3_000_000])('reads %i compressed bytes whole when the server closes at once', async (size) => {
+    const body = randomBytes(size);
+    const head = Buffer.from(`${OK}connection: close\r\ncontent-encoding: gzip\r\n\r\n`);
+    const { response } = await fetchFromServer(rawTls((socket) => socket.end(Buffer.concat([head, gzipSync(body)]))));
+    expect(response.body.equals(body)).toBe(true);
+  });
+
+  it('gives an outcome that replays, whatever is sent and however it ends', async () => {
+    const status = fc.constantFrom(100, 101, 103, 200, 200, 200, 204, 304, 307, 999, '099', 'x');
+    const field = fc.constantFrom(
+      ...['content-length: 2', 'content-length: 99', 'transfer-encoding: chunked', 'connection: close', 'location: /'],
+      ...[
+        'connection: upgrade',
+        'upgrade: x',
+        'content-encoding: br',
+        'content-encoding: gzip',
+        'keep-alive: timeout=0',
+      ],
+      'content-type: text/event-stream',
+    );
+    const body = fc.constantFrom('', '{}', '2\r\n{}\r\n0\r\n\r\n', 'data: 1\n\n', '\0\xff', 'x'.repeat(200_000));
+    const message = fc
+      .tuple(status, fc.array(field, { maxLength: 3 }), body)
+      .map(([code, fields, text]) => [`HTTP/1.1 ${code} X`, ...fields, '', text].join('\r\n'));
+    let script = {};
+    const server = rawTls((socket) => socket.write(script.messages.join(''), 'latin1', () => socket[script.end]()));
+    const { port } = stoppedAfterTest(await listen(server));
+    const { observer, recorder } = await openAudit();
+    const ask = (through, index) => through.send(`https://example.test:${port}/${index}`, { until: {} });
+    const live = [];
+    const scripts = fc.record({
+      messages: fc.array(message, { maxLength: 3 }),
+      end: fc.constantFrom('end', 'destroy'),
+    });
+    for (script of fc.sample(scripts, { seed: 1, numRuns: 300 })) live.push(await ask(observer, live.length));
+
+    const replay = replayOf(recorder);
+    for (const [index, { problem, evidence }] of live.entries()) {
+      expect(problem?.message ?? '').not.toMatch(/cannot reach|--timeout/);
+      expect(await ask(replay, index)).toMatchObject({ evidence, ...(problem && { problem }) });
+    }
+  });
+
   it('joins repeated headers, and treats any header name as data', async () => {
     const reply = `${OK}a: 1\r\nA: 2\r\n__proto__: x\r\nconstructor: y\r\ncontent-length: 2\r\n\r\n{}`;
     const { response } = await fetchFromServer(rawTls((socket) => socket.end(reply)));
@@ -245,6 +297,14 @@ describe('connections', () => {
     await observer.fetch(site.url());
     expect((await observer.send(site.url('/next'), { method })).problem?.reason).toBe(reason);
     expect(site.requests).toHaveLength(requests);
+  });
+
+  it('dials again when the server hangs up straight after a reply that promised to stay', async () => {
+    const { port } = stoppedAfterTest(await listen(rawTls((socket) => socket.end('HTTP/1.1 204 OK\r\n\r\n'))));
+    const { observer } = await openAudit();
+    for (let round = 0; round < 30; round++) {
+      expect((await observer.send(`https://example.test:${port}/`, {})).response.status).toBe(204);
+    }
   });
 
   it('closes its sockets with the audit, whatever Keep-Alive says', async () => {
