@@ -1,14 +1,32 @@
+import { existsSync } from 'node:fs';
 import type { Suite } from '../engine/check.js';
-import { loadSuite } from '../engine/load.js';
+import { type CompiledSchema, useCompiled } from '../engine/validators.js';
 import { COMPANIONS } from '../protocols/companions.js';
 import { PROTOCOLS } from '../protocols/index.js';
 
-let builtIn: Suite | undefined;
+export const VOCABULARIES = [...PROTOCOLS, ...COMPANIONS];
+
+/** Written by `npm run build`. Tests that run the source read the YAML itself. */
+export const COMPILED_SUITE = new URL('./compiled-suite.js', import.meta.url);
+
+let builtIn: Promise<Suite> | undefined;
+
+export async function readSuite(directories: string[] = []): Promise<Suite> {
+  const { loadSuite } = await import('../engine/load.js');
+  return loadSuite(VOCABULARIES, directories);
+}
+
+async function loadCompiled(): Promise<Suite> {
+  const { suite, schemas }: { suite: Suite; schemas: Record<string, CompiledSchema> } = await import(
+    COMPILED_SUITE.href
+  );
+  for (const { id, schema } of suite.checks) if (schema) useCompiled(schema, schemas[id] as CompiledSchema);
+  return suite;
+}
 
 /** The built-in checks, with those of each directory. */
-export async function suiteFor(directories: string[] = []): Promise<Suite> {
-  const vocabularies = [...PROTOCOLS, ...COMPANIONS];
-  if (directories.length > 0) return loadSuite(vocabularies, directories);
-  builtIn ??= loadSuite(vocabularies);
+export function suiteFor(directories: string[] = []): Promise<Suite> {
+  if (directories.length > 0) return readSuite(directories);
+  builtIn ??= existsSync(COMPILED_SUITE) ? loadCompiled() : readSuite();
   return builtIn;
 }

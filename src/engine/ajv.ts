@@ -1,7 +1,10 @@
-import { Ajv2020 } from 'ajv/dist/2020.js';
-import addFormats from 'ajv-formats';
+import { createRequire } from 'node:module';
+import type { Ajv2020, Format } from 'ajv/dist/2020.js';
 import { compareText, isObject } from '../values.js';
 import { FORMATS } from './formats.js';
+
+// Ajv takes longer to load than an audit takes to judge, and the built-in schemas are compiled ahead of time.
+const require = createRequire(import.meta.url);
 
 function sortedJson(value: unknown): string {
   return JSON.stringify(value, (_, item) =>
@@ -9,9 +12,18 @@ function sortedJson(value: unknown): string {
   );
 }
 
-/** Ajv set up for strangers' documents. */
-export function createAjv(): Ajv2020 {
-  const ajv = new Ajv2020({
+/** What compiled schemas call, whether they were compiled now or ahead of time. */
+export const SCHEMA_RUNTIME = {
+  require,
+  formats: { ...require('ajv-formats/dist/formats.js').fullFormats, ...FORMATS } as Record<string, Format>,
+  /** Ajv's own `uniqueItems` is quadratic on objects, and throws on one with a `valueOf` member. */
+  hasRepeats: (items: unknown[]): boolean => new Set(items.map(sortedJson)).size < items.length,
+};
+
+/** Ajv set up for strangers' documents. With `source`, it keeps the code that it writes. */
+export function createAjv(source = false): Ajv2020 {
+  const { Ajv2020: Ajv, _ }: typeof import('ajv/dist/2020.js') = require('ajv/dist/2020.js');
+  const ajv = new Ajv({
     allErrors: true,
     verbose: true,
     // Otherwise `required: [constructor]` passes on any object.
@@ -19,15 +31,16 @@ export function createAjv(): Ajv2020 {
     strictTypes: false,
     strictTuples: false,
     strictNumbers: true,
+    formats: SCHEMA_RUNTIME.formats,
+    code: { source, formats: _`formats` },
   });
-  addFormats.default(ajv);
-  for (const [name, { validate }] of Object.entries(FORMATS)) ajv.addFormat(name, validate);
-  // Ajv's own is quadratic on objects, and throws on one with a `valueOf` member.
-  ajv.removeKeyword('uniqueItems').addKeyword({
+  return ajv.removeKeyword('uniqueItems').addKeyword({
     keyword: 'uniqueItems',
     type: 'array',
     schemaType: 'boolean',
-    validate: (unique: boolean, items: unknown[]) => !unique || new Set(items.map(sortedJson)).size === items.length,
-  });
-  return ajv;
+    code(context) {
+      const hasRepeats = context.gen.scopeValue('func', { ref: SCHEMA_RUNTIME.hasRepeats, code: _`hasRepeats` });
+      if (context.schema) context.fail(_`${hasRepeats}(${context.data})`);
+    },
+  }) as Ajv2020;
 }

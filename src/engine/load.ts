@@ -10,6 +10,7 @@ import type { Check, CheckDefinition, Citation, Suite } from './check.js';
 import { type Refuse, requireSound } from './definition-rules.js';
 import { SOURCES_FILE_SCHEMA, SUITE_FILE_SCHEMA } from './definition-schema.js';
 import type { Vocabulary } from './facts.js';
+import { REQUIREMENTS_FILE } from './requirements.js';
 
 type Sources = Record<string, { title: string; url?: string; sections: Record<string, string | [string, string]> }>;
 
@@ -20,7 +21,6 @@ interface Entry {
 
 const BUILT_IN = packagePath('suites');
 const SOURCES = /(?:^|\.)sources\.ya?ml$/;
-const REQUIREMENTS = /(?:^|\.)requirements\.ya?ml$/;
 
 function yamlFiles(directory: string): string[] {
   try {
@@ -36,6 +36,9 @@ function readSources(directory: string): Sources {
   return Object.assign({}, ...files.map((file) => readYamlFile(join(directory, file), SOURCES_FILE_SCHEMA).value));
 }
 
+let builtInSources: Sources | undefined;
+const shippedSources = (): Sources => (builtInSources ??= readSources(BUILT_IN));
+
 function resolveCitation(id: string, sources: Sources): Citation | undefined {
   const link = parseHttpsUrl(id);
   if (link) return { id, document: link.host, section: link.pathname + link.hash, url: id };
@@ -45,6 +48,10 @@ function resolveCitation(id: string, sources: Sources): Citation | undefined {
   if (!source || !entry) return undefined;
   const [section = '', url = source.url] = [entry].flat();
   return { id, document: source.title, section, url };
+}
+
+export function builtInCitation(id: string): Citation | undefined {
+  return resolveCitation(id, shippedSources());
 }
 
 /** Wording is left out, so that a better title or fix does not make an older report's rows unrepeatable. */
@@ -81,10 +88,10 @@ function profileOf(check: CheckDefinition, file: string, vocabularies: Vocabular
 }
 
 function readDirectory(directory: string, vocabularies: Vocabulary[]): Entry[] {
-  const sources = { ...readSources(directory), ...readSources(BUILT_IN) };
+  const sources = { ...readSources(directory), ...shippedSources() };
   const seen = new Set<string>();
   const entries = yamlFiles(directory)
-    .filter((name) => !SOURCES.test(basename(name)) && !REQUIREMENTS.test(basename(name)))
+    .filter((name) => !SOURCES.test(basename(name)) && !REQUIREMENTS_FILE.test(basename(name)))
     .flatMap((name) => {
       const file = readYamlFile<CheckDefinition[]>(join(directory, name), SUITE_FILE_SCHEMA);
       return file.value.map((definition, index): Entry => {

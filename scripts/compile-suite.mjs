@@ -1,0 +1,20 @@
+// Reading the YAML and compiling its schemas would take most of a short audit's time, so the build does both.
+import { writeFileSync } from 'node:fs';
+import standaloneCode from 'ajv/dist/standalone/index.js';
+import { COMPILED_SUITE, readSuite } from '../dist/audit/suite.js';
+import { createAjv, SCHEMA_RUNTIME } from '../dist/engine/ajv.js';
+
+const suite = await readSuite();
+const ajv = createAjv(true);
+const runtime = Object.keys(SCHEMA_RUNTIME).join(', ');
+const schemas = suite.checks
+  .filter(({ schema }) => schema)
+  .map(({ id, schema }) => {
+    const code = standaloneCode(ajv, ajv.compile(schema));
+    return `${JSON.stringify(id)}({ ${runtime} }) { const module = {}; ${code}; return module.exports; }`;
+  });
+
+writeFileSync(
+  COMPILED_SUITE,
+  `export const suite = JSON.parse(${JSON.stringify(JSON.stringify(suite))});\nexport const schemas = {\n${schemas.join(',\n')}\n};\n`,
+);
