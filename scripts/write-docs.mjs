@@ -1,0 +1,149 @@
+// Writes the pages of docs/ that follow from the code and the suites. With --check, it only says which are out of date.
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { Command } from 'commander';
+import { readSuite, VOCABULARIES } from '../dist/audit/suite.js';
+import { builtInCitation } from '../dist/engine/load.js';
+import { requirementsOf } from '../dist/engine/requirements.js';
+import { LIMIT_TABLE } from '../dist/limits.js';
+
+const NOTICE = '<!-- Written by `npm run docs`. Change its source, not this file. -->';
+
+const page = (title, ...blocks) => `${[NOTICE, `# ${title}`, ...blocks.flat(2).filter(Boolean)].join('\n\n')}\n`;
+const code = (text) => `\`${text}\``;
+const codes = (items = []) => items.map(code).join(', ');
+const prose = (text) => text.replace(/`[^`]*`|[<*_[]/g, (match) => (match.length > 1 ? match : `\\${match}`));
+const table = (head, rows) =>
+  [head, head.map(() => '---'), ...rows]
+    .map((cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`)
+    .join('\n');
+const link = (id) => `[${code(id)}](#${id.replaceAll('.', '')})`;
+
+function cite({ document, section, url }) {
+  const text = prose(`${document}, ${section}`);
+  return url ? `[${text}](${url})` : text;
+}
+
+function describeCheck({ id, title, level, basis, citation, needs, optIn, note, fix }) {
+  const facts = [
+    `**${level}**, ${basis}`,
+    cite(citation),
+    needs.length > 0 && `needs ${needs.map(link).join(', ')}`,
+    optIn && `in the group ${code(optIn)}`,
+  ];
+  return [
+    `### ${id}`,
+    `${prose(title)}. ${prose(note ?? '')}`.trim(),
+    facts.filter(Boolean).join(' · '),
+    `Fix: ${prose(fix)}`,
+  ];
+}
+
+function describeProfile({ id, title, collections, predicates }, checks) {
+  const requirements = requirementsOf(id).map(({ requirement, cite: source, level, checks: ids, unchecked }) => [
+    prose(requirement),
+    level,
+    cite(builtInCitation(source)),
+    ids ? ids.map(link).join(', ') : `None. ${prose(unchecked)}`,
+  ]);
+  return page(
+    `Checks: ${title}`,
+    '## Requirements',
+    table(['Requirement', 'Level', 'Source', 'Checks'], requirements),
+    '## Checks',
+    checks.map(describeCheck),
+    '## Vocabulary',
+    'What [a check of your own](../writing-checks.md) can name.',
+    table(
+      ['Collection', 'Subjects', 'Fields', 'Stages'],
+      Object.entries(collections).map(([name, { about, fields, stages }]) => [
+        code(name),
+        prose(about),
+        codes(fields),
+        codes(stages),
+      ]),
+    ),
+    table(
+      ['Predicate', 'Holds when', 'Options'],
+      Object.entries(predicates).map(([name, { about, options = {} }]) => [
+        code(name),
+        prose(about),
+        codes(Object.keys(options)),
+      ]),
+    ),
+  );
+}
+
+async function describeCommands() {
+  const program = new Command('assay').configureHelp({ helpWidth: 118 });
+  const names = readdirSync('dist/cli/commands').flatMap((file) => /^([a-z]+)\.js$/.exec(file)?.[1] ?? []);
+  for (const name of names) (await import(`../dist/cli/commands/${name}.js`)).define(program.command(name));
+  const commands = program.commands.flatMap((command) => (command.commands.length > 0 ? command.commands : command));
+  const nameOf = (command) => (command.parent ? `${nameOf(command.parent)} ${command.name()}` : 'assay');
+  // The network flags are the same everywhere, so they are given once.
+  const network = /\nNetwork:\n(?: .*\n)+/;
+  const helpOf = (command) => {
+    let text = '';
+    command.configureOutput({ writeOut: (part) => (text += part), getOutHasColors: () => false }).outputHelp();
+    return text;
+  };
+  const fenced = (text) => `\`\`\`text\n${text.trim()}\n\`\`\``;
+  return page(
+    'Commands',
+    'Results go to stdout, and progress and errors to stderr.',
+    table(
+      ['Command', 'Purpose'],
+      commands.map((command) => [
+        `[${code(nameOf(command))}](#${nameOf(command).replaceAll(' ', '-')})`,
+        prose(command.summary() || command.description()),
+      ]),
+    ),
+    commands.map((command) => [
+      `## ${nameOf(command)}`,
+      fenced(helpOf(command).replace(network, '\nAnd the network flags.\n')),
+    ]),
+    '## Network flags',
+    fenced(network.exec(helpOf(commands.find((command) => command.name() === 'check')))[0]),
+    '[Network](network.md) explains them. `--rate` defaults to 2 in a crawl.',
+  );
+}
+
+const { checks } = await readSuite();
+const checksOf = (id) => checks.filter(({ profile }) => profile === id);
+const pages = {
+  'docs/commands.md': await describeCommands(),
+  'docs/limits.md': page(
+    'Limits',
+    "These are this tool's own bounds, not rules of a protocol. Past one, a check that has found a violation still fails, and one that has not is inconclusive; the finding names the limit. A file or flag past one is refused, with exit 2.",
+    table(
+      ['Limit', 'Of'],
+      Object.values(LIMIT_TABLE).map(([value, meaning]) => [value.toLocaleString('en-US'), prose(meaning)]),
+    ),
+  ),
+  'docs/checks/README.md': page(
+    'Check reference',
+    'Each page lists the requirements of a protocol, the checks that test them, and the reason where none does. `assay checks ID` explains one check.',
+    table(
+      ['Suite', 'must', 'should', 'may'],
+      VOCABULARIES.map(({ id, title }) => [
+        `[${code(id)}: ${title}](${id}.md)`,
+        ...['must', 'should', 'may'].map((level) =>
+          String(checksOf(id).filter((check) => check.level === level).length),
+        ),
+      ]),
+    ),
+  ),
+  ...Object.fromEntries(
+    VOCABULARIES.map((one) => [`docs/checks/${one.id}.md`, describeProfile(one, checksOf(one.id))]),
+  ),
+};
+
+for (const [path, text] of Object.entries(pages)) {
+  if (!process.argv.includes('--check')) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+  } else if (readFileSync(path, 'utf8') !== text) {
+    console.error(`${path} is out of date; run \`npm run docs\``);
+    process.exitCode = 1;
+  }
+}
