@@ -1,10 +1,14 @@
 import { type Command, Option } from 'commander';
-import { type FailOn, gate, worstVerdict } from '../ci/gate.js';
+import { FAIL_ON, type FailOn, gate, worstVerdict } from '../ci/gate.js';
+import type { KnownFailure } from '../ci/known.js';
+import { UsageError } from '../errors.js';
 import { writeAtomically } from '../files.js';
 import { FORMATS, type Renderer } from '../render/formats.js';
+import { gateNotes } from '../render/gate-notes.js';
 import { shown } from '../render/shown.js';
 import { terminalOf } from '../render/terminal.js';
 import type { Report } from '../report/report.js';
+import { plural } from '../values.js';
 import { EXIT } from './exit.js';
 import { repeated } from './flags.js';
 import { FORMAT_NAMES, planOutputs, requireSeparateFiles } from './output-plan.js';
@@ -13,6 +17,8 @@ export interface OutputFlags {
   format?: string[];
   out?: string;
   failOn?: FailOn;
+  baseline?: string;
+  updateBaseline?: boolean;
 }
 
 export function addOutputFlags(command: Command): Command {
@@ -25,12 +31,28 @@ export function addOutputFlags(command: Command): Command {
     )
     .option('--out <file>', 'write here instead of to stdout; {target} in a file name gives a file for each target')
     .addOption(
-      new Option('--fail-on <level>', 'the weakest level that decides the exit code (default: must)').choices([
-        'must',
-        'should',
-      ]),
+      new Option('--fail-on <level>', 'the weakest level that decides the exit code (default: must)').choices(FAIL_ON),
     )
+    .option('--baseline <file>', 'known failures, which do not count towards the exit code; a stale one does')
+    .option('--update-baseline', 'write what fails now to the baseline, and remove what is fixed')
     .optionsGroup('Options:');
+}
+
+/** Reads the baseline now. The function that it gives has the entries to judge by, once any update is written. */
+async function openBaseline(flags: OutputFlags): Promise<(reports: Report[]) => Promise<KnownFailure[]>> {
+  const { baseline: file, updateBaseline, failOn = 'must' } = flags;
+  if (file === undefined && updateBaseline) throw new UsageError('--update-baseline needs --baseline FILE');
+  if (file === undefined) return async () => [];
+  if (file === '') throw new UsageError('--baseline needs a file name');
+  const { baselineText, readBaseline, updatedBaseline } = await import('../ci/baseline.js');
+  const earlier = readBaseline(file, { mayBeMissing: updateBaseline });
+  return async (reports) => {
+    if (!updateBaseline) return earlier;
+    const known = updatedBaseline(earlier, reports, failOn);
+    await writeAtomically(file, baselineText(known));
+    console.error(`assay: ${shown(file)} now holds ${plural(known.length, 'known failure')}`);
+    return known;
+  };
 }
 
 /**
@@ -43,12 +65,15 @@ export async function prepareOutput(
   inputs: (string | undefined)[] = [],
 ): Promise<(reports: Report[]) => Promise<void>> {
   const outputs = planOutputs(targets, flags.format, flags.out);
+  const baseline = await openBaseline(flags);
+  const updated = flags.updateBaseline ? flags.baseline : undefined;
   requireSeparateFiles(
-    outputs.flatMap(({ file }) => file ?? []),
-    inputs.filter((file) => file !== undefined),
+    [...outputs.map(({ file }) => file), updated].filter((file) => file !== undefined),
+    [...inputs, updated ? undefined : flags.baseline].filter((file) => file !== undefined),
   );
   return async (reports) => {
-    const runs = reports.map((report) => gate(report, flags.failOn));
+    const known = await baseline(reports);
+    const runs = reports.map((report) => gate(report, flags.failOn, known));
     process.exitCode = EXIT[worstVerdict(runs.map(({ status }) => status))];
     // Files come first, as the run ends at once if a reader of stdout goes away.
     for (const { format, file, targets: own } of outputs.toSorted((a, b) => +!a.file - +!b.file)) {
@@ -58,7 +83,10 @@ export async function prepareOutput(
       else await writeAtomically(file, render(chosen, {}));
     }
     if (outputs.every(({ file }) => file)) {
-      for (const { target, verdict } of reports) console.error(`assay: ${shown(target)}: ${verdict}`);
+      for (const gated of runs) {
+        const { target, verdict } = gated.report;
+        for (const line of [`${target}: ${verdict}`, ...gateNotes(gated)]) console.error(`assay: ${shown(line)}`);
+      }
     }
   };
 }

@@ -1,16 +1,24 @@
 import type { Gated } from '../ci/gate.js';
+import type { KnownFailure } from '../ci/known.js';
 import { plural } from '../values.js';
+import { count, cut } from './shown.js';
 
-export function staleText({ check, subject }: Gated['stale'][number]): string {
-  return `${check} no longer fails${subject === undefined ? '' : ` at ${subject}`}; remove it from the baseline`;
+const MOST_STALE = 8;
+
+export function staleText({ check, subject }: KnownFailure): string {
+  return `${check} no longer fails${subject === undefined ? '' : ` at ${subject}`}`;
 }
 
-/** Why the exit code may differ from the verdict. */
-export function gateNotes({ report, status, failOn, known, stale }: Gated): string[] {
-  const isStricter = failOn === 'should' && report.verdict !== status && status !== 'pass' && stale.length === 0;
+/** Why the exit code may differ from the verdict. `quote` is given what comes from the baseline. */
+export function gateNotes({ report, status, failOn, known, stale }: Gated, quote = (text: string) => text): string[] {
+  const { kept, more } = cut(stale, MOST_STALE);
+  const outcome = { pass: 'a pass', fail: 'a failure', inconclusive: 'inconclusive', absent: 'absent' }[status];
+  const causes = [failOn === 'should' && '--fail-on should', known.size + stale.length > 0 && '--baseline'];
   return [
-    ...(known.size > 0 ? [`The baseline covers ${plural(known.size, 'failing check')}.`] : []),
-    ...stale.map((entry) => `${staleText(entry)}.`),
-    ...(isStricter ? [`With --fail-on should, this run counts as ${status === 'fail' ? 'a failure' : status}.`] : []),
-  ];
+    known.size > 0 && `The baseline covers ${plural(known.size, 'failing check')}.`,
+    ...kept.map((entry) => `Stale baseline entry: ${quote(staleText(entry))}`),
+    more > 0 && `${count(more)} more entries are stale.`,
+    stale.length > 0 && 'Run with --update-baseline to remove stale entries.',
+    status !== report.verdict && `With ${causes.filter(Boolean).join(' and ')}, this run exits as ${outcome}.`,
+  ].filter((note) => typeof note === 'string');
 }

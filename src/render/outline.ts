@@ -7,7 +7,8 @@ import { count } from './shown.js';
 
 /** Findings that say the same thing about different places. */
 export interface Statement extends Pick<Finding, 'message' | 'found' | 'expected'> {
-  places: string[];
+  /** Each has its own `found` when they differ in that, and the statement then has none. */
+  spots: { place: string; found?: string }[];
   /** The first of them, whose evidence stands for all. */
   first: Finding;
 }
@@ -65,12 +66,19 @@ export function placeOf({ subject, line, column }: Finding, { kind, target }: Pi
 export function statementsOf(findings: Finding[], report: Report): Statement[] {
   const alike = new Map<string, Finding[]>();
   for (const finding of findings) {
-    remember(alike, JSON.stringify([finding.message, finding.found, finding.expected]), () => []).push(finding);
+    remember(alike, JSON.stringify([finding.message, finding.expected]), () => []).push(finding);
   }
   return [...alike.values()].map((same) => {
     const first = same[0] as Finding;
-    const { message, found, expected } = first;
-    return { message, found, expected, first, places: distinct(same.map((finding) => placeOf(finding, report))) };
+    const isUniform = same.every(({ found }) => found === first.found);
+    const spots = same.map((one) => ({ place: placeOf(one, report), found: isUniform ? undefined : one.found }));
+    return {
+      message: first.message,
+      expected: first.expected,
+      found: isUniform ? first.found : undefined,
+      spots,
+      first,
+    };
   });
 }
 
@@ -107,7 +115,10 @@ export function outlineOf(report: Report): Outline {
     const statements = statementsOf(findingsOf(result, report), report);
     issues[kind].push({ result, statements, blocked: blocked.filter((row) => row !== result) });
   }
-  return { issues, skipped: [...skipped].map(([why, results]) => ({ why, results })), groups: groupsOf(report) };
+  const groups = groupsOf(report).filter(
+    ({ profile, results }) => profile || results.some(({ outcome }) => outcome !== 'not-applicable'),
+  );
+  return { issues, skipped: [...skipped].map(([why, results]) => ({ why, results })), groups };
 }
 
 /** Whether a row is blocked by one that the report does not show. */
@@ -130,7 +141,7 @@ export function findingsOf({ findings, cause }: Result, { target }: Report): Fin
 
 /** How many findings a list that is cut to `kept` leaves out. */
 export function unlisted({ result, statements }: Issue, kept: Statement[]): number {
-  return statements.slice(kept.length).flatMap(({ places }) => places).length + (result.omitted ?? 0);
+  return statements.slice(kept.length).flatMap(({ spots }) => spots).length + (result.omitted ?? 0);
 }
 
 export function citationText({ document, section }: Citation): string {
@@ -196,11 +207,14 @@ export function overclaims({ claimedTier, provenTier }: Agent): boolean {
 }
 
 /** Those that claim more than they prove come first, so that a cut list still has them. */
-export function agentsInOrder({ agents }: Report): Agent[] {
+export function agentsInOrder({ agents, kind }: Report): Agent[] {
+  // Nothing can be proven of a file that is not yet served.
+  if (kind === 'lint') return [];
   return agents.toSorted((a, b) => +overclaims(b) - +overclaims(a));
 }
 
 /** A profile's state and DNSSEC, as short phrases. */
-export function standingOf({ state, dnssec }: Profile): string[] {
+export function standingOf({ state, dnssec }: Profile, { kind }: Report): string[] {
+  if (kind === 'lint') return [];
   return [state && `state ${state}`, dnssec && `DNSSEC ${dnssec.status}`].filter((part) => part !== undefined);
 }

@@ -4,18 +4,23 @@ import { plainText } from './plain.js';
 /** XML forbids these two, and no font has them. */
 const NONCHARACTERS = /[\ufffe\uffff]/g;
 
+/** GitHub Actions and Azure Pipelines take these for commands, anywhere in a line of a log. */
+const LOG_COMMAND = /(?<=#)#(?=(?:vso)?\[)/g;
+
+function inert(line: string): string {
+  return plainText(line).toWellFormed().replace(NONCHARACTERS, '\ufffd').replace(LOG_COMMAND, '\\u0023');
+}
+
 /** Others' text as every format but JSON holds it: on one line, masked, and with invisible characters spelt out. */
 export function shown(text: string): string {
-  return plainText(maskSecrets(text)).toWellFormed().replace(NONCHARACTERS, '\ufffd');
+  return inert(maskSecrets(text));
 }
 
 /** The same for text that keeps its lines and tabs. It is masked whole, as a private key spans lines. */
 export function shownLines(text: string): string {
   return maskSecrets(text)
     .replaceAll('\r\n', '\n')
-    .replace(/[^\n\t]+/g, plainText)
-    .toWellFormed()
-    .replace(NONCHARACTERS, '\ufffd');
+    .replace(/[^\n\t]+/g, inert);
 }
 
 /** The first `most` items, and how many are left out. One more is shown rather than counted. */

@@ -3,6 +3,7 @@ import type { Verdict } from '../engine/verdict.js';
 import type { Report } from '../report/report.js';
 import { distinct, plural } from '../values.js';
 import { gateNotes } from './gate-notes.js';
+import { findingLines } from './lines.js';
 import {
   agentsInOrder,
   caveatsOf,
@@ -15,15 +16,13 @@ import {
   outlineOf,
   overclaims,
   type Skipped,
-  type Statement,
   standingOf,
   tallyText,
-  unlisted,
 } from './outline.js';
 import { count, cut, shown } from './shown.js';
 import { aligned, type Paint, painter, type Style, type Terminal, wrap } from './terminal.js';
 
-const MOST = { statements: 5, places: 3, agents: 12, notes: 10 };
+const MOST = { statements: 5, agents: 12, notes: 10 };
 const VERDICT_STYLES: Record<Verdict, Style> = {
   pass: 'green',
   fail: 'red',
@@ -36,6 +35,7 @@ const MARKS: Record<IssueKind, [string, Style]> = {
   warning: ['!', 'yellow'],
   suggestion: ['·', 'dim'],
 };
+const LINE_STYLES: Record<string, Style[]> = { where: ['cyan'], '': ['dim'] };
 const INDENT = '    ';
 const LABEL_WIDTH = 10;
 
@@ -69,7 +69,7 @@ class TextWriter {
     this.notes(report);
     this.skipped(skipped);
     this.agents(report);
-    if (report.verdict !== 'absent') this.groups(groups);
+    if (report.verdict !== 'absent') this.groups(groups, report);
     this.lines.push('', `${this.verdict(report.verdict)}  ${shown(report.target)}: ${meaningOf(report)}`);
     for (const note of gateNotes(gated)) this.prose('- ', note, 'yellow');
   }
@@ -100,15 +100,6 @@ class TextWriter {
     if (text) this.prose(INDENT + label.padEnd(LABEL_WIDTH), text, ...styles);
   }
 
-  private statement({ message, found, expected, places }: Statement, label: string): void {
-    const { kept, more } = cut(places, MOST.places);
-    this.field(label, message);
-    for (const place of kept) this.field('where', place, 'cyan');
-    if (more > 0) this.field('', `and ${plural(more, 'more place')}`, 'dim');
-    this.field('found', found);
-    this.field('expected', expected);
-  }
-
   private issue(issue: Issue, kind: IssueKind, isKnown: boolean): void {
     const { result, statements, blocked } = issue;
     const [mark, style] = MARKS[kind];
@@ -116,16 +107,18 @@ class TextWriter {
     const id = this.paint(shown(tags.join(', ')), 'dim');
     if (kind === 'suggestion') {
       this.lines.push(`  ${this.paint(`${mark} ${shown(result.title)}`, style)}  ${id}`);
-      const [{ places: [place] = [], message = '' } = {}] = statements;
+      const [first] = statements;
       const more = result.findings.length + (result.omitted ?? 0) - 1;
-      this.prose(INDENT, `at ${place}: ${message}${more > 0 ? ` (and ${count(more)} more)` : ''}`, 'dim');
+      this.prose(
+        INDENT,
+        `at ${first?.spots[0]?.place}: ${first?.message}${more > 0 ? ` (and ${count(more)} more)` : ''}`,
+        'dim',
+      );
       return;
     }
     this.lines.push(`  ${this.paint(mark, 'bold', style)} ${this.paint(shown(result.title), 'bold')}  ${id}`);
-    const { kept } = cut(statements, MOST.statements);
-    for (const statement of kept) this.statement(statement, kind === 'undecided' ? 'why' : 'problem');
-    const more = unlisted(issue, kept);
-    if (more > 0) this.field('', `and ${plural(more, 'more finding')}`, 'dim');
+    for (const { label, text } of findingLines(issue, MOST.statements))
+      this.field(label, text, ...(LINE_STYLES[label] ?? []));
     if (kind !== 'undecided') this.field('fix', result.fix, 'green');
     if (kind !== 'undecided' && result.citation) {
       this.field('rule', [citationText(result.citation), result.citation.url ?? []].flat().join(' '), 'dim');
@@ -172,16 +165,15 @@ class TextWriter {
     if (more > 0) this.lines.push(this.paint(`  and ${count(more)} more`, 'dim'));
   }
 
-  private groups(groups: Group[]): void {
+  private groups(groups: Group[], report: Report): void {
     this.heading('Profiles');
-    const listed = groups.filter(
-      ({ profile, results }) => profile || results.some((row) => row.outcome !== 'not-applicable'),
-    );
-    const rows = aligned(listed.map(({ title, profile }) => [shown(title), profile?.verdict ?? '-', '']));
-    for (const [index, { profile, results }] of listed.entries()) {
+    const rows = aligned(groups.map(({ title, profile }) => [shown(title), profile?.verdict ?? '-', '']));
+    for (const [index, { profile, results }] of groups.entries()) {
       const [title = '', verdict = ''] = rows[index] ?? [];
       const style = profile && profile.verdict !== 'absent' ? VERDICT_STYLES[profile.verdict] : 'dim';
-      const details = [profile ? standingOf(profile).join(', ') : '', tallyText(results)].filter(Boolean).join('; ');
+      const details = [profile ? standingOf(profile, report).join(', ') : '', tallyText(results)]
+        .filter(Boolean)
+        .join('; ');
       this.lines.push(
         `  ${title}  ${this.paint(details ? verdict : verdict.trim(), style)}${details && `  ${shown(details)}`}`,
       );

@@ -1,24 +1,48 @@
 import type { Command } from 'commander';
 import { auditAll } from '../../audit/auditor.js';
 import type { AuditOptions } from '../../audit/options.js';
+import { UsageError } from '../../errors.js';
 import { parseTarget } from '../../target.js';
 import { distinct } from '../../values.js';
 import { addAuditorFlag, addNetworkFlags, addSuiteFlags, withFilesRead } from '../flags.js';
 import { addOutputFlags, type OutputFlags, prepareOutput } from '../output.js';
 import { addProbeFlags, withProbesRead } from '../probe-flags.js';
 
-type Flags = AuditOptions & OutputFlags;
+type Flags = AuditOptions & OutputFlags & { config?: string };
 
-async function run(typed: string[], flags: Flags): Promise<void> {
-  const targets = distinct(typed.map((text) => parseTarget(text).name));
-  const deliver = await prepareOutput(flags, targets, [flags.ca, flags.trustAnchor]);
+/** Every file that a flag names for reading. */
+function inputsOf(command: Command): (string | undefined)[] {
+  const { header = [], manifest } = command.opts<Flags>();
+  const named = command.options
+    .filter((option) => option.flags.endsWith('<file>') && !['out', 'baseline'].includes(option.name()))
+    .map((option): unknown => command.getOptionValue(option.attributeName()));
+  return [
+    ...named.filter((value) => typeof value === 'string'),
+    ...header.filter((line) => line.startsWith('@')).map((line) => line.slice(1)),
+    manifest?.file,
+  ];
+}
+
+async function run(typed: string[], { config }: Flags, command: Command): Promise<void> {
+  const configured = config === undefined ? [] : (await import('../config.js')).applyConfig(command, config);
+  const flags = command.opts<Flags>();
+  const targets = distinct((typed.length > 0 ? typed : configured).map((text) => parseTarget(text).name));
+  if (targets.length === 0) throw new UsageError('name a domain or an HTTPS URL, as in: assay check example.com');
+  const deliver = await prepareOutput(flags, targets, inputsOf(command));
   await deliver(await auditAll(targets, await withProbesRead(withFilesRead(flags))));
 }
 
 export function define(command: Command): void {
-  command.description('audit a domain, or the URL of a document').argument('<target...>', 'domains or HTTPS URLs');
+  command
+    .description('audit domains, or the URLs of documents')
+    .argument('[target...]', 'a domain or an HTTPS URL (default: "targets" in the config file)')
+    .option('--config <file>', 'a YAML or JSON file of these flags; flags given here win');
   for (const add of [addAuditorFlag, addOutputFlags, addSuiteFlags, addProbeFlags, addNetworkFlags]) add(command);
   command
-    .addHelpText('after', '\nExit: 0 pass, 1 fail, 2 bad usage, 3 inconclusive, 4 nothing is published.')
+    .addHelpText(
+      'after',
+      '\nExit: 0 pass, 1 fail, 2 bad usage, 3 inconclusive, 4 nothing is published.\n' +
+        'For several targets it is the first of 1, 3, 4 and 0 that any of them has.',
+    )
     .action(run);
 }

@@ -29,14 +29,17 @@ const INTROS: Record<IssueKind, string> = {
 
 const code = (text: string | undefined): Fragment => text && html`<code>${text}</code>`;
 
-function statementBlock({ message, found, expected, places, first }: Statement, { evidence }: View): Html {
-  const { kept, more } = cut(places, MOST.places);
+function statementBlock({ message, found, expected, spots, first }: Statement, { evidence }: View): Html {
+  const { kept, more } = cut(spots, MOST.places);
   return html`<div class="statement"><p>${message}</p>
     ${fields([
-      ['Where', [kept.map(code), andMore(more)]],
+      ...kept.flatMap((spot): [string, Fragment][] => [
+        ['Where', code(spot.place)],
+        ['Found', code(spot.found)],
+      ]),
       ['Found', code(found)],
       ['Expected', code(expected)],
-    ])}${evidence?.behind(first)}</div>`;
+    ])}${andMore(more)}${evidence?.behind(first)}</div>`;
 }
 
 function titleList(results: Result[]): Html {

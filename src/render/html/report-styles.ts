@@ -7,14 +7,12 @@ export const REPORT_STYLES = `
 .verdict-head strong { display: block; color: var(--tone); font-size: 1.5rem; line-height: 1.2; }
 .disc { display: grid; place-items: center; flex: none; width: 2em; height: 2em; border-radius: 50%; background: var(--tone); color: var(--card); }
 .verdict-head .disc { font-size: 1.5rem; }
-.tally { padding: 1rem 1.25rem; }
-.tally svg { display: block; width: 100%; height: 0.5rem; border-radius: 0.25rem; }
-.tally rect { fill: var(--tone); stroke: var(--card); stroke-width: 2; }
-.tally rect.tone-quiet { fill: var(--line); }
-.tally ul { display: flex; flex-wrap: wrap; gap: 0.25rem 1.25rem; margin-top: 0.75rem; padding: 0; list-style: none; font-size: 0.875rem; }
+.tally { display: flex; flex-wrap: wrap; gap: 0.5rem 2.25rem; padding: 0.875rem 1.25rem; list-style: none; font-size: 0.8125rem; }
 .tally li, .tally a { color: var(--soft); }
-.tally b { color: var(--tone); }
+.tally b { display: table; color: var(--tone); font-size: 1.25rem; line-height: 1.3; }
 
+.agents th .soft { margin-left: 0.25rem; font-size: 0.8125rem; }
+@media (min-width: 40.01rem) { .agents td { width: 10.5rem; } }
 .agents th strong { font-weight: 600; }
 .agents .short { display: block; color: var(--warn); font-size: 0.75rem; }
 .more > summary { padding: 0.625rem 1rem; color: var(--link); font-size: 0.875rem; }
@@ -70,7 +68,7 @@ table + .more, .more > p { border-top: 1px solid var(--line); }
 .colophon { margin-top: 1rem; color: var(--soft); font-size: 0.8125rem; }
 
 @media screen and (max-width: 40rem) {
-  .verdict-head, .tally { padding: 1rem 0.875rem; }
+  .verdict-head, .tally { padding: 1rem 0.875rem; column-gap: 1.25rem; }
   .issue-body { margin-left: 0; }
   .advice { grid-template-columns: minmax(0, 1fr); }
   .profile-head .soft { flex-basis: 100%; }

@@ -17,19 +17,12 @@ export function toneOf(kind: IssueKind | Outcome): Tone {
 
 function tally({ report: { results }, outline, id }: View): Fragment {
   const parts = tallyOf(results);
-  const drawn = parts.filter(({ kind }) => kind !== 'not-applicable');
-  const sum = (items: typeof parts): number => items.reduce((all, { total }) => all + total, 0);
-  const share = (total: number): string => `${((100 * total) / sum(drawn)).toFixed(2)}%`;
-  const bars = drawn.map(
-    ({ kind, total }, index) =>
-      html`<rect class="tone-${toneOf(kind)}" x="${share(sum(drawn.slice(0, index)))}" y="-2" width="${share(total)}" height="20"/>`,
-  );
   const items = parts.map(({ kind, total, words }) => {
     const label = html`<b>${count(total)}</b> ${words}`;
     const hasSection = kind in outline.issues || kind === 'skipped';
     return html`<li class="tone-${toneOf(kind)}">${hasSection ? html`<a href="#${id(kind)}">${label}</a>` : label}</li>`;
   });
-  return parts.length > 0 && html`<div class="tally"><svg aria-hidden="true">${bars}</svg><ul>${items}</ul></div>`;
+  return parts.length > 0 && html`<ul class="tally">${items}</ul>`;
 }
 
 export function masthead(view: View, notes: string[]): Html {
@@ -39,7 +32,7 @@ export function masthead(view: View, notes: string[]): Html {
   return html`<header>
     <p class="eyebrow">${isLint ? 'Agent discovery lint' : 'Agent discovery audit'}</p>
     <h1>${report.target}</h1>
-    <p class="soft">${isLint ? 'Checked' : 'Observed'} ${timeOf(report.run.observedAt)} · suite ${report.suite.version}</p>
+    <p class="soft">${isLint ? 'Checked' : 'Observed'} ${timeOf(report.run.observedAt)}</p>
     <div class="card verdict">
       <p class="verdict-head tone-${tone}">${disc(tone)}<span><strong>${word}</strong> ${meaningOf(report)}</span></p>
       ${tally(view)}
@@ -53,9 +46,8 @@ function agentRow(agent: Agent, titles: Map<string, string>): Html {
   const isShort = overclaims(agent);
   const tone = isShort ? 'warn' : provenTier === 'self-declared' ? 'quiet' : 'good';
   return html`<tr>
-    <th scope="row"><strong><bdi>${name || '(no name)'}</bdi></strong> <span class="soft"><bdi>${type}</bdi></span>
+    <th scope="row"><strong><bdi>${name || '(no name)'}</bdi></strong> <span class="soft"><bdi>${type}</bdi> · ${titles.get(profile) ?? profile}</span>
       ${endpoint && html`<span class="aside"><bdi>${endpoint}</bdi></span>`}</th>
-    <td class="tight" data-label="Profile">${titles.get(profile) ?? profile}</td>
     <td class="tight" data-label="Claimed">${tierMeter(claimedTier)}</td>
     <td class="tight" data-label="Proven">${tierMeter(provenTier, tone)}
       ${isShort && html`<span class="short">less than claimed</span>`}
@@ -67,7 +59,7 @@ export function agentsSection({ report, id }: View): Fragment {
   const titles = new Map(report.profiles.map((profile) => [profile.id, profile.title]));
   const table = (agents: Agent[]): Html =>
     html`<table class="agents stacks"><thead><tr>
-      ${['Name', 'Profile', 'Claimed tier', 'Proven tier'].map((label) => html`<th scope="col">${label}</th>`)}
+      ${['Name', 'Claimed tier', 'Proven tier'].map((label) => html`<th scope="col">${label}</th>`)}
       </tr></thead><tbody>${agents.map((agent) => agentRow(agent, titles))}</tbody></table>`;
   const all = cut(agentsInOrder(report), MOST.agents);
   const { kept, more } = cut(all.kept, MOST.agentsOpen);
@@ -117,7 +109,7 @@ function profileCard(profile: Profile, view: View): Html {
   const notes = [dnssec, ...expiryNotes(profile), ...kept, andMore(more)].filter(Boolean);
   return html`<div class="card padded profile">
     <div class="profile-head"><h3>${profile.title}</h3>${verdictPill(profile.verdict)}
-      <span class="soft">${standingOf(profile).join(' · ')}</span></div>
+      <span class="soft">${standingOf(profile, view.report).join(' · ')}</span></div>
     ${view.report.kind === 'audit' && chain(profile, view)}
     ${notes.length > 0 && html`<ul class="rows">${notes.map((note) => html`<li>${note}</li>`)}</ul>`}</div>`;
 }

@@ -1,0 +1,56 @@
+import { existsSync } from 'node:fs';
+import { schemaProblems } from '../engine/schema-problems.js';
+import { validatorFor } from '../engine/validators.js';
+import { UsageError } from '../errors.js';
+import { prettyJson, readText } from '../files.js';
+import { normaliseDomain } from '../names.js';
+import { packagePath } from '../package.js';
+import { readJsonFile } from '../report/read.js';
+import type { Report } from '../report/report.js';
+import { compareText, member } from '../values.js';
+import { counts, type FailOn } from './gate.js';
+import { coverageOf, type KnownFailure } from './known.js';
+
+const BASELINE_FORMAT = 1;
+
+/** A missing, damaged, foreign or newer file is a `UsageError`. */
+export function readBaseline(path: string, { mayBeMissing = false } = {}): KnownFailure[] {
+  if (!existsSync(path)) {
+    if (mayBeMissing) return [];
+    throw new UsageError(`cannot read ${path}: no such file; --update-baseline creates it`);
+  }
+  const value = readJsonFile(path);
+  const format = member(value, 'format');
+  if (member(value, 'kind') !== 'baseline') throw new UsageError(`${path} is not an assay baseline`);
+  if (typeof format === 'number' && format > BASELINE_FORMAT) {
+    throw new UsageError(`${path} has format ${format}, from a newer release; upgrade assay to read it`);
+  }
+  const validate = validatorFor(JSON.parse(readText(packagePath('reports/baseline.schema.json'))));
+  if (!validate(value)) {
+    const [problem] = schemaProblems(validate.errors ?? []);
+    throw new UsageError(`${path} is damaged: at ${problem?.pointer}, ${problem?.message}`);
+  }
+  return (value as { known: KnownFailure[] }).known;
+}
+
+/** Adds what fails now and drops what is fixed. Other entries stay as they are, with their notes. */
+export function updatedBaseline(earlier: KnownFailure[], reports: Report[], failOn: FailOn): KnownFailure[] {
+  const entries = new Map(earlier.map((entry) => [JSON.stringify(entry), entry]));
+  for (const report of reports) {
+    const { stale, uncovered } = coverageOf(report, [...entries.values()]);
+    for (const entry of stale) entries.delete(JSON.stringify(entry));
+    for (const { result, findings } of uncovered.filter(({ result }) => counts(result, failOn))) {
+      const row = { target: report.target, check: result.check };
+      // Findings past the report's limit have no subject to be known by.
+      const added = result.omitted ? [row] : findings.map(({ subject, reason }) => ({ ...row, subject, reason }));
+      for (const entry of added) entries.set(JSON.stringify(entry), entry);
+    }
+  }
+  const rank = ({ target, check, subject, reason }: KnownFailure): string =>
+    [normaliseDomain(target) ?? target, check, subject, reason].join('\n');
+  return [...entries.values()].sort((a, b) => compareText(rank(a), rank(b)));
+}
+
+export function baselineText(known: KnownFailure[]): string {
+  return prettyJson({ format: BASELINE_FORMAT, kind: 'baseline', known });
+}

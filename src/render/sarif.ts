@@ -1,0 +1,141 @@
+import { isAbsolute, relative, sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type * as Sarif from 'sarif';
+import { counts, type Gated } from '../ci/gate.js';
+import type { Finding, Level, Result } from '../engine/check.js';
+import { prettyJson } from '../files.js';
+import { parseWebUrl } from '../names.js';
+import { TOOL } from '../package.js';
+import type { Report } from '../report/report.js';
+import { plural, sha256 } from '../values.js';
+import { gateNotes } from './gate-notes.js';
+import { caveatsOf, citationText, findingsOf, isOrphan, meaningOf } from './outline.js';
+import { shown } from './shown.js';
+
+const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
+const SEVERITIES = { must: 'error', should: 'warning', may: 'note' } as const satisfies Record<Level, string>;
+
+/** Braces would be placeholders (section 3.11.5), and `[text](url)` a link (3.11.6). */
+function message(text: string): Sarif.Message & { text: string } {
+  const safe = shown(text).replace(/[{}]/g, '$&$&');
+  return { text: safe.includes('](') ? safe.replace(/[\\[\]]/g, '\\$&') : safe };
+}
+
+const encodePath = (segments: string[]): string => segments.filter(Boolean).map(encodeURIComponent).join('/');
+
+/** Relative wherever it can be: GitHub refuses a log whose locations have a scheme other than the checkout's. */
+function uriOf({ kind, target }: Report, subject: string): string {
+  if (kind === 'lint') {
+    const path = relative('.', target);
+    const isOutside = isAbsolute(path) || path.split(sep)[0] === '..';
+    return isOutside ? pathToFileURL(target).href : encodePath(path.toWellFormed().split(sep));
+  }
+  const url = parseWebUrl(subject.split(/[# ]/)[0]) ?? parseWebUrl(target);
+  return encodePath(shown(url ? url.host + url.pathname : target).split('/'));
+}
+
+function locationOf(
+  report: Report,
+  { subject, line, column }: Pick<Finding, 'subject' | 'line' | 'column'>,
+): Sarif.Location {
+  return {
+    physicalLocation: {
+      artifactLocation: { uri: uriOf(report, subject) },
+      region: { startLine: line ?? 1, ...(line !== undefined && { startColumn: column }) },
+    },
+    logicalLocations: [{ fullyQualifiedName: shown(subject) }],
+  };
+}
+
+function ruleOf({ check, title, level, profile, fix, citation }: Result): Sarif.ReportingDescriptor {
+  return {
+    id: check,
+    shortDescription: message(title),
+    fullDescription: message(citation ? `${title} (${citationText(citation)}).` : `${title}.`),
+    help: message(fix ?? title),
+    helpUri: parseWebUrl(citation?.url)?.href,
+    defaultConfiguration: { level: SEVERITIES[level] },
+    properties: { tags: [profile, level] },
+  };
+}
+
+function resultsOf(result: Result, ruleIndex: number, { report, known }: Gated, canSuppress: boolean): Sarif.Result[] {
+  const seen = new Map<string, number>();
+  return findingsOf(result, report).map((finding) => {
+    const { subject, reason, found, expected } = finding;
+    const identity = JSON.stringify([report.target, result.check, subject, reason]);
+    seen.set(identity, (seen.get(identity) ?? 0) + 1);
+    const sentences = [
+      `${result.title}: ${finding.message}`,
+      `At ${subject}`,
+      found && `Found ${found}`,
+      expected && `Expected ${expected}`,
+    ];
+    const suppressions: Sarif.Suppression[] = known.has(result.check)
+      ? [{ kind: 'external', justification: 'In the baseline of known failures.' }]
+      : [];
+    return {
+      ruleId: result.check,
+      ruleIndex,
+      level: SEVERITIES[result.level],
+      message: message(`${sentences.filter(Boolean).join('. ')}.`),
+      locations: [locationOf(report, finding)],
+      partialFingerprints: { 'assayFinding/v1': sha256(`${identity} ${seen.get(identity)}`) },
+      // Either every result of a run has this member, or none has (section 3.27.23).
+      ...(canSuppress && { suppressions }),
+      properties: { target: shown(report.target), reason },
+    };
+  });
+}
+
+/** What could not be decided is no result: it is said of the run, so that nobody is blamed and nothing looks clean. */
+function notificationsOf(gated: Gated): Sarif.Notification[] {
+  const { report, failOn, stale } = gated;
+  const say = (level: Sarif.Notification.level, text: string): Sarif.Notification => ({
+    level,
+    message: message(`${report.target}: ${text}`),
+  });
+  const rows = report.results.flatMap((result) => {
+    const { check, outcome, findings, omitted } = result;
+    if (outcome === 'fail' && omitted) return say('note', `${check} has ${plural(omitted, 'more finding')}.`);
+    if (outcome !== 'inconclusive' && outcome !== 'error') return [];
+    return say(counts(result, failOn) ? 'error' : 'warning', `${check} could not be decided: ${findings[0]?.message}.`);
+  });
+  return [
+    ...(report.verdict === 'absent' || report.verdict === 'inconclusive' ? [say('error', meaningOf(report))] : []),
+    ...rows,
+    ...caveatsOf(report).map((caveat) => say('note', caveat)),
+    ...gateNotes(gated).map((note) => say(stale.length > 0 ? 'warning' : 'note', note)),
+  ];
+}
+
+/** SARIF 2.1.0, with one run for all the targets. */
+export function renderSarif(runs: Gated[]): string {
+  const rules: Sarif.ReportingDescriptor[] = [];
+  const canSuppress = runs.some(({ known }) => known.size > 0);
+  const results = runs.flatMap((gated) =>
+    gated.report.results
+      .filter((row) => row.outcome === 'fail' || (row.cause?.outcome === 'fail' && isOrphan(row, gated.report)))
+      .flatMap((row) => {
+        const index = rules.findIndex(({ id }) => id === row.check);
+        return resultsOf(row, index >= 0 ? index : rules.push(ruleOf(row)) - 1, gated, canSuppress);
+      }),
+  );
+  const notifications = runs.flatMap(notificationsOf);
+  const executionSuccessful = notifications.every(({ level }) => level !== 'error');
+  const targets = runs.map(({ report }) => ({ target: shown(report.target), verdict: report.verdict }));
+  const log: Sarif.Log = {
+    $schema: SCHEMA,
+    version: '2.1.0',
+    runs: [
+      {
+        tool: { driver: { ...(runs[0]?.report.tool ?? TOOL), rules } },
+        invocations: [{ executionSuccessful, toolExecutionNotifications: notifications }],
+        columnKind: 'utf16CodeUnits',
+        results,
+        properties: { targets },
+      },
+    ],
+  };
+  return prettyJson(log);
+}

@@ -1,0 +1,63 @@
+import { beforeAll, describe, type TestContext, test } from 'vitest';
+import { Auditor, audit } from './audit/auditor.js';
+import type { AuditOptions } from './audit/options.js';
+import { readBaseline } from './ci/baseline.js';
+import { type Case, caseName, caseOf, OVERALL_CASES } from './ci/cases.js';
+import { type FailOn, type Gated, gate } from './ci/gate.js';
+import { selectChecks } from './engine/selection.js';
+import { LIMITS } from './limits.js';
+import type { NetworkOptions } from './net/options.js';
+import { PROTOCOLS } from './protocols/index.js';
+import { MINUTE } from './time.js';
+import { distinct } from './values.js';
+
+export interface ConformanceOptions extends AuditOptions {
+  /** The weakest level at which a check fails its test. Default: `must`. Weaker ones are skipped, with their finding. */
+  failOn?: FailOn;
+  /** The path of a baseline of known failures. */
+  baseline?: string;
+  /** Called just before the audit, after enclosing `beforeAll` hooks: for ports that are not known sooner. */
+  network?(): NetworkOptions | Promise<NetworkOptions>;
+}
+
+function conclude({ outcome, message, details }: Case, context: TestContext): void {
+  if (outcome === 'passed') return;
+  if (outcome === 'skipped') context.skip(message);
+  const error = new Error([`${outcome === 'undecided' ? 'inconclusive: ' : ''}${message}`, ...details].join('\n'));
+  // A stack would point into this package, and the fault is not here.
+  error.stack = `${error.name}: ${error.message}`;
+  throw error;
+}
+
+/** Declares a test for each check. The target is audited once, when the first of them is about to run. */
+export function describeConformance(target: string, options: ConformanceOptions = {}): void {
+  const { failOn, baseline, network, ...auditOptions } = options;
+  describe(target, async () => {
+    const known = baseline === undefined ? [] : readBaseline(baseline);
+    const { suite, plan } = await Auditor.create(auditOptions);
+    const selected = selectChecks(suite.checks, plan.only, plan.skip);
+    const isAsked = (profile: string): boolean =>
+      plan.profiles.includes(profile) || PROTOCOLS.every(({ id }) => id !== profile);
+    const checks = suite.checks.filter(({ id, profile }) => selected.has(id) && isAsked(profile));
+
+    let gated: Gated;
+    beforeAll(
+      async () => {
+        gated = gate(await audit(target, { ...auditOptions, ...(await network?.()) }), failOn, known);
+      },
+      LIMITS.auditSeconds * 1000 + MINUTE,
+    );
+
+    for (const [name, judge] of Object.entries(OVERALL_CASES)) test(name, (context) => conclude(judge(gated), context));
+    for (const profile of distinct(checks.map((check) => check.profile))) {
+      describe(profile, () => {
+        for (const { id, title } of checks.filter((check) => check.profile === profile)) {
+          test(caseName({ check: id, title }), (context) => {
+            const result = gated.report.results.find(({ check }) => check === id);
+            return result ? conclude(caseOf(result, gated), context) : context.skip('not published');
+          });
+        }
+      });
+    }
+  });
+}
