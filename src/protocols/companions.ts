@@ -1,3 +1,4 @@
+import { endpoints } from './endpoints/index.js';
 import type { Companion } from './protocol.js';
 
-export const COMPANIONS: Companion[] = [];
+export const COMPANIONS: Companion[] = [endpoints];

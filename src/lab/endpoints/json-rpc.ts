@@ -1,0 +1,20 @@
+import { parseJson } from '../../observe/json.js';
+import { isObject, type JsonObject } from '../../values.js';
+import type { LabRequest } from '../routes.js';
+
+export type Outcome = { result: unknown } | { error: { code: number; message: string; data?: unknown } };
+
+export function rpcError(code: number, message: string, data?: unknown): Outcome {
+  return { error: { code, message, data } };
+}
+
+export const UNKNOWN_METHOD = rpcError(-32601, 'Method not found');
+
+export function messageIn({ body }: LabRequest): JsonObject {
+  const value = parseJson(body).document?.value;
+  return isObject(value) ? value : {};
+}
+
+export function responseTo({ id = null }: JsonObject, outcome: Outcome): JsonObject {
+  return { jsonrpc: '2.0', id, ...outcome };
+}

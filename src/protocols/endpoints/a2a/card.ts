@@ -1,0 +1,54 @@
+import type { Subject } from '../../../engine/facts.js';
+import { listAt, member, textAt } from '../../../values.js';
+import { subjectAt } from '../../common/documents.js';
+
+/** An address that a card advertises. */
+export interface Interface {
+  url: string;
+  /** Undefined when the card leaves out what it must give. */
+  binding?: string;
+  /** As `A2A-Version` has it: major and minor. */
+  version?: string;
+  tenant?: string;
+  /** The URL's place in the card. */
+  at: Subject;
+}
+
+/** Whether a JSON value is recognisably meant as an A2A card, however faulty. Other protocols have cards too. */
+export function looksLikeCard(value: unknown): boolean {
+  const has = (name: string): boolean => member(value, name) !== undefined;
+  return ['supportedInterfaces', 'preferredTransport', 'defaultInputModes'].some(has) || (has('name') && has('skills'));
+}
+
+/** The edition that a card is held to. Drafts of 1.0 added `supportedInterfaces` to whole 0.3 cards, with no bindings. */
+export function editionOf(card: unknown): '0.3' | '1.0' {
+  if (member(card, 'supportedInterfaces') === undefined)
+    return textAt(card, 'protocolVersion')?.startsWith('1.') ? '1.0' : '0.3';
+  const hasBindings = listAt(card, 'supportedInterfaces').some((item) => member(item, 'protocolBinding') !== undefined);
+  return !hasBindings && textAt(card, 'url') && textAt(card, 'protocolVersion')?.startsWith('0.') ? '0.3' : '1.0';
+}
+
+function interfaceAt(holder: Subject, details: Omit<Interface, 'url' | 'at'>): Interface[] {
+  const url = textAt(holder.value, 'url');
+  return url ? [{ url, ...details, at: subjectAt(holder, 'url') }] : [];
+}
+
+export function interfacesOf(card: Subject): Interface[] {
+  const itemsAt = (name: string): Subject[] => listAt(card.value, name).map((_, index) => subjectAt(card, name, index));
+  if (editionOf(card.value) === '1.0') {
+    return itemsAt('supportedInterfaces').flatMap((item) =>
+      interfaceAt(item, {
+        binding: textAt(item.value, 'protocolBinding'),
+        version: /^\d{1,3}\.\d{1,3}/.exec(textAt(item.value, 'protocolVersion') ?? '')?.[0],
+        tenant: textAt(item.value, 'tenant') || undefined,
+      }),
+    );
+  }
+  const version = '0.3';
+  return [
+    ...interfaceAt(card, { binding: textAt(card.value, 'preferredTransport') ?? 'JSONRPC', version }),
+    ...itemsAt('additionalInterfaces').flatMap((item) =>
+      interfaceAt(item, { binding: textAt(item.value, 'transport'), version }),
+    ),
+  ];
+}

@@ -1,0 +1,134 @@
+import { parseUrl } from '../../../names.js';
+import type { EventMatch } from '../../../net/transport.js';
+import type { Fetched } from '../../../observe/fetch.js';
+import { about, fault, type Problem } from '../../../observe/problems.js';
+import { TOOL } from '../../../package.js';
+import { quote } from '../../../secrets.js';
+import { type Answer, answerTo, rpcBody } from '../json-rpc.js';
+import type { Prober } from '../prober.js';
+
+export const MODERN_VERSION = '2026-07-28';
+
+/** The revisions that open with `initialize`, newest first. */
+export const HANDSHAKE_VERSIONS = ['2025-11-25', '2025-06-18', '2025-03-26', '2024-11-05'] as const;
+
+/** Constant, so that a report made by one release of this tool replays in another. */
+export const CLIENT_INFO = { name: TOOL.name, version: '1' };
+
+/** A way to exchange messages with a server. */
+export interface Channel {
+  request(method: string, params?: object): Promise<Answer>;
+}
+
+export interface SessionChannel extends Channel {
+  notify(method: string): Promise<Fetched>;
+  /** Takes up what the answer to `initialize` settles for later requests. */
+  adopt(version: string, fetched: Fetched): void;
+}
+
+const JSON_BODY = { 'content-type': 'application/json' };
+const POST_HEADERS = { ...JSON_BODY, accept: 'application/json, text/event-stream' };
+
+/** A server's own requests share the stream, and may reuse our ids. */
+const replyTo = (id: number): EventMatch => ({ has: { id }, lacks: ['method'] });
+
+export function isVisibleAscii(text: string): boolean {
+  return /^[\x21-\x7e]+$/.test(text);
+}
+
+/** Streamable HTTP: one POST for each message. */
+export class StreamableChannel implements SessionChannel {
+  sessionId?: string;
+  private version?: string;
+  private lastId = 0;
+
+  constructor(
+    private readonly prober: Prober,
+    private readonly url: string,
+  ) {}
+
+  async request(method: string, params?: object, extraHeaders?: Record<string, string>): Promise<Answer> {
+    const id = ++this.lastId;
+    const headers = { ...POST_HEADERS, ...this.sessionHeaders, ...extraHeaders };
+    const body = rpcBody(method, params, id);
+    return answerTo(id, await this.prober.send(this.url, { method: 'POST', headers, body, until: replyTo(id) }));
+  }
+
+  notify(method: string): Promise<Fetched> {
+    const headers = { ...POST_HEADERS, ...this.sessionHeaders };
+    return this.prober.send(this.url, { method: 'POST', headers, body: rpcBody(method), until: {} });
+  }
+
+  adopt(version: string, { response }: Fetched): void {
+    this.version = isVisibleAscii(version) ? version : undefined;
+    this.sessionId = response?.headers['mcp-session-id'];
+  }
+
+  end(): Promise<Fetched> {
+    return this.prober.send(this.url, { method: 'DELETE', headers: this.sessionHeaders });
+  }
+
+  private get sessionHeaders(): Record<string, string> {
+    return {
+      ...(this.version && { 'mcp-protocol-version': this.version }),
+      ...(this.sessionId && { 'mcp-session-id': this.sessionId }),
+    };
+  }
+}
+
+/** From 2026-07-28 there is no handshake: each request says who asks, in its body and again in its headers. */
+export function modernChannel(prober: Prober, url: string): Channel {
+  const http = new StreamableChannel(prober, url);
+  const _meta = {
+    'io.modelcontextprotocol/protocolVersion': MODERN_VERSION,
+    'io.modelcontextprotocol/clientCapabilities': {},
+    'io.modelcontextprotocol/clientInfo': CLIENT_INFO,
+  };
+  return {
+    request: (method, params) =>
+      http.request(method, { ...params, _meta }, { 'mcp-protocol-version': MODERN_VERSION, 'mcp-method': method }),
+  };
+}
+
+export interface LegacyStream {
+  opening: Fetched;
+  channel?: SessionChannel;
+  /** Set when the stream is a legacy one, but names a place for messages that cannot be used. */
+  problem?: Problem;
+}
+
+function messageUrlProblem(url: string, streamUrl: string, prober: Prober): Problem | undefined {
+  const unusable = prober.addressProblem(url);
+  if (unusable) return about('the "endpoint" event', unusable);
+  if (new URL(url).origin === new URL(streamUrl).origin) return undefined;
+  const message = 'the "endpoint" event names another origin, which the official client refuses';
+  return fault('other-origin', message, { found: quote(url) });
+}
+
+/** HTTP+SSE of 2024-11-05: a GET opens a stream, whose first event says where to POST. Answers come on the stream. */
+export async function openLegacyStream(prober: Prober, url: string): Promise<LegacyStream> {
+  const { opening, next } = await prober.hold(url, { headers: { accept: 'text/event-stream' }, until: {} });
+  const [first] = opening.events ?? [];
+  if (first?.type !== 'endpoint') return { opening };
+  const messageUrl = parseUrl(first.data, opening.finalUrl)?.href ?? first.data;
+  const problem = messageUrlProblem(messageUrl, opening.finalUrl, prober);
+  if (problem) return { opening, problem };
+
+  const post = (body: string): Promise<Fetched> =>
+    prober.send(messageUrl, { method: 'POST', headers: JSON_BODY, body });
+  let lastId = 0;
+  const channel: SessionChannel = {
+    async request(method, params) {
+      const id = ++lastId;
+      const posted = await post(rpcBody(method, params, id));
+      return answerTo(id, isSuccess(posted) ? await next(replyTo(id)) : posted);
+    },
+    notify: (method) => post(rpcBody(method)),
+    adopt() {},
+  };
+  return { opening, channel };
+}
+
+export function isSuccess({ response }: Fetched): boolean {
+  return response !== undefined && response.status >= 200 && response.status < 300;
+}

@@ -1,0 +1,49 @@
+import type { Fetched } from '../../../observe/fetch.js';
+import { about, fault, type Problem } from '../../../observe/problems.js';
+import { quote } from '../../../secrets.js';
+import { member, textAt } from '../../../values.js';
+import { LIMITS, pastLimit } from '../budgets.js';
+import { describeAnswer, METHOD_NOT_FOUND } from '../json-rpc.js';
+import { refusalIn } from '../refusals.js';
+import type { Channel } from './channels.js';
+
+export interface Listing {
+  tools: unknown[];
+  /** Why the list is not whole. */
+  problem?: Problem;
+  /** The reply that ended it early. */
+  refusal?: Fetched;
+}
+
+/** Reads every page of `tools/list`. A server that offers no tools need not know the method. */
+export async function listTools(channel: Channel, offersTools: boolean): Promise<Listing> {
+  let tools: unknown[] = [];
+  const cursors = new Set<string>();
+  let cursor: string | undefined;
+  for (let page = 0; page < LIMITS.toolPages; page++) {
+    const answer = await channel.request('tools/list', { cursor });
+    const items = member(answer.result, 'tools');
+    // An empty cursor may be a real one, or an encoder's way to write "none". Then it is refused, or starts over.
+    const startsOver = textAt(items, 0, 'name') === textAt(tools, 0, 'name');
+    if (cursor === '' && (answer.error || (Array.isArray(items) && startsOver))) return { tools };
+    if (!Array.isArray(items)) {
+      if (!offersTools && answer.error?.code === METHOD_NOT_FOUND) return { tools };
+      const refusal = refusalIn(answer.fetched, 'MCP');
+      const problem = refusal
+        ? about('tools/list', refusal)
+        : fault('no-tool-list', `tools/list gets ${describeAnswer(answer)}`);
+      return { tools, problem, refusal: answer.fetched };
+    }
+    tools = tools.concat(items);
+    cursor = textAt(answer.result, 'nextCursor');
+    if (cursor === undefined) return { tools };
+    if (cursors.has(cursor)) {
+      return {
+        tools,
+        problem: fault('cursor-loop', `tools/list gives the cursor ${quote(cursor)} again, so it never ends`),
+      };
+    }
+    cursors.add(cursor);
+  }
+  return { tools, problem: pastLimit('toolPages', 'the list of tools') };
+}

@@ -1,0 +1,131 @@
+import { canonicalUrl, parseUrl, parseWebUrl } from '../../names.js';
+import type { EventMatch } from '../../net/transport.js';
+import { type Fetched, type FetchOptions, urlProblem } from '../../observe/fetch.js';
+import type { HeldStream } from '../../observe/observer.js';
+import type { Problem } from '../../observe/problems.js';
+import { plural, remember } from '../../values.js';
+import type { Collecting } from '../protocol.js';
+import { addressProblem } from './address.js';
+import { LIMITS, type LimitName, pastLimit } from './budgets.js';
+
+/** The timeouts that the probes of one origin have met. */
+interface Lane {
+  timeouts: number;
+}
+
+/** Sends the requests of one probe, within the budgets, and keeps the ids of their evidence. */
+export class Prober {
+  readonly evidence: string[] = [];
+
+  constructor(
+    private readonly context: Collecting,
+    /** Tells this probe's requests apart from any other's, so that replay numbers them alike. */
+    private readonly label: string,
+    private readonly lane: Lane,
+  ) {}
+
+  addressProblem(url: string): Problem | undefined {
+    return addressProblem(url, this.context.target.host);
+  }
+
+  nonce(): string {
+    return this.context.observer.io.nonce(this.label);
+  }
+
+  /** A document, fetched once however many probes want it. */
+  async get(url: string, options?: FetchOptions): Promise<Fetched> {
+    return this.noted(await this.context.observer.fetch(url, { maxBytes: LIMITS.endpointBytes, ...options }));
+  }
+
+  async getJson(url: string, options?: FetchOptions): Promise<Fetched> {
+    const asJson = { maxBytes: LIMITS.endpointBytes, headers: { accept: 'application/json' }, ...options };
+    return this.noted(await this.context.observer.fetchJson(url, asJson));
+  }
+
+  /** A server may close an idle connection just as we reuse it. No probe changes anything, so it can be sent again. */
+  async send(url: string, options: FetchOptions): Promise<Fetched> {
+    const once = async (): Promise<Fetched> => this.noted(await this.context.observer.send(url, this.own(options)));
+    const fetched = await once();
+    return fetched.problem?.reason === 'connection-lost' ? once() : fetched;
+  }
+
+  async hold(url: string, options: FetchOptions & { until: EventMatch }): Promise<HeldStream> {
+    const { opening, next } = await this.context.observer.holdStream(this.label, url, this.own(options));
+    return { opening: this.noted(opening), next: async (until) => this.noted(await next(until)) };
+  }
+
+  private own<T extends FetchOptions>(options: T): T {
+    return { maxBytes: LIMITS.endpointBytes, label: this.label, ...options };
+  }
+
+  private noted(fetched: Fetched): Fetched {
+    this.evidence.push(...fetched.evidence);
+    if (fetched.problem?.reason === 'timeout') this.lane.timeouts++;
+    return fetched;
+  }
+}
+
+/** Everything that names one endpoint. */
+export interface Group<T> {
+  url: string;
+  members: [T, ...T[]];
+}
+
+export interface Probed<T, Seen> extends Group<T> {
+  seen: Seen;
+  evidence: string[];
+}
+
+interface Survey<T, Seen> {
+  probed: Probed<T, Seen>[];
+  /** Why some endpoints were not probed. */
+  gap?: Problem;
+}
+
+interface Plan<T, Seen> {
+  kind: string;
+  limit?: LimitName;
+  /** What else, beside the URL, makes two endpoints differ. */
+  variant?(item: T): string;
+  probe(group: Group<T>, prober: Prober): Promise<Seen>;
+}
+
+function grouped<T extends { url: string }>(items: T[], variant?: (item: T) => string): Map<string, Group<T>> {
+  const groups = new Map<string, Group<T>>();
+  for (const item of items) {
+    const parsed = urlProblem(item.url) ? undefined : parseWebUrl(item.url);
+    const url = parsed ? canonicalUrl(parsed) : item.url;
+    const key = variant ? `${url} ${variant(item)}` : url;
+    const group = groups.get(key);
+    if (group) group.members.push(item);
+    else groups.set(key, { url, members: [item] });
+  }
+  return groups;
+}
+
+/**
+ * Probes each distinct endpoint once: origins side by side, and the endpoints of one origin in turn. What is left out
+ * thus depends on the recorded replies alone, never on which came first.
+ */
+export async function survey<T extends { url: string }, Seen>(
+  context: Collecting,
+  items: T[],
+  { kind, limit = 'endpointsProbed', variant, probe }: Plan<T, Seen>,
+): Promise<Survey<T, Seen>> {
+  const groups = [...grouped(items, variant)];
+  const lanes = new Map<string | undefined, Lane & { last: Promise<unknown> }>();
+  const turns = groups.slice(0, LIMITS[limit]).map(([key, group]) => {
+    const lane = remember(lanes, parseUrl(group.url)?.origin, () => ({ timeouts: 0, last: Promise.resolve() }));
+    const turn = lane.last.then(async () => {
+      if (lane.timeouts >= LIMITS.endpointTimeouts) return [];
+      const prober = new Prober(context, `${kind} ${key}`, lane);
+      return [{ ...group, seen: await probe(group, prober), evidence: prober.evidence }];
+    });
+    lane.last = turn;
+    return turn;
+  });
+  const probed = (await Promise.all(turns)).flat();
+  if (probed.length === groups.length) return { probed };
+  const left = `${plural(groups.length - probed.length, 'URL')} not probed: this audit`;
+  return { probed, gap: pastLimit(probed.length < turns.length ? 'endpointTimeouts' : limit, left) };
+}

@@ -1,0 +1,53 @@
+import type { Subject } from '../../../engine/facts.js';
+import { parseUrl } from '../../../names.js';
+import { listAt, textAt } from '../../../values.js';
+import { subjectAt } from '../../common/documents.js';
+
+/** A file that an entry or an index leads to. */
+export interface Listed {
+  url: string;
+  /** Archives and supporting files are fetched only for their digests. */
+  isSkillMd: boolean;
+  /** The skill's name, in the forms of index where that is an identifier and not a title. */
+  name?: string;
+  digest?: string;
+  /** Where it is listed. */
+  at: Subject;
+}
+
+/** In the order in which the AgentRoot CLI tries them. */
+const URL_FIELDS = ['skill_md', 'skill_md_url', 'file', 'url'];
+
+const SKILL_MD = 'SKILL.md';
+
+export function urlIn(entry: unknown): string | undefined {
+  return URL_FIELDS.map((field) => textAt(entry, field)).find(Boolean);
+}
+
+/** What an index entry leads to, in any of the known forms. `base` is the URL from which the index was served. */
+export function listedBy(entry: Subject, base: string): Listed[] {
+  const resolve = (reference: string): string => parseUrl(reference, base)?.href ?? reference;
+  const { value } = entry;
+  const [url, name, type] = [urlIn(value), textAt(value, 'name'), textAt(value, 'type')];
+  if (url) {
+    const isSkillMd = type !== 'archive';
+    const digest = textAt(value, 'digest');
+    return [{ url: resolve(url), isSkillMd, name: type === 'skill-md' ? name : undefined, digest, at: entry }];
+  }
+  if (!name) return [];
+  const folder = encodeURIComponent(name.toWellFormed());
+  return listAt(value, 'files').flatMap((file, index): Listed[] => {
+    const path = typeof file === 'string' ? file : textAt(file, 'path');
+    const digest = textAt(file, 'digest');
+    if (path === undefined || (path !== SKILL_MD && digest === undefined)) return [];
+    return [
+      {
+        url: resolve(`./${folder}/${path}`),
+        isSkillMd: path === SKILL_MD,
+        name,
+        digest,
+        at: subjectAt(entry, 'files', index),
+      },
+    ];
+  });
+}

@@ -1,0 +1,248 @@
+- id: endpoints.mcp.address
+  title: The MCP endpoint is an HTTPS URL that other hosts can reach
+  level: should
+  basis: implied
+  cite: agentroot#record-types
+  optIn: endpoints
+  each: mcpServers
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: address }
+  note: Judged from the text alone. An address that fails is never contacted.
+  fix: Declare the public https:// URL of the server, not the address that it listens on.
+
+- id: endpoints.mcp.reachable
+  title: The MCP endpoint's host answers over HTTPS
+  level: should
+  basis: implied
+  cite: mcp#transports
+  optIn: endpoints
+  needs: [endpoints.mcp.address]
+  each: mcpServers
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: connection }
+  fix: >-
+    Serve the endpoint with a valid certificate. Behind a proxy, have the server honour X-Forwarded-Proto and
+    X-Forwarded-Host, or declare the URL that needs no redirect.
+
+- id: endpoints.mcp.protocol
+  title: The endpoint speaks MCP
+  level: should
+  basis: implied
+  cite: mcp#versioning
+  optIn: endpoints
+  needs: [endpoints.mcp.reachable]
+  each: mcpServers
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: protocol }
+  note: Any of server/discover, initialize and the legacy SSE transport will do.
+  fix: >-
+    Declare the exact URL at which the server answers MCP requests. A server that answers 401 may be sound; it is
+    listed as "needs authorisation, unconfirmed", as this tool does not sign in.
+
+- id: endpoints.mcp.discover-result
+  title: The result of server/discover gives versions and capabilities
+  level: should
+  basis: stated
+  cite: mcp#versioning
+  optIn: endpoints
+  needs: [endpoints.mcp.protocol]
+  each: mcpDiscoveries
+  ifNone: not-applicable
+  schema:
+    required: [supportedVersions, capabilities]
+    properties:
+      supportedVersions: { type: array, minItems: 1, items: { type: string }, description: a list of one or more versions }
+      capabilities: { type: object }
+  fix: Return "supportedVersions" and a "capabilities" object from server/discover.
+
+- id: endpoints.mcp.initialize-result
+  title: The result of initialize gives a version, capabilities and the name of the server
+  level: should
+  basis: stated
+  cite: mcp#lifecycle
+  optIn: endpoints
+  needs: [endpoints.mcp.protocol]
+  each: mcpInitializations
+  ifNone: not-applicable
+  schema:
+    required: [protocolVersion, capabilities, serverInfo]
+    properties:
+      protocolVersion: { type: string, pattern: '^\d{4}-\d\d-\d\d$', description: "a revision of MCP, such as 2025-11-25" }
+      capabilities: { type: object }
+      serverInfo:
+        type: object
+        required: [name, version]
+        properties: { name: { type: string }, version: { type: string } }
+  fix: Return "protocolVersion", "capabilities", and "serverInfo" with a "name" and a "version".
+
+- id: endpoints.mcp.initialized
+  title: The server accepts notifications/initialized
+  level: should
+  basis: stated
+  cite: mcp#transports
+  optIn: endpoints
+  needs: [endpoints.mcp.protocol]
+  each: mcpServers
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: initialized }
+  note: On the legacy transport, which names no status, any 2xx will do.
+  fix: Answer a notification with status 202 and no body.
+
+- id: endpoints.mcp.session-id
+  title: A session id is visible ASCII
+  level: should
+  basis: stated
+  cite: mcp#transports
+  optIn: endpoints
+  needs: [endpoints.mcp.protocol]
+  each: mcpSessions
+  ifNone: not-applicable
+  schema:
+    properties:
+      sessionId: { type: string, pattern: "^[!-~]+$", description: "visible ASCII, with no spaces" }
+  fix: Use only the characters 0x21 to 0x7E in MCP-Session-Id.
+
+- id: endpoints.mcp.session-end
+  title: The server ends a session on DELETE, or says that it does not
+  level: may
+  basis: implied
+  cite: mcp#transports
+  optIn: endpoints
+  needs: [endpoints.mcp.protocol]
+  each: mcpServers
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: ended }
+  fix: Answer a DELETE that carries MCP-Session-Id with success, or with 405.
+
+- id: endpoints.mcp.declared-transport
+  title: The server speaks the transport that its entry declares
+  level: should
+  basis: implied
+  cite: agentroot#record-types
+  optIn: endpoints
+  needs: [endpoints.mcp.protocol]
+  each: mcpClaims
+  ifNone: not-applicable
+  predicate: transport-spoken
+  note: A DUADP agent declares no transport, so either will do.
+  fix: >-
+    Set "transport" to what the server speaks. A server that answers POSTs at this URL is streamable-http, even when
+    its answers are event streams.
+
+- id: endpoints.mcp.current-transport
+  title: The server speaks Streamable HTTP
+  level: may
+  basis: stated
+  cite: mcp#transports
+  optIn: endpoints
+  needs: [endpoints.mcp.protocol]
+  each: mcpTransports
+  ifNone: not-applicable
+  schema:
+    properties:
+      transports:
+        contains: { const: streamable-http }
+        description: a list that has streamable-http; the legacy SSE transport is deprecated
+  reason: legacy-transport
+  fix: Offer Streamable HTTP. The SSE endpoint can stay beside it for older clients.
+
+- id: endpoints.mcp.tool-list
+  title: The tools can be listed, to the last page
+  level: should
+  basis: stated
+  cite: mcp#tools
+  optIn: endpoints
+  needs: [endpoints.mcp.protocol]
+  each: mcpServers
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: tools }
+  note: Asked when the server offers tools, or an entry declares some.
+  fix: Answer tools/list with a "tools" array, and leave out "nextCursor" on the last page.
+
+- id: endpoints.mcp.tool-fields
+  title: Each tool has a name and an input schema
+  level: should
+  basis: stated
+  cite: mcp#tools
+  optIn: endpoints
+  needs: [endpoints.mcp.tool-list]
+  each: mcpTools
+  ifNone: not-applicable
+  schema:
+    type: object
+    required: [name, inputSchema]
+    properties:
+      name: { type: string }
+      inputSchema: { type: object, required: [type], properties: { type: { const: object } } }
+  fix: Give each tool a "name" and an "inputSchema" of type object, even when it takes no arguments.
+
+- id: endpoints.mcp.declared-tools
+  title: The server lists every tool that its entry declares
+  level: should
+  basis: implied
+  cite: agentroot#record-types
+  optIn: endpoints
+  needs: [endpoints.mcp.tool-list]
+  each: mcpClaims
+  ifNone: not-applicable
+  predicate: subset
+  options: { field: declaredTools, of: servedTools }
+  reason: tool-not-served
+  note: The server may list more. The list is the one that a client without credentials gets.
+  fix: Bring the entry's "tools" up to date with the names that tools/list gives.
+
+- id: endpoints.mcp.auth-metadata
+  title: A server that uses OAuth serves its protected resource metadata
+  level: should
+  basis: stated
+  cite: mcp#authorization
+  optIn: endpoints
+  needs: [endpoints.mcp.reachable]
+  each: mcpServers
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: metadata }
+  note: >-
+    Applies when the challenge names metadata, when some is at a well-known path, or when the entry declares oauth2.
+    An API key or a fixed token needs none.
+  fix: Serve RFC 9728 metadata, and name its URL as resource_metadata in the WWW-Authenticate header of the 401.
+
+- id: endpoints.mcp.auth-servers
+  title: The metadata names the resource and an authorisation server
+  level: should
+  basis: stated
+  cite: mcp#authorization
+  optIn: endpoints
+  needs: [endpoints.mcp.auth-metadata]
+  each: mcpResources
+  ifNone: not-applicable
+  schema:
+    type: object
+    required: [resource, authorization_servers]
+    properties:
+      resource: { type: string, format: https-url }
+      authorization_servers:
+        type: array
+        minItems: 1
+        items: { type: string, format: https-url }
+        description: a list of one or more issuers
+  fix: Give "resource", and list the issuer's HTTPS URL in "authorization_servers".
+
+- id: endpoints.mcp.auth-resource
+  title: The metadata is for this endpoint
+  level: should
+  basis: stated
+  cite: rfc9728#validation
+  optIn: endpoints
+  needs: [endpoints.mcp.auth-servers]
+  each: mcpResourceNames
+  ifNone: not-applicable
+  predicate: resource-covers
+  note: A path above the endpoint at the same origin also passes, as it does in the official client.
+  fix: Set "resource" to the URL that the entry declares.

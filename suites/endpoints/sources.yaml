@@ -1,0 +1,40 @@
+mcp:
+  title: Model Context Protocol
+  url: https://modelcontextprotocol.io/specification/2025-11-25
+  sections:
+    transports: ["2025-11-25, Transports", "https://modelcontextprotocol.io/specification/2025-11-25/basic/transports"]
+    lifecycle: ["2025-11-25, Lifecycle", "https://modelcontextprotocol.io/specification/2025-11-25/basic/lifecycle"]
+    authorization: ["2025-11-25, Authorization", "https://modelcontextprotocol.io/specification/2025-11-25/basic/authorization"]
+    tools: ["2025-11-25, Tools", "https://modelcontextprotocol.io/specification/2025-11-25/server/tools"]
+    versioning: ["2026-07-28, Versioning", "https://modelcontextprotocol.io/specification/2026-07-28/basic/versioning"]
+rfc9728:
+  title: RFC 9728, OAuth 2.0 Protected Resource Metadata
+  url: https://www.rfc-editor.org/rfc/rfc9728
+  sections:
+    validation: ["3.3, Protected Resource Metadata Validation", "https://www.rfc-editor.org/rfc/rfc9728#section-3.3"]
+a2a:
+  title: A2A Protocol 1.0
+  url: https://a2a-protocol.org/latest/specification/
+  sections:
+    card: AgentCard
+    discovery: Agent Discovery
+    interfaces: Protocol Declaration Requirements
+    signing: 8.4, Agent Card Signing
+a2a-0-3:
+  title: A2A Protocol 0.3
+  url: https://a2a-protocol.org/v0.3.0/specification/
+  sections:
+    card: AgentCard
+agent-skills:
+  title: Agent Skills specification
+  url: https://agentskills.io/specification
+  sections:
+    format: SKILL.md format
+    front-matter: Frontmatter
+    disclosure: Progressive disclosure
+skills-discovery:
+  title: Agent Skills Discovery via Well-Known URIs (draft)
+  url: https://github.com/cloudflare/agent-skills-discovery-rfc
+  sections:
+    index: Discovery Index
+    digests: Discovery Index, digests
