@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import { UsageError } from './errors.js';
 import { canonicalUrl, hostOf, normaliseDomain, parseUrl } from './names.js';
 
@@ -23,8 +24,7 @@ export function parseTarget(text: string): Target {
   const host = hostOf(url);
   const isSiteRoot = url.pathname === '/' && !url.port;
   if (isSiteRoot && normaliseDomain(host)) return parseTarget(host);
-  const isAddress = /^[\d.]+$|:/.test(host);
-  if (isAddress ? isSiteRoot && !typed.includes('://') : !normaliseDomain(host)) {
+  if (isIP(host) ? isSiteRoot && !typed.includes('://') : normaliseDomain(host) !== host) {
     return refuse('is neither a domain nor an HTTPS URL');
   }
   const name = canonicalUrl(url);

@@ -7,8 +7,8 @@ import { Observer } from '../observe/observer.js';
 import { LEAK } from '../protocols/common/leaks.js';
 import { COMPANIONS } from '../protocols/companions.js';
 import { PROTOCOLS } from '../protocols/index.js';
-import { misplacedRecords } from '../protocols/presence.js';
-import type { Collecting, Given, Protocol } from '../protocols/protocol.js';
+import { nearMisses } from '../protocols/near-misses.js';
+import type { Given } from '../protocols/protocol.js';
 import type { Assessment, Profile, Run } from '../report/report.js';
 import type { Target } from '../target.js';
 import { distinct } from '../values.js';
@@ -29,12 +29,6 @@ function hideUnselected(results: Result[], checks: Check[], { only, skip }: Run,
   return results.map((result) =>
     selected.has(result.check) ? result : resultOf(byId.get(result.check) as Check, 'skipped', { findings }),
   );
-}
-
-async function nearMisses(protocol: Protocol, { target, observer }: Collecting): Promise<string[]> {
-  if (target.url) return [];
-  const found = [misplacedRecords(protocol, target.host, observer), protocol.nearMisses?.(target.host, observer) ?? []];
-  return (await Promise.all(found)).flat();
 }
 
 function profileOf(examined: Examined, results: Result[], run: Run, hints: string[]): Profile {
@@ -75,8 +69,10 @@ export async function assess(target: Target, io: Io, run: Run, suite: Suite, giv
   for (const [index, profile] of examined.entries()) {
     examined[index] = await withLastFacts(profile, checksOf(profile.protocol), context);
   }
-  const isEmpty = examined.every(({ absence }) => absence);
-  const hints = await Promise.all(protocols.map((protocol) => (isEmpty ? nearMisses(protocol, context) : [])));
+  const isEmpty = !target.url && examined.every(({ absence }) => absence);
+  const hints = await Promise.all(
+    protocols.map((protocol) => (isEmpty ? nearMisses(protocol, target.host, observer) : [])),
+  );
 
   const judged = [...examined.flatMap(({ results }) => results), ...companionRows.flat()];
   const results = hideUnselected(judged, suite.checks, run, target.name);

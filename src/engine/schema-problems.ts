@@ -56,12 +56,30 @@ function misspelling(wanted: string, data: unknown): string | undefined {
   return Object.keys(data ?? {}).find((name) => name !== wanted && letters(name) === letters(wanted));
 }
 
+/** Shows what was served instead, such as an API's error or the right object inside a wrapper. */
+function membersOf(data: unknown): string {
+  const names = Object.keys(data ?? {});
+  return names.length > 0
+    ? `only ${quote(names)
+        .replace(/^\[|\]$/g, '')
+        .replaceAll('","', '", "')}`
+    : 'no members at all';
+}
+
+/** A value of the wrong type that would be right without its quotes. */
+function quotingSlip(data: unknown): string {
+  if (typeof data !== 'string') return '';
+  if (/^\s*(?:\{\s*"|\[\s*[{"])/.test(data)) return ': it is JSON inside a string, so it was encoded twice';
+  return /^(?:-?\d+(?:\.\d+)?|true|false)$/.test(data) ? ': it is in quotes' : '';
+}
+
 function describe({ keyword, instancePath, params, parentSchema, data, message }: ErrorObject): Problem {
   if (keyword === 'required') {
     const name = String(params.missingProperty);
     const near = misspelling(name, data);
     return fault('missing', `${quote(name)} is missing${near ? ` (there is ${quote(near)})` : ''}`, {
       pointer: instancePath + pointerTo(name),
+      found: instancePath === '' ? membersOf(data) : undefined,
       expected: expectation(member(parentSchema, 'properties', name)),
     });
   }
@@ -75,7 +93,7 @@ function describe({ keyword, instancePath, params, parentSchema, data, message }
   const plain = keyword === 'uniqueItems' ? 'repeats an item' : message;
   return fault(
     REASONS[keyword] ?? (isBound ? 'out-of-range' : 'invalid'),
-    `${nameOf(instancePath)} ${expected ? `is not ${expected}` : plain}`,
+    `${nameOf(instancePath)} ${expected ? `is not ${expected}` : plain}${keyword === 'type' ? quotingSlip(data) : ''}`,
     { pointer: instancePath, found: quote(data), expected },
   );
 }

@@ -23,9 +23,17 @@ export function obstacleIn(response: HttpResponse): Problem | undefined {
 export function describeStatus(status: number): Problem {
   const details = { found: `status ${status}`, expected: 'status 200' };
   if (status === 404 || status === 410) return fault('not-found', `nothing is served here (${status})`, details);
-  if (status === 401) return fault('needs-credentials', 'the server asks for credentials (401)', details);
+  if (status === 401)
+    return fault('needs-credentials', 'the server asks for credentials (401); for staging, give --header', details);
   if (status === 403) {
     return fault('forbidden', 'access is forbidden (403); a rule that hides dot-folders is a common cause', details);
+  }
+  if (status === 525 || status === 526) {
+    return fault(
+      'server-error',
+      `the CDN cannot make a trusted TLS connection to the origin server (${status})`,
+      details,
+    );
   }
   if (status >= 500) return fault('server-error', `the server failed (${status})`, details);
   return fault('unexpected-status', `the server answers ${status}`, details);

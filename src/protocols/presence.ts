@@ -1,10 +1,8 @@
-import { normaliseDomain } from '../names.js';
 import type { Observer } from '../observe/observer.js';
 import type { Problem } from '../observe/problems.js';
 import type { Absence } from '../report/report.js';
 import type { Target } from '../target.js';
 import { plural } from '../values.js';
-import { joinedTexts } from './common/dns.js';
 import type { Protocol } from './protocol.js';
 
 export type Presence =
@@ -86,23 +84,4 @@ export function detect(
   return target.url
     ? detectAtUrl(protocol, target, observer, among)
     : detectAtDomain(protocol, target, observer, dnsOnly);
-}
-
-/** The commonest slips in a DNS console: the domain typed twice, the prefix left out, or `www` taken for the apex. */
-export async function misplacedRecords(protocol: Protocol, domain: string, observer: Observer): Promise<string[]> {
-  const { prefix, type } = protocol.record;
-  const twin = domain.startsWith('www.') ? domain.slice('www.'.length) : `www.${domain}`;
-  const slips = [
-    { at: `${domain}.${domain}`, advice: `the DNS console added the domain again; enter only "${prefix}" as the name` },
-    { at: twin, advice: `audit ${twin}, or publish the record at ${prefix}.${domain}` },
-  ].filter(({ at }) => at.includes('.') && normaliseDomain(at));
-  const notes = await Promise.all(
-    slips.map(async ({ at, advice }) =>
-      (await protocol.announcement(at, observer)).says === 'yes'
-        ? [`${prefix}.${at} has a ${type} record: ${advice}`]
-        : [],
-    ),
-  );
-  const onApex = joinedTexts(await observer.lookUp(domain, 'TXT')).some(protocol.recognisesTxt);
-  return [...notes.flat(), ...(onApex ? [`a TXT record on ${domain} itself belongs at ${prefix}.${domain}`] : [])];
 }

@@ -60,3 +60,13 @@ export async function domainBehind(
   }
   return { problem };
 }
+
+/** AgentRoot's first design had a name and a version for each kind of record. */
+export async function olderRecords(domain: string, observer: Observer): Promise<string[]> {
+  const lookups = await Promise.all(['agent', 'skill'].map((kind) => observer.lookUp(`_${kind}.${domain}`, 'TXT')));
+  return lookups
+    .filter((lookup) => joinedTexts(lookup).some((text) => /^v=(?:agent|skill)1\s/.test(text)))
+    .map(
+      ({ question }) => `${question.name} has a record of AgentRoot's first design; v=ar1 goes at ${PREFIX}.${domain}`,
+    );
+}

@@ -7,7 +7,7 @@ import { ANSWERS, txtAnnouncement } from '../common/dns.js';
 import { fetchesSpec } from '../common/documents.js';
 import { COMMON_PREDICATES } from '../common/predicates.js';
 import type { Protocol } from '../protocol.js';
-import { PREFIX, WELL_KNOWN, ZONE_FETCH } from './announcement.js';
+import { olderRecords, PREFIX, WELL_KNOWN, ZONE_FETCH } from './announcement.js';
 import { BADGE_VOCABULARY } from './badges.js';
 import { collect, looksLikeZone } from './collect.js';
 import { isMeantAsAgentRoot } from './txt.js';
@@ -36,6 +36,7 @@ export const agentroot: Protocol = {
     txtAnnouncement(await observer.lookUp(`${PREFIX}.${domain}`, 'TXT'), isMeantAsAgentRoot),
   recognises: looksLikeZone,
   recognisesTxt: isMeantAsAgentRoot,
+  nearMisses: olderRecords,
   collect,
   predicates: { ...COMMON_PREDICATES, ...BADGE_VOCABULARY.predicates, 'one-source': oneSource },
   collections: {

@@ -28,6 +28,8 @@ export function isOtherVersion(text: string): boolean {
 
 function corrected(text: string): string {
   const fields = text
+    .replace(/\p{Cf}/gu, '')
+    .replace(/^.*?\sTXT\s/, '')
     .replace(VERSION_LIKE, ' ')
     .replace(/\\?["“”]|^\s*['‘]|['’]\s*$/g, ' ')
     .replace(/[;,](?=\s|$|[a-z_]+=)/g, ' ')
@@ -46,6 +48,9 @@ function versionProblem(text: string, strings: string[]): Problem | null {
   if (isOtherVersion(text))
     return miss('unknown-version', `${quote(text.split(/\s/)[0])} is not a version that exists`);
   if (/^\\?["“”'‘]/.test(text)) return miss('quoted', 'the quotes were pasted into the value');
+  if (/\p{Cf}/u.test(text.slice(0, 7))) return miss('invisible-character', 'an invisible character was pasted with it');
+  if (/^\S+\s+(?:\d+\s+)?(?:IN\s+)?TXT\s/.test(text))
+    return miss('zone-line', 'a whole zone-file line was pasted as the value');
   if (/^\s/.test(text)) return miss('leading-space', 'the value starts with a space');
   if (/^v=ar1[;,]/.test(text)) return miss('wrong-separator', `fields are divided by spaces, not by "${text[5]}"`);
   if (/^v=ar1\s/.test(text)) return miss('wrong-separator', 'a line break or non-breaking space follows the version');
@@ -54,6 +59,9 @@ function versionProblem(text: string, strings: string[]): Problem | null {
 }
 
 function fieldProblem(tokens: string[], text: string): Problem | null {
+  const isPlaceholder = (token: string): boolean => /=https?:\/\/(?:[<{]|your-?domain\b|\.\.\.)/i.test(token);
+  const unfilled = tokens.find(isPlaceholder);
+  if (unfilled) return fault('placeholder', "the example's placeholder was left in", { found: quote(unfilled) });
   if (tokens.some((token) => /;$|^[^:]*;[a-z_]+=/.test(token))) {
     const details = { found: quote(text), expected: quote(corrected(text)) };
     return fault('wrong-separator', 'fields are divided by spaces; a semicolon becomes part of the value', details);

@@ -1,0 +1,50 @@
+import { basename } from 'node:path/posix';
+import { normaliseDomain } from '../names.js';
+import type { Observer } from '../observe/observer.js';
+import { joinedTexts } from './common/dns.js';
+import type { Protocol } from './protocol.js';
+
+/** The name is right, but under the wrong domain: typed in full into a console that adds it, or `www` for the apex. */
+async function underOtherDomains(protocol: Protocol, domain: string, observer: Observer): Promise<string[]> {
+  const { prefix, type } = protocol.record;
+  const twin = domain.startsWith('www.') ? domain.slice('www.'.length) : `www.${domain}`;
+  const slips = [
+    { at: `${domain}.${domain}`, advice: `the DNS console added the domain again; enter only "${prefix}" as the name` },
+    { at: twin, advice: `audit ${twin}, or publish the record at ${prefix}.${domain}` },
+  ].filter(({ at }) => at.includes('.') && normaliseDomain(at));
+  const found = await Promise.all(slips.map(({ at }) => protocol.announcement(at, observer)));
+  return slips
+    .filter((_, index) => found[index]?.says === 'yes')
+    .map(({ at, advice }) => `${prefix}.${at} has a ${type} record: ${advice}`);
+}
+
+/** The prefix was left out, lost its underscores, or lost a label. */
+async function underOtherNames(protocol: Protocol, domain: string, observer: Observer): Promise<string[]> {
+  const { prefix, type } = protocol.record;
+  const prefixes = new Set([prefix.replaceAll('_', ''), prefix.split('.')[0]].filter((other) => other !== prefix));
+  const names = [domain, ...[...prefixes].map((other) => `${other}.${domain}`)];
+  const lookups = await Promise.all(names.map((name) => observer.lookUp(name, type)));
+  return lookups
+    .filter((lookup) => (type === 'TXT' ? joinedTexts(lookup).some(protocol.recognisesTxt) : lookup.records.length > 0))
+    .map(({ question }) => `the ${type} record at ${question.name} belongs at ${prefix}.${domain}`);
+}
+
+/** Some hosts and file managers drop a folder whose name starts with a dot, or the dot. */
+async function atOtherPaths(protocol: Protocol, domain: string, observer: Observer): Promise<string[]> {
+  const { wellKnown, fetchOptions } = protocol;
+  const { response } = await observer.fetch(`https://${domain}${wellKnown}`, fetchOptions);
+  if (!response) return [];
+  const urls = [`/${basename(wellKnown)}`, wellKnown.replace('/.', '/')].map((path) => `https://${domain}${path}`);
+  const fetches = await Promise.all(urls.map((url) => observer.fetchJson(url, fetchOptions)));
+  return fetches
+    .filter(({ document }) => protocol.recognises(document?.value))
+    .map(({ url }) => `the document at ${url} belongs at ${wellKnown}, with a DNS record that leads to it`);
+}
+
+/** Signs that a domain which publishes nothing has tried to. */
+export async function nearMisses(protocol: Protocol, domain: string, observer: Observer): Promise<string[]> {
+  const searches = [underOtherDomains, underOtherNames, atOtherPaths].map((search) =>
+    search(protocol, domain, observer),
+  );
+  return (await Promise.all([...searches, protocol.nearMisses?.(domain, observer) ?? []])).flat();
+}
