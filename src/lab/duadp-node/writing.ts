@@ -1,0 +1,89 @@
+import { canonicalJson } from '../../canonical.js';
+import { parseUrl } from '../../names.js';
+import { parseJson } from '../../observe/json.js';
+import { verifies } from '../../trust/ed25519.js';
+import { readMultikey } from '../../trust/key-formats.js';
+import { textAt } from '../../values.js';
+import type { LabRequest } from '../routes.js';
+import type { Reply } from '../scenario.js';
+import type { LabNode } from './node.js';
+import { KINDS, type ListType, type Resource } from './resources.js';
+
+const jsonIn = (body: Buffer | string): unknown => parseJson(Buffer.from(body)).document?.value;
+
+function isOssa(value: unknown): boolean {
+  const hasVersion = /^ossa\/v\d+\.\d+$/.test(textAt(value, 'apiVersion') ?? '');
+  return hasVersion && !!textAt(value, 'kind') && !!textAt(value, 'metadata', 'name');
+}
+
+/** Only a did:key can be verified without a network. */
+function hasSoundSignature({ signature, content_hash: _, ...signed }: Resource): boolean {
+  const { key } = readMultikey(textAt(signature, 'signer')?.replace('did:key:', '') ?? '');
+  const value = Buffer.from(textAt(signature, 'value') ?? '', 'base64url');
+  return !!key && verifies(key, canonicalJson(signed) ?? '', value);
+}
+
+function asStored(node: LabNode, type: ListType, resource: Resource): Resource {
+  const isSigned = node.breaks('trusts-signatures') ? !!resource.signature : hasSoundSignature(resource);
+  const tier = node.breaks('no-tier') ? 'experimental' : isSigned ? 'signed' : 'community';
+  const uri = node.breaks('no-uri') ? undefined : `agent://${node.site.domain}/${type}/${resource.metadata.name}`;
+  return { ...resource, metadata: { ...resource.metadata, uri, trust_tier: tier } };
+}
+
+export function validate(node: LabNode, { body }: LabRequest): Reply {
+  const manifest = textAt(jsonIn(body), 'manifest');
+  if (manifest === undefined) return node.error(400, 'missing_manifest');
+  const valid = isOssa(jsonIn(manifest)) || node.breaks('validates-anything');
+  const warnings = node.breaks('validation-objects') ? [{ message: 'a warning' }] : [];
+  return { json: { valid, errors: valid ? [] : ['not an OSSA manifest'], warnings } };
+}
+
+export function publish(node: LabNode, request: LabRequest): Reply {
+  if (node.breaks('no-publishing')) return node.error(404, 'not_found');
+  const publisher = node.publisherOf(request);
+  if (!publisher) return node.error(401, 'unauthenticated');
+  const payload = jsonIn(request.body);
+  const type = (Object.keys(KINDS) as ListType[]).find((list) => KINDS[list] === textAt(payload, 'kind'));
+  if (!type || !(isOssa(payload) || node.breaks('publishes-anything'))) return node.error(400, 'invalid_resource');
+  const resource = asStored(node, type, payload as Resource);
+  const { name } = resource.metadata;
+  if (node.resources[type].some(({ metadata }) => metadata.name === name)) return node.error(409, 'name_taken');
+  node.resources[type].push(resource);
+  node.publishers.set(name, publisher);
+  return { status: node.breaks('publishes-200') ? 200 : 201, json: { success: true, resource } };
+}
+
+/** PUT or DELETE at `<list>/<name>`. */
+export function change(node: LabNode, type: ListType, name: string, request: LabRequest): Reply {
+  const isDeletion = request.method === 'DELETE';
+  if (isDeletion && node.breaks('no-delete')) return node.error(405, 'not_allowed');
+  const publisher = node.publisherOf(request);
+  const isOpen = isDeletion && node.breaks('anonymous-delete');
+  if (!publisher && !isOpen) return node.error(401, 'unauthenticated');
+  const index = node.resources[type].findIndex(({ metadata }) => metadata.name === name);
+  if (index < 0) return node.error(404, 'not_found');
+  const isOwner = node.publishers.get(name) === publisher;
+  const isUnguarded = isOpen || node.breaks('no-ownership') || (isDeletion && node.breaks('any-token'));
+  if (!isOwner && !isUnguarded) return node.error(403, 'not_the_publisher');
+  if (isDeletion) {
+    node.resources[type].splice(index, 1);
+    return { status: 204 };
+  }
+  const payload = jsonIn(request.body);
+  if (!isOssa(payload)) return node.error(400, 'invalid_resource');
+  const resource = asStored(node, type, payload as Resource);
+  if (!node.breaks('ignores-updates')) node.resources[type][index] = resource;
+  return { json: { success: true, resource } };
+}
+
+/** It makes no requests, so it finds no applicant's manifest and admits none. */
+export function register(node: LabNode, request: LabRequest): Reply {
+  const isAnonymous = !node.publisherOf(request);
+  if (isAnonymous && !node.breaks('anonymous-peers')) return node.error(401, 'unauthenticated');
+  const [url, name] = ['url', 'name'].map((field) => textAt(jsonIn(request.body), field));
+  if (!parseUrl(url) || !name) return node.error(400, 'invalid_peer');
+  if (!node.breaks('unchecked-peers')) return node.error(400, 'no_manifest');
+  const peer = { url, name, status: 'unreachable' };
+  node.peers.push(peer);
+  return { status: 201, json: { success: true, peer } };
+}

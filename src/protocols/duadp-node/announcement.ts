@@ -1,0 +1,76 @@
+import type { Subject } from '../../engine/facts.js';
+import { normaliseDomain } from '../../names.js';
+import type { Observer } from '../../observe/observer.js';
+import { quote } from '../../secrets.js';
+import { isObject, member } from '../../values.js';
+import { type Answer, joinedTexts, txtRecordsOf, validated } from '../common/dns.js';
+import { spellingOf } from '../common/spelling.js';
+import { documentUrl } from '../presence.js';
+import type { Collecting } from '../protocol.js';
+import { isMeantAsDuadp, readTxt, type TxtFact } from './txt.js';
+
+export const PREFIX = '_duadp';
+export const WELL_KNOWN = '/.well-known/duadp.json';
+
+export function looksLikeManifest(value: unknown): boolean {
+  const marks = ['protocol_version', 'node_name', 'node_id', 'endpoints', 'ossa_versions'];
+  return isObject(value) && marks.filter((name) => member(value, name) !== undefined).length >= 2;
+}
+
+/** Where a target's manifests are, and what DNS has to do with it. */
+export interface Announced {
+  answer?: Answer;
+  records: Subject<TxtFact>[];
+  /** Each manifest's URL, with the record that gives it. */
+  manifests: Map<string, Subject<TxtFact> | undefined>;
+  notes: string[];
+}
+
+export async function readAnnouncement({ target, observer, given }: Collecting): Promise<Announced> {
+  const ownUrl = documentUrl(target, { wellKnown: WELL_KNOWN });
+  const unannounced: Announced = { records: [], manifests: new Map([[ownUrl, undefined]]), notes: [] };
+  if (target.url && !normaliseDomain(target.host)) return unannounced;
+
+  const answer = await validated(observer, await observer.lookUp(`${PREFIX}.${target.host}`, 'TXT'));
+  const all = txtRecordsOf(answer, given);
+  const records = all
+    .filter(({ text }) => isMeantAsDuadp(text))
+    .map(({ text, strings: _, ...place }) => ({ ...place, value: readTxt(text) }))
+    .filter(({ value }) => !target.url || spellingOf(value.url ?? '') === ownUrl);
+  if (target.url && records.length === 0) return unannounced;
+
+  const manifests: Announced['manifests'] = new Map();
+  for (const record of records) {
+    const url = record.value.url && spellingOf(record.value.url);
+    if (url && !manifests.has(url)) manifests.set(url, record);
+  }
+  if (manifests.size === 0 && answer.usable) manifests.set(ownUrl, undefined);
+  const ignored = all.filter(({ text }) => !isMeantAsDuadp(text));
+  return { answer, records, manifests, notes: ignored.map(({ label, text }) => `${label}: ignored ${quote(text)}`) };
+}
+
+/** What the protocol's former name and its website's documentation lead people to publish. */
+export async function olderDialects(domain: string, observer: Observer): Promise<string[]> {
+  const [former, website] = [`https://${domain}/.well-known/uadp.json`, `https://${domain}/.well-known/duadp`];
+  const [record, formerFile, websiteFile] = await Promise.all([
+    observer.lookUp(`_uadp.${domain}`, 'TXT'),
+    observer.fetchJson(former),
+    observer.fetchJson(website),
+  ]);
+  const served = websiteFile.document?.value;
+  const signs: [isSeen: boolean, note: string][] = [
+    [
+      joinedTexts(record).some(isMeantAsDuadp),
+      `_uadp.${domain} has a TXT record of UADP, an older dialect: the name is now ${PREFIX}, and the tag v=duadp1`,
+    ],
+    [
+      looksLikeManifest(formerFile.document?.value),
+      `${former} is a manifest of UADP, an older dialect: the path is now ${WELL_KNOWN}`,
+    ],
+    [
+      looksLikeManifest(served) || (member(served, 'protocol') !== undefined && member(served, 'node') !== undefined),
+      `${website} is in an older dialect, that of the protocol's website: clients ask for ${WELL_KNOWN}`,
+    ],
+  ];
+  return signs.flatMap(([isSeen, note]) => (isSeen ? note : []));
+}

@@ -1,0 +1,94 @@
+import type { Facts, Subject } from '../../engine/facts.js';
+import type { Observer } from '../../observe/observer.js';
+import { fault, type Problem } from '../../observe/problems.js';
+import { quote } from '../../secrets.js';
+import { member, plural, textAt, textsAt } from '../../values.js';
+import { type List, NONSENSE_SEARCH } from './lists.js';
+import { unreadable } from './paging.js';
+import { isStatus, probeSubject } from './replies.js';
+import { keyOf, type Page, readPage } from './walk.js';
+
+interface Filter {
+  /** The values by which a resource must be found. */
+  valuesOf(resource: unknown): (string | undefined)[];
+  /** Whether a resource without the value must be left out. A search may look further than we do. */
+  isExact?: true;
+  nonsense: string;
+}
+
+function longestWord(text = ''): string | undefined {
+  return text.match(/[a-z]{4,40}/gi)?.reduce((longest, word) => (word.length > longest.length ? word : longest));
+}
+
+const FILTERS: Record<string, Filter> = {
+  search: {
+    valuesOf: (resource) => ['name', 'description'].map((name) => longestWord(textAt(resource, 'metadata', name))),
+    nonsense: NONSENSE_SEARCH,
+  },
+  category: {
+    valuesOf: (resource) => [textAt(resource, 'metadata', 'category')],
+    isExact: true,
+    nonsense: 'no-such-category',
+  },
+  tag: { valuesOf: (resource) => textsAt(resource, 'metadata', 'tags'), isExact: true, nonsense: 'no-such-tag' },
+  trust_tier: {
+    valuesOf: (resource) => [textAt(resource, 'metadata', 'trust_tier')],
+    isExact: true,
+    nonsense: 'no-such-tier',
+  },
+  capability: { valuesOf: (resource) => textsAt(resource, 'spec', 'capabilities'), nonsense: 'no-such-capability' },
+  protocol: {
+    valuesOf: (resource) => [textAt(resource, 'spec', 'protocol')],
+    isExact: true,
+    nonsense: 'no-such-protocol',
+  },
+};
+
+const VALUES_TRIED = 2;
+
+/** A comma would make two values of one. */
+function usableValues(filter: Filter, resource: unknown): string[] {
+  return filter
+    .valuesOf(resource)
+    .flatMap((value) => (value?.isWellFormed() && /^[^,]{1,100}$/.test(value) ? value : []));
+}
+
+const nameOf = (resource: unknown): string => quote(member(resource, 'metadata', 'name'));
+
+function matchProblem(page: Page, filter: Filter, value: string, holder: unknown): Problem | null {
+  const { items = [], limit = 0, total = 0 } = page;
+  const has = (item: unknown): boolean =>
+    filter.valuesOf(item).some((own) => own?.toLowerCase().includes(value.toLowerCase()));
+  const stray = filter.isExact && items.find((item) => !has(item) && filter.valuesOf(item).some(Boolean));
+  if (stray) return fault('filter-ignored', `${nameOf(stray)} is returned, though it does not have ${quote(value)}`);
+  const mayBeOnLaterPage = items.length > 0 && (items.length >= limit || total > items.length);
+  if (mayBeOnLaterPage || items.some((item) => keyOf(item) === keyOf(holder))) return null;
+  return unreadable(page) ?? fault('match-missing', `${nameOf(holder)} has ${quote(value)}, but is not returned`);
+}
+
+function nonsenseProblem(page: Page): Problem | null {
+  if (isStatus(page.fetched, 400, 422) || page.items?.length === 0) return null;
+  const returned = plural(page.items?.length ?? 0, 'resource');
+  return unreadable(page) ?? fault('filter-ignored', `a value that nothing has still returns ${returned}`);
+}
+
+/** Tries each filter with a value that nothing has and, if it heeds that, with values that a listed resource has. */
+export async function examineFilters(list: List, observer: Observer): Promise<Facts> {
+  const { type, endpoint, front, resources } = list;
+  const filters = Object.entries(FILTERS).filter(([name]) => name !== 'protocol' || type === 'tools');
+  const subjects: Subject[] = [];
+  for (const [name, filter] of resources.length > 0 ? filters : []) {
+    const ask = async (value: string, judge: (page: Page) => Problem | null): Promise<boolean> => {
+      const page = await readPage(endpoint, { [name]: value }, observer);
+      const filters = judge(page);
+      subjects.push(probeSubject(page.fetched, front.envelope as Subject, { filter: name, stages: { filters } }));
+      return filters === null;
+    };
+    if (!(await ask(filter.nonsense, nonsenseProblem))) continue;
+    const holder = resources.find(({ subject }) => usableValues(filter, subject.value).length > 0)?.subject.value;
+    for (const value of new Set(usableValues(filter, holder).slice(0, VALUES_TRIED))) {
+      await ask(value, (page) => matchProblem(page, filter, value, holder));
+    }
+  }
+  return { filters: { subjects } };
+}

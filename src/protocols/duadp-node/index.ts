@@ -1,0 +1,24 @@
+import { txtAnnouncement } from '../common/dns.js';
+import { COMMON_PREDICATES } from '../common/predicates.js';
+import type { Protocol } from '../protocol.js';
+import { looksLikeManifest, olderDialects, PREFIX, WELL_KNOWN } from './announcement.js';
+import { CANARY_VOCABULARY } from './canary/index.js';
+import { collect } from './collect.js';
+import { isMeantAsDuadp } from './txt.js';
+import { COLLECTIONS } from './vocabulary.js';
+
+export const duadpNode: Protocol = {
+  id: 'duadp-node',
+  title: 'DUADP node',
+  record: { prefix: PREFIX, type: 'TXT' },
+  wellKnown: WELL_KNOWN,
+  presenceCheck: 'duadp-node.manifest.reachable',
+  announcement: async (domain, observer) =>
+    txtAnnouncement(await observer.lookUp(`${PREFIX}.${domain}`, 'TXT'), isMeantAsDuadp),
+  recognises: looksLikeManifest,
+  recognisesTxt: isMeantAsDuadp,
+  nearMisses: olderDialects,
+  collect,
+  predicates: { ...COMMON_PREDICATES, ...CANARY_VOCABULARY.predicates },
+  collections: COLLECTIONS,
+};

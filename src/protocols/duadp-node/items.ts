@@ -1,0 +1,72 @@
+import type { Facts, Subject } from '../../engine/facts.js';
+import type { Fetched } from '../../observe/fetch.js';
+import type { Observer } from '../../observe/observer.js';
+import { fault, type Problem } from '../../observe/problems.js';
+import { quote } from '../../secrets.js';
+import { member, textAt } from '../../values.js';
+import { contentOf } from '../common/documents.js';
+import { errorSubjects } from './errors.js';
+import type { List, Resource } from './lists.js';
+import { itemUrl, mergeFacts, probeSubject, problemIn, replySubject, statusProblem, withQuery } from './replies.js';
+import { askInTurn, sampleOf } from './sample.js';
+import { signedPart } from './signing-input.js';
+
+export const UNKNOWN_NAME = 'no-such-name';
+
+function differenceFrom({ subject, name }: Resource, served: unknown): Problem | undefined {
+  if (textAt(served, 'metadata', 'name') !== name) {
+    const isWrapped = member(served, 'data') !== undefined;
+    return fault('other-resource', isWrapped ? 'the resource is wrapped in "data"' : `this is not ${quote(name)}`);
+  }
+  const signed = (value: unknown): string => JSON.stringify([signedPart(value), member(value, 'signature', 'value')]);
+  // A list may hold several versions of one name. Of the same version, a signed one must not differ by a byte.
+  const isSameVersion = member(served, 'metadata', 'version') === member(subject.value, 'metadata', 'version');
+  const isAltered = isSameVersion && member(subject.value, 'signature') && signed(served) !== signed(subject.value);
+  return isAltered ? fault('differs-from-list', 'this is not the signed resource that the list holds') : undefined;
+}
+
+/** Replies that gave JSON, for the rules on every response, and on every resource that is served. */
+export function servedFacts(fetched: Fetched, parent: Subject): Facts {
+  const reply = replySubject(fetched, parent);
+  const content = contentOf(reply, fetched);
+  return content ? { responses: { subjects: [reply] }, served: { subjects: [content] } } : {};
+}
+
+async function examineList(list: List, sample: Resource[], observer: Observer): Promise<Facts> {
+  const { url } = list.endpoint;
+  const parent = list.front.envelope as Subject;
+  const asked = await askInTurn(sample, async (resource) => {
+    const fetched = await observer.fetchJson(itemUrl(url, resource.name as string) as string);
+    return { resource, fetched, problem: problemIn(fetched) ?? differenceFrom(resource, fetched.document?.value) };
+  });
+  const items: Subject[] = asked.map(({ resource, fetched, problem }) =>
+    probeSubject(fetched, resource.subject, { stages: { found: problem ?? null } }),
+  );
+  const failures = [await observer.fetchJson(withQuery(url, { limit: 'abc' }))];
+  // Where nothing is found by name, a 404 may be the web server's and not the node's.
+  if (asked.some(({ fetched }) => fetched.document) && !list.resources.some(({ name }) => name === UNKNOWN_NAME)) {
+    const unknown = await observer.fetchJson(itemUrl(url, UNKNOWN_NAME) as string);
+    items.push(
+      probeSubject(unknown, parent, { stages: { unknown: statusProblem(unknown, 'a name that does not exist', 404) } }),
+    );
+    failures.push(unknown);
+  }
+  return mergeFacts([
+    { items: { subjects: items }, errors: { subjects: errorSubjects(failures, parent) } },
+    ...asked.map(({ resource, fetched }) => servedFacts(fetched, resource.subject)),
+  ]);
+}
+
+/** Asks for resources by name, and provokes the errors that a reader can. */
+export async function examineItems(lists: List[], observer: Observer): Promise<Facts> {
+  const named = lists.flatMap(({ resources, endpoint }) =>
+    resources.filter(({ name }) => name !== undefined && itemUrl(endpoint.url, name)),
+  );
+  const { sample, gap } = sampleOf(named);
+  const parts = lists.map((list) => {
+    const own = sample.filter(({ type }) => type === list.type);
+    const first = named.find(({ type }) => type === list.type);
+    return examineList(list, own.length === 0 && first ? [first] : own, observer);
+  });
+  return mergeFacts([...(await Promise.all(parts)), { items: { subjects: [], gap } }]);
+}

@@ -1,0 +1,105 @@
+import type { Facts } from '../../engine/facts.js';
+import type { Expiry, Link } from '../../report/report.js';
+import type { Collecting, DeclaredEndpoint, Entry } from '../protocol.js';
+import { examineWithCanary } from './canary/index.js';
+import { didFacts, examineNodeDids, ownersOfDids } from './dids.js';
+import { endpointsOf, entryOf, expiriesOf } from './entries.js';
+import { examineFederation } from './federation.js';
+import { examineFilters } from './filters.js';
+import { examineItems } from './items.js';
+import { answeringQueries, listFacts, type Resource, readLists } from './lists.js';
+import type { DuadpNode } from './manifest.js';
+import { examinePaging } from './paging.js';
+import { mergeFacts } from './replies.js';
+import { resolveAll } from './resolver.js';
+import { examineResourceRecords } from './resource-records.js';
+import { resourceFacts } from './resources.js';
+import { examineRevocations } from './revocations.js';
+import { examineSignatures, signerOf } from './signatures.js';
+import { examineValidation } from './validation.js';
+import { OF_RESOURCES } from './vocabulary.js';
+import { examineWebFinger } from './webfinger.js';
+import { examineWrites } from './writes/index.js';
+
+export interface ExaminedNode {
+  facts: Facts;
+  entries: Entry[];
+  endpoints: DeclaredEndpoint[];
+  links: Link[];
+  omittedLinks: number;
+  expiries: Expiry[];
+  notes: string[];
+}
+
+async function examineTrust(
+  node: DuadpNode,
+  resources: Resource[],
+  { observer, target }: Collecting,
+): Promise<ReturnType<typeof examineSignatures>> {
+  const owners = ownersOfDids(resources, node, target.host);
+  const needed = [...resources.flatMap((resource) => signerOf(resource) ?? []), ...owners.keys()];
+  const free = resources.flatMap(({ did = '' }) => (node.dids.includes(did) || did.startsWith('did:key:') ? did : []));
+  const known = await resolveAll([...needed, ...free], observer);
+  // Whatever withholds a resource's list withholds its DIDs too.
+  for (const resource of resources) {
+    for (const did of [signerOf(resource), resource.did]) {
+      const subject = known.get(did ?? '')?.subject;
+      if (subject) subject.parent ??= resource.page.envelope;
+    }
+  }
+  const signatures = examineSignatures(resources, known);
+  return { ...signatures, facts: mergeFacts([didFacts(node, resources, owners, needed, known), signatures.facts]) };
+}
+
+/** What a `must` rests on is asked for first, so that the limits of an audit fall on the samples. Writes come last. */
+export async function examineNode(node: DuadpNode, context: Collecting): Promise<ExaminedNode> {
+  const { observer, target, now } = context;
+  const lists = await readLists(node, observer);
+  const queried = answeringQueries(lists);
+  const resources = lists.flatMap((list) => list.resources);
+  const [trust, records] = await Promise.all([
+    examineTrust(node, resources, context),
+    examineResourceRecords(resources, context),
+  ]);
+  const items = await examineItems(queried, observer);
+  const revocations = await examineRevocations(node, lists, context);
+  const federation = await examineFederation(node, lists, context);
+  const probes = await Promise.all([
+    examineNodeDids(node, observer),
+    ...lists.map((list) => examinePaging(list, observer)),
+    ...queried.map((list) => examineFilters(list, observer)),
+    examineWebFinger(node, resources, target.host, observer),
+    examineValidation(node, context),
+  ]);
+  const canary = await examineWithCanary(context, { node, lists, peers: federation.peers });
+  const writes = await examineWrites(node, lists, context);
+
+  const revoked = new Set([...records.revoked, ...revocations.revoked]);
+  const unlisted = { subjects: [], gap: lists.find(({ gap }) => gap)?.gap };
+  return {
+    facts: mergeFacts([
+      listFacts(lists),
+      resourceFacts(resources),
+      ...[trust, records, revocations, federation, canary, writes].map(({ facts }) => facts),
+      items,
+      ...probes,
+      Object.fromEntries(OF_RESOURCES.map((name) => [name, unlisted])),
+    ]),
+    entries: resources.flatMap((resource) => {
+      const verified = trust.verified.get(resource);
+      return entryOf(resource, { domain: target.host, now, verified, isRevoked: revoked.has(resource) });
+    }),
+    endpoints: resources.flatMap(endpointsOf),
+    links: federation.links,
+    omittedLinks: federation.omittedLinks,
+    expiries: resources.flatMap(expiriesOf),
+    notes: [
+      ...lists.flatMap(({ isStatic, endpoint }) =>
+        isStatic ? `${endpoint.url} is a static file, so paging, filters and errors are not asked of it` : [],
+      ),
+      ...trust.notes,
+      ...canary.notes,
+      ...writes.notes,
+    ],
+  };
+}

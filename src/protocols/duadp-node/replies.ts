@@ -1,0 +1,74 @@
+import type { Facts, Staged, Subject } from '../../engine/facts.js';
+import type { Fetched } from '../../observe/fetch.js';
+import { parseJson } from '../../observe/json.js';
+import { fault, type Problem, unobserved } from '../../observe/problems.js';
+import { type FetchFact, fetchSubject } from '../common/documents.js';
+
+/** The protocol only recommends HTTPS, and we speak nothing else. So plain HTTP hides a node, and does not fail it. */
+export function problemIn({ problem }: Pick<Fetched, 'problem'>): Problem | undefined {
+  return problem?.reason === 'plain-http' ? unobserved(problem.reason, problem.message) : problem;
+}
+
+/** How a fetch went. The stage `served` holds whatever kept it from giving JSON. */
+export function replySubject(fetched: Fetched, parent?: Subject): Subject<FetchFact> {
+  const subject = fetchSubject(fetched, parent);
+  const { stages } = subject.value;
+  stages.served = problemIn(fetched) ?? null;
+  if (fetched.stoppedAt === 'https') {
+    stages.connection = stages.served;
+    if (fetched.problem?.reason !== 'plain-http') stages.https = undefined;
+  }
+  return subject;
+}
+
+/** What one request showed, by stage. */
+export function probeSubject<T extends Staged>(fetched: Fetched, parent: Subject, value: T): Subject<T> {
+  return { label: fetched.url, value, parent, evidence: fetched.evidence };
+}
+
+/** The node's own answer. A gateway's, a rate limiter's or a bot filter's is none. */
+export function statusOf({ response, problem, stoppedAt }: Fetched): number | undefined {
+  return stoppedAt === 'status' && problem?.outcome !== 'fail' ? undefined : response?.status;
+}
+
+export function isStatus(fetched: Fetched, ...statuses: number[]): boolean {
+  return statuses.includes(statusOf(fetched) ?? 0);
+}
+
+/** Null when the node answers with one of the statuses. */
+export function statusProblem(fetched: Fetched, what: string, ...statuses: number[]): Problem | null {
+  const status = statusOf(fetched);
+  if (status === undefined) return problemIn(fetched) ?? unobserved('no-reply', `${what} gets no reply`);
+  const details = { found: `status ${status}`, expected: `status ${statuses[0]}` };
+  return statuses.includes(status) ? null : fault('unexpected-status', `${what} gets ${status}`, details);
+}
+
+export const JSON_BODY = { 'content-type': 'application/json' };
+
+/** The JSON of a reply, whatever its status. */
+export function bodyOf({ document, response }: Fetched): unknown {
+  return (document ?? (response && parseJson(response.body).document))?.value;
+}
+
+export function withQuery(url: string, parameters: Record<string, string | number>): string {
+  const target = new URL(url);
+  for (const [name, value] of Object.entries(parameters)) target.searchParams.set(name, String(value));
+  return target.href;
+}
+
+/** `<list>/<name>`. A name of dots would climb out of the list, so it has no URL. */
+export function itemUrl(list: string, name: string): string | undefined {
+  if (/^\.{0,2}$/.test(name)) return undefined;
+  const url = new URL(list);
+  url.pathname = `${url.pathname.replace(/\/$/, '')}/${encodeURIComponent(name.toWellFormed())}`;
+  return url.href;
+}
+
+/** Joins the facts of several nodes, or of several parts of one. */
+export function mergeFacts(parts: Facts[]): Facts {
+  const merged: Facts = {};
+  for (const [name, { subjects, gap }] of parts.flatMap((part) => Object.entries(part))) {
+    merged[name] = { subjects: (merged[name]?.subjects ?? []).concat(subjects), gap: merged[name]?.gap ?? gap };
+  }
+  return merged;
+}

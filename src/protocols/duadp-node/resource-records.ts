@@ -1,0 +1,107 @@
+import type { Facts, Subject } from '../../engine/facts.js';
+import { parseIsoTime } from '../../engine/formats.js';
+import { questionId } from '../../evidence/evidence.js';
+import { LIMITS } from '../../limits.js';
+import { isAtOrUnder, normaliseDomain } from '../../names.js';
+import { fault, type Problem, pastLimit, problemOf } from '../../observe/problems.js';
+import { quote } from '../../secrets.js';
+import { distinct, textAt } from '../../values.js';
+import { joinedTexts } from '../common/dns.js';
+import type { Collecting } from '../protocol.js';
+import { parseGaid } from './gaid.js';
+import type { Resource } from './lists.js';
+import { KINDS } from './manifest.js';
+import { statusIn } from './resources.js';
+import { isMeantAsDuadp, readTxt } from './txt.js';
+
+/** Questions in flight at once. A batch with no answer at all ends the asking. */
+const BATCH = 50;
+
+/** The name that the resource declares, then those under its GAID's namespace and under the audited domain. */
+function namesFor({ subject, type, name, gaid }: Resource, domain: string): string[] {
+  const usual = [parseGaid(gaid)?.namespace ?? domain, domain].map(
+    (under) => `_duadp-${KINDS[type].toLowerCase()}.${name}.${under}`,
+  );
+  const declared = textAt(subject.value, 'identity', 'dns', 'record') ?? [];
+  return distinct([declared, name === undefined ? [] : usual].flat().flatMap((text) => normaliseDomain(text) ?? []));
+}
+
+function disagreements({ subject, did }: Resource, fields: Record<string, string>, now: number): Problem[] {
+  const listed = { kind: textAt(subject.value, 'kind'), did, status: statusIn(subject.value) };
+  const differences = Object.entries(listed).flatMap(([key, value]) => {
+    if (value === undefined || fields[key] === undefined || fields[key] === value) return [];
+    const details = { found: quote(fields[key]), expected: quote(value) };
+    return fault('mismatch', `${key}= is ${details.found}, but the resource has ${details.expected}`, details);
+  });
+  const hasLapsed = (parseIsoTime(fields.exp) ?? Number.POSITIVE_INFINITY) <= now;
+  return hasLapsed ? [...differences, fault('expired', `the record expired on ${fields.exp}`)] : differences;
+}
+
+interface Found {
+  lookup: Subject;
+  records: Subject<Record<string, string>>[];
+  bindings: Subject[];
+}
+
+async function findRecord(resource: Resource, names: string[], { observer, target, now }: Collecting): Promise<Found> {
+  const parent = resource.subject;
+  let unseen: Problem | undefined;
+  for (const name of names) {
+    const answer = await observer.lookUp(name, 'TXT');
+    unseen ??= answer.failure && problemOf(answer.failure);
+    // A wildcard can put the node's own record at every name.
+    const found = joinedTexts(answer)
+      .filter(isMeantAsDuadp)
+      .map((text) => readTxt(text).fields)
+      .filter((fields) => !fields.url || fields.kind || fields.did);
+    if (found.length === 0) continue;
+    const place = { label: `${name} TXT`, parent, evidence: [questionId(answer.question)] };
+    const lookup = { ...place, value: { name, stages: { present: null } } };
+    const records = found.map((value) => ({ ...place, parent: lookup, value }));
+    const bindings = records.map((record) => ({
+      ...place,
+      parent: record,
+      value: { stages: { agrees: disagreements(resource, record.value, now) } },
+    }));
+    // How another domain writes its records is not this node's to answer for.
+    return { lookup, records: isAtOrUnder(name, target.host) ? records : [], bindings };
+  }
+  const label = `${names[0]} TXT`;
+  const present = fault('no-record', `${quote(resource.name)} has no TXT record`);
+  const evidence = names.map((name) => questionId({ name, type: 'TXT' }));
+  const lookup = { label, parent, evidence, unseen, value: { name: names[0], stages: { present } } };
+  return { lookup, records: [], bindings: [] };
+}
+
+/** `revoked` holds the resources that DNS says are withdrawn. */
+export async function examineResourceRecords(
+  resources: Resource[],
+  context: Collecting,
+): Promise<{ facts: Facts; revoked: Resource[] }> {
+  const wanted = resources
+    .map((resource) => ({ resource, names: namesFor(resource, context.target.host) }))
+    .filter(({ names }) => names.length > 0);
+  let questions = 0;
+  const afforded = wanted.filter(({ names }) => {
+    questions += names.length;
+    return questions <= LIMITS.resourceLookups;
+  });
+  const found: Found[] = [];
+  while (found.length < afforded.length) {
+    const batch = afforded.slice(found.length, found.length + BATCH);
+    const outcomes = await Promise.all(batch.map(({ resource, names }) => findRecord(resource, names, context)));
+    found.push(...outcomes);
+    if (outcomes.every(({ lookup }) => lookup.unseen)) break;
+  }
+  const tooMany = afforded.length < wanted.length ? pastLimit('resourceLookups', 'the number of resources') : undefined;
+  const gap = found.find(({ lookup }) => lookup.unseen)?.lookup.unseen ?? tooMany;
+  const isRevoked = (index: number): boolean => !!found[index]?.records.some(({ value }) => value.status === 'revoked');
+  return {
+    revoked: afforded.filter((_, index) => isRevoked(index)).map(({ resource }) => resource),
+    facts: {
+      resourceLookups: { subjects: found.map(({ lookup }) => lookup), gap: tooMany },
+      resourceRecords: { subjects: found.flatMap(({ records }) => records), gap },
+      bindings: { subjects: found.flatMap(({ bindings }) => bindings), gap },
+    },
+  };
+}

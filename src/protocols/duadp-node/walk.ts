@@ -1,0 +1,121 @@
+import type { Subject } from '../../engine/facts.js';
+import { LIMITS } from '../../limits.js';
+import type { Fetched } from '../../observe/fetch.js';
+import type { Observer } from '../../observe/observer.js';
+import { type Problem, pastLimit, unobserved } from '../../observe/problems.js';
+import { listAt, member, plural, textAt } from '../../values.js';
+import { contentOf, type FetchFact, subjectAt } from '../common/documents.js';
+import type { Endpoint } from './manifest.js';
+import { isStatus, replySubject, withQuery } from './replies.js';
+
+export const LARGEST_PAGE = 100;
+
+export interface Page {
+  fetched: Fetched;
+  reply: Subject<FetchFact>;
+  /** Its JSON. */
+  envelope?: Subject;
+  /** Not set unless `data` is an array. */
+  items?: unknown[];
+  total?: number;
+  limit?: number;
+}
+
+export interface Item {
+  subject: Subject;
+  page: Page;
+}
+
+export interface Walk {
+  /** The endpoint as declared, with no parameters. */
+  front: Page;
+  /** The front page, each page that had items, and one that should have had but failed. */
+  pages: Page[];
+  items: Item[];
+  /** Why some items may be missing. */
+  gap?: Problem;
+}
+
+export async function readPage(
+  endpoint: Endpoint,
+  parameters: Record<string, string | number>,
+  observer: Observer,
+): Promise<Page> {
+  const fetched = await observer.fetchJson(withQuery(endpoint.url, parameters));
+  const reply = replySubject(fetched, endpoint.subject);
+  const envelope = contentOf(reply, fetched);
+  const data = member(envelope?.value, 'data');
+  const [total, limit] = ['total', 'limit'].map((name) => {
+    const count = member(envelope?.value, 'meta', name);
+    return Number.isInteger(count) ? (count as number) : undefined;
+  });
+  return { fetched, reply, envelope, items: Array.isArray(data) ? data : undefined, total, limit };
+}
+
+/** What tells one item from another when counters inside it move between two requests. */
+export function keyOf(item: unknown): string {
+  const name = textAt(item, 'metadata', 'name');
+  const id = [name, textAt(item, 'metadata', 'version'), textAt(item, 'metadata', 'uri')];
+  return JSON.stringify(name === undefined ? [item] : id);
+}
+
+const keysOf = ({ items = [] }: Page): string => items.map(keyOf).join();
+
+const isFull = ({ items = [], limit = 0 }: Page): boolean => items.length >= limit;
+
+function itemsOn(page: Page): Item[] {
+  const { envelope } = page;
+  if (!envelope) return [];
+  return listAt(envelope.value, 'data').map((_, index) => ({ subject: subjectAt(envelope, 'data', index), page }));
+}
+
+/** What a page past the end gives is not specified, so a failure there is no fault. */
+function isPastTheEnd(failed: Page, last: Page, count: number): boolean {
+  const isRefused = isStatus(failed.fetched, 400, 404, 416, 422);
+  return count >= (last.total ?? 0) ? isRefused || !isFull(last) : isRefused && !isFull(last);
+}
+
+/** Reads pages until one is empty or has nothing new. `meta.total` never ends the walk, as nodes get it wrong. */
+export async function walk(endpoint: Endpoint, observer: Observer): Promise<Walk> {
+  const front = await readPage(endpoint, {}, observer);
+  if (!front.items) return { front, pages: [front], items: [] };
+  const large = await readPage(endpoint, { limit: LARGEST_PAGE }, observer);
+  const size: Record<string, number> = large.items ? { limit: LARGEST_PAGE } : {};
+
+  const pages = new Set([front]);
+  const items: Item[] = [];
+  const seen = new Set<string>();
+  let gap: Problem | undefined;
+  let hasRepeats = false;
+  let last = large.items ? large : front;
+  for (let page = last, number = 2; page.items?.length; number++) {
+    const fresh = itemsOn(page).filter(({ subject }) => !seen.has(JSON.stringify(subject.value)));
+    const isSameAgain = page !== last && keysOf(page) === keysOf(last);
+    hasRepeats ||= (isSameAgain || fresh.length < page.items.length) && isFull(last);
+    if (isSameAgain || fresh.length === 0) break;
+    pages.add(page);
+    last = page;
+    for (const item of fresh.slice(0, LIMITS.entries + 1 - items.length)) {
+      items.push(item);
+      seen.add(JSON.stringify(item.subject.value));
+    }
+    if (items.length > LIMITS.entries || number > LIMITS.listPages + 1) {
+      gap = pastLimit(items.length > LIMITS.entries ? 'entries' : 'listPages', endpoint.url);
+      break;
+    }
+    page = await readPage(endpoint, { ...size, page: number }, observer);
+    if (!page.items && !isPastTheEnd(page, last, items.length)) {
+      pages.add(page);
+      gap = unobserved('page-unread', `${page.fetched.url} could not be read`);
+    }
+  }
+  const keys = new Set(items.map(({ subject }) => keyOf(subject.value)));
+  const onlyInFront = gap ? [] : itemsOn(front).filter(({ subject }) => !keys.has(keyOf(subject.value)));
+  const all = items.concat(onlyInFront);
+  if (hasRepeats && (last.total ?? 0) > all.length) {
+    const reached = `${plural(all.length, 'item')} of the ${last.total} that it reports`;
+    gap ??= unobserved('pages-repeat', `the pages of ${endpoint.url} repeat items, and lead to only ${reached}`);
+  }
+  if (all.length > LIMITS.entries) gap ??= pastLimit('entries', endpoint.url);
+  return { front, pages: [...pages], items: all.slice(0, LIMITS.entries), gap };
+}

@@ -1,0 +1,99 @@
+import type { Fetched } from '../../../observe/fetch.js';
+import { fault, notAttempted, type Problem } from '../../../observe/problems.js';
+import { listAt, textAt } from '../../../values.js';
+import { isStatus, statusOf, statusProblem, withQuery } from '../replies.js';
+import { statusIn } from '../resources.js';
+import { type Draft, type Drafts, withMetadata } from './drafts.js';
+import {
+  NOBODY,
+  OWNER,
+  refusalProblem,
+  SECOND_WRITE_TOKEN,
+  type Sender,
+  STRANGER,
+  succeeded,
+  undecided,
+  type WriteSession,
+} from './session.js';
+
+/** Sends a new description, and looks whether it took. */
+async function change(session: WriteSession, draft: Draft, sender: Sender, by: string): Promise<[Fetched, boolean]> {
+  const description = `${draft.metadata.description} Changed by ${by}.`;
+  const reply = await session.send('PUT', session.urlOf(draft), sender, withMetadata(draft, { description }));
+  const served = await session.send('GET', session.urlOf(draft), NOBODY);
+  return [reply, textAt(served.document?.value, 'metadata', 'description') === description];
+}
+
+async function probeIntruder(session: WriteSession, draft: Draft, sender: Sender, who: string): Promise<void> {
+  const [reply, isChanged] = await change(session, draft, sender, who);
+  const changed = isChanged ? fault('accepted', `an update by ${who} is applied`) : undefined;
+  // 404 hides a resource from a stranger; 405 and 501 are a node that lets nobody update.
+  session.record('owned', reply, changed ?? refusalProblem(reply, `an update by ${who}`, 403, 401, 404, 405, 501));
+}
+
+export async function probeUpdates(
+  session: WriteSession,
+  drafts: Drafts,
+  draft: Draft,
+  hasSecondToken: boolean,
+): Promise<void> {
+  const [reply, isChanged] = await change(session, draft, OWNER, 'its publisher');
+  const ignored = isChanged
+    ? null
+    : fault('not-applied', 'an update is accepted, but the old resource is still served');
+  session.record('updated', reply, statusProblem(reply, 'an update by the publisher', 200, 201, 204) ?? ignored);
+
+  await probeIntruder(session, draft, NOBODY, 'someone with no credentials');
+  if (!hasSecondToken) {
+    const message = `set ${SECOND_WRITE_TOKEN} to the token of another publisher, who is no admin`;
+    return session.record('owned', reply, notAttempted('needs-token', message));
+  }
+  // A token that the node does not know would be refused too, and would prove nothing about ownership.
+  const own = await session.publish(drafts.named('second publisher'), STRANGER);
+  if (succeeded(own)) await probeIntruder(session, draft, STRANGER, 'another publisher');
+  else session.record('owned', own, undecided(own, `a resource sent with ${SECOND_WRITE_TOKEN}`));
+}
+
+function stillServed(byName: Fetched, searched: Fetched, name: string): Problem | null {
+  const listed = listAt(searched.document?.value, 'data').filter((item) => textAt(item, 'metadata', 'name') === name);
+  const copies = [...listed, ...(byName.document ? [byName.document.value] : [])];
+  if (copies.some((copy) => statusIn(copy) === 'revoked')) {
+    return fault('still-served', `a revoked resource is still ${listed.length > 0 ? 'listed' : 'served by name'}`);
+  }
+  if (copies.length > 0)
+    return undecided(byName, 'a resource that is not shown as revoked, after an update to revoke it,');
+  if (!isStatus(byName, 404, 410, 403)) return undecided(byName, 'asking for a revoked resource');
+  return searched.document ? null : undecided(searched, 'searching for a revoked resource');
+}
+
+export async function probeRevocation(session: WriteSession, drafts: Drafts): Promise<void> {
+  const draft = drafts.named('revoked');
+  const url = session.urlOf(draft);
+  const created = await session.publish(draft, OWNER);
+  if (!succeeded(created)) return session.record('revoked-hidden', created, undecided(created, 'a second resource'));
+  const revoked = { ...draft, identity: { ...draft.identity, lifecycle: { status: 'revoked' } } };
+  const reply = await session.send('PUT', url, OWNER, revoked);
+  if (!succeeded(reply)) {
+    // A node need not let a status be changed this way. The listed resources are still held to the rule.
+    const refused = notAttempted('cannot-revoke', `an update that revokes a resource gets ${statusOf(reply)}`);
+    const isRefused = isStatus(reply, 400, 403, 404, 405, 409, 422, 501);
+    return session.record('revoked-hidden', reply, isRefused ? refused : undecided(reply, 'revoking a resource'));
+  }
+  const byName = await session.send('GET', url, NOBODY);
+  const searched = await session.send('GET', withQuery(session.listUrl, { search: draft.metadata.name }), NOBODY);
+  session.record('revoked-hidden', byName, stillServed(byName, searched, draft.metadata.name));
+}
+
+export async function probeDeletion(session: WriteSession, draft: Draft): Promise<void> {
+  const url = session.urlOf(draft);
+  const anonymous = await session.send('DELETE', url, NOBODY);
+  const what = 'a deletion with no credentials';
+  session.record('delete-guarded', anonymous, refusalProblem(anonymous, what, 401, 403, 404, 405, 501));
+  const reply = succeeded(anonymous) ? anonymous : await session.send('DELETE', url, OWNER);
+  const afterwards = await session.send('GET', url, NOBODY);
+  const problem =
+    statusProblem(reply, 'a deletion by the publisher', 204, 200) ??
+    statusProblem(afterwards, 'asking for a deleted resource', 404, 410);
+  session.record('deleted', reply, problem);
+  if (!problem) session.forget(draft);
+}

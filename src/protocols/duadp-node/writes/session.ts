@@ -1,0 +1,110 @@
+import type { Subject } from '../../../engine/facts.js';
+import type { Fetched, FetchOptions } from '../../../observe/fetch.js';
+import type { Observer } from '../../../observe/observer.js';
+import { fault, type Problem, unobserved } from '../../../observe/problems.js';
+import { quote } from '../../../secrets.js';
+import { textAt } from '../../../values.js';
+import { bodyOf, isStatus, itemUrl, JSON_BODY, probeSubject, problemIn, statusOf } from '../replies.js';
+import type { Draft } from './drafts.js';
+
+export const WRITE_TOKEN = 'ASSAY_WRITE_TOKEN';
+export const SECOND_WRITE_TOKEN = 'ASSAY_SECOND_WRITE_TOKEN';
+
+/** Who a request comes from. A credential is only named here; the transport holds its value. */
+export type Sender = Pick<FetchOptions, 'credential' | 'headers'>;
+export const OWNER: Sender = { credential: WRITE_TOKEN };
+export const STRANGER: Sender = { credential: SECOND_WRITE_TOKEN };
+export const NOBODY: Sender = {};
+
+export const WRITE_STAGES = [
+  'offered',
+  'authenticated',
+  'created',
+  'uri',
+  'readable',
+  'validated',
+  'tier',
+  'tier-earned',
+  'updated',
+  'owned',
+  'delete-guarded',
+  'revoked-hidden',
+  'deleted',
+  'peer-authenticated',
+  'peer-validated',
+] as const;
+export type WriteStage = (typeof WRITE_STAGES)[number];
+
+export function succeeded(fetched: Fetched): boolean {
+  return Math.floor((statusOf(fetched) ?? 0) / 100) === 2;
+}
+
+/** A reply that neither shows a rule kept nor shows it broken. */
+export function undecided(fetched: Fetched, what: string): Problem {
+  const status = statusOf(fetched);
+  if (status === undefined) return { ...(problemIn(fetched) as Problem), outcome: 'inconclusive' };
+  const said = textAt(bodyOf(fetched), 'error');
+  return unobserved('unclear-reply', `${what} gets ${status}${said ? `, ${quote(said)}` : ''}`);
+}
+
+/** Passes on one of the statuses, and fails on success. A refusal for some other reason proves nothing. */
+export function refusalProblem(fetched: Fetched, what: string, ...statuses: number[]): Problem | null {
+  if (isStatus(fetched, ...statuses)) return null;
+  const details = { found: `status ${statusOf(fetched)}`, expected: `status ${statuses[0]}` };
+  return succeeded(fetched) ? fault('accepted', `${what} is accepted`, details) : undecided(fetched, what);
+}
+
+/** The writes to one node: what they showed, and what they may have stored. */
+export class WriteSession {
+  readonly subjects: Subject[] = [];
+  readonly notes: string[] = [];
+  private readonly stored = new Map<string, Sender>();
+
+  constructor(
+    private readonly observer: Observer,
+    private readonly parent: Subject,
+    readonly listUrl: string,
+    private readonly publishUrl: string,
+  ) {}
+
+  /** The label is the same in every audit, though the URL holds a fresh name. */
+  record(stage: WriteStage, fetched: Fetched, problem: Problem | null): void {
+    const subject = probeSubject(fetched, this.parent, { stages: { [stage]: problem } });
+    this.subjects.push({ ...subject, label: subject.label.replace(/assay-probe-[0-9a-f]+/g, 'assay-probe') });
+  }
+
+  send(method: FetchOptions['method'], url: string, sender: Sender, body?: object): Promise<Fetched> {
+    const headers = body ? { ...JSON_BODY, ...sender.headers } : sender.headers;
+    return this.observer.send(url, { ...sender, method, headers, body: body && JSON.stringify(body) });
+  }
+
+  urlOf(draft: Draft): string {
+    return itemUrl(this.listUrl, draft.metadata.name) as string;
+  }
+
+  async publish(draft: Draft, sender: Sender): Promise<Fetched> {
+    const fetched = await this.send('POST', this.publishUrl, sender, draft);
+    // A request that timed out, or that the server failed on, may still have been stored.
+    const isRefused = Math.floor((statusOf(fetched) ?? 0) / 100) === 4;
+    if (!isRefused && fetched.stoppedAt !== 'https') this.stored.set(this.urlOf(draft), sender);
+    return fetched;
+  }
+
+  /** It was seen to be deleted, and needs no cleaning up. */
+  forget(draft: Draft): void {
+    this.stored.delete(this.urlOf(draft));
+  }
+
+  /** Deletes all that may have been stored, and names what is left. */
+  async cleanUp(): Promise<void> {
+    for (const [url, publisher] of this.stored) {
+      let deletion = await this.send('DELETE', url, publisher.credential ? publisher : OWNER);
+      if (isStatus(deletion, 401, 403) && !publisher.credential) deletion = await this.send('DELETE', url, publisher);
+      const afterwards = await this.send('GET', url, NOBODY);
+      if ((succeeded(deletion) || isStatus(deletion, 410)) && !succeeded(afterwards)) continue;
+      const cause = statusOf(deletion) === undefined ? deletion.problem?.message : `DELETE gave ${statusOf(deletion)}`;
+      const certainty = succeeded(afterwards) ? 'left behind' : 'may have left behind';
+      this.notes.push(`the write checks ${certainty} ${url} (${cause}); remove it by hand`);
+    }
+  }
+}

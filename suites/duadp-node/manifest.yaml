@@ -1,0 +1,239 @@
+- id: duadp-node.manifest.https
+  title: The manifest is reached over HTTPS alone
+  level: should
+  basis: stated
+  cite: duadp-spec#security
+  needs: [duadp-node.dnssec.not-bogus]
+  each: fetches
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: https }
+  note: Plain HTTP is never requested, so what lies behind it stays undecided.
+  fix: Serve the manifest over HTTPS, with no redirect to plain HTTP.
+
+- id: duadp-node.manifest.reachable
+  title: The manifest's host answers, with a valid certificate
+  level: must
+  basis: stated
+  cite: duadp-spec#manifest
+  needs: [duadp-node.dnssec.not-bogus]
+  each: fetches
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: connection }
+  fix: Serve HTTPS on the manifest's host, with a current certificate for its name and the full chain.
+
+- id: duadp-node.manifest.status
+  title: The manifest is served to anyone, with status 200
+  level: must
+  basis: stated
+  cite: duadp-spec#manifest
+  needs: [duadp-node.manifest.reachable]
+  each: fetches
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: status }
+  fix: Serve the manifest at this URL. Static hosts often leave out or hide folders that start with a dot.
+
+- id: duadp-node.manifest.parses
+  title: The manifest is JSON
+  level: must
+  basis: stated
+  cite: duadp-spec#manifest
+  needs: [duadp-node.manifest.status]
+  each: fetches
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: syntax }
+  fix: Serve the file itself at this URL, as strict JSON in UTF-8.
+
+- id: duadp-node.manifest.shape
+  title: The manifest gives the protocol's version and the node's name
+  level: must
+  basis: stated
+  cite: duadp-spec#manifest
+  needs: [duadp-node.manifest.parses]
+  each: manifests
+  ifNone: not-applicable
+  schema:
+    type: object
+    required: [protocol_version, node_name]
+    properties:
+      protocol_version: { type: string, format: semver }
+      node_name: { type: string, minLength: 1, description: a name }
+  note: A pre-release version is taken, as the prose allows it and only the schemas do not.
+  fix: Give "protocol_version", such as "0.1.3", and "node_name".
+
+- id: duadp-node.manifest.endpoints
+  title: The manifest names a list of skills, agents or tools
+  level: must
+  basis: stated
+  cite: duadp-spec#manifest
+  needs: [duadp-node.manifest.parses]
+  each: manifests
+  ifNone: not-applicable
+  schema:
+    required: [endpoints]
+    properties:
+      endpoints:
+        type: object
+        additionalProperties: { type: string }
+        anyOf: [{ required: [skills] }, { required: [agents] }, { required: [tools] }]
+        description: an object of URLs with at least one of "skills", "agents" and "tools"
+  note: Any path is taken, and so is a node with tools alone, though the SDKs' validators refuse one.
+  fix: 'Add "endpoints": { "skills": "/api/v1/skills" }, or the like for agents or tools.'
+
+- id: duadp-node.manifest.endpoint-urls
+  title: Each endpoint is an absolute or a relative URL
+  level: must
+  basis: stated
+  cite: duadp-spec#manifest
+  needs: [duadp-node.manifest.endpoints]
+  each: endpoints
+  ifNone: not-applicable
+  schema:
+    if: { properties: { key: { enum: [skills, agents, tools, federation, validate, publish] } } }
+    then: { properties: { url: { format: web-url, description: 'a URL, or a path such as /api/v1/skills' } } }
+  reason: not-a-web-url
+  note: Keys that the prose does not name may hold any text.
+  fix: Write the endpoint as a full URL or as a path. Leave out one that the node does not have.
+
+- id: duadp-node.manifest.endpoints-https
+  title: Each endpoint is HTTPS
+  level: should
+  basis: stated
+  cite: duadp-spec#security
+  needs: [duadp-node.manifest.endpoint-urls]
+  each: endpoints
+  ifNone: not-applicable
+  schema: { properties: { url: { not: { pattern: '^http:' }, description: an HTTPS URL } } }
+  reason: plain-http
+  fix: Give https:// or relative URLs. Behind a proxy, set the public base URL of the node.
+
+- id: duadp-node.manifest.recommended
+  title: The manifest has the recommended members
+  level: should
+  basis: stated
+  cite: duadp-spec#manifest
+  needs: [duadp-node.manifest.shape]
+  each: manifests
+  ifNone: not-applicable
+  schema:
+    required: [node_id, node_description, contact, capabilities, identity, ossa_versions]
+    properties:
+      node_id: { type: string, format: uri, description: a DID or URI }
+      node_description: { type: string }
+      contact: { type: string, anyOf: [{ format: email }, { format: uri }], description: an email address or a URL }
+      capabilities: { type: array, items: { type: string } }
+      identity: { type: object, required: [did], properties: { did: { type: string, format: did } } }
+      ossa_versions: { type: array, items: { type: string } }
+  note: 'Any capability is taken: the prose and the OpenAPI definition allow it, and only the JSON Schema has a closed list.'
+  fix: Add the member.
+
+- id: duadp-node.manifest.optional
+  title: The manifest's other members have the forms and sizes that are defined
+  level: should
+  basis: stated
+  cite: duadp-api#schemas
+  needs: [duadp-node.manifest.shape]
+  each: manifests
+  ifNone: not-applicable
+  schema:
+    properties:
+      node_name: { maxLength: 256 }
+      node_description: { maxLength: 1024 }
+      ossa_versions: { items: { pattern: '^v\d+\.\d+$', description: 'a version such as "v0.4"' } }
+      identity: { properties: { public_key: { type: string, pattern: '^\s*-----BEGIN ', description: a PEM key } } }
+      federation:
+        type: object
+        properties: { gossip: { type: boolean }, max_hops: { type: integer, minimum: 0 } }
+      public_key: { not: {}, description: 'in its place, which is "identity.public_key"' }
+  fix: Correct the member, or leave it out.
+
+- id: duadp-node.manifest.certificate-lifetime
+  title: The certificate is not about to expire
+  level: should
+  basis: convention
+  cite: rfc5280#validity
+  each: certificates
+  ifNone: not-applicable
+  predicate: renewal-not-overdue
+  options: { days: 14 }
+  fix: Renew the certificate, and check that automatic renewal works.
+
+- id: duadp-node.node-did.resolves
+  title: The node's DID has a document
+  level: should
+  basis: stated
+  cite: duadp-spec#node-did
+  needs: [duadp-node.manifest.parses]
+  each: nodeDids
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: resolves }
+  note: Only did:web and did:key are resolved. Other methods are allowed, and not examined.
+  fix: Serve the DID document, with the DID as its "id". For did:web:<host>, it is at /.well-known/did.json.
+
+- id: duadp-node.node-did.service
+  title: The node's DID document leads to its manifest
+  level: should
+  basis: stated
+  cite: duadp-spec#node-did
+  needs: [duadp-node.node-did.resolves]
+  each: nodeDids
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: service }
+  fix: Add a service of type DuadpNode whose "serviceEndpoint" is the URL of the manifest.
+
+- id: duadp-node.response.media-type
+  title: Every endpoint answers as application/json
+  level: must
+  basis: stated
+  cite: duadp-spec#conformance
+  needs: [duadp-node.manifest.parses]
+  each: responses
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: media-type }
+  note: WebFinger may answer as application/jrd+json, as the OpenAPI definition says.
+  fix: 'Send "Content-Type: application/json". On a static host, a file with no extension needs a rule for it.'
+
+- id: duadp-node.response.no-bom
+  title: No reply has a byte order mark
+  level: should
+  basis: implied
+  cite: rfc8259#encoding
+  needs: [duadp-node.manifest.parses]
+  each: responses
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: bom }
+  note: The rest of the reply is still checked.
+  fix: Save the file as "UTF-8" and not as "UTF-8 with BOM".
+
+- id: duadp-node.response.unique-keys
+  title: No object in a reply repeats a key
+  level: should
+  basis: implied
+  cite: rfc8259#objects
+  needs: [duadp-node.manifest.parses]
+  each: responses
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: duplicate-keys }
+  note: A repeated key in a resource also voids that resource's signature.
+  fix: Keep one of the two.
+
+- id: duadp-node.response.no-secrets
+  title: No reply holds a secret
+  level: should
+  basis: convention
+  cite: duadp-spec#security
+  needs: [duadp-node.manifest.parses]
+  each: responses
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: secrets }
+  note: It looks for private keys, credentials in URLs and well-known token shapes, and masks what it finds.
+  fix: Revoke the secret first, then stop serving it.
