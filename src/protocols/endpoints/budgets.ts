@@ -4,6 +4,7 @@ const TABLE = {
   endpointsProbed: [25, 'distinct URLs probed of each kind: MCP servers, A2A agents, A2A interfaces, skills indexes'],
   endpointBytes: [2 ** 20, 'bytes in one reply from an endpoint'],
   endpointTimeouts: [2, 'timeouts at one origin, after which its other endpoints of that kind are not probed'],
+  endpointValues: [20_000, 'JSON values in one card, index or other document from an endpoint'],
   toolPages: [20, 'pages of tools read from one MCP server'],
   cardSignatures: [4, 'signatures verified on one A2A card'],
   skillFiles: [100, 'SKILL.md files, archives and supporting files fetched'],

@@ -13,6 +13,16 @@ interface Lane {
   timeouts: number;
 }
 
+function countValues(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return 1;
+  return Object.values(value).reduce((count: number, item) => count + countValues(item), 1);
+}
+
+/** Each value can give several findings, so a small body of empty objects could fill the memory. */
+export function excessIn(value: unknown): Problem | undefined {
+  return countValues(value) > LIMITS.endpointValues ? pastLimit('endpointValues', 'the document') : undefined;
+}
+
 /** Sends the requests of one probe, within the budgets, and keeps the ids of their evidence. */
 export class Prober {
   readonly evidence: string[] = [];
@@ -39,7 +49,9 @@ export class Prober {
 
   async getJson(url: string, options?: FetchOptions): Promise<Fetched> {
     const asJson = { maxBytes: LIMITS.endpointBytes, headers: { accept: 'application/json' }, ...options };
-    return this.noted(await this.context.observer.fetchJson(url, asJson));
+    const fetched = this.noted(await this.context.observer.fetchJson(url, asJson));
+    const problem = excessIn(fetched.document?.value);
+    return problem ? { ...fetched, document: undefined, stoppedAt: 'syntax', problem } : fetched;
   }
 
   /** A server may close an idle connection just as we reuse it. No probe changes anything, so it can be sent again. */

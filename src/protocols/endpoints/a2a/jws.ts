@@ -1,4 +1,5 @@
 import { constants, createPublicKey, type JsonWebKey, type SigningOptions, verify } from 'node:crypto';
+import { screenKey } from '../../../trust/ed25519.js';
 import { textAt } from '../../../values.js';
 
 interface Algorithm extends SigningOptions {
@@ -41,6 +42,7 @@ export function verifierFor(alg: string, jwk: unknown): Verifier | undefined {
   const { hash = null, keys = [], ...options } = ALGORITHMS.get(alg) ?? {};
   const kind = textAt(jwk, 'kty') === 'RSA' ? 'RSA' : textAt(jwk, 'crv');
   if (!keys.includes(kind ?? '')) return undefined;
+  if (kind === 'Ed25519' && screenKey(Buffer.from(textAt(jwk, 'x') ?? '', 'base64url')).problem) return undefined;
   try {
     const key = createPublicKey({ key: jwk as JsonWebKey, format: 'jwk' });
     if ((key.asymmetricKeyDetails?.modulusLength ?? SMALLEST_RSA_BITS) < SMALLEST_RSA_BITS) return undefined;

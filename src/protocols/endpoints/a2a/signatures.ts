@@ -7,9 +7,9 @@ import { derivedFrom, subjectAt } from '../../common/documents.js';
 import { LIMITS, pastLimit } from '../budgets.js';
 import type { Prober } from '../prober.js';
 import { isKnownAlgorithm, type Verifier, verifierFor } from './jws.js';
-import { type Form, signedForms } from './signed-forms.js';
+import { type Form, type SignedForm, signedForms } from './signed-forms.js';
 
-export interface Signature {
+interface Signature {
   /** The protected header, decoded. */
   header: unknown;
   /** The form of the card that it matches. */
@@ -46,14 +46,14 @@ async function findVerifier(header: unknown, unprotected: unknown, prober: Probe
     : fault('unusable-key', `the key ${quote(kid)} is not a sound key for ${alg}`);
 }
 
-async function examine(item: unknown, card: JsonObject, prober: Prober): Promise<Signature> {
+async function examine(item: unknown, payloads: SignedForm[], prober: Prober): Promise<Signature> {
   const [encoded = '', signature] = [textAt(item, 'protected'), textAt(item, 'signature')];
   const header = parseJson(Buffer.from(encoded, 'base64url')).document?.value ?? encoded;
   if (signature === undefined || !textAt(header, 'alg') || !textAt(header, 'kid')) return { header };
   const verifiers = await findVerifier(header, member(item, 'header'), prober);
   if (!Array.isArray(verifiers)) return { header, problem: verifiers };
   const bytes = Buffer.from(signature, 'base64url');
-  const match = signedForms(card).find(({ payload }) =>
+  const match = payloads.find(({ payload }) =>
     verifiers.some((verifies) => verifies(`${encoded}.${Buffer.from(payload).toString('base64url')}`, bytes)),
   );
   return { header, form: match?.form, problem: match ? null : MISMATCH };
@@ -62,10 +62,11 @@ async function examine(item: unknown, card: JsonObject, prober: Prober): Promise
 /** The subjects that a card's signatures give, by collection. */
 export async function examineSignatures(card: Subject, prober: Prober): Promise<Record<string, Subject[]>> {
   const items = listAt(card.value, 'signatures');
+  const payloads = signedForms(card.value as JsonObject);
   const examined: { at: Subject; signature: Signature }[] = [];
   for (const [index, item] of items.slice(0, LIMITS.cardSignatures).entries()) {
     const at = { ...subjectAt(card, 'signatures', index), evidence: prober.evidence };
-    examined.push({ at, signature: await examine(item, card.value as JsonObject, prober) });
+    examined.push({ at, signature: await examine(item, payloads, prober) });
   }
   const signatures: Subject[] = examined.map(({ at, signature: { header, problem } }) =>
     derivedFrom(at, { protected: header, signature: member(at.value, 'signature'), stages: { verified: problem } }),

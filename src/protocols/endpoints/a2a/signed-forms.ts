@@ -104,8 +104,13 @@ function withoutEmpties(value: unknown): unknown {
 /** `pruned` is what the official JavaScript SDK signs: it also drops required fields that are empty. */
 export type Form = 'specified' | 'served' | 'pruned';
 
+export interface SignedForm {
+  form: Form;
+  payload: string;
+}
+
 /** Each payload that a signer may have signed, the specified ones first. */
-export function signedForms(card: JsonObject): { form: Form; payload: string }[] {
+export function signedForms(card: JsonObject): SignedForm[] {
   const { signatures: _, ...served } = card;
   const known = withoutDefaults(served, CARD, false);
   const reduced = withoutDefaults(served, CARD, true);

@@ -76,6 +76,13 @@ export class StreamableChannel implements SessionChannel {
   }
 }
 
+/** Some older servers open a session even for a request that they turn down. */
+export async function endStraySession(prober: Prober, url: string, fetched: Fetched): Promise<void> {
+  const channel = new StreamableChannel(prober, url);
+  channel.adopt('', fetched);
+  if (channel.sessionId) await channel.end();
+}
+
 /** From 2026-07-28 there is no handshake: each request says who asks, in its body and again in its headers. */
 export function modernChannel(prober: Prober, url: string): Channel {
   const http = new StreamableChannel(prober, url);

@@ -3,7 +3,7 @@ import type { Problem } from '../../../observe/problems.js';
 import { distinct, textAt } from '../../../values.js';
 import { derivedFrom } from '../../common/documents.js';
 import type { Collecting, DeclaredEndpoint } from '../../protocol.js';
-import { type Group, type Probed, type Prober, survey } from '../prober.js';
+import { excessIn, type Group, type Probed, type Prober, survey } from '../prober.js';
 import { factsFrom, publishedIn } from '../subjects.js';
 import { findMetadata, type Metadata } from './authorisation.js';
 import type { Conversation } from './handshake.js';
@@ -74,7 +74,9 @@ function subjectsOf({ url, members, seen, evidence }: Probed<DeclaredEndpoint, S
   const { greeting, listing, sessionId } = conversation;
   const server: Subject = { label: url, value: { url, stages }, evidence };
   const resultOf = (method: string): Subject[] =>
-    greeting?.method === method ? [{ label: `${url} ${method}`, value: greeting.result, parent: server }] : [];
+    greeting?.method === method
+      ? [{ label: `${url} ${method}`, value: greeting.result, parent: server, unseen: excessIn(greeting.result) }]
+      : [];
   const tools = listing?.tools ?? [];
   const served = distinct(tools.flatMap((tool) => textAt(tool, 'name') ?? []));
   const resources = publishedIn(metadata?.fetched, server);

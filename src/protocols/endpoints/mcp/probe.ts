@@ -3,7 +3,7 @@ import { about, fault, type Problem } from '../../../observe/problems.js';
 import { type Answer, describeAnswer } from '../json-rpc.js';
 import type { Prober } from '../prober.js';
 import { guarded, NEEDS_AUTHORISATION, refusalIn, SIGN_IN_PAGE, turnedAway, unreached } from '../refusals.js';
-import { modernChannel, openLegacyStream, StreamableChannel } from './channels.js';
+import { endStraySession, modernChannel, openLegacyStream, StreamableChannel } from './channels.js';
 import { type Conversation, declinedDiscovery, discover, endSession, initialize } from './handshake.js';
 
 export interface Wanted {
@@ -35,6 +35,7 @@ function failed(answer: Answer): Trial {
 
 async function tryStreamable(url: string, prober: Prober, wanted: Wanted): Promise<Trial> {
   const modern = await discover(modernChannel(prober, url), wanted.tools);
+  await endStraySession(prober, url, modern.answer.fetched);
   if (modern.conversation) return modern;
   if (unreached(modern.answer.fetched)) return failed(modern.answer);
 

@@ -1,5 +1,6 @@
+import { LIMITS as SHARED } from '../../../limits.js';
 import type { Fetched } from '../../../observe/fetch.js';
-import { about, fault, type Problem } from '../../../observe/problems.js';
+import { about, fault, type Problem, pastLimit as sharedPast } from '../../../observe/problems.js';
 import { quote } from '../../../secrets.js';
 import { member, textAt } from '../../../values.js';
 import { LIMITS, pastLimit } from '../budgets.js';
@@ -34,6 +35,8 @@ export async function listTools(channel: Channel, offersTools: boolean): Promise
         : fault('no-tool-list', `tools/list gets ${describeAnswer(answer)}`);
       return { tools, problem, refusal: answer.fetched };
     }
+    if (tools.length + items.length > SHARED.entries)
+      return { tools, problem: sharedPast('entries', 'the list of tools') };
     tools = tools.concat(items);
     cursor = textAt(answer.result, 'nextCursor');
     if (cursor === undefined) return { tools };
