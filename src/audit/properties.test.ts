@@ -13,7 +13,7 @@ const settings = {
 };
 const patience = 60_000 + settings.numRuns * 1000;
 
-const PUBLISHERS = ['agentroot-good', 'duadp-good'];
+const PUBLISHERS = ['agentroot-live', 'duadp-live'];
 const lab = await startLab({
   scenarios: loadScenarios().filter(({ name }) => PUBLISHERS.includes(name)),
   keepRequests: 0,
@@ -139,7 +139,7 @@ test.each(PUBLISHERS)(
 test(
   'whatever TXT records hold, the report has no error row, and replays',
   async () => {
-    const site = lab.site('agentroot-good');
+    const site = lab.site('agentroot-live');
     const words = [
       'v=ar1',
       'v=ossa1',
@@ -159,7 +159,7 @@ test(
       '"',
     ];
     const piece = fc.oneof(
-      fc.constantFrom(...words, 'https://agentroot-good.test/').map((word) => [...Buffer.from(word)]),
+      fc.constantFrom(...words, 'https://agentroot-live.test/').map((word) => [...Buffer.from(word)]),
       fc.array(fc.integer({ min: 128, max: 255 }), { maxLength: 3 }),
       fc.constantFrom([0], [10], [32]),
     );
@@ -177,7 +177,7 @@ test(
     const property = fc.asyncProperty(records, async (set) => {
       const texts = [...new Set(set.map(([head, first, second]) => `${head}${first} ${second}`))];
       for (const owner of ['_agentroot', '_ossa-agent._tcp', '_duadp']) site.setRecords(`${owner} TXT`, texts);
-      await expectSoundReport('agentroot-good');
+      await expectSoundReport('agentroot-live');
     });
     await fc.assert(property, settings);
   },

@@ -15,7 +15,7 @@ async function underOtherDomains(protocol: Protocol, domain: string, observer: O
   const found = await Promise.all(slips.map(({ at }) => protocol.announcement(at, observer)));
   return slips
     .filter((_, index) => found[index]?.says === 'yes')
-    .map(({ at, advice }) => `${prefix}.${at} has a ${type} record: ${advice}`);
+    .map(({ at, advice }) => `the ${type} record is at ${prefix}.${at}: ${advice}`);
 }
 
 /** The prefix was left out, lost its underscores, or lost a label. */
