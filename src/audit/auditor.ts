@@ -1,3 +1,4 @@
+import { canarySettings } from '../canary/settings.js';
 import type { Suite } from '../engine/check.js';
 import type { Evidence } from '../evidence/evidence.js';
 import { Recorder } from '../evidence/recorder.js';
@@ -26,16 +27,29 @@ export class Auditor {
   private constructor(
     readonly suite: Suite,
     readonly plan: Omit<Run, 'observedAt'>,
+    private readonly options: AuditOptions,
   ) {}
 
   static async create(options: AuditOptions): Promise<Auditor> {
     const suite = await suiteFor(options.suite);
-    return new Auditor(suite, await planRun(suite, options));
+    return new Auditor(suite, await planRun(suite, options), options);
   }
 
   /** The caller opens the transport, and closes it. */
   async audit(target: Target, transport: Transport): Promise<Report> {
-    const recorder = new Recorder(transport);
+    const settings = canarySettings(this.options);
+    if (!settings) return this.record(target, new Recorder(transport));
+    const [{ Canary }, { canaryResidents }] = await Promise.all([
+      import('../canary/canary.js'),
+      import('../protocols/canary-residents.js'),
+    ]);
+    const canary = new Canary(settings, this.options);
+    const recorder = new Recorder(canary.beneath(transport), canary);
+    await canary.listen(canaryResidents(settings.run.url, recorder));
+    return this.record(target, recorder).finally(() => canary.close());
+  }
+
+  private async record(target: Target, recorder: Recorder): Promise<Report> {
     const run = { observedAt: formatTime(recorder.observedAt), ...this.plan };
     const assessment = await assess(target, recorder, run, this.suite);
     return reportOf({ kind: 'audit', target: target.name, suite: this.suite, run }, assessment, recorder.evidence());

@@ -1,3 +1,4 @@
+import { type CanaryOptions, canarySettings } from '../canary/settings.js';
 import { formatAnchor, parseAnchors } from '../dnssec/anchors.js';
 import type { Suite } from '../engine/check.js';
 import { isDid } from '../engine/formats.js';
@@ -20,7 +21,7 @@ export interface SuiteOptions {
   at?: string;
 }
 
-export interface AuditOptions extends SuiteOptions, NetworkOptions {
+export interface AuditOptions extends SuiteOptions, NetworkOptions, CanaryOptions {
   /** DS records in zone-file form. */
   trustAnchor?: string;
   /** DIDs whose badges count. */
@@ -79,9 +80,11 @@ export async function planRun(suite: Suite, options: AuditOptions): Promise<Omit
   if (stray !== undefined) throw new UsageError(`--auditor takes a DID, not "${stray}"`);
   const customIds = (kind: string): string[] =>
     suite.checks.filter(({ custom }) => custom === kind).map(({ id }) => id);
+  const canary = canarySettings(options)?.run;
   const optIns: [OptIn, boolean | undefined][] = [
     ['endpoints', options.endpoints ?? true],
     ['queries', options.queries ?? true],
+    ['canary', canary !== undefined],
     ['allow-writes', options.allowWrites],
     ['probe-limits', options.probeLimits],
   ];
@@ -97,6 +100,7 @@ export async function planRun(suite: Suite, options: AuditOptions): Promise<Omit
     trustAnchors: trustAnchor === undefined ? [] : parseAnchors(trustAnchor).map(formatAnchor),
     auditors: auditor,
     ...(options.allowWrites && { credentials: Object.keys(options.credentials ?? {}).sort() }),
+    ...(canary && { canary }),
     ...(manifest && { manifest }),
     optIns: optIns.flatMap(([name, isOn]) => (isOn ? name : [])),
   };

@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
 import type { AuditOptions } from '../audit/options.js';
+import { DEFAULT_ROUNDS, MOST_ROUNDS } from '../canary/settings.js';
 import { readText } from '../files.js';
+import { integerFrom, numberFrom } from './flags.js';
 
 const TOKEN_VARIABLES = ['ASSAY_WRITE_TOKEN', 'ASSAY_SECOND_WRITE_TOKEN'];
 
@@ -18,12 +20,31 @@ export function addProbeFlags(command: Command): Command {
       '--allow-writes',
       `publish test resources to a DUADP node and remove them, with ${TOKEN_VARIABLES.join(' and ')}`,
     )
-    .option('--probe-limits', 'send one small burst, to look for rate limiting')
+    .option('--probe-limits', 'send one burst of up to 100 mesh queries, to look for rate limiting')
+    .optionsGroup('Canary peer, for a staging registry that lists it:')
+    .option('--canary <url>', 'serve a peer at this HTTPS origin for the length of the run')
+    .option('--canary-cert <file>', "the canary's certificate chain, in PEM")
+    .option('--canary-key <file>', "the canary's private key, in PEM")
+    .option(
+      '--canary-listen <host:port>',
+      "listen here, in plain HTTP if there is no certificate (default: the URL's port)",
+    )
+    .option(
+      '--canary-rounds <n>',
+      `rounds before a loop counts as endless (default: ${DEFAULT_ROUNDS})`,
+      integerFrom(1, MOST_ROUNDS),
+    )
+    .option(
+      '--canary-wait <seconds>',
+      'for a reply while the canary keeps silent (default: --timeout; 35 for duadp-node)',
+      numberFrom(0.001, 600),
+    )
     .optionsGroup('Options:');
 }
 
 /** Reads the files and the environment that those flags refer to. */
 export async function withProbesRead<Flags extends AuditOptions>(flags: Flags): Promise<Flags> {
   const tokens = TOKEN_VARIABLES.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : []));
-  return flags.allowWrites ? { ...flags, credentials: Object.fromEntries(tokens) } : flags;
+  const [canaryCert, canaryKey] = [flags.canaryCert, flags.canaryKey].map((file) => file && readText(file));
+  return { ...flags, canaryCert, canaryKey, ...(flags.allowWrites && { credentials: Object.fromEntries(tokens) }) };
 }

@@ -1,5 +1,6 @@
 import type { AskDns, DnsQuestion, Failure, HttpOutcome, HttpRequest, Stopwatch } from '../net/transport.js';
 import { compareText, isObject, sha256 } from '../values.js';
+import type { CanaryIo, Sighting } from './canary.js';
 
 /** All that a collector may know of the world. Live, it records; in replay, it reads the recording. */
 export interface Io {
@@ -10,6 +11,7 @@ export interface Io {
   /** A question is asked once in an audit. */
   dns: AskDns;
   http(request: HttpRequest, handling?: Handling): Promise<HttpOutcome & { id: string }>;
+  readonly canary?: CanaryIo;
 }
 
 /** Turns a body that is too large to keep into the small JSON value that is recorded, and read, in its place. */
@@ -58,6 +60,8 @@ export interface Evidence {
   http: HttpExchange[];
   /** Base64 DER by SHA-256. */
   certificates: Record<string, string>;
+  /** What the canary peer saw of each probe. */
+  canary?: Sighting[];
 }
 
 export function questionId({ name, type }: DnsQuestion): string {

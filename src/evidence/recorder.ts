@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { randomBytes } from 'node:crypto';
 import type { DnsOutcome, DnsQuestion, HttpOutcome, HttpRequest, HttpResponse, Transport } from '../net/transport.js';
 import { compareText, remember, sha256 } from '../values.js';
+import type { CanaryIo, Sighting } from './canary.js';
 import {
   type DnsExchange,
   deriveNonce,
@@ -31,7 +32,10 @@ export class Recorder implements Io {
   private readonly requests: HttpExchange[] = [];
   private readonly certificates = new Map<string, string>();
 
-  constructor(private readonly transport: Transport) {}
+  constructor(
+    private readonly transport: Transport,
+    readonly canary?: CanaryIo & { sightings(): Sighting[] },
+  ) {}
 
   nonce(label: string): string {
     return deriveNonce(this.seed, label);
@@ -79,6 +83,7 @@ export class Recorder implements Io {
         (a, b) => compareText(requestMeaning(a.request), requestMeaning(b.request)) || a.occurrence - b.occurrence,
       ),
       certificates: Object.fromEntries([...this.certificates].sort(([a], [b]) => compareText(a, b))),
+      ...(this.canary && { canary: this.canary.sightings() }),
     };
   }
 }

@@ -1,5 +1,6 @@
 import { malformationOf } from '../net/dns-wire.js';
 import type { DnsOutcome, DnsQuestion, HttpOutcome, HttpRequest } from '../net/transport.js';
+import { type CanaryIo, replayedCanary } from './canary.js';
 import {
   type DnsExchange,
   deriveNonce,
@@ -17,6 +18,7 @@ export class MissingExchange extends Error {
 
 /** The `Io` that answers from a report's evidence. It has no way to reach the network. */
 export class Replayer implements Io {
+  readonly canary: CanaryIo;
   private readonly questions: Map<string, DnsExchange>;
   private readonly requests: Map<string, HttpExchange>;
   private readonly occurrenceOf = occurrenceCounter();
@@ -27,6 +29,7 @@ export class Replayer implements Io {
     /** A report from another release may lack exchanges that this one asks for; they then count as unobserved. */
     private readonly whenMissing: 'stop' | 'unobserved' = 'stop',
   ) {
+    this.canary = replayedCanary(evidence.canary ?? [], (what) => this.missing(what));
     // Ids are worked out again, so that an exchange cannot pose as the answer to another request.
     this.questions = new Map(evidence.dns.map((exchange) => [questionId(exchange.question), exchange]));
     this.requests = new Map(

@@ -1,0 +1,88 @@
+import { parseJson } from '../../observe/json.js';
+import { isObject, type JsonObject, listAt, textAt, textsAt } from '../../values.js';
+import type { Handler } from '../routes.js';
+import type { Reply } from '../scenario.js';
+import { DEPTH_BOUNDS, type Onward } from './depth.js';
+import type { Forward } from './forwarder.js';
+import { type Break, type Breaks, merged, ownMatches, peerMatches } from './search.js';
+
+export const MESH_PATH = '/api/duadp/discover';
+
+export interface RegistryOptions {
+  /** How it ends a loop. Default `hop-header`. */
+  depth?: keyof typeof DEPTH_BOUNDS;
+  /** Where a reply has its results: `agents` (default), `results`, or `array` for a bare one. */
+  shape?: string;
+  breaks?: Break | Break[];
+  /** Queries answered before every further one gets 429. */
+  limit?: number;
+  /** Seconds that a peer is given. Default 5. */
+  patience?: number;
+}
+
+/** A peer's reply that this registry has been told to stumble over. */
+class Stumble {
+  constructor(readonly reply: Reply) {}
+}
+
+async function askPeer(
+  peer: string,
+  onward: Onward,
+  forward: Forward,
+  patience: number,
+  breaks: Breaks,
+): Promise<unknown[] | Stumble> {
+  const { response, failure } = await forward(
+    {
+      method: 'POST',
+      url: new URL(MESH_PATH, peer).href,
+      headers: { 'content-type': 'application/json', ...onward.headers },
+      body: JSON.stringify(onward.query),
+      maxBytes: breaks.has('oversized-peer') ? 2 ** 25 : 2 ** 20,
+    },
+    breaks.has('slow-peer') ? 600 : patience,
+  );
+  const failed = new Stumble({ status: 500, json: { error: 'A peer failed.' } });
+  if (failure || !response) return [];
+  if (response.status !== 200) return breaks.has('failing-peer') ? failed : [];
+  if (response.body.length > 2 ** 20) return new Stumble({ body: response.body });
+  const { document } = parseJson(response.body);
+  if (!document && !response.oversized && breaks.has('malformed-peer')) return failed;
+  return [[], ['agents'], ['results']].flatMap((path) => listAt(document?.value, ...path));
+}
+
+/** The mesh endpoint of the registry that publishes `document()`. */
+export function registryHandler(
+  self: string,
+  document: () => JsonObject,
+  options: RegistryOptions,
+  forward: Forward,
+): Handler {
+  const { depth = 'hop-header', shape = 'agents', limit = Number.POSITIVE_INFINITY, patience = 5 } = options;
+  const breaks: Breaks = new Set([options.breaks ?? []].flat());
+  const bound = DEPTH_BOUNDS[depth](self);
+  const listing = (results: unknown[]): Reply => ({ json: shape === 'array' ? results : { [shape]: results } });
+  let received = 0;
+
+  return async ({ body, headers }) => {
+    if (++received > limit) {
+      const retry = breaks.has('retry-after') ? null : 60;
+      return { status: 429, headers: { 'retry-after': retry }, json: { error: 'Too many queries.' } };
+    }
+    const query = parseJson(body).document?.value;
+    if (!isObject(query) || textAt(query, 'capability') === undefined) {
+      return breaks.has('malformed-query') ? listing([]) : { status: 400, json: { error: 'This is not a query.' } };
+    }
+    const federates = breaks.has('always-federates') || (query.federate === true && !breaks.has('never-federates'));
+    const onward = federates ? bound(query, headers) : 'stop';
+    if (onward === 'refuse') return { status: 508, json: { error: 'This query has been here before.' } };
+    const ask = async (peer: string): Promise<unknown[] | Stumble> =>
+      onward === 'stop' ? [] : askPeer(peer, onward, forward, patience, breaks);
+    const replies = await Promise.all(textsAt(document(), 'federation', 'peers').map(ask));
+    const stumble = replies.find((reply) => reply instanceof Stumble);
+    if (stumble) return stumble.reply;
+    const relayed = breaks.has('merging') ? [] : peerMatches(replies.flat(), query, breaks);
+    const own = ownMatches(listAt(document(), 'agents'), query, breaks);
+    return listing(merged(own, relayed, query, breaks));
+  };
+}

@@ -1,0 +1,92 @@
+import type { Collection, Subject } from '../../../../engine/facts.js';
+import { unobserved } from '../../../../observe/problems.js';
+import { listAt, textAt } from '../../../../values.js';
+import { askedProblem, type CanaryPeer, canarySubject, unaskedProblem } from '../../../common/canary.js';
+import { echoing, loopNote, loopProblem } from '../../../common/canary-loop.js';
+import type { Collecting } from '../../../protocol.js';
+import { WELL_KNOWN } from '../../srv.js';
+import type { Mesh } from '../queries.js';
+import type { Query } from '../query.js';
+import { mergeProblem, probeMerging } from './merging.js';
+import { probeMischief } from './mischief.js';
+import { Prober } from './prober.js';
+import { queryIn } from './resident.js';
+
+interface Probed {
+  collection: Collection;
+  notes: string[];
+}
+
+/** The audit has fetched the canary's document as it does any peer's, which shows whether the URL leads here. */
+function doubtAboutReach({ mesh, canary, agent }: Prober): string | undefined {
+  const fetched = mesh.peers.find(({ url }) => url === canary.url + WELL_KNOWN);
+  if (listAt(fetched?.document?.value, 'agents').some((entry) => textAt(entry, 'did') === agent.did)) return undefined;
+  const why = fetched?.problem?.message ?? 'something else answers there';
+  return `${canary.url} does not lead to it from here either: ${why}`;
+}
+
+async function probeDepth(prober: Prober, fanOut: number): Promise<{ subject: Subject; notes: string[] }> {
+  const { mesh, canary, observer } = prober;
+  const { finalUrl } = mesh.first.fetched;
+  const url = new URL(finalUrl).origin === new URL(mesh.url).origin ? finalUrl : mesh.url;
+  const settings = { tag: prober.tagOf('loop'), rounds: canary.rounds, reply: prober.replyWith([prober.agent]) };
+  const loop = echoing(observer.io, settings, ({ path, body }) => {
+    const { search } = new URL(path.replace(/^[^?]*/, ''), url);
+    return { method: 'POST', url: search ? new URL(search, url).href : url, body };
+  });
+  const open = await prober.open('loop', {
+    ...loop.role,
+    claims: (visit) => visit.method === 'POST' && loop.role.claims(visit),
+  });
+  await open.settle();
+  const after = await prober.run('after-loop');
+  const probe = await open.close();
+  const bounded = await loopProblem(loop, probe, fanOut, after);
+  const subject = canarySubject('loop', probe, { bounded }, mesh.document);
+  return { subject, notes: bounded ? [] : [loopNote(probe.sighting, fanOut)] };
+}
+
+async function probe(prober: Prober): Promise<Probed> {
+  const { mesh, canary } = prober;
+  if (!mesh.peers.some(({ url }) => url === canary.url + WELL_KNOWN)) {
+    const advice = `add "${canary.url}${WELL_KNOWN}" to "federation.peers" in ${mesh.fetched.url}`;
+    const gap = unobserved('canary-not-listed', `the node does not list the canary as a peer; ${advice}`);
+    return { collection: { subjects: [], gap }, notes: [] };
+  }
+  const plain = await prober.run('plain');
+  const asked = askedProblem(plain, doubtAboutReach(prober));
+  if (asked) return { collection: { subjects: [canarySubject('plain', plain, { asked }, mesh.document)] }, notes: [] };
+
+  // Open until the end, so that a node which forwards after it has answered is seen too.
+  const open = await prober.open('local', { query: { federate: false } });
+  const merging = await probeMerging(prober);
+  const depth = await probeDepth(prober, plain.sighting.count);
+  const mischief = await probeMischief(prober);
+  const local = await open.close();
+  const subjects = [
+    canarySubject('plain', plain, { asked, merged: mergeProblem(plain, prober) }, mesh.document),
+    canarySubject('local', local, { unasked: unaskedProblem(local) }, mesh.document),
+    ...merging,
+    depth.subject,
+    ...mischief,
+  ];
+  return { collection: { subjects }, notes: depth.notes };
+}
+
+/** Has the canary answer the ordinary queries as a peer with no match. The function that is returned runs its probes. */
+export function enlist(
+  { observer }: Collecting,
+  canary: CanaryPeer,
+  mesh: Mesh,
+  queries: Query[],
+): () => Promise<Probed> {
+  const prober = new Prober(mesh, canary, observer);
+  const bystander = canary.watch('duadp queries', {
+    claims: (visit) => queries.some(({ capability }) => capability === textAt(queryIn(visit), 'capability')),
+    respond: () => prober.replyWith([]),
+  });
+  return async () => {
+    await bystander.close();
+    return probe(prober);
+  };
+}
