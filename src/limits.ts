@@ -1,3 +1,5 @@
+import { grouped } from './values.js';
+
 const MiB = 2 ** 20;
 
 /** Every bound on size, depth, count and time, with the wording that `docs/limits.md` and messages use. */
@@ -50,5 +52,5 @@ export const LIMITS = Object.fromEntries(Object.entries(LIMIT_TABLE).map(([name,
 
 export function describeLimit(name: LimitName): string {
   const [value, meaning] = LIMIT_TABLE[name];
-  return `the limit of ${value.toLocaleString('en-US')} ${meaning}`;
+  return `the limit of ${grouped(value)} ${meaning}`;
 }

@@ -1,6 +1,11 @@
-import { getDomain } from 'tldts';
+import { createRequire } from 'node:module';
+
+// The public suffix list is slow to load, and most single audits never need it.
+const require = createRequire(import.meta.url);
+let tldts: typeof import('tldts') | undefined;
 
 /** The registrable domain, with each tenant of a shared host such as github.io counted apart. */
 export function siteOf(host: string): string {
-  return getDomain(host, { allowPrivateDomains: true, extractHostname: false }) ?? host;
+  tldts ??= require('tldts') as typeof import('tldts');
+  return tldts.getDomain(host, { allowPrivateDomains: true, extractHostname: false }) ?? host;
 }

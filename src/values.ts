@@ -60,6 +60,11 @@ export function remember<K, V>(cache: Map<K, V>, key: K, compute: () => V): V {
   return cache.get(key) as V;
 }
 
+/** A whole number with its thousands marked. `toLocaleString` would first spend 20 ms loading locale data. */
+export function grouped(count: number): string {
+  return String(count).replace(/(?<!\..*)\B(?=(?:\d{3})+(?!\d))/g, ',');
+}
+
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
-  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : nouns}`;
+  return `${grouped(count)} ${count === 1 ? noun : nouns}`;
 }

@@ -54,7 +54,8 @@
   schema:
     required: [supportedVersions, capabilities]
     properties:
-      supportedVersions: { type: array, minItems: 1, items: { type: string }, description: a list of one or more versions }
+      supportedVersions:
+        { type: array, minItems: 1, items: { type: string }, description: a list of one or more versions }
       capabilities: { type: object }
   fix: Return "supportedVersions" and a "capabilities" object from server/discover.
 
@@ -70,7 +71,8 @@
   schema:
     required: [protocolVersion, capabilities, serverInfo]
     properties:
-      protocolVersion: { type: string, pattern: '^\d{4}-\d\d-\d\d$', description: "a revision of MCP, such as 2025-11-25" }
+      protocolVersion:
+        { type: string, pattern: '^\d{4}-\d\d-\d\d$', description: "a revision of MCP, such as 2025-11-25" }
       capabilities: { type: object }
       serverInfo:
         type: object

@@ -66,7 +66,12 @@
   schema:
     type: object
     properties:
-      digest: &digest { type: string, pattern: "^sha256:[0-9a-f]{64}$", description: '"sha256:" and 64 lower-case hex digits' }
+      digest:
+        &digest {
+          type: string,
+          pattern: "^sha256:[0-9a-f]{64}$",
+          description: '"sha256:" and 64 lower-case hex digits',
+        }
       files: { type: array, items: { properties: { digest: *digest } } }
     allOf:
       - description: >-
@@ -81,7 +86,8 @@
               name: *filled
               files:
                 contains:
-                  anyOf: [{ const: SKILL.md }, { type: object, required: [path], properties: { path: { const: SKILL.md } } }]
+                  anyOf:
+                    [{ const: SKILL.md }, { type: object, required: [path], properties: { path: { const: SKILL.md } } }]
       - if: { required: [type], properties: { type: { enum: [skill-md, archive] } } }
         then: { required: [name, description, digest] }
   note: Known are index 0.1, both drafts of 0.2, and the fields that the AgentRoot CLI reads.

@@ -4,7 +4,8 @@ mcp:
   sections:
     transports: ["2025-11-25, Transports", "https://modelcontextprotocol.io/specification/2025-11-25/basic/transports"]
     lifecycle: ["2025-11-25, Lifecycle", "https://modelcontextprotocol.io/specification/2025-11-25/basic/lifecycle"]
-    authorization: ["2025-11-25, Authorization", "https://modelcontextprotocol.io/specification/2025-11-25/basic/authorization"]
+    authorization:
+      ["2025-11-25, Authorization", "https://modelcontextprotocol.io/specification/2025-11-25/basic/authorization"]
     tools: ["2025-11-25, Tools", "https://modelcontextprotocol.io/specification/2025-11-25/server/tools"]
     versioning: ["2026-07-28, Versioning", "https://modelcontextprotocol.io/specification/2026-07-28/basic/versioning"]
 rfc9728:
