@@ -53,7 +53,7 @@ function settingOf(option: Option, key: string, value: unknown, folder: string, 
 export function applyConfig(command: Command, file: string): string[] {
   const { value: config, refuse } = readYamlFile<unknown>(file, {});
   if (!isObject(config)) return refuse([], 'a config file holds settings, such as "resolver: 127.0.0.1:5353"');
-  const { version = CONFIG_VERSION, targets = [], ...settings } = config;
+  const { version = CONFIG_VERSION, targets = [], $schema: _, ...settings } = config;
   if (version !== CONFIG_VERSION) refuse(['version'], `this release reads version ${CONFIG_VERSION}; upgrade assay`);
 
   const letters = (name: string): string => name.toLowerCase().replace(/[-_]|s$/g, '');

@@ -36,7 +36,6 @@ function formatByExtension(file: string): Format {
 }
 
 export function planOutputs(targets: string[], formats: string[] = [], out?: string): Output[] {
-  if (out === '') throw new UsageError('--out needs a file name');
   const asked = formats.map(readFormat);
   const unplaced = asked.filter(({ file }) => file === undefined);
   if (out !== undefined && unplaced.length === 0) asked.push({ format: formatByExtension(out) });
@@ -83,6 +82,7 @@ export function requireSeparateFiles(outputs: string[], inputs: string[]): void 
   const read = new Set(inputs.filter(isRegular).map(identityOf));
   const written: string[] = [];
   for (const file of outputs) {
+    if (file === '') throw new UsageError('--out needs a file name');
     requireWritable(file);
     if (!isRegular(file)) continue;
     const identity = identityOf(file);

@@ -21,6 +21,12 @@ export interface OutputFlags {
   updateBaseline?: boolean;
 }
 
+export function failOnOption(): Option {
+  return new Option('--fail-on <level>', 'the weakest level that decides the exit code (default: must)').choices(
+    FAIL_ON,
+  );
+}
+
 export function addOutputFlags(command: Command): Command {
   return command
     .optionsGroup('Output:')
@@ -30,9 +36,7 @@ export function addOutputFlags(command: Command): Command {
       repeated,
     )
     .option('--out <file>', 'write here instead of to stdout; {target} in a file name gives a file for each target')
-    .addOption(
-      new Option('--fail-on <level>', 'the weakest level that decides the exit code (default: must)').choices(FAIL_ON),
-    )
+    .addOption(failOnOption())
     .option('--baseline <file>', 'known failures, which do not count towards the exit code; a stale one does')
     .option('--update-baseline', 'write what fails now to the baseline, and remove what is fixed')
     .optionsGroup('Options:');

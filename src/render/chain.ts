@@ -1,7 +1,7 @@
 import type { Result } from '../engine/check.js';
 import type { Agent, Profile, Report } from '../report/report.js';
 import { plural } from '../values.js';
-import { kindOf } from './outline.js';
+import { isOrphan, kindOf } from './outline.js';
 import { count } from './shown.js';
 
 export type StepName = 'DNS' | 'Document' | 'Key' | 'Badge';
@@ -23,7 +23,7 @@ const AREAS: [StepName, RegExp][] = [
   ['Badge', /^badges?$/],
 ];
 
-function stepOf({ check }: Result): StepName {
+function stepOf({ check }: { check: string }): StepName {
   return AREAS.find(([, pattern]) => pattern.test(check.split('.')[1] ?? ''))?.[0] ?? 'Document';
 }
 
@@ -59,7 +59,7 @@ function shareSight(agents: Agent[], has: (agent: Agent) => boolean, done: strin
   return { state: total === agents.length ? 'holds' : 'partial', headline, details: [] };
 }
 
-function judged(sight: Sight, rows: Result[]): Sight {
+function judged(sight: Sight, rows: Result[], report: Report): Sight {
   const required = rows.filter(({ level }) => level === 'must');
   const failed = required.filter((row) => kindOf(row) === 'failure');
   const undecided = required.find((row) => kindOf(row) === 'undecided');
@@ -68,6 +68,14 @@ function judged(sight: Sight, rows: Result[]): Sight {
     return { state: 'broken', headline: `${plural(failed.length, 'check')} failed`, details, check: failed[0].check };
   }
   if (undecided) return { state: 'undecided', headline: 'Could not be decided', details, check: undecided.check };
+  const hidden = required.find((row) => isOrphan(row, report) && row.cause && stepOf(row.cause) === stepOf(row))?.cause;
+  if (hidden) {
+    return {
+      state: hidden.outcome === 'fail' ? 'broken' : 'undecided',
+      headline: 'Blocked by a check left out',
+      details,
+    };
+  }
   const hasPassed = rows.some(({ outcome }) => outcome === 'pass');
   if (!hasPassed && required.some(({ outcome }) => outcome === 'blocked')) {
     return { state: 'missing', headline: 'Not reached', details: [] };
@@ -93,6 +101,7 @@ export function chainOf(report: Report, profile: Profile): Step[] {
     ...judged(
       sight,
       rows.filter((row) => stepOf(row) === name),
+      report,
     ),
   }));
 }

@@ -1,7 +1,17 @@
 import { audit } from '../audit/auditor.js';
 import type { AuditOptions } from '../audit/options.js';
+import { createAjv } from '../engine/ajv.js';
+import { readText } from '../files.js';
 import { type Lab, type Scenario, startLab } from '../lab/lab.js';
+import { packagePath } from '../package.js';
 import type { Report } from '../report/report.js';
+
+/** The errors of a value under one of the schemas in `reports/`. */
+export function schemaErrors(name: string, value: unknown): unknown[] {
+  const read = (file: string): object => JSON.parse(readText(packagePath(`reports/${file}.schema.json`)));
+  const validate = createAjv().addSchema(read('report'), 'report.schema.json').compile(read(name));
+  return validate(value) ? [] : (validate.errors ?? []);
+}
 
 export const ZONE = '/.well-known/agentroot.json';
 
@@ -11,7 +21,7 @@ export const HOSTILE = [
   '" onmouseover="alert(1)" \'',
   ']]><injected/>&amp;\uffff',
   '\u001b[2J\u009b31m\u0007\u202e\r\n::error::x\n# injected\n',
-  '`` | [x](https://evil.test/) ![y](https://evil.test/y) **b** @team {0} \\',
+  '`` | [x](https://evil.test/) ![y](https://evil.test/y) **b** @team ##[error] {0} \\',
 ];
 
 /** Put together here, so that no scanner takes this file for a leak. */
@@ -75,6 +85,14 @@ export interface Samples {
   report(name: string, options?: AuditOptions): Promise<Report>;
   /** What `assay check` needs to do the same. */
   flags: string[];
+}
+
+/** Audits a publisher of two agents, `a` and `b`, after changing its zone file's route. All have one target. */
+export async function reportAfter(change: object, options?: AuditOptions, more: object = {}): Promise<Report> {
+  const base = zone('two-agents', { set: { '/records': [record('a'), record('b')] } });
+  const lab = await startLab({ scenarios: [zone('changing', change, { base, ...more })] });
+  const settings = { ...lab.options, endpoints: false, queries: false, ...options };
+  return audit('changing.test', settings).finally(() => lab.close());
 }
 
 export async function serveSamples(more: Scenario[] = []): Promise<Samples> {

@@ -23,7 +23,8 @@ function markupOf(value: Fragment): string {
   if (value instanceof Html) return value.toString();
   if (Array.isArray(value)) return value.map(markupOf).join('');
   if (value === false || value === null || value === undefined) return '';
-  return shownLines(String(value)).replace(/[&<>"']/g, (character) => ENTITIES[character] as string);
+  // A line that began with "::" would be a command to GitHub Actions, were the page printed to its log.
+  return shownLines(String(value)).replace(/[&<>"']|(?<=:):/g, (character) => ENTITIES[character] ?? '&#58;');
 }
 
 /**

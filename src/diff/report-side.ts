@@ -1,0 +1,30 @@
+import { UsageError } from '../errors.js';
+import { readJsonFile, reportFault } from '../report/read.js';
+import { REPORT_FORMAT, type Report } from '../report/report.js';
+import { compareText, listAt, member } from '../values.js';
+import type { Side } from './model.js';
+
+/** The reports in a file: one, signed or not, or a batch. */
+export function readReports(file: string): [Report, ...Report[]] {
+  const value = readJsonFile(file);
+  const isBatch = member(value, 'kind') === 'batch';
+  if (isBatch && Number(member(value, 'format')) > REPORT_FORMAT) {
+    throw new UsageError(`${file} is from a newer release; upgrade assay to read it`);
+  }
+  const reports = isBatch ? listAt(value, 'reports') : [value];
+  const fault = reports.length === 0 ? 'holds no report' : reports.map(reportFault).find(Boolean);
+  if (fault) throw new UsageError(`${file} ${fault}`);
+  return reports as [Report, ...Report[]];
+}
+
+export function reportSide(file: string, reports: [Report, ...Report[]]): Side {
+  const [{ run, suite }] = reports;
+  const targets = reports
+    .map((report) => ({
+      name: report.target,
+      publishes: report.verdict !== 'absent',
+      read: () => ({ verdict: report.verdict, report, profiles: report.run.profiles }),
+    }))
+    .sort((a, b) => compareText(a.name, b.name));
+  return { label: { file, at: run.observedAt }, run, suiteDigest: suite.digest, targets: targets.values() };
+}

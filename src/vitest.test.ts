@@ -1,0 +1,49 @@
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { packagePath } from './package.js';
+import { scratchDirectory, start } from './testing/cli.js';
+import { serveSamples } from './testing/sample-reports.js';
+
+test("each check is a test in an implementer's own run", async () => {
+  const { lab } = await serveSamples();
+  onTestFinished(() => lab.close());
+  const cwd = scratchDirectory();
+  mkdirSync(join(cwd, 'node_modules'));
+  symlinkSync(packagePath('.'), join(cwd, 'node_modules/agent-assay'));
+  symlinkSync(packagePath('node_modules/vitest'), join(cwd, 'node_modules/vitest'));
+  const known = [{ target: 'missing.test', check: 'agentroot.zone.status' }];
+  writeFileSync(join(cwd, 'baseline.json'), JSON.stringify({ format: 1, kind: 'baseline', known }));
+  writeFileSync(
+    join(cwd, 'conformance.test.mjs'),
+    `import { describeConformance } from 'agent-assay/vitest';
+    import { beforeAll } from 'vitest';
+    const lab = ${JSON.stringify(lab.options)};
+    let started;
+    beforeAll(() => { started = lab; });
+    const options = { resolver: lab.resolver, network: () => started, endpoints: false, baseline: 'baseline.json' };
+    for (const name of ['passing', 'failing', 'busy', 'nothing', 'missing']) describeConformance(name + '.test', options);`,
+  );
+  const args = [packagePath('node_modules/vitest/vitest.mjs'), 'run', '--reporter=json', '--outputFile=out.json'];
+  const { code } = await start(process.execPath, args, { cwd }).finished;
+  const tests = JSON.parse(readFileSync(join(cwd, 'out.json'), 'utf8')).testResults[0].assertionResults;
+  const having = (status) =>
+    tests.filter((one) => one.status === status).map((one) => `${one.ancestorTitles[0]} ${one.title.split(':')[0]}`);
+
+  expect(code).toBe(1);
+  expect(new Set(having('failed'))).toEqual(
+    new Set([
+      'failing.test agentroot.zone.domain-matches',
+      'failing.test agentroot.record.mcp-transport',
+      'busy.test something is published and could be examined',
+      'busy.test agentroot.zone.status',
+      'nothing.test something is published and could be examined',
+    ]),
+  );
+  expect(having('passed')).toContain('passing.test agentroot.zone.status');
+  expect(having('skipped')).toEqual(
+    expect.arrayContaining(['missing.test agentroot.zone.status', 'passing.test duadp.srv.present']),
+  );
+  const failure = tests.find(({ status, title }) => status === 'failed' && title.includes('mcp-transport'));
+  expect(failure.failureMessages[0]).toMatch(/found +"websocket"[\s\S]*fix +Set/);
+});
