@@ -232,7 +232,7 @@
   basis: stated
   cite: duadp-api#schemas
   needs: [duadp-node.list.data]
-  each: items
+  each: unknownNames
   ifNone: not-applicable
   predicate: stage
   options: { stage: unknown }

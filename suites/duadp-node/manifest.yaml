@@ -47,16 +47,26 @@
   options: { stage: syntax }
   fix: Serve the file itself at this URL, as strict JSON in UTF-8.
 
-- id: duadp-node.manifest.shape
-  title: The manifest gives the protocol's version and the node's name
+- id: duadp-node.manifest.object
+  title: The manifest is an object
   level: must
   basis: stated
   cite: duadp-spec#manifest
   needs: [duadp-node.manifest.parses]
   each: manifests
   ifNone: not-applicable
+  schema: { type: object }
+  fix: Serve one JSON object, with no array or string around it.
+
+- id: duadp-node.manifest.shape
+  title: The manifest gives the protocol's version and the node's name
+  level: must
+  basis: stated
+  cite: duadp-spec#manifest
+  needs: [duadp-node.manifest.object]
+  each: manifests
+  ifNone: not-applicable
   schema:
-    type: object
     required: [protocol_version, node_name]
     properties:
       protocol_version: { type: string, format: semver }
@@ -69,7 +79,7 @@
   level: must
   basis: stated
   cite: duadp-spec#manifest
-  needs: [duadp-node.manifest.parses]
+  needs: [duadp-node.manifest.object]
   each: manifests
   ifNone: not-applicable
   schema:

@@ -1,7 +1,11 @@
 - requirement: The manifest is served as JSON at the well-known path, or where a TXT record says.
   cite: duadp-spec#conformance
   level: must
-  checks: [duadp-node.manifest.reachable, duadp-node.manifest.status, duadp-node.manifest.parses]
+  checks:
+    - duadp-node.manifest.reachable
+    - duadp-node.manifest.status
+    - duadp-node.manifest.parses
+    - duadp-node.manifest.object
 
 - requirement: At least one list of skills, agents or tools is served.
   cite: duadp-spec#conformance

@@ -17,7 +17,7 @@
   level: must
   basis: stated
   cite: duadp-spec#publish
-  needs: [duadp-node.manifest.endpoint-urls]
+  needs: [duadp-node.write.offered]
   optIn: allow-writes
   each: writes
   ifNone: not-applicable

@@ -8,6 +8,7 @@ import { contentOf } from '../common/documents.js';
 import { errorSubjects } from './errors.js';
 import type { List, Resource } from './lists.js';
 import { itemUrl, mergeFacts, probeSubject, problemIn, replySubject, statusProblem, withQuery } from './replies.js';
+import { isSigned } from './resources.js';
 import { askInTurn, sampleOf } from './sample.js';
 import { signedPart } from './signing-input.js';
 
@@ -18,10 +19,10 @@ function differenceFrom({ subject, name }: Resource, served: unknown): Problem |
     const isWrapped = member(served, 'data') !== undefined;
     return fault('other-resource', isWrapped ? 'the resource is wrapped in "data"' : `this is not ${quote(name)}`);
   }
-  const signed = (value: unknown): string => JSON.stringify([signedPart(value), member(value, 'signature', 'value')]);
+  const signed = (value: unknown): string => JSON.stringify([signedPart(value), isSigned(value)]);
   // A list may hold several versions of one name. Of the same version, a signed one must not differ by a byte.
   const isSameVersion = member(served, 'metadata', 'version') === member(subject.value, 'metadata', 'version');
-  const isAltered = isSameVersion && member(subject.value, 'signature') && signed(served) !== signed(subject.value);
+  const isAltered = isSameVersion && isSigned(subject.value) && signed(served) !== signed(subject.value);
   return isAltered ? fault('differs-from-list', 'this is not the signed resource that the list holds') : undefined;
 }
 
@@ -39,20 +40,25 @@ async function examineList(list: List, sample: Resource[], observer: Observer): 
     const fetched = await observer.fetchJson(itemUrl(url, resource.name as string) as string);
     return { resource, fetched, problem: problemIn(fetched) ?? differenceFrom(resource, fetched.document?.value) };
   });
-  const items: Subject[] = asked.map(({ resource, fetched, problem }) =>
+  const items = asked.map(({ resource, fetched, problem }) =>
     probeSubject(fetched, resource.subject, { stages: { found: problem ?? null } }),
   );
+  const unknownNames: Subject[] = [];
   const failures = [await observer.fetchJson(withQuery(url, { limit: 'abc' }))];
   // Where nothing is found by name, a 404 may be the web server's and not the node's.
   if (asked.some(({ fetched }) => fetched.document) && !list.resources.some(({ name }) => name === UNKNOWN_NAME)) {
     const unknown = await observer.fetchJson(itemUrl(url, UNKNOWN_NAME) as string);
-    items.push(
+    unknownNames.push(
       probeSubject(unknown, parent, { stages: { unknown: statusProblem(unknown, 'a name that does not exist', 404) } }),
     );
     failures.push(unknown);
   }
   return mergeFacts([
-    { items: { subjects: items }, errors: { subjects: errorSubjects(failures, parent) } },
+    {
+      items: { subjects: items },
+      unknownNames: { subjects: unknownNames },
+      errors: { subjects: errorSubjects(failures, parent) },
+    },
     ...asked.map(({ resource, fetched }) => servedFacts(fetched, resource.subject)),
   ]);
 }

@@ -4,8 +4,8 @@ import { unobserved } from '../../observe/problems.js';
 import { textAt } from '../../values.js';
 import { gaidsOf } from './gaid.js';
 import { type DuadpNode, type Endpoint, LIST_TYPES, type ListType } from './manifest.js';
-import { isStatus } from './replies.js';
-import { type Item, type Page, readPage, type Walk, walk } from './walk.js';
+import { isStatus, statusOf } from './replies.js';
+import { type Item, PAGE_UNREAD, type Page, readPage, type Walk, walk } from './walk.js';
 
 export interface Resource extends Item {
   type: ListType;
@@ -30,8 +30,10 @@ async function ignoresParameters(endpoint: Endpoint, front: Page, observer: Obse
     readPage(endpoint, { search: NONSENSE_SEARCH }, observer),
   ]);
   const file = front.fetched.response?.body;
-  const isSameFile = probes.every(({ fetched }) => file && fetched.response?.body.equals(file));
-  return isSameFile || probes.every(({ fetched }) => isStatus(fetched, 404));
+  const answered = probes.map(({ fetched }) => fetched).filter((fetched) => statusOf(fetched) !== undefined);
+  const isSameFile = answered.length > 0 && answered.every(({ response }) => file && response?.body.equals(file));
+  // Some hosts take the query for part of the file's name.
+  return isSameFile || probes.every(({ fetched }) => isStatus(fetched, 403, 404));
 }
 
 async function readList(type: ListType, endpoint: Endpoint, observer: Observer): Promise<List> {
@@ -75,10 +77,12 @@ function withAccess({ fetched, reply }: Page): Page['reply'] {
 export function listFacts(lists: List[]): Facts {
   const pages = lists.flatMap((list) => list.pages);
   const gap = lists.find((list) => list.gap)?.gap;
+  // A page that could not be read is itself among the subjects here.
+  const unasked = lists.find((list) => list.gap && list.gap.reason !== PAGE_UNREAD)?.gap;
   return {
-    pages: { subjects: pages.map(withAccess), gap },
+    pages: { subjects: pages.map(withAccess), gap: unasked },
     envelopes: { subjects: pages.flatMap(({ envelope }) => envelope ?? []), gap },
-    responses: { subjects: pages.flatMap(({ envelope, reply }) => (envelope ? reply : [])), gap },
+    responses: { subjects: pages.flatMap(({ envelope, reply }) => (envelope ? reply : [])), gap: unasked },
     resources: { subjects: lists.flatMap(({ resources }) => resources.map(({ subject }) => subject)), gap },
   };
 }

@@ -68,7 +68,7 @@ export async function examineNode(node: DuadpNode, context: Collecting): Promise
     examineNodeDids(node, observer),
     ...lists.map((list) => examinePaging(list, observer)),
     ...queried.map((list) => examineFilters(list, observer)),
-    examineWebFinger(node, resources, target.host, observer),
+    examineWebFinger(node, resources, context),
     examineValidation(node, context),
   ]);
   const canary = await examineWithCanary(context, { node, lists, peers: federation.peers });

@@ -27,7 +27,9 @@ function namesFor({ subject, type, name, gaid }: Resource, domain: string): stri
 }
 
 function disagreements({ subject, did }: Resource, fields: Record<string, string>, now: number): Problem[] {
-  const listed = { kind: textAt(subject.value, 'kind'), did, status: statusIn(subject.value) };
+  // A record has no way to spell a custom kind.
+  const kind = Object.values(KINDS).find((known) => known === textAt(subject.value, 'kind'));
+  const listed = { kind, did, status: statusIn(subject.value) };
   const differences = Object.entries(listed).flatMap(([key, value]) => {
     if (value === undefined || fields[key] === undefined || fields[key] === value) return [];
     const details = { found: quote(fields[key]), expected: quote(value) };

@@ -37,7 +37,7 @@ const BY_RESOURCE: Record<string, CollectionSpec> = {
   signatures: published("Each resource's `signature`.", 'algorithm', 'value', 'signer', 'timestamp'),
   verifications: staged('What came of verifying each signature.', ['verifies', 'attributed', 'identified']),
   hashes: staged("Each resource's `content_hash`.", ['matches']),
-  items: staged('Each request for one resource by name.', ['found', 'unknown']),
+  items: staged('Each request for one resource by name.', ['found']),
   webfingerQueries: staged('Each WebFinger query for a listed GAID.', ['answers']),
   webfingerAnswers: published('Each answer to one.', 'subject', 'links', 'properties'),
 };
@@ -68,6 +68,7 @@ export const COLLECTIONS: Record<string, CollectionSpec> = {
   totals: staged("Each list's `meta.total`, held against the items on all of its pages.", ['total']),
   paging: staged('Each request that tries `page` or `limit`.', ['pages', 'defaults', 'ceiling']),
   filters: staged('Each request that tries a filter.', ['filters'], 'filter'),
+  unknownNames: staged('Each request for a name that does not exist.', ['unknown']),
   errors: staged('Each error that a list endpoint was led to give.', ['json'], 'status', 'body'),
   ...BY_RESOURCE,
   webfingerService: staged('Each request that tries the manners of a working WebFinger.', ['refuses', 'cors']),

@@ -7,8 +7,10 @@ import { listAt, member, plural, textAt } from '../../values.js';
 import { contentOf, type FetchFact, subjectAt } from '../common/documents.js';
 import type { Endpoint } from './manifest.js';
 import { isStatus, replySubject, withQuery } from './replies.js';
+import { signedPart } from './signing-input.js';
 
 export const LARGEST_PAGE = 100;
+export const PAGE_UNREAD = 'page-unread';
 
 export interface Page {
   fetched: Fetched;
@@ -59,6 +61,13 @@ export function keyOf(item: unknown): string {
   return JSON.stringify(name === undefined ? [item] : id);
 }
 
+/** All of an item that trust rests on. Two copies that differ in it are both examined. */
+function essenceOf(item: unknown): string {
+  const signature = member(item, 'signature', 'value');
+  const standing = [member(item, 'metadata', 'trust_tier'), member(item, 'identity', 'lifecycle', 'status')];
+  return JSON.stringify([keyOf(item), standing, signature, signature && signedPart(item)]);
+}
+
 const keysOf = ({ items = [] }: Page): string => items.map(keyOf).join();
 
 const isFull = ({ items = [], limit = 0 }: Page): boolean => items.length >= limit;
@@ -71,7 +80,7 @@ function itemsOn(page: Page): Item[] {
 
 /** What a page past the end gives is not specified, so a failure there is no fault. */
 function isPastTheEnd(failed: Page, last: Page, count: number): boolean {
-  const isRefused = isStatus(failed.fetched, 400, 404, 416, 422);
+  const isRefused = isStatus(failed.fetched, 400, 403, 404, 416, 422);
   return count >= (last.total ?? 0) ? isRefused || !isFull(last) : isRefused && !isFull(last);
 }
 
@@ -80,14 +89,15 @@ export async function walk(endpoint: Endpoint, observer: Observer): Promise<Walk
   const front = await readPage(endpoint, {}, observer);
   if (!front.items) return { front, pages: [front], items: [] };
   const large = await readPage(endpoint, { limit: LARGEST_PAGE }, observer);
-  const size: Record<string, number> = large.items ? { limit: LARGEST_PAGE } : {};
+  const takesLimit = !!large.items && large.items.length >= Math.min(front.items.length, LARGEST_PAGE);
+  const size: Record<string, number> = takesLimit ? { limit: LARGEST_PAGE } : {};
 
   const pages = new Set([front]);
   const items: Item[] = [];
   const seen = new Set<string>();
   let gap: Problem | undefined;
   let hasRepeats = false;
-  let last = large.items ? large : front;
+  let last = takesLimit ? large : front;
   for (let page = last, number = 2; page.items?.length; number++) {
     const fresh = itemsOn(page).filter(({ subject }) => !seen.has(JSON.stringify(subject.value)));
     const isSameAgain = page !== last && keysOf(page) === keysOf(last);
@@ -106,11 +116,11 @@ export async function walk(endpoint: Endpoint, observer: Observer): Promise<Walk
     page = await readPage(endpoint, { ...size, page: number }, observer);
     if (!page.items && !isPastTheEnd(page, last, items.length)) {
       pages.add(page);
-      gap = unobserved('page-unread', `${page.fetched.url} could not be read`);
+      gap = unobserved(PAGE_UNREAD, `${page.fetched.url} could not be read`);
     }
   }
-  const keys = new Set(items.map(({ subject }) => keyOf(subject.value)));
-  const onlyInFront = gap ? [] : itemsOn(front).filter(({ subject }) => !keys.has(keyOf(subject.value)));
+  const walked = new Set(items.map(({ subject }) => essenceOf(subject.value)));
+  const onlyInFront = itemsOn(front).filter(({ subject }) => !walked.has(essenceOf(subject.value)));
   const all = items.concat(onlyInFront);
   if (hasRepeats && (last.total ?? 0) > all.length) {
     const reached = `${plural(all.length, 'item')} of the ${last.total} that it reports`;

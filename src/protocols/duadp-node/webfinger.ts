@@ -1,10 +1,10 @@
 import type { Facts, Subject } from '../../engine/facts.js';
 import type { Fetched } from '../../observe/fetch.js';
-import type { Observer } from '../../observe/observer.js';
 import { fault, type Problem } from '../../observe/problems.js';
 import { quote } from '../../secrets.js';
 import { distinct, textAt } from '../../values.js';
 import { contentOf } from '../common/documents.js';
+import type { Collecting } from '../protocol.js';
 import { UNKNOWN_NAME } from './items.js';
 import type { Resource } from './lists.js';
 import type { DuadpNode } from './manifest.js';
@@ -23,23 +23,20 @@ function answerProblem(fetched: Fetched, gaid: string): Problem | undefined {
 }
 
 /** WebFinger is at the root of the node's host or, for a node that TXT places elsewhere, at that of the domain. */
-async function serviceFor(gaid: string, node: DuadpNode, domain: string, observer: Observer): Promise<string> {
-  const places = distinct([...node.manifestUrls, `https://${domain}`].flatMap((at) => URL.parse(PATH, at)?.href ?? []));
+async function serviceFor(gaid: string, node: DuadpNode, { observer, target }: Collecting): Promise<string> {
+  const roots = target.url ? node.manifestUrls : [...node.manifestUrls, `https://${target.host}`];
+  const places = distinct(roots.flatMap((at) => URL.parse(PATH, at)?.href ?? []));
   for (const place of places) {
     if ((await observer.fetchJson(withQuery(place, { resource: gaid }))).document) return place;
   }
   return places[0] as string;
 }
 
-export async function examineWebFinger(
-  node: DuadpNode,
-  resources: Resource[],
-  domain: string,
-  observer: Observer,
-): Promise<Facts> {
+export async function examineWebFinger(node: DuadpNode, resources: Resource[], context: Collecting): Promise<Facts> {
+  const { observer, target } = context;
   const { sample, gap } = sampleOf(resources.filter(({ gaid }) => gaid));
   if (!sample[0]?.gaid) return {};
-  const service = await serviceFor(sample[0].gaid, node, domain, observer);
+  const service = await serviceFor(sample[0].gaid, node, context);
   const asked = await askInTurn(sample, async ({ gaid = '', subject }) => {
     const fetched = await observer.fetchJson(withQuery(service, { resource: gaid }));
     const problem = answerProblem(fetched, gaid);
@@ -53,7 +50,7 @@ export async function examineWebFinger(
   const [first] = answered;
   if (first) {
     const unknown = await observer.fetchJson(
-      withQuery(service, { resource: `agent://${domain}/skills/${UNKNOWN_NAME}` }),
+      withQuery(service, { resource: `agent://${target.host}/skills/${UNKNOWN_NAME}` }),
     );
     const bare = await observer.fetchJson(service);
     const isShared = first.reply.value.headers?.['access-control-allow-origin'] !== undefined;

@@ -16,12 +16,17 @@ import {
   type WriteSession,
 } from './session.js';
 
-/** Sends a new description, and looks whether it took. */
-async function change(session: WriteSession, draft: Draft, sender: Sender, by: string): Promise<[Fetched, boolean]> {
+/** Sends a new description, and looks whether it took. That cannot be told of a resource that is not served. */
+async function change(
+  session: WriteSession,
+  draft: Draft,
+  sender: Sender,
+  by: string,
+): Promise<[Fetched, boolean | undefined]> {
   const description = `${draft.metadata.description} Changed by ${by}.`;
   const reply = await session.send('PUT', session.urlOf(draft), sender, withMetadata(draft, { description }));
   const served = await session.send('GET', session.urlOf(draft), NOBODY);
-  return [reply, textAt(served.document?.value, 'metadata', 'description') === description];
+  return [reply, served.document && textAt(served.document.value, 'metadata', 'description') === description];
 }
 
 async function probeIntruder(session: WriteSession, draft: Draft, sender: Sender, who: string): Promise<void> {
@@ -38,9 +43,8 @@ export async function probeUpdates(
   hasSecondToken: boolean,
 ): Promise<void> {
   const [reply, isChanged] = await change(session, draft, OWNER, 'its publisher');
-  const ignored = isChanged
-    ? null
-    : fault('not-applied', 'an update is accepted, but the old resource is still served');
+  const ignored =
+    isChanged !== false ? null : fault('not-applied', 'an update is accepted, but the old resource is still served');
   session.record('updated', reply, statusProblem(reply, 'an update by the publisher', 200, 201, 204) ?? ignored);
 
   await probeIntruder(session, draft, NOBODY, 'someone with no credentials');

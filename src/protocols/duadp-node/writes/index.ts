@@ -46,9 +46,8 @@ async function writeResources(node: DuadpNode, lists: List[], context: Collectin
   const drafts = new Drafts(observer.io, namespaces[0] as string, list.type, node.manifest.label);
   try {
     const draft = drafts.named('sound');
-    const isCreated = await probeCreation(session, draft, namespaces);
-    await probeAuthentication(session, drafts, observer.io.nonce('invented token'));
-    if (isCreated) {
+    if (await probeCreation(session, draft, namespaces)) {
+      await probeAuthentication(session, drafts, observer.io.nonce('invented token'));
       await probeValidation(session, drafts);
       await probeTiers(session, drafts);
       await probeUpdates(session, drafts, draft, !!run.credentials?.includes(SECOND_WRITE_TOKEN));

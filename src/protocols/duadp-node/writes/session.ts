@@ -58,7 +58,7 @@ export function refusalProblem(fetched: Fetched, what: string, ...statuses: numb
 export class WriteSession {
   readonly subjects: Subject[] = [];
   readonly notes: string[] = [];
-  private readonly stored = new Map<string, Sender>();
+  private readonly stored = new Map<string, { publisher: Sender; isCertain: boolean }>();
 
   constructor(
     private readonly observer: Observer,
@@ -86,7 +86,8 @@ export class WriteSession {
     const fetched = await this.send('POST', this.publishUrl, sender, draft);
     // A request that timed out, or that the server failed on, may still have been stored.
     const isRefused = Math.floor((statusOf(fetched) ?? 0) / 100) === 4;
-    if (!isRefused && fetched.stoppedAt !== 'https') this.stored.set(this.urlOf(draft), sender);
+    if (!isRefused && fetched.stoppedAt !== 'https')
+      this.stored.set(this.urlOf(draft), { publisher: sender, isCertain: succeeded(fetched) });
     return fetched;
   }
 
@@ -97,11 +98,12 @@ export class WriteSession {
 
   /** Deletes all that may have been stored, and names what is left. */
   async cleanUp(): Promise<void> {
-    for (const [url, publisher] of this.stored) {
+    for (const [url, { publisher, isCertain }] of this.stored) {
       let deletion = await this.send('DELETE', url, publisher.credential ? publisher : OWNER);
       if (isStatus(deletion, 401, 403) && !publisher.credential) deletion = await this.send('DELETE', url, publisher);
       const afterwards = await this.send('GET', url, NOBODY);
-      if ((succeeded(deletion) || isStatus(deletion, 410)) && !succeeded(afterwards)) continue;
+      const isGone = succeeded(deletion) || isStatus(deletion, 410) || (!isCertain && isStatus(deletion, 404));
+      if (isGone && !succeeded(afterwards)) continue;
       const cause = statusOf(deletion) === undefined ? deletion.problem?.message : `DELETE gave ${statusOf(deletion)}`;
       const certainty = succeeded(afterwards) ? 'left behind' : 'may have left behind';
       this.notes.push(`the write checks ${certainty} ${url} (${cause}); remove it by hand`);
