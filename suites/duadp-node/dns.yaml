@@ -40,7 +40,7 @@
   level: should
   basis: implied
   cite: duadp-spec#dns
-  needs: [duadp-node.manifest.parses]
+  needs: [duadp-node.manifest.endpoints]
   each: hints
   ifNone: not-applicable
   predicate: subset
