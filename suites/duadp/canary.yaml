@@ -45,7 +45,7 @@
   level: must
   basis: stated
   cite: duadp#security
-  needs: [duadp.canary.asks-peers]
+  needs: [duadp.canary.stays-local]
   optIn: canary
   forBadge: false
   each: canary

@@ -30,13 +30,15 @@ export interface Loop {
 export function echoing(
   io: Io,
   { tag, rounds, reply }: { tag: string; rounds: number; reply: CanaryReply },
-  destination: (visit: Visit) => Pick<HttpRequest, 'method' | 'url' | 'body'>,
+  destination: (search: string, visit: Visit) => Pick<HttpRequest, 'method' | 'url' | 'body'>,
 ): Loop {
   const echoes: Promise<HttpOutcome>[] = [];
   const respond: Role['respond'] = async (visit, label) => {
     if (echoes.length >= rounds) return reply;
     const manner = { label, ownConnection: true, unpaced: true, maxBytes: 2 ** 16 };
-    const echo = io.http({ ...destination(visit), headers: endToEnd(visit.headers), ...manner });
+    // Of the visit's own path, only the query is kept.
+    const search = visit.path.replace(/^[^?]*|#.*/g, '');
+    const echo = io.http({ ...destination(search, visit), headers: endToEnd(visit.headers), ...manner });
     echoes.push(echo);
     await echo;
     return reply;

@@ -1,4 +1,5 @@
 import type { Facts, Vocabulary } from '../../../engine/facts.js';
+import { canaryOf } from '../../common/canary.js';
 import type { Collecting } from '../../protocol.js';
 import type { Peer } from '../federation.js';
 import type { List } from '../lists.js';
@@ -12,12 +13,29 @@ export interface ReadNode {
   peers: Peer[];
 }
 
-export const CANARY_VOCABULARY: Omit<Vocabulary, 'id'> = { collections: {}, predicates: {} };
+export const CANARY_VOCABULARY: Omit<Vocabulary, 'id'> = {
+  predicates: {},
+  collections: {
+    canary: {
+      about: 'Each search in which the canary played a part.',
+      fields: ['role'],
+      stages: ['asked', 'unasked', 'merged', 'attributed', 'once', 'bounded', 'timed', 'survived', 'degraded'],
+    },
+    applications: {
+      about: 'Each registration of the canary as a peer.',
+      fields: ['role'],
+      stages: ['admitted', 'gossiped', 'refused', 'contained'],
+    },
+  },
+};
 
 /** Called for each node in turn, after it has been read and before the write checks. */
 export async function examineWithCanary(
-  _context: Collecting,
-  _found: ReadNode,
+  context: Collecting,
+  found: ReadNode,
 ): Promise<{ facts: Facts; notes: string[] }> {
-  return { facts: {}, notes: [] };
+  const canary = canaryOf(context);
+  const federation = found.node.endpoints.get('federation');
+  if (!canary || !federation) return { facts: {}, notes: [] };
+  return (await import('./probes.js')).probeNode(context, canary, found, federation);
 }

@@ -30,10 +30,11 @@ async function probeDepth(prober: Prober, fanOut: number): Promise<{ subject: Su
   const { finalUrl } = mesh.first.fetched;
   const url = new URL(finalUrl).origin === new URL(mesh.url).origin ? finalUrl : mesh.url;
   const settings = { tag: prober.tagOf('loop'), rounds: canary.rounds, reply: prober.replyWith([prober.agent]) };
-  const loop = echoing(observer.io, settings, ({ path, body }) => {
-    const { search } = new URL(path.replace(/^[^?]*/, ''), url);
-    return { method: 'POST', url: search ? new URL(search, url).href : url, body };
-  });
+  const loop = echoing(observer.io, settings, (search, { body }) => ({
+    method: 'POST',
+    url: new URL(search, url).href,
+    body,
+  }));
   const open = await prober.open('loop', {
     ...loop.role,
     claims: (visit) => visit.method === 'POST' && loop.role.claims(visit),

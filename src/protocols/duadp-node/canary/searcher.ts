@@ -1,0 +1,77 @@
+import type { CanaryReply, Role } from '../../../evidence/canary.js';
+import type { Observer } from '../../../observe/observer.js';
+import { fault, type Problem } from '../../../observe/problems.js';
+import { listAt, member, textAt } from '../../../values.js';
+import type { CanaryPeer, Probe } from '../../common/canary.js';
+import type { List } from '../lists.js';
+import { KINDS } from '../manifest.js';
+import { withQuery } from '../replies.js';
+import { identityAt, listReply } from './resident.js';
+
+export interface Search extends Probe {
+  /** Why the reply is not a list. */
+  problem?: Problem;
+  /** How often the canary's resource is in it. */
+  found: number;
+}
+
+interface Manner extends Partial<Omit<Role, 'claims'>> {
+  federated?: boolean;
+  timeout?: number;
+}
+
+export interface OpenSearch {
+  settle(): Promise<void>;
+  close(): Promise<Search>;
+}
+
+/** Searches one of the node's lists while the canary plays a role. Each search is for a word of its own. */
+export class Searcher {
+  readonly identity: ReturnType<typeof identityAt>;
+
+  constructor(
+    readonly list: List,
+    readonly canary: CanaryPeer,
+    readonly observer: Observer,
+    /** Tells this node's probes from those of another at the same domain. */
+    private readonly scope: string,
+  ) {
+    this.identity = identityAt(canary.url, observer.io);
+  }
+
+  tagOf(name: string): string {
+    return `assay${this.observer.io.nonce(`${this.scope} ${name}`)}`;
+  }
+
+  /** A list that holds the one match of a search, `times` over. */
+  hit(name: string, times = 1): CanaryReply {
+    const tag = this.tagOf(name);
+    const uri = `agent://${new URL(this.canary.url).hostname}/${this.list.type}/${tag}`;
+    const metadata = { name: tag, version: '1.0.0', description: tag, uri, trust_tier: 'community' };
+    const resource = { apiVersion: 'ossa/v0.4', kind: KINDS[this.list.type], metadata, spec: {} };
+    return listReply(Array(times).fill(resource), this.identity);
+  }
+
+  async open(name: string, { federated = true, timeout, ...role }: Manner = {}): Promise<OpenSearch> {
+    const tag = this.tagOf(name);
+    const watch = this.canary.watch(`${this.scope} ${name}`, {
+      respond: () => this.hit(name),
+      ...role,
+      // Applicants under other paths may be the node's peers too.
+      claims: ({ method, path }) => method === 'GET' && path.startsWith('/api/') && path.includes(tag),
+    });
+    const url = withQuery(this.list.endpoint.url, { search: tag, ...(federated && { federated: 'true' }) });
+    const fetched = await this.observer.send(url, { timeout });
+    const isList = Array.isArray(member(fetched.document?.value, 'data'));
+    const problem = fetched.problem ?? (isList ? undefined : fault('not-a-list', 'the reply has no "data"'));
+    const found = listAt(fetched.document?.value, 'data').filter((item) => textAt(item, 'metadata', 'name') === tag);
+    return {
+      settle: watch.settle,
+      close: async () => ({ fetched, problem, found: found.length, sighting: await watch.close() }),
+    };
+  }
+
+  async run(name: string, manner?: Manner): Promise<Search> {
+    return (await this.open(name, manner)).close();
+  }
+}
