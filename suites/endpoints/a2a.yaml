@@ -166,6 +166,19 @@
     Configure the agent's public https:// URL. Many frameworks otherwise write the address that they listen on into
     the card.
 
+- id: endpoints.a2a.card-lists-endpoint
+  title: A card that is found at the origin lists the declared endpoint
+  level: may
+  basis: implied
+  cite: agentroot#record-types
+  optIn: endpoints
+  needs: [endpoints.a2a.card-found]
+  each: originCards
+  ifNone: not-applicable
+  predicate: advertised
+  note: Only paths are compared. It does not apply to a DUADP agent whose one endpoint also stands for MCP.
+  fix: Declare an address that the card lists, or the URL of this agent's own card.
+
 - id: endpoints.a2a.interface-binding
   title: Each address in the card answers in its declared binding
   level: should

@@ -59,6 +59,10 @@
   cite: a2a#discovery
   level: must
   checks: [endpoints.a2a.card-found, endpoints.a2a.card-path]
+- requirement: A record's endpoint is the agent's card, or the service that the card describes.
+  cite: agentroot#record-types
+  level: may
+  checks: [endpoints.a2a.card-lists-endpoint]
 - requirement: JSON that is sent over a network has no byte order mark.
   cite: rfc8259#encoding
   level: must

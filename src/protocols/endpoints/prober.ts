@@ -1,12 +1,13 @@
+import { LIMITS, type LimitName } from '../../limits.js';
 import { canonicalUrl, parseUrl, parseWebUrl } from '../../names.js';
 import type { EventMatch } from '../../net/transport.js';
 import { type Fetched, type FetchOptions, urlProblem } from '../../observe/fetch.js';
 import type { HeldStream } from '../../observe/observer.js';
 import type { Problem } from '../../observe/problems.js';
+import { pastLimit } from '../../observe/problems.js';
 import { plural, remember } from '../../values.js';
 import type { Collecting } from '../protocol.js';
 import { addressProblem } from './address.js';
-import { LIMITS, type LimitName, pastLimit } from './budgets.js';
 
 /** The timeouts that the probes of one origin have met. */
 interface Lane {

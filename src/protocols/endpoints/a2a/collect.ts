@@ -1,7 +1,7 @@
 import type { Facts, Staged, Subject } from '../../../engine/facts.js';
 import { notAttempted } from '../../../observe/problems.js';
 import { quote } from '../../../secrets.js';
-import { listAt, remember } from '../../../values.js';
+import { listAt, remember, textsAt } from '../../../values.js';
 import { derivedFrom } from '../../common/documents.js';
 import type { Collecting, DeclaredEndpoint } from '../../protocol.js';
 import { addressProblem, foreignAddressProblem } from '../address.js';
@@ -13,6 +13,8 @@ import { findCard, namesCard } from './search.js';
 import { examineSignatures } from './signatures.js';
 
 type Advertised = Interface & Staged;
+
+const isUsable = (one: Advertised): boolean => isOverHttp(one) && !one.stages.address;
 
 /** Each address of a card, judged from its text. */
 function advertisedBy(card: Subject, auditedHost: string): Advertised[] {
@@ -31,7 +33,7 @@ function advertisedBy(card: Subject, auditedHost: string): Advertised[] {
 
 async function collectInterfaces(context: Collecting, cards: Subject[]): Promise<Facts> {
   const advertised = cards.flatMap((card) => advertisedBy(card, context.target.host));
-  const usable = advertised.filter((one) => isOverHttp(one) && !one.stages.address);
+  const usable = advertised.filter(isUsable);
   const { probed, gap } = await survey(context, usable, {
     kind: 'a2a',
     variant: ({ binding, version, tenant }) => [binding, version, tenant].join(' '),
@@ -68,9 +70,21 @@ export async function collectA2a(context: Collecting, endpoints: DeclaredEndpoin
   });
   // Several services of one origin may lead to one card, which is examined once.
   const byUrl = new Map<string, Subject[]>();
-  const searches = probed.map(({ url, seen: { card, stages }, evidence }) => {
+  const borrowings: Subject[] = [];
+  const searches = probed.map(({ url, members, seen: { card, stages }, evidence }) => {
     const search = { label: url, value: { url, cardUrl: card?.url, stages }, evidence };
-    if (card) remember(byUrl, card.finalUrl, () => publishedIn(card, search));
+    const [found] = card ? remember(byUrl, card.finalUrl, () => publishedIn(card, search)) : [];
+    // Only a card that was taken from the origin may be another agent's. An endpoint that also serves MCP may be that alone.
+    const isBorrowed = found && !card?.url.startsWith(url.replace(/\/*(?:\?.*)?$/, '')) && !namesCard(members[0]);
+    const isShared = members.every(({ declaredBy }) => textsAt(declaredBy.value, 'protocols').includes('mcp'));
+    if (isBorrowed && !isShared) {
+      borrowings.push(
+        derivedFrom(search, {
+          url,
+          addresses: advertisedBy(found, context.target.host).flatMap((one) => (isUsable(one) ? one.url : [])),
+        }),
+      );
+    }
     return search;
   });
   const cards = [...byUrl.values()].flat();
@@ -81,6 +95,7 @@ export async function collectA2a(context: Collecting, endpoints: DeclaredEndpoin
   ]);
   return {
     cardSearches: { subjects: searches, gap },
+    originCards: { subjects: borrowings },
     cards: { subjects: cards },
     v03Cards: { subjects: ofEdition('0.3') },
     v1Cards: { subjects: ofEdition('1.0') },

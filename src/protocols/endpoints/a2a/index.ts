@@ -1,5 +1,7 @@
-import type { Predicate } from '../../../engine/facts.js';
+import { NOT_APPLICABLE, type Predicate } from '../../../engine/facts.js';
+import { parseUrl } from '../../../names.js';
 import { fault } from '../../../observe/problems.js';
+import { quote } from '../../../secrets.js';
 import type { Area } from '../subjects.js';
 import { collectA2a } from './collect.js';
 import type { Form } from './signed-forms.js';
@@ -16,17 +18,33 @@ const specifiedForm: Predicate<{ forms: Form[] }> = {
   },
 };
 
+const advertised: Predicate<{ url: string; addresses: string[] }> = {
+  about: 'One of the addresses has the path of the URL, or a path below it. Hosts are not compared.',
+  reads: ['url', 'addresses'],
+  test({ url, addresses }) {
+    const folderOf = (text: string): string => `${parseUrl(text)?.pathname}/`.replace(/\/+$/, '/');
+    if (addresses.length === 0) return NOT_APPLICABLE;
+    if (addresses.some((address) => folderOf(address).startsWith(folderOf(url)))) return [];
+    const message = "the only card is the origin's, which does not list this endpoint and may be another agent's";
+    return [fault('not-in-card', message, { found: quote(addresses), expected: quote(url) })];
+  },
+};
+
 const CARD_FIELDS = ['name', 'description', 'version', 'capabilities', 'skills', 'provider', 'signatures'];
 
 export const A2A: Area = {
   kinds: ['a2a', 'a2a-card'],
   collect: collectA2a,
-  predicates: { 'specified-form': specifiedForm },
+  predicates: { advertised, 'specified-form': specifiedForm },
   collections: {
     cardSearches: {
       about: 'Each distinct URL that is declared to be an A2A agent or its card, and where the card was found.',
       fields: ['url', 'cardUrl'],
       stages: ['address', 'found', 'path', 'bom'],
+    },
+    originCards: {
+      about: "Each endpoint whose card is that of its origin, with the card's addresses.",
+      fields: ['url', 'addresses'],
     },
     cards: { about: 'Each A2A card.', fields: CARD_FIELDS, published: true },
     v03Cards: {

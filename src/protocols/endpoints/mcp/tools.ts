@@ -1,9 +1,8 @@
-import { LIMITS as SHARED } from '../../../limits.js';
+import { LIMITS } from '../../../limits.js';
 import type { Fetched } from '../../../observe/fetch.js';
-import { about, fault, type Problem, pastLimit as sharedPast } from '../../../observe/problems.js';
+import { about, fault, type Problem, pastLimit } from '../../../observe/problems.js';
 import { quote } from '../../../secrets.js';
 import { member, textAt } from '../../../values.js';
-import { LIMITS, pastLimit } from '../budgets.js';
 import { describeAnswer, METHOD_NOT_FOUND } from '../json-rpc.js';
 import { refusalIn } from '../refusals.js';
 import type { Channel } from './channels.js';
@@ -35,8 +34,8 @@ export async function listTools(channel: Channel, offersTools: boolean): Promise
         : fault('no-tool-list', `tools/list gets ${describeAnswer(answer)}`);
       return { tools, problem, refusal: answer.fetched };
     }
-    if (tools.length + items.length > SHARED.entries)
-      return { tools, problem: sharedPast('entries', 'the list of tools') };
+    if (tools.length + items.length > LIMITS.entries)
+      return { tools, problem: pastLimit('entries', 'the list of tools') };
     tools = tools.concat(items);
     cursor = textAt(answer.result, 'nextCursor');
     if (cursor === undefined) return { tools };

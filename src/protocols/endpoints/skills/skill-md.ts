@@ -1,9 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import { LIMITS as SHARED } from '../../../limits.js';
+import { LIMITS } from '../../../limits.js';
 import { type Document, nestsDeeperThan } from '../../../observe/json.js';
-import { fault, type Position, type Problem } from '../../../observe/problems.js';
+import { fault, type Position, type Problem, pastLimit } from '../../../observe/problems.js';
 import { isObject, stepsOf } from '../../../values.js';
-import { LIMITS, pastLimit } from '../budgets.js';
 
 export interface SkillMd {
   hasBom: boolean;
@@ -28,7 +27,7 @@ function whyNoFrontMatter(lines: string[]): Problem {
 /** An alias can make a value hold itself, and nothing that reads the value afterwards would end. */
 function isPlainTree(value: unknown): boolean {
   try {
-    return !nestsDeeperThan(JSON.stringify(value), SHARED.jsonDepth);
+    return !nestsDeeperThan(JSON.stringify(value), LIMITS.jsonDepth);
   } catch {
     return false;
   }
