@@ -71,10 +71,10 @@ export async function findCard({ url, members }: Group<DeclaredEndpoint>, prober
         stages: { address: null, found: null, path, bom: fetched.document?.hasBom ? BYTE_ORDER_MARK : null },
       };
     }
-    // A service owes no answer to a GET, so what it says there explains nothing.
-    if (isService) continue;
+    // A service owes no answer to a GET, so its refusal explains nothing. Its silence may still hide a card.
+    if (isService && fetched.problem?.outcome !== 'inconclusive') continue;
     misses.push({ url: place, problem: documentProblem(fetched, 'A2A') ?? NOT_A_CARD });
-    if (fetched.stoppedAt === 'connection' && fetched.redirects.length === 0) break;
+    if (!isService && fetched.stoppedAt === 'connection' && fetched.redirects.length === 0) break;
   }
   return { stages: { address: null, found: whyNotFound(misses) } };
 }

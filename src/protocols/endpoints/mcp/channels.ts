@@ -1,7 +1,7 @@
 import { parseUrl } from '../../../names.js';
 import type { EventMatch } from '../../../net/transport.js';
 import type { Fetched } from '../../../observe/fetch.js';
-import { about, fault, type Problem } from '../../../observe/problems.js';
+import { about, fault, type Problem, unobserved } from '../../../observe/problems.js';
 import { TOOL } from '../../../package.js';
 import { quote } from '../../../secrets.js';
 import { type Answer, answerTo, rpcBody } from '../json-rpc.js';
@@ -36,6 +36,16 @@ export function isVisibleAscii(text: string): boolean {
   return /^[\x21-\x7e]+$/.test(text);
 }
 
+const SUSPENDED = unobserved(
+  'stream-suspended',
+  'the server closes its stream to be resumed later, which this tool does not do',
+);
+
+/** From 2025-11-25, a server that has given an event id may close the stream before it answers. */
+function isSuspended({ fetched: { events, response, problem }, result, error }: Answer): boolean {
+  return !!events && !problem && !error && result === undefined && /^id:/m.test(String(response?.body));
+}
+
 /** Streamable HTTP: one POST for each message. */
 export class StreamableChannel implements SessionChannel {
   sessionId?: string;
@@ -51,7 +61,11 @@ export class StreamableChannel implements SessionChannel {
     const id = ++this.lastId;
     const headers = { ...POST_HEADERS, ...this.sessionHeaders, ...extraHeaders };
     const body = rpcBody(method, params, id);
-    return answerTo(id, await this.prober.send(this.url, { method: 'POST', headers, body, until: replyTo(id) }));
+    const answer = answerTo(
+      id,
+      await this.prober.send(this.url, { method: 'POST', headers, body, until: replyTo(id) }),
+    );
+    return isSuspended(answer) ? { fetched: { ...answer.fetched, problem: SUSPENDED } } : answer;
   }
 
   notify(method: string): Promise<Fetched> {
