@@ -1,6 +1,6 @@
 import { counts, type FailOn } from '../ci/gate.js';
 import type { Result } from '../engine/check.js';
-import { count } from '../render/shown.js';
+import { grouped } from '../values.js';
 import type { Change } from './model.js';
 
 export type Difference = Omit<Change, 'target' | 'profile'>;
@@ -28,7 +28,7 @@ function difference(
   if (before?.outcome === 'fail') {
     const [was, now] = [findingsIn(before), findingsIn(after)];
     const isWorse = canCount && isSameRule && now > was;
-    return isWorse ? { kind: 'regressed', message: `${count(now)} findings, up from ${count(was)}` } : undefined;
+    return isWorse ? { kind: 'regressed', message: `${grouped(now)} findings, up from ${grouped(was)}` } : undefined;
   }
   if (isClean(before) && isSameRule) return { kind: 'regressed', message: first ?? after.title };
   const why = !before ? 'the check is new' : isSameRule ? 'it was not decided before' : 'the check itself has changed';

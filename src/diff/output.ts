@@ -1,6 +1,6 @@
-import { count, shown } from '../render/shown.js';
+import { shown } from '../render/shown.js';
 import { painter, type Style, type Terminal } from '../render/terminal.js';
-import { plural } from '../values.js';
+import { grouped, plural } from '../values.js';
 import { CHANGE_KINDS, type ChangeKind, DIFF_FORMAT, type Diff } from './model.js';
 
 const STYLES: Record<ChangeKind, Style> = {
@@ -33,7 +33,7 @@ export function* diffText({ before, after, notes, changes, summary }: Diff, term
     yield `  ${paint(lead, regression ? 'red' : STYLES[kind])}  ${shown(`${what}: ${message}`)}\n`;
   }
   const tally = CHANGE_KINDS.filter((kind) => summary[kind] > 0).map(
-    (kind) => `${count(summary[kind])} ${inWords(kind)}`,
+    (kind) => `${grouped(summary[kind])} ${inWords(kind)}`,
   );
   const outcome =
     summary.regressions > 0

@@ -1,8 +1,7 @@
 import type { Result } from '../engine/check.js';
 import type { Agent, Profile, Report } from '../report/report.js';
-import { plural } from '../values.js';
+import { grouped, plural } from '../values.js';
 import { isOrphan, kindOf } from './outline.js';
-import { count } from './shown.js';
 
 export type StepName = 'DNS' | 'Document' | 'Key' | 'Badge';
 
@@ -19,12 +18,16 @@ export interface Step {
 /** By the second part of a check's id. Any other area is about the document. */
 const AREAS: [StepName, RegExp][] = [
   ['DNS', /^(?:dns|dnssec|txt|srv)$/],
-  ['Key', /^(?:trust|attestation|signature|key|did|identity)s?$/],
+  ['Key', /^(?:trust|tier|attestation|signature|key|did)s?$/],
   ['Badge', /^badges?$/],
 ];
 
-function stepOf({ check }: { check: string }): StepName {
-  return AREAS.find(([, pattern]) => pattern.test(check.split('.')[1] ?? ''))?.[0] ?? 'Document';
+/** How a server behaves is no link of the chain. */
+const BEHAVIOUR = /^(?:mesh|canary|write|account|filter|paging|error|webfinger|validate)$/;
+
+function stepOf({ check }: { check: string }): StepName | undefined {
+  const area = check.split('.')[1] ?? '';
+  return BEHAVIOUR.test(area) ? undefined : (AREAS.find(([, pattern]) => pattern.test(area))?.[0] ?? 'Document');
 }
 
 type Sight = Omit<Step, 'name'>;
@@ -55,7 +58,7 @@ function documentSight({ documents }: Profile, agents: Agent[]): Sight {
 function shareSight(agents: Agent[], has: (agent: Agent) => boolean, done: string, none: string): Sight {
   const total = agents.filter(has).length;
   if (total === 0) return { state: 'missing', headline: none, details: [] };
-  const headline = `${count(total)} of ${count(agents.length)} ${done}`;
+  const headline = `${grouped(total)} of ${grouped(agents.length)} ${done}`;
   return { state: total === agents.length ? 'holds' : 'partial', headline, details: [] };
 }
 

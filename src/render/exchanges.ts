@@ -1,3 +1,4 @@
+import type { Sighting } from '../evidence/canary.js';
 import type { DnsExchange, HttpExchange } from '../evidence/evidence.js';
 import { addressOf, type DnsRecord, decodeMessage, malformationOf, stringsOf } from '../net/dns-wire.js';
 import type { Position } from '../observe/problems.js';
@@ -7,7 +8,7 @@ import { cut } from './shown.js';
 
 export const WITHHELD = '[withheld: this report holds a secret]';
 
-const MOST = { records: 20, headers: 30, fieldCharacters: 600, lineCharacters: 240 };
+const MOST = { records: 20, visits: 3, headers: 30, fieldCharacters: 600, lineCharacters: 240 };
 
 /** Masking comes first, since a clipped secret would no longer match. */
 function clipped(text: string, most = MOST.fieldCharacters): string {
@@ -49,7 +50,7 @@ export interface Transcript {
   lines: string[];
 }
 
-export function dnsTranscript({ question, wire = '', failure }: DnsExchange, withhold: boolean): Transcript {
+function dnsTranscript({ question, wire = '', failure }: DnsExchange, withhold: boolean): Transcript {
   const asked = `${question.type} ${question.name || '.'}`;
   if (failure) return { asked, answer: failure.code, lines: [failure.message] };
   const bytes = Buffer.from(wire, 'base64');
@@ -76,8 +77,10 @@ function headerLines(mark: string, headers: Record<string, string> = {}): string
   return more > 0 ? [...lines, `${mark} and ${more} more`] : lines;
 }
 
+export type Exchange = DnsExchange | HttpExchange | Sighting;
+
 /** In the manner of `curl -v`, without the response's body. */
-export function httpTranscript({ request, peer, response, failure }: HttpExchange, withhold: boolean): Transcript {
+function httpTranscript({ request, peer, response, failure }: HttpExchange, withhold: boolean): Transcript {
   const asked = `${request.method} ${clipped(request.url)}`;
   const lines = [
     `> ${asked}`,
@@ -88,6 +91,31 @@ export function httpTranscript({ request, peer, response, failure }: HttpExchang
     ...(failure ? [`* ${failure.message}`] : []),
   ];
   return { asked, answer: failure?.code ?? String(response?.status), lines };
+}
+
+function canaryTranscript({ name, visits, count }: Sighting, withhold: boolean): Transcript {
+  const kept = visits.slice(0, MOST.visits);
+  const lines = kept.flatMap(({ method, path, headers, body, status, abandoned }) => [
+    '',
+    `< ${method} ${clipped(path)}`,
+    ...headerLines('<', headers),
+    ...(body ? [`< ${withhold ? WITHHELD : clipped(body)}`] : []),
+    abandoned ? '* the caller hung up' : status === undefined ? '* we kept silent' : `> ${status}`,
+  ]);
+  const answer = plural(count, 'request');
+  const rest = count > kept.length ? [`* and ${plural(count - kept.length, 'more request')}`] : [];
+  return {
+    asked: name,
+    answer,
+    lines: [`* the canary peer received ${answer} in the probe "${name}"`, ...lines, ...rest],
+  };
+}
+
+export function transcriptOf(exchange: Exchange, withhold: boolean): Transcript {
+  if ('request' in exchange) return httpTranscript(exchange, withhold);
+  if ('visits' in exchange) return canaryTranscript(exchange, withhold);
+  const transcript = dnsTranscript(exchange, withhold);
+  return { ...transcript, lines: [`; ${transcript.asked}`, ...transcript.lines] };
 }
 
 /** A response's masked lines, or why there are none to show. */

@@ -4,6 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { gate } from '../ci/gate.js';
 import { lint } from '../lint/lint.js';
 import { HOSTILE, SAMPLES, type Samples, SECRET, schemaErrors, serveSamples } from '../testing/sample-reports.js';
+import { auditScenario, labWith } from '../testing/scenarios.js';
 import { FORMATS } from './formats.js';
 import { renderHtml } from './html/page.js';
 import { terminalOf } from './terminal.js';
@@ -231,6 +232,14 @@ describe('html', () => {
     const page = renderHtml(reports.failing);
     expect(page).toMatch(/<mark data-line="\d+"> +&quot;transport&quot;: &quot;websocket&quot;/);
     expect(page).toContain('_agentroot.failing.test. TXT &quot;v=ar1 manifest=');
+  });
+
+  test('shows what the canary received', async () => {
+    const lab = await labWith('mesh-canary-endless');
+    const report = await auditScenario(lab, 'mesh-canary-endless').finally(() => lab.close());
+    expect(renderHtml(report)).toMatch(
+      /<summary>Evidence<\/summary>(?:(?!<\/details>).)*the canary peer received \d+ requests/s,
+    );
   });
 
   test('can withhold all evidence', () => {

@@ -1,7 +1,7 @@
 import type { Gated } from '../ci/gate.js';
 import type { KnownFailure } from '../ci/known.js';
-import { plural } from '../values.js';
-import { count, cut } from './shown.js';
+import { grouped, plural } from '../values.js';
+import { cut } from './shown.js';
 
 const MOST_STALE = 8;
 
@@ -17,7 +17,7 @@ export function gateNotes({ report, status, failOn, known, stale }: Gated, quote
   return [
     known.size > 0 && `The baseline covers ${plural(known.size, 'failing check')}.`,
     ...kept.map((entry) => `Stale baseline entry: ${quote(staleText(entry))}`),
-    more > 0 && `${count(more)} more entries are stale.`,
+    more > 0 && `${grouped(more)} more entries are stale.`,
     stale.length > 0 && 'Run with --update-baseline to remove stale entries.',
     status !== report.verdict && `With ${causes.filter(Boolean).join(' and ')}, this run exits as ${outcome}.`,
   ].filter((note) => typeof note === 'string');

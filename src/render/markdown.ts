@@ -2,7 +2,7 @@ import type { Gated } from '../ci/gate.js';
 import type { Verdict } from '../engine/verdict.js';
 import { parseWebUrl } from '../names.js';
 import type { Report } from '../report/report.js';
-import { plural } from '../values.js';
+import { grouped, plural } from '../values.js';
 import { gateNotes } from './gate-notes.js';
 import { findingLines } from './lines.js';
 import {
@@ -19,7 +19,7 @@ import {
   standingOf,
   tallyText,
 } from './outline.js';
-import { count, cut, shown } from './shown.js';
+import { cut, shown } from './shown.js';
 
 const MOST = { statements: 5, agents: 25, items: 10 };
 const VERDICTS: Record<Verdict, string> = {
@@ -54,7 +54,7 @@ function table(head: string[], rows: string[][]): string {
 
 function list(heading: string, items: string[]): string[] {
   const { kept, more } = cut(items, MOST.items);
-  const lines = [...kept, ...(more > 0 ? [`and ${count(more)} more`] : [])].map((item) => `- ${item}`);
+  const lines = [...kept, ...(more > 0 ? [`and ${grouped(more)} more`] : [])].map((item) => `- ${item}`);
   return items.length > 0 ? [`### ${heading}`, lines.join('\n')] : [];
 }
 
@@ -94,7 +94,7 @@ function agentBlocks(report: Report): string[] {
     overclaims(agent) ? `**${agent.provenTier}** (less than claimed)` : agent.provenTier,
   ]);
   const head = ['Name', 'Type', 'Profile', 'Claimed', 'Proven'];
-  return ['### Agents', table(head, rows), ...(more > 0 ? [`And ${count(more)} more.`] : [])];
+  return ['### Agents', table(head, rows), ...(more > 0 ? [`And ${grouped(more)} more.`] : [])];
 }
 
 function reportBlocks(gated: Gated): string[] {

@@ -2,15 +2,18 @@ import { type Citation, type Finding, LEVELS, type Outcome, type Result } from '
 import type { Verdict } from '../engine/verdict.js';
 import type { Agent, Profile, Report } from '../report/report.js';
 import { meetsTier } from '../report/tiers.js';
-import { distinct, plural, remember } from '../values.js';
-import { count } from './shown.js';
+import { distinct, grouped, plural, remember } from '../values.js';
 
 /** Findings that say the same thing about different places. */
 export interface Statement extends Pick<Finding, 'message' | 'found' | 'expected'> {
-  /** Each has its own `found` when they differ in that, and the statement then has none. */
-  spots: { place: string; found?: string }[];
-  /** The first of them, whose evidence stands for all. */
-  first: Finding;
+  spots: Spot[];
+}
+
+export interface Spot {
+  place: string;
+  /** Set when the findings of a statement differ in this, and the statement then has none. */
+  found?: string;
+  finding: Finding;
 }
 
 /** A row that needs attention, with the rows that it kept from running. */
@@ -71,13 +74,16 @@ export function statementsOf(findings: Finding[], report: Report): Statement[] {
   return [...alike.values()].map((same) => {
     const first = same[0] as Finding;
     const isUniform = same.every(({ found }) => found === first.found);
-    const spots = same.map((one) => ({ place: placeOf(one, report), found: isUniform ? undefined : one.found }));
+    const spots = same.map((one) => ({
+      place: placeOf(one, report),
+      found: isUniform ? undefined : one.found,
+      finding: one,
+    }));
     return {
       message: first.message,
       expected: first.expected,
       found: isUniform ? first.found : undefined,
       spots,
-      first,
     };
   });
 }
@@ -169,7 +175,7 @@ export function tallyOf(results: Result[]): { kind: IssueKind | Outcome; total: 
 
 export function tallyText(results: Result[]): string {
   return tallyOf(results)
-    .map(({ total, words }) => `${count(total)} ${words}`)
+    .map(({ total, words }) => `${grouped(total)} ${words}`)
     .join(', ');
 }
 
@@ -181,7 +187,7 @@ export function meaningOf({ verdict, kind, results }: Report): string {
       kind === 'lint' ? 'Every required check that needs no network passed.' : 'Every required check that ran passed.',
     fail: failed > 0 ? `${plural(failed, 'required check')} failed.` : 'A check that required checks need has failed.',
     inconclusive: 'A required check could not be decided, so this is neither a pass nor a failure.',
-    absent: 'Nothing is published here.',
+    absent: 'No record or document for agent discovery was found.',
   };
   return meanings[verdict];
 }
@@ -197,7 +203,7 @@ export function caveatsOf({ run, kind, containsSecrets }: Report): string[] {
     run.at !== undefined && `Expiry was judged at ${run.at}.`,
     selection.length > 0 && `Only some checks ran (${selection.join(' ')}).`,
     added.length + replaced.length > 0 &&
-      `The auditor's own suite added ${plural(added.length, 'check')} and replaced ${count(replaced.length)}.`,
+      `The auditor's own suite added ${plural(added.length, 'check')} and replaced ${grouped(replaced.length)}.`,
     containsSecrets && 'A secret was published. It is masked here, but the JSON report holds it as it was served.',
   ].filter((caveat) => typeof caveat === 'string');
 }

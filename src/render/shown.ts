@@ -28,7 +28,3 @@ export function cut<T>(items: readonly T[], most: number): { kept: T[]; more: nu
   const kept = items.slice(0, items.length === most + 1 ? undefined : most);
   return { kept, more: items.length - kept.length };
 }
-
-export function count(value: number): string {
-  return value.toLocaleString('en-US');
-}

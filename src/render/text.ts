@@ -1,7 +1,7 @@
 import { type Gated, worstVerdict } from '../ci/gate.js';
 import type { Verdict } from '../engine/verdict.js';
 import type { Report } from '../report/report.js';
-import { distinct, plural } from '../values.js';
+import { distinct, grouped, plural } from '../values.js';
 import { gateNotes } from './gate-notes.js';
 import { findingLines } from './lines.js';
 import {
@@ -19,7 +19,7 @@ import {
   standingOf,
   tallyText,
 } from './outline.js';
-import { count, cut, shown } from './shown.js';
+import { cut, shown } from './shown.js';
 import { aligned, type Paint, painter, type Style, type Terminal, wrap } from './terminal.js';
 
 const MOST = { statements: 5, agents: 12, notes: 10 };
@@ -111,7 +111,7 @@ class TextWriter {
       const more = result.findings.length + (result.omitted ?? 0) - 1;
       this.prose(
         INDENT,
-        `at ${first?.spots[0]?.place}: ${first?.message}${more > 0 ? ` (and ${count(more)} more)` : ''}`,
+        `at ${first?.spots[0]?.place}: ${first?.message}${more > 0 ? ` (and ${grouped(more)} more)` : ''}`,
         'dim',
       );
       return;
@@ -139,7 +139,7 @@ class TextWriter {
     const { kept, more } = cut(distinct(notes), MOST.notes);
     if (kept.length > 0) this.heading(verdict === 'absent' ? 'Near misses' : 'Notes');
     for (const note of kept) this.prose('  - ', note);
-    if (more > 0) this.prose(INDENT, `and ${count(more)} more`, 'dim');
+    if (more > 0) this.prose(INDENT, `and ${grouped(more)} more`, 'dim');
   }
 
   private skipped(skipped: Skipped[]): void {
@@ -162,7 +162,7 @@ class TextWriter {
       const line = body[index]?.join('  ') ?? '';
       this.lines.push(`  ${overclaims(agent) ? this.paint(`${line} (less than claimed)`, 'yellow') : line}`);
     }
-    if (more > 0) this.lines.push(this.paint(`  and ${count(more)} more`, 'dim'));
+    if (more > 0) this.lines.push(this.paint(`  and ${grouped(more)} more`, 'dim'));
   }
 
   private groups(groups: Group[], report: Report): void {

@@ -1,13 +1,11 @@
 import type { Finding } from '../../engine/check.js';
-import type { DnsExchange, HttpExchange } from '../../evidence/evidence.js';
+import type { HttpExchange } from '../../evidence/evidence.js';
 import type { Report } from '../../report/report.js';
-import { plural, remember } from '../../values.js';
-import { bodyOf, dnsTranscript, excerptOf, httpTranscript, type Transcript } from '../exchanges.js';
-import { count, cut } from '../shown.js';
+import { grouped, plural, remember } from '../../values.js';
+import { bodyOf, type Exchange, excerptOf, transcriptOf } from '../exchanges.js';
+import { cut } from '../shown.js';
 import { type Fragment, type Html, html } from './markup.js';
 import { andMore, heading } from './parts.js';
-
-type Exchange = DnsExchange | HttpExchange;
 
 const MOST = { perFinding: 4, linesAtFinding: 10, linesInLog: 60, logged: 100, characters: 1_000_000 };
 
@@ -19,8 +17,8 @@ export class EvidenceView {
   private room = MOST.characters;
 
   constructor(private readonly report: Report) {
-    const { dns, http } = report.evidence;
-    this.byId = new Map([...dns, ...http].map((exchange) => [exchange.id, exchange]));
+    const { dns, http, canary = [] } = report.evidence;
+    this.byId = new Map([...dns, ...http, ...canary].map((exchange) => [exchange.id, exchange]));
     this.withhold = report.containsSecrets === true;
   }
 
@@ -36,17 +34,17 @@ export class EvidenceView {
 
   /** Every exchange, up to a limit. */
   log(id: string): Fragment {
-    const { dns, http } = this.report.evidence;
+    const { dns, http, canary = [] } = this.report.evidence;
     if (dns.length + http.length === 0) return undefined;
     return html`<section class="screen-only">${heading(id, 'Evidence')}
       <p class="intro">What was asked and what came back. The JSON report holds all of it, byte for byte.</p>
-      ${this.listing(dns, 'DNS question')}${this.listing(http, 'HTTPS request')}</section>`;
+      ${this.listing(dns, 'DNS question')}${this.listing(http, 'HTTPS request')}${this.listing(canary, 'canary probe')}</section>`;
   }
 
   private listing(exchanges: Exchange[], noun: string): Fragment {
     const { kept, more } = cut(exchanges, MOST.logged);
     const rows = kept.map((exchange) => {
-      const { asked, answer } = this.transcript(exchange);
+      const { asked, answer } = transcriptOf(exchange, this.withhold);
       return html`<details><summary><code>${asked}</code> <span class="soft">${answer}</span></summary>
         ${this.view(exchange, MOST.linesInLog)}</details>`;
     });
@@ -55,14 +53,9 @@ export class EvidenceView {
       <div class="rows">${rows}${andMore(more)}</div></details>`;
   }
 
-  private transcript(exchange: Exchange): Transcript {
-    return 'request' in exchange ? httpTranscript(exchange, this.withhold) : dnsTranscript(exchange, this.withhold);
-  }
-
   private view(exchange: Exchange, lines: number, at?: Finding): Html {
     if (this.room <= 0) return html`<p class="aside">See <code>${exchange.id}</code> in the JSON report.</p>`;
-    const { asked, lines: transcript } = this.transcript(exchange);
-    const text = ('request' in exchange ? transcript : [`; ${asked}`, ...transcript]).join('\n');
+    const text = transcriptOf(exchange, this.withhold).lines.join('\n');
     const body = 'request' in exchange && this.body(exchange, lines, at);
     const view = html`<div class="exchange"><pre>${text}</pre>${body}</div>`;
     this.room -= view.toString().length;
@@ -78,7 +71,7 @@ export class EvidenceView {
     );
     const notes = [
       exchange.response?.summaryOf && `Our summary of a body whose SHA-256 is ${exchange.response.summaryOf}.`,
-      lines.length < total && `Lines ${lines[0]?.number} to ${lines.at(-1)?.number} of ${count(total)}.`,
+      lines.length < total && `Lines ${lines[0]?.number} to ${lines.at(-1)?.number} of ${grouped(total)}.`,
     ].filter(Boolean);
     return html`<pre class="source">${rows}</pre>${notes.length > 0 && html`<p class="soft">${notes.join(' ')}</p>`}`;
   }

@@ -18,7 +18,7 @@ import { andMore, disc, fields, heading, pill } from './parts.js';
 import { toneOf } from './summary.js';
 import type { View } from './view.js';
 
-const MOST = { statementsOpen: 3, statements: 25, places: 5 };
+const MOST = { statementsOpen: 3, statements: 25, spots: 10 };
 
 const INTROS: Record<IssueKind, string> = {
   failure: 'Each of these breaks a requirement, and fails the audit.',
@@ -29,17 +29,19 @@ const INTROS: Record<IssueKind, string> = {
 
 const code = (text: string | undefined): Fragment => text && html`<code>${text}</code>`;
 
-function statementBlock({ message, found, expected, spots, first }: Statement, { evidence }: View): Html {
-  const { kept, more } = cut(spots, MOST.places);
-  return html`<div class="statement"><p>${message}</p>
-    ${fields([
-      ...kept.flatMap((spot): [string, Fragment][] => [
-        ['Where', code(spot.place)],
-        ['Found', code(spot.found)],
-      ]),
-      ['Found', code(found)],
-      ['Expected', code(expected)],
-    ])}${andMore(more)}${evidence?.behind(first)}</div>`;
+function statementBlock({ message, found, expected, spots }: Statement, { evidence }: View): Html {
+  const { kept, more } = cut(spots, MOST.spots);
+  const [first, ...others] = kept.map((spot, index) => {
+    const values = fields([
+      ['Where', code(spot.place)],
+      ['Found', code(spot.found ?? (index === 0 ? found : undefined))],
+      ['Expected', index === 0 && code(expected)],
+    ]);
+    return html`<div class="spot">${values}${evidence?.behind(spot.finding)}</div>`;
+  });
+  const rest = html`<details class="fold prints"><summary>The same in ${plural(spots.length - 1, 'more place')}</summary>
+    ${others}${andMore(more)}</details>`;
+  return html`<div class="statement"><p>${message}</p>${first}${others.length > 0 && rest}</div>`;
 }
 
 function titleList(results: Result[]): Html {
@@ -48,11 +50,11 @@ function titleList(results: Result[]): Html {
 
 function issueCard(issue: Issue, kind: IssueKind, view: View): Html {
   const { result, statements, blocked } = issue;
-  const { check, title, level, fix, citation } = result;
+  const { check, title, level, fix, citation, omitted = 0 } = result;
   const { kept } = cut(statements, MOST.statements);
   const blocks = kept.map((statement) => statementBlock(statement, view));
   const open = cut(blocks, MOST.statementsOpen).kept;
-  const folded = unlisted(issue, kept.slice(0, open.length));
+  const folded = unlisted(issue, kept.slice(0, open.length)) - omitted;
   const advice = fields(
     [
       ['Fix', kind !== 'undecided' && fix],
@@ -60,15 +62,16 @@ function issueCard(issue: Issue, kind: IssueKind, view: View): Html {
     ],
     'advice',
   );
-  return html`<div class="card padded issue tone-${toneOf(kind)}${open.length === 1 && ' brief'}" id="${view.id(check)}">
+  return html`<div class="card padded issue tone-${toneOf(kind)}${result.findings.length === 1 && ' brief'}" id="${view.id(check)}">
     <div class="issue-head">${disc(toneOf(kind))}<div><h3>${title}</h3>
       <span class="aside"><code>${check}</code> · ${level}${view.known.has(check) && ' · in the baseline'}</span></div></div>
     <div class="issue-body">${open}
       ${
         folded > 0 &&
         html`<details class="fold prints"><summary>${plural(folded, 'more finding')}</summary>
-          ${blocks.slice(open.length)}${andMore(unlisted(issue, kept))}</details>`
+          ${blocks.slice(open.length)}${andMore(unlisted(issue, kept) - omitted)}</details>`
       }
+      ${omitted > 0 && html`<p class="aside fold">${plural(omitted, 'further finding')} went past the limit for one check.</p>`}
       ${citation && advice}
       ${
         blocked.length > 0 &&

@@ -71,11 +71,11 @@ test('with scripts off, a finding opens its evidence', async () => {
   expect(await card.locator('mark').innerText()).toContain('"transport": "websocket"');
 });
 
-test('print is light, and unfolds the agents', async () => {
-  const { page } = await open('large', { ...DESKTOP, colorScheme: 'dark' });
+test('print is light, and unfolds what was skipped', async () => {
+  const { page } = await open('passing', { ...DESKTOP, colorScheme: 'dark' });
   const look = () =>
     page.evaluate(
-      `[getComputedStyle(document.body).backgroundColor, document.querySelector('.more table').checkVisibility()]`,
+      `[getComputedStyle(document.body).backgroundColor, document.querySelector('.skipped details ul').checkVisibility()]`,
     );
   expect(await look()).toEqual(['rgb(18, 20, 23)', false]);
   await page.emulateMedia({ media: 'print' });

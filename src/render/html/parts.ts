@@ -1,7 +1,7 @@
 import type { Verdict } from '../../engine/verdict.js';
 import { TIERS, type Tier } from '../../report/tiers.js';
 import { parseTime } from '../../time.js';
-import { count } from '../shown.js';
+import { grouped } from '../../values.js';
 import { type Fragment, type Html, html } from './markup.js';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'unsure' | 'quiet';
@@ -66,9 +66,9 @@ export function fields(entries: [label: string, value: Fragment][], className = 
 }
 
 export function heading(id: string, title: string, total?: number): Html {
-  return html`<h2 id="${id}">${title}${total !== undefined && html` <small>${count(total)}</small>`}</h2>`;
+  return html`<h2 id="${id}">${title}${total !== undefined && html` <small>${grouped(total)}</small>`}</h2>`;
 }
 
 export function andMore(more: number): Fragment {
-  return more > 0 && html`<span class="aside">and ${count(more)} more, in the JSON report</span>`;
+  return more > 0 && html`<span class="aside">and ${grouped(more)} more, in the JSON report</span>`;
 }

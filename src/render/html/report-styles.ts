@@ -9,7 +9,9 @@ export const REPORT_STYLES = `
 .verdict-head .disc { font-size: 1.5rem; }
 .tally { display: flex; flex-wrap: wrap; gap: 0.5rem 2.25rem; padding: 0.875rem 1.25rem; list-style: none; font-size: 0.8125rem; }
 .tally li, .tally a { color: var(--soft); }
-.tally b { display: table; color: var(--tone); font-size: 1.25rem; line-height: 1.3; }
+.tally a { text-decoration: none; }
+.tally a span { text-decoration: underline; }
+.tally b { display: block; color: var(--tone); font-size: 1.25rem; line-height: 1.3; }
 
 .agents th .soft { margin-left: 0.25rem; font-size: 0.8125rem; }
 @media (min-width: 40.01rem) { .agents td { width: 10.5rem; } }
@@ -44,6 +46,8 @@ table + .more, .more > p { border-top: 1px solid var(--line); }
 .statement { margin-top: 0.875rem; }
 .statement + .statement { padding-top: 0.875rem; border-top: 1px solid var(--line); }
 .statement > p { margin-bottom: 0.375rem; }
+.fold > .spot { margin: 0.5rem 0 0.5rem 0.25rem; padding-left: 0.875rem; border-left: 2px solid var(--line); }
+.spot > .fold { margin-top: 0.25rem; }
 .statement dd code { display: block; }
 .advice { margin-top: 0.875rem; padding: 0.75rem 1rem; border-radius: 0.5rem; background: var(--sunk); grid-template-columns: 4.5rem minmax(0, 1fr); }
 .advice dd + dt + dd { font-size: 0.8125rem; }
@@ -63,7 +67,7 @@ table + .more, .more > p { border-top: 1px solid var(--line); }
 .listing > summary { padding: 0.75rem 1rem; }
 .listing > summary .soft { margin-left: 0.5rem; font-size: 0.8125rem; }
 .listing > .rows, .listing > table { border-top: 1px solid var(--line); }
-.near { margin-bottom: 0.75rem; }
+.near { margin: 0 0 0.75rem; }
 .skipped .fold { margin: 0; }
 .colophon { margin-top: 1rem; color: var(--soft); font-size: 0.8125rem; }
 
@@ -80,7 +84,7 @@ table + .more, .more > p { border-top: 1px solid var(--line); }
   .listing > summary .soft { display: block; margin: 0; }
 }
 @media print {
-  .verdict, .profile, .statement, .advice, .issue.brief { break-inside: avoid; }
+  .verdict, .profile, .spot, .advice, .issue.brief { break-inside: avoid; }
   .issue-head { break-inside: avoid; break-after: avoid; }
   .audit + .audit { break-before: page; margin: 0; padding: 0; border: 0; }
   .prints::details-content { content-visibility: visible; }

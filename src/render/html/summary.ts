@@ -1,14 +1,14 @@
 import type { Outcome } from '../../engine/check.js';
 import type { Agent, Profile } from '../../report/report.js';
-import { compareText, plural } from '../../values.js';
+import { compareText, grouped, plural } from '../../values.js';
 import { chainOf, type Step } from '../chain.js';
 import { agentsInOrder, caveatsOf, type IssueKind, meaningOf, overclaims, standingOf, tallyOf } from '../outline.js';
-import { count, cut } from '../shown.js';
+import { cut } from '../shown.js';
 import { type Fragment, type Html, html } from './markup.js';
 import { andMore, disc, heading, icon, type Tone, tierMeter, timeOf, VERDICT_LOOKS, verdictPill } from './parts.js';
 import type { View } from './view.js';
 
-const MOST = { agentsOpen: 8, agents: 500, documents: 3, notes: 20 };
+const MOST = { agentsOpen: 8, agentsPrinted: 50, agents: 500, documents: 3, notes: 20 };
 
 export function toneOf(kind: IssueKind | Outcome): Tone {
   const tones: Record<string, Tone> = { failure: 'bad', undecided: 'unsure', warning: 'warn', pass: 'good' };
@@ -18,7 +18,7 @@ export function toneOf(kind: IssueKind | Outcome): Tone {
 function tally({ report: { results }, outline, id }: View): Fragment {
   const parts = tallyOf(results);
   const items = parts.map(({ kind, total, words }) => {
-    const label = html`<b>${count(total)}</b> ${words}`;
+    const label = html`<b>${grouped(total)}</b> <span>${words}</span>`;
     const hasSection = kind in outline.issues || kind === 'skipped';
     return html`<li class="tone-${toneOf(kind)}">${hasSection ? html`<a href="#${id(kind)}">${label}</a>` : label}</li>`;
   });
@@ -64,7 +64,7 @@ export function agentsSection({ report, id }: View): Fragment {
   const all = cut(agentsInOrder(report), MOST.agents);
   const { kept, more } = cut(all.kept, MOST.agentsOpen);
   if (kept.length === 0) return undefined;
-  const rest = html`<details class="more prints"><summary>${plural(more + all.more, 'more agent')}</summary>
+  const rest = html`<details class="more${more < MOST.agentsPrinted && ' prints'}"><summary>${plural(more + all.more, 'more agent')}</summary>
     ${table(all.kept.slice(kept.length))}${all.more > 0 && html`<p>${andMore(all.more)}</p>`}</details>`;
   return html`<section>${heading(id('agents'), 'Agents', report.agents.length)}
     <p class="intro">The claimed tier is the publisher's word. The proven tier is what this audit could verify.</p>
@@ -124,15 +124,17 @@ export function profilesSection(view: View): Fragment {
 
 /** Where a profile was looked for. It leads the page when nothing at all was found. */
 export function absenceSection({ report: { profiles, verdict }, id }: View): Fragment {
-  const cards = profiles.map(({ title, absence, notes }) => {
+  const cards = profiles.map(({ title, absence }) => {
     if (!absence) return undefined;
     const tried = absence.tried.map(
       ({ place, found }) => html`<li><code>${place}</code><span class="aside">${found}</span></li>`,
     );
     return html`<details class="card listing prints"${verdict === 'absent' && html` open`}>
-      <summary><strong>${title}</strong></summary><ul class="rows">${tried}</ul></details>
-      ${notes.map((note) => html`<p class="notice near tone-warn"><strong>Near miss.</strong> ${note}</p>`)}`;
+      <summary><strong>${title}</strong></summary><ul class="rows">${tried}</ul></details>`;
   });
   if (!cards.some(Boolean)) return undefined;
-  return html`<section>${heading(id('absent'), verdict === 'absent' ? 'What was tried' : 'Not published')}${cards}</section>`;
+  const nearMisses = profiles
+    .flatMap(({ absence, notes }) => (absence ? notes : []))
+    .map((note) => html`<p class="notice near tone-warn"><strong>Near miss:</strong> ${note}</p>`);
+  return html`<section>${heading(id('absent'), verdict === 'absent' ? 'What was tried' : 'Not published')}${nearMisses}${cards}</section>`;
 }
