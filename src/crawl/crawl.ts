@@ -1,59 +1,193 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Auditor } from '../audit/auditor.js';
-import { readText } from '../files.js';
-import { parseTarget } from '../target.js';
-import type { CrawlSettings, CrawlSummary, Outcome } from './model.js';
-import { CRAWL_DEFAULTS, type CrawlOptions, visitOptions } from './options.js';
-import { drain } from './scheduler.js';
-import { finishCrawl, listCrawls, startCrawl } from './store/crawls.js';
-import { explainDatabaseError, openForWriting } from './store/file.js';
+import { UsageError } from '../errors.js';
+import { TOOL } from '../package.js';
+import { plural } from '../values.js';
+import { List, type ListSource } from './list/list.js';
+import { laneWidth } from './manners/lanes.js';
+import type { CrawlSettings, CrawlSummary, Method, Outcome, Visitor } from './model.js';
+import { CRAWL_DEFAULTS, type CrawlOptions, requireSoundNumbers, visitOptions } from './options.js';
+import { drain, type Feed } from './scheduler.js';
+import { finishCrawl, listCrawls, listDigestOf, noteList, startCrawl } from './store/crawls.js';
+import { explainDatabaseError, openForWriting, type Writable } from './store/file.js';
 import { Frontier } from './store/frontier.js';
+import { CrawlReader } from './store/reader.js';
 import { type Claim, storeOutcomes } from './store/results.js';
-import { statementsOf } from './store/statements.js';
+import { type Sql, statementsOf } from './store/statements.js';
 import { LocalVisitor } from './visitor.js';
 
-/** Audits every domain of a list, and those behind them, into a database. `list` is a file's path, or the names. */
-export async function crawl(list: string | Iterable<string>, options: CrawlOptions): Promise<CrawlSummary> {
-  const {
-    depth = CRAWL_DEFAULTS.depth,
-    maxPeers = CRAWL_DEFAULTS.maxPeers,
-    maxHosts = CRAWL_DEFAULTS.maxHosts,
-  } = options;
-  const auditor = await Auditor.create(visitOptions(options));
-  const settings: CrawlSettings = { depth, maxPeers, maxHosts, run: auditor.plan };
-  const method = options.dnsOnly ? 'dns-only' : 'full';
-  const names = (typeof list === 'string' ? readText(list).split(/\s+/).filter(Boolean) : [...list]).map(
-    (text) => parseTarget(text).name,
-  );
-  const { db, close } = openForWriting(options.db);
-  const visitor = new LocalVisitor(auditor, visitOptions(options));
-  try {
-    const sql = statementsOf(db);
-    const atomically = <T>(change: () => T): T => db.transaction(change).immediate();
-    const latest = listCrawls(sql).at(-1);
-    const id =
-      latest && !(options.again && latest.finishedAt)
-        ? latest.id
-        : atomically(() => startCrawl(sql, method, settings, auditor.suite));
-    const frontier = new Frontier(sql, id, method, settings);
-    atomically(() => frontier.addListed(names));
-    const commit = (outcomes: [Claim, Outcome][]): void =>
-      atomically(() => storeOutcomes(sql, id, settings.run.profiles, outcomes));
-    do {
-      await drain([{ claims: frontier.claims(), width: Infinity }], visitor, commit, options.signal);
-    } while (
-      atomically(
-        () =>
-          frontier.followLinks() ||
-          frontier.addEarlier() ||
-          frontier.addRetries(options.retries ?? CRAWL_DEFAULTS.retries),
-      )
+/** What sets a crawl apart from the one that is asked for now, in the user's terms. */
+function differences(crawl: CrawlSummary, method: Method, settings: CrawlSettings, { suite }: Auditor): string[] {
+  const traits = (method: Method, { run, ...caps }: CrawlSettings, versions: string[]) => ({
+    '--dns-only': method,
+    '--depth': caps.depth,
+    '--max-peers': caps.maxPeers,
+    '--max-hosts': caps.maxHosts,
+    '--profile, --only or --skip': [run.profiles, run.only, run.skip],
+    '--suite': run.customChecks,
+    '--at': run.at,
+    '--auditor': run.auditors,
+    '--endpoints or --queries': run.optIns,
+    'staging flags': run.staging,
+    'the version of assay': versions,
+  });
+  const then = traits(crawl.method, crawl.settings, [crawl.toolVersion, crawl.suite.digest]);
+  const now = traits(method, settings, [TOOL.version, suite.digest]);
+  return (Object.keys(now) as (keyof typeof now)[]).filter((name) => !isDeepStrictEqual(then[name], now[name]));
+}
+
+/** One run of the crawler on one database: it starts a crawl or takes one up, and sees it through. */
+class CrawlRun {
+  private readonly sql: Sql;
+  private readonly method: Method;
+  private readonly settings: CrawlSettings;
+
+  constructor(
+    private readonly db: Writable['db'],
+    private readonly auditor: Auditor,
+    private readonly options: CrawlOptions,
+    private readonly notify: (message: string) => void,
+  ) {
+    const {
+      depth = CRAWL_DEFAULTS.depth,
+      maxPeers = CRAWL_DEFAULTS.maxPeers,
+      maxHosts = CRAWL_DEFAULTS.maxHosts,
+    } = options;
+    this.sql = statementsOf(db);
+    this.method = options.dnsOnly ? 'dns-only' : 'full';
+    this.settings = { depth, maxPeers, maxHosts, run: auditor.plan };
+  }
+
+  private atomically<T>(change: () => T): T {
+    return this.db.transaction(change).immediate();
+  }
+
+  private latest(): CrawlSummary {
+    return listCrawls(this.sql).at(-1) as CrawlSummary;
+  }
+
+  private toResume(): CrawlSummary | undefined {
+    const latest = listCrawls(this.sql).at(-1);
+    if (!latest) return undefined;
+    const changed = differences(latest, this.method, this.settings, this.auditor);
+    if (this.options.again) return latest.finishedAt || changed.length > 0 ? undefined : latest;
+    if (changed.length === 0) return latest;
+    throw new UsageError(
+      `crawl ${latest.id} in ${this.options.db} differs in ${changed.join('; ')}: ` +
+        'give the same as then to resume it, or --again to start a new crawl',
     );
-    atomically(() => finishCrawl(sql, id));
-    return listCrawls(sql).at(-1) as CrawlSummary;
+  }
+
+  /** One transaction, so that a list that turns out to be unreadable leaves the database as it was. */
+  private async load(list: List): Promise<Frontier> {
+    const { sql, method, settings, options } = this;
+    const earlier = this.toResume();
+    this.db.exec('BEGIN IMMEDIATE');
+    const id = earlier?.id ?? startCrawl(sql, method, settings, this.auditor.suite);
+    const frontier = new Frontier(sql, id, method, settings);
+    let added = 0;
+    if (!list.digest || list.digest !== listDigestOf(sql, id)) {
+      for await (const names of list.names(this.notify)) {
+        options.signal?.throwIfAborted();
+        added += frontier.addListed(names);
+      }
+      if (list.usable === 0) throw new UsageError(`${list.label} holds no domain`);
+      noteList(sql, id, list.digest, list.unusable, earlier?.repeatedLines ?? list.usable - added);
+    }
+    this.db.exec('COMMIT');
+
+    if (!earlier) {
+      const repeats = list.usable > added ? `; ${plural(list.usable - added, 'repeat')} dropped` : '';
+      this.notify(`crawl ${id}: ${plural(added, 'target')} listed${repeats}`);
+    } else if (earlier.finishedAt && added === 0) {
+      this.notify(`crawl ${id} is already complete; give --again to crawl anew`);
+    } else {
+      const more = added > 0 ? `; ${plural(added, 'target')} added to its list` : '';
+      this.notify(`resuming crawl ${id}, with ${plural(earlier.done, 'target')} done${more}`);
+    }
+    return frontier;
+  }
+
+  async run(list: List, visitor: Visitor): Promise<CrawlSummary> {
+    const { sql, options, settings } = this;
+    const frontier = await this.load(list);
+    const { id } = this.latest();
+    const rates = visitOptions(options);
+    const report = (): void => {
+      if (!options.onProgress) return;
+      const { targets, done, verdicts } = this.latest();
+      options.onProgress({ targets, done, found: verdicts.pass + verdicts.fail, verdicts });
+    };
+    const commit = (outcomes: [Claim, Outcome][]): void => {
+      this.atomically(() => storeOutcomes(sql, id, settings.run.profiles, outcomes));
+      report();
+    };
+    const feed = (lane?: string): Feed => ({
+      claims: frontier.claims(lane),
+      width: lane === undefined ? Number.POSITIVE_INFINITY : laneWidth(lane, rates),
+    });
+    const retry = (): number => {
+      const count = frontier.addRetries(options.retries ?? CRAWL_DEFAULTS.retries);
+      if (count > 0) this.notify(`trying ${plural(count, 'undecided target')} again`);
+      return count;
+    };
+
+    // Each step follows from the database alone, so a resumed crawl takes the same steps as an undisturbed one.
+    do {
+      report();
+      await drain([feed()], visitor, commit, options.signal);
+      await drain(frontier.lanes().map(feed), visitor, commit, options.signal);
+    } while (this.atomically(() => frontier.followLinks() || frontier.addEarlier() || retry()));
+    this.atomically(() => finishCrawl(sql, id));
+    this.reportCaps(id);
+    return this.latest();
+  }
+
+  private reportCaps(crawl: number): void {
+    const cuts = new CrawlReader(this.db, this.options.db).caps(crawl);
+    for (const cap of new Set(cuts.map((cut) => cut.cap))) {
+      const own = cuts.filter((cut) => cut.cap === cap);
+      const links = own.reduce((sum, cut) => sum + cut.links, 0);
+      const others = own.length > 1 ? ` and ${plural(own.length - 1, 'other')}` : '';
+      this.notify(`--${cap} left ${plural(links, 'link')} unfollowed, from ${own[0]?.name}${others}`);
+    }
+  }
+}
+
+async function openVisitor(
+  auditor: Auditor,
+  options: CrawlOptions,
+  notify: (message: string) => void,
+): Promise<Visitor> {
+  // Made even when workers do the visiting, so that a wrong network option is refused here.
+  const local = new LocalVisitor(auditor, visitOptions(options), notify);
+  if (options.redis === undefined) return local;
+  await local.close();
+  const { Dispatcher } = await import('./redis/dispatcher.js');
+  return Dispatcher.connect(options.redis, auditor, visitOptions(options), notify);
+}
+
+/**
+ * Audits every domain of a list, and those that they point to, into a database. `list` is the path of a list file,
+ * or the entries themselves. Called again, it resumes.
+ */
+export async function crawl(list: ListSource, options: CrawlOptions): Promise<CrawlSummary> {
+  requireSoundNumbers(options);
+  const notify = options.onNotice ?? (() => {});
+  const auditor = await Auditor.create(visitOptions(options));
+  const entries = await List.open(list, options.column);
+  let visitor: Visitor | undefined;
+  let file: Writable | undefined;
+  try {
+    if (entries.isEmpty) throw new UsageError(`${entries.label} holds no domain`);
+    visitor = await openVisitor(auditor, options, notify);
+    file = openForWriting(options.db);
+    return await new CrawlRun(file.db, auditor, options, notify).run(entries, visitor);
   } catch (error) {
     throw explainDatabaseError(options.db, error);
   } finally {
-    await visitor.close();
-    close();
+    file?.close();
+    await visitor?.close();
+    await entries.close();
   }
 }

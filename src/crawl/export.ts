@@ -59,8 +59,10 @@ function csvCells(row: ExportRow, profiles: string[]): unknown[] {
     const profile = row.profiles.find((candidate) => candidate.id === id);
     return PROFILE_COLUMNS.map((column) => profile?.[column]);
   });
-  const lists = [row.failed, row.links, row.caps].map((list) => list.join(' '));
-  return [row.domain, row.verdict, row.reason, row.source, row.depth, ...perProfile, row.agents.length, ...lists];
+  // Many spreadsheets split on semicolons, quoted or not, and a URL could have a formula after one.
+  const [domain, ...links] = [row.domain, ...row.links].map((name) => name.replaceAll(';', '%3B'));
+  const lists = [row.failed, links, row.caps].map((list) => list.join(' '));
+  return [domain, row.verdict, row.reason, row.source, row.depth, ...perProfile, row.agents.length, ...lists];
 }
 
 const ROWS_PER_PIECE = 500;
@@ -73,8 +75,7 @@ export function* exportText(reader: CrawlReader, crawl: CrawlSummary, format: Ex
       ? rows.map((row) => `${JSON.stringify(row)}\n`).join('')
       : stringify(
           rows.map((row) => csvCells(row, profiles)),
-          // A spreadsheet may split on semicolons, and a URL may have a formula after one.
-          { escape_formulas: true, quoted_match: /;/ },
+          { escape_formulas: true },
         );
   if (format === 'csv') yield stringify([csvHeader(profiles)]);
   const rows: ExportRow[] = [];

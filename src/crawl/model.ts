@@ -110,8 +110,6 @@ export type Outcome = Visited | Deferred;
 export interface Visitor {
   /** How many visits to keep under way. It may change. */
   readonly capacity: number;
-  /** How many of them may share a lane. */
-  widthOf(lane: string): number;
   visit(job: Job): Promise<Outcome>;
   close(): Promise<void>;
 }

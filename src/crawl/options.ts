@@ -1,4 +1,5 @@
 import type { AuditOptions } from '../audit/options.js';
+import { UsageError } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import type { CrawlSummary } from './model.js';
 
@@ -30,7 +31,7 @@ export interface CrawlOptions
   maxPeers?: number;
   /** Discovered targets under one registrable domain. Default 100. */
   maxHosts?: number;
-  /** Targets visited at once, by this process or by each worker. Default 200. */
+  /** The most targets visited at once, by this process or by each worker. Default 200. */
   concurrency?: number;
   /** Further tries for an inconclusive target. Default 1. */
   retries?: number;
@@ -59,6 +60,24 @@ export const CRAWL_DEFAULTS = {
   patience: 30,
   rate: 2,
 };
+
+export const CRAWL_RANGES = {
+  depth: [0, 1000],
+  maxPeers: [0, LIMITS.linksPerNode],
+  maxHosts: [0, 1_000_000],
+  concurrency: [1, 20_000],
+  retries: [0, 6],
+  patience: [0, 86_400],
+} satisfies Record<string, [least: number, most: number]>;
+
+export function requireSoundNumbers(options: CrawlOptions): void {
+  for (const [name, [least, most]] of Object.entries(CRAWL_RANGES)) {
+    const value = options[name as keyof typeof CRAWL_RANGES] ?? least;
+    if (!Number.isInteger(value) || value < least || value > most) {
+      throw new UsageError(`${name} takes a whole number from ${least} to ${most}`);
+    }
+  }
+}
 
 /** What a visitor needs, as plain JSON. It is picked member by member, so that no crawl can write or burst. */
 export function visitOptions(options: Omit<CrawlOptions, 'db'>) {

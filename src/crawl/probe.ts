@@ -1,4 +1,5 @@
 import { type Io, requestMeaning } from '../evidence/evidence.js';
+import { isAnswered } from '../net/dns-wire.js';
 import type { AskDns, DnsOutcome, DnsQuestion, HttpOutcome, Transport } from '../net/transport.js';
 import { Observer } from '../observe/observer.js';
 import { detect, type Presence } from '../protocols/presence.js';
@@ -6,10 +7,11 @@ import type { Protocol } from '../protocols/protocol.js';
 import type { Target } from '../target.js';
 import { remember } from '../values.js';
 import { isWorthRetrying, REFUSALS } from './digest.js';
+import type { OptOuts } from './manners/opt-outs.js';
 import { isUnreachable, type Visited } from './model.js';
 
 /** An absence for one of these reasons is tried again: the trouble was ours, or the server asked us to come back. */
-const PASSING: ReadonlySet<string> = new Set(['dns-unanswered', 'rate-limited', 'asked-to-wait']);
+const PASSING: ReadonlySet<string> = new Set(['dns-unanswered', 'network-error', 'rate-limited', 'asked-to-wait']);
 
 /** The one row of a target at which no profile is present, from the reason that each profile gave. */
 export function absenceOf(reasons: string[]): Visited {
@@ -25,10 +27,24 @@ export class Probe {
   private readonly answers = new Map<string, Promise<DnsOutcome>>();
   private readonly replies = new Map<string, { outcome: HttpOutcome; questions: DnsQuestion[] }>();
 
-  constructor(private readonly transport: Transport) {}
+  /** False once a question, the audit's included, has had no answer. */
+  isDnsSound = true;
+
+  constructor(
+    private readonly transport: Transport,
+    private readonly optOuts: OptOuts,
+  ) {}
 
   private readonly dns: AskDns = (question) =>
-    remember(this.answers, `${question.type} ${question.name}`, () => this.transport.dns(question));
+    remember(this.answers, `${question.type} ${question.name}`, async (): Promise<DnsOutcome> => {
+      const { name } = question;
+      if (this.optOuts.covers(name)) {
+        return { failure: { code: 'opted-out', message: `not asked: ${name} has opted out of this crawl` } };
+      }
+      const outcome = await this.transport.dns(question);
+      if (!isAnswered(outcome) && outcome.failure?.code !== 'limit-exceeded') this.isDnsSound = false;
+      return outcome;
+    });
 
   private readonly http: Io['http'] = async (request, handling) => {
     const questions: DnsQuestion[] = [];

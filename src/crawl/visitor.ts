@@ -1,48 +1,119 @@
 import type { Auditor } from '../audit/auditor.js';
+import { messageOf } from '../errors.js';
 import { Network } from '../net/network.js';
+import { NETWORK_DEFAULTS } from '../net/options.js';
+import { localPoliteness, type Politeness } from '../net/pacer.js';
+import type { Transport } from '../net/transport.js';
 import { PROTOCOLS } from '../protocols/index.js';
 import type { Protocol } from '../protocols/protocol.js';
-import { parseTarget } from '../target.js';
+import { parseTarget, type Target } from '../target.js';
 import { digestOf } from './digest.js';
-import type { Job, Outcome, Visitor } from './model.js';
+import { Load } from './load.js';
+import { type Holds, localHolds } from './manners/holds.js';
+import { Lanes } from './manners/lanes.js';
+import { type Etiquette, Manners } from './manners/manners.js';
+import { OptOuts } from './manners/opt-outs.js';
+import { RobotsCache } from './manners/robots.js';
+import type { Job, Outcome, Visited, Visitor } from './model.js';
 import type { VisitOptions } from './options.js';
 import { absenceOf, Probe } from './probe.js';
+import { ResolverWatch } from './resolver-watch.js';
+
+/** Limits that hold beyond this process. */
+export interface SharedLimits {
+  pace: Politeness;
+  holds: Holds;
+}
 
 /** Visits targets from this process: a probe, and then an audit of those that publish. */
 export class LocalVisitor implements Visitor {
-  readonly capacity: number;
   private readonly network: Network;
   private readonly protocols: Protocol[];
+  private readonly etiquette: Etiquette;
+  private readonly watch: ResolverWatch;
+  private readonly load: Load;
+  private readonly transports = new Set<Transport>();
+  private readonly closing = new AbortController();
 
   constructor(
     private readonly auditor: Auditor,
-    options: VisitOptions,
+    private readonly options: VisitOptions,
+    private readonly notify: (message: string) => void,
+    shared?: SharedLimits,
   ) {
-    this.capacity = options.concurrency;
-    this.network = new Network(options);
+    const pace = shared?.pace ?? localPoliteness(options.rate, options.ipRate ?? NETWORK_DEFAULTS.ipRate);
+    this.network = new Network(options, pace);
     this.protocols = PROTOCOLS.filter(({ id }) => auditor.plan.profiles.includes(id));
+    this.etiquette = {
+      pace,
+      holds: shared?.holds ?? localHolds(),
+      lanes: new Lanes(options),
+      robots: new RobotsCache(),
+      optOuts: new OptOuts(options.exclude),
+      mayPost: options.endpoints || options.queries,
+    };
+    const { dns } = this.network;
+    this.watch = new ResolverWatch((question) => dns.ask(question), options.patience, notify, this.closing.signal);
+    this.load = new Load(options.concurrency);
   }
 
-  widthOf(): number {
-    return this.capacity;
+  get capacity(): number {
+    return this.load.capacity;
   }
 
   async visit(job: Job): Promise<Outcome> {
     const target = parseTarget(job.name);
-    const transport = this.network.open(job.isListed ? target.host : undefined);
+    if (this.etiquette.optOuts.covers(target.host)) return absenceOf(['opted-out']);
+    for (;;) {
+      if (this.watch.outage) await this.watch.outage;
+      const { outcome, isDnsSound } = await this.attempt(job, target);
+      // A visit that was cut short has no result.
+      this.closing.signal.throwIfAborted();
+      if (isDnsSound && !target.url && job.isListed) this.watch.witness = target.host;
+      if (isDnsSound || !(await this.watch.wasAway(target.host))) return outcome;
+    }
+  }
+
+  private async attempt(job: Job, target: Target): Promise<{ outcome: Outcome; isDnsSound: boolean }> {
+    const ownDomain = job.isListed && this.options.header?.length ? target.host : undefined;
+    const manners = new Manners(this.etiquette, job.mayDefer, ownDomain);
+    const transport = this.network.open(ownDomain, manners);
+    const probe = new Probe(transport, this.etiquette.optOuts);
+    const { stalled } = this.load;
+    this.transports.add(transport);
+    const result = await this.examine(probe, target, job.dnsOnly);
+    this.transports.delete(transport);
+    manners.end();
+    await transport.close();
+
+    const { isDnsSound } = probe;
+    if (manners.crowdedLane) return { outcome: { lane: manners.crowdedLane }, isDnsSound };
+    const timeout = (this.options.timeout ?? NETWORK_DEFAULTS.timeout) * 1000;
+    const mayBeOurs = result.reason === 'timeout' && this.load.stalled - stalled > timeout / 4;
+    const wasHeld = result.verdict === 'absent' && manners.heldUntil > Date.now();
+    if (result.retryAfter !== undefined || mayBeOurs || wasHeld) {
+      result.retryAfter = Math.max(0, manners.heldUntil - Date.now());
+    }
+    return { outcome: result, isDnsSound };
+  }
+
+  private async examine(probe: Probe, target: Target, dnsOnly: boolean): Promise<Visited> {
     try {
-      const probe = new Probe(transport);
-      const result = await probe.run(target, this.protocols, job.dnsOnly);
+      const result = await probe.run(target, this.protocols, dnsOnly);
       if (result) return result;
       const report = await this.auditor.audit(target, probe.forAudit());
       if (report.verdict !== 'absent') return digestOf(report);
       return absenceOf(report.profiles.flatMap(({ absence }) => absence?.reason ?? []));
-    } finally {
-      await transport.close();
+    } catch (error) {
+      this.notify(`a bug in this tool spoiled the visit to ${target.name}: ${messageOf(error)}`);
+      return { verdict: 'inconclusive', reason: 'internal-error', at: Date.now() };
     }
   }
 
   async close(): Promise<void> {
+    this.closing.abort();
+    this.load.close();
     this.network.close();
+    await Promise.all([...this.transports].map((transport) => transport.close()));
   }
 }

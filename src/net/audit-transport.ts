@@ -3,6 +3,7 @@ import { hostOf, isAtOrUnder } from '../names.js';
 import { remember } from '../values.js';
 import type { DnsClient } from './dns-client.js';
 import { type ChannelSettings, type Errand, HttpChannel } from './http-channel.js';
+import type { Politeness } from './pacer.js';
 import { redact } from './redaction.js';
 import {
   type AskDns,
@@ -25,6 +26,8 @@ export interface SharedSettings extends ChannelSettings {
 }
 
 export interface AuditHooks {
+  /** In place of the network's, for this audit. */
+  politeness?: Politeness;
   /**
    * Stands between the audit and each HTTP request, every redirect included. It may wait before it calls `send`,
    * refuse by returning a `failure`, look at the reply (Retry-After), or first `send` a request of its own
@@ -58,7 +61,7 @@ export function openTransport(settings: SharedSettings, ownDomain: string | unde
   };
 
   const newChannel = (url: URL): HttpChannel => {
-    const channel = new HttpChannel(url, settings, admit);
+    const channel = new HttpChannel(url, { ...settings, politeness: hooks.politeness ?? settings.politeness }, admit);
     channels.add(channel);
     return channel;
   };

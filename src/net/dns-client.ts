@@ -17,7 +17,7 @@ interface Resolver {
 /** A stub resolver that hands back the reply's own bytes. */
 export class DnsClient {
   private readonly resolvers: Resolver[];
-  private readonly pacer: Pacer;
+  private readonly turn?: (resolver: string) => Promise<void>;
   private preferred = 0;
   private asked = 0;
   private closed = false;
@@ -26,9 +26,11 @@ export class DnsClient {
     addresses: HostPort[],
     private readonly timeout: number,
     rate: number,
+    sharedTurn?: (resolver: string) => Promise<void>,
   ) {
     this.resolvers = addresses.map((address) => ({ address, label: formatHostPort(address), channels: [] }));
-    this.pacer = new Pacer(rate);
+    const pacer = new Pacer(rate);
+    if (pacer.limits) this.turn = sharedTurn ?? ((resolver) => pacer.turn(resolver));
   }
 
   async ask(question: DnsQuestion): Promise<DnsOutcome> {
@@ -61,11 +63,11 @@ export class DnsClient {
   }
 
   private async try(resolver: Resolver, query: Buffer, timeout: number): Promise<Attempt> {
-    if (this.pacer.limits) await this.pacer.turn(resolver.label);
+    if (this.turn) await this.turn(resolver.label);
     if (this.closed) return 'the run was stopped';
     let attempt = await this.channelTo(resolver).exchange(query, timeout);
     if (typeof attempt !== 'string' && isTruncated(attempt)) {
-      await this.pacer.turn(resolver.label);
+      await this.turn?.(resolver.label);
       attempt = await exchangeOverTcp(resolver.address, query, timeout);
     }
     if (typeof attempt === 'string') return attempt;

@@ -1,6 +1,6 @@
 import dnsPacket from 'dns-packet';
 import { messageOf } from '../errors.js';
-import type { DnsQuestion } from './transport.js';
+import type { DnsOutcome, DnsQuestion } from './transport.js';
 
 /** Names are lower case with no final dot. A byte that would be ambiguous is written `\DDD`, as in zone files. */
 export interface DnsRecord {
@@ -90,6 +90,11 @@ export function isReplyTo(query: Buffer, wire: Buffer): boolean {
 
 export function isConclusive(rcode: string): boolean {
   return rcode === 'NOERROR' || rcode === 'NXDOMAIN';
+}
+
+/** Whether the resolver said what is there, or that nothing is. */
+export function isAnswered({ wire }: DnsOutcome): boolean {
+  return wire !== undefined && isConclusive(rcodeOf(wire));
 }
 
 /** dns-packet reads labels as UTF-8 and cannot tell a dot inside one from a boundary; DNSSEC needs the exact bytes. */

@@ -30,7 +30,8 @@ export class Network {
     const timeout = (options.timeout ?? NETWORK_DEFAULTS.timeout) * 1000;
     const resolvers = options.resolver?.length ? options.resolver : getServers();
     const addresses = resolvers.map((text) => parseHostPort('--resolver', text, 53));
-    this.dns = new DnsClient(addresses, timeout, options.dnsRate ?? NETWORK_DEFAULTS.dnsRate);
+    const dnsRate = options.dnsRate ?? NETWORK_DEFAULTS.dnsRate;
+    this.dns = new DnsClient(addresses, timeout, dnsRate, politeness?.beforeQuestion);
     const ownHeaders = parseHeaders(options.header ?? []);
     const credentials = parseCredentials(options.credentials ?? {});
     const contact = options.contact === undefined ? '' : ` (+${parseContact(options.contact)})`;

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Timers fire late. This much lateness is made up for on the next turn, so that high rates are still reached. */
-const TIMER_SLACK = 2;
+export const TIMER_SLACK = 2;
 
 /** Hands out evenly spaced turns for each key, with no bursts. Keys do not wait for each other. */
 export class Pacer {
@@ -41,6 +41,8 @@ export class Pacer {
 export interface Politeness {
   beforeConnecting(address: string): Promise<void>;
   beforeRequest(host: string, address: string): Promise<void>;
+  /** In place of the DNS client's own pacing, when there is a limit. */
+  beforeQuestion?(resolver: string): Promise<void>;
 }
 
 /** Connections and requests are paced apart: handshakes vary in length, and would bunch the requests behind them. */

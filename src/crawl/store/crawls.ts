@@ -58,3 +58,12 @@ export function finishCrawl(sql: Sql, crawl: number): void {
   sql('DELETE FROM retries').run();
   sql('UPDATE crawls SET finished_at = ? WHERE id = ? AND finished_at IS NULL').run(formatTime(Date.now()), crawl);
 }
+
+export function listDigestOf(sql: Sql, crawl: number): string | null | undefined {
+  return sql<string | null>('SELECT list_digest FROM crawls WHERE id = ?').pluck().get(crawl);
+}
+
+export function noteList(sql: Sql, crawl: number, digest: string | undefined, unusable: number, repeats: number): void {
+  const update = sql('UPDATE crawls SET list_digest = ?, unusable_lines = ?, repeated_lines = ? WHERE id = ?');
+  update.run(digest, unusable, repeats, crawl);
+}

@@ -26,11 +26,18 @@ function versionOf(db: Database, path: string, latest: number): number {
   const id = db.pragma('application_id', { simple: true });
   const version = db.pragma('user_version', { simple: true }) as number;
   const hasTables = db.prepare('SELECT 1 FROM sqlite_schema').get() !== undefined;
-  if (id === 0 && version === 0 && !hasTables) return 0;
+  // SQLite takes a file of one byte for an empty database, and fills out a last page that is cut short with zeros.
+  const hasPartPage = statSync(path).size % (db.pragma('page_size', { simple: true }) as number) !== 0;
+  if (id === 0 && version === 0 && !hasTables) {
+    if (hasPartPage) throw new UsageError(`${path} is not a crawl database`);
+    return 0;
+  }
   if (id !== APPLICATION_ID) throw new UsageError(`${path} is a SQLite database, but not one of a crawl`);
   if (version > latest) {
     throw new UsageError(`${path} is from a newer assay (schema ${version}; this one knows ${latest}); upgrade assay`);
   }
+  // A full disk can leave part of a page too, but then the log still holds the whole of it.
+  if (hasPartPage && !sizeOf(`${realpathSync(path)}-wal`)) throw new UsageError(`${path} is damaged or cut short`);
   return version;
 }
 
@@ -74,13 +81,10 @@ export interface Writable {
 
 /** Creates or upgrades the database, for one writer at a time. A file that is not ours is left as it is. */
 export function openForWriting(path: string, migrations = MIGRATIONS): Writable {
-  const size = sizeOf(path);
-  // SQLite takes a file of one byte for an empty database.
-  if (size === 1) throw new UsageError(`${path} is not a crawl database`);
   try {
-    mkdirSync(dirname(path), { recursive: true });
+    if (sizeOf(path) === undefined) mkdirSync(dirname(path), { recursive: true });
   } catch (error) {
-    throw fileError('write', path, error);
+    throw error instanceof UsageError ? error : fileError('write', path, error);
   }
   return connect(path, {}, (db) => {
     versionOf(db, path, migrations.length);

@@ -1,0 +1,34 @@
+import { UsageError } from '../../errors.js';
+import { parseTarget } from '../../target.js';
+
+/** A cell with no comment after it, and none of the quotes and separators that are left when text is pasted. */
+export function tidy(cell: string): string {
+  const comment = cell.search(/(?:^|\s)#/);
+  const text = (comment < 0 ? cell : cell.slice(0, comment)).trim();
+  return /^["'“‘,;]|["'”’,;]$/.test(text) ? (/[^"'“‘,;\s](?:.*[^"'”’,;\s])?/s.exec(text)?.[0] ?? '') : text;
+}
+
+/**
+ * The target that an entry of a list names, or why it names none. The URL of a page stands for its site; only the URL
+ * of a JSON document is a target of its own.
+ */
+export function readEntry(text: string): string | UsageError {
+  try {
+    const { name, url } = parseTarget(text);
+    if (!url) return name;
+    const { pathname, host } = new URL(url);
+    if (pathname.endsWith('.json')) return name;
+    // A date such as 12/31/2026 would otherwise read as an address with a path.
+    return parseTarget(text.includes('://') || /[a-z]/.test(host) ? `https://${host}` : text.split('/')[0] || text)
+      .name;
+  } catch (error) {
+    if (error instanceof UsageError) return error;
+    throw error;
+  }
+}
+
+/** Whether a cell speaks for its column being the one with the domains. A time such as 10:30 does not. */
+export function namesTarget(cell: string | undefined): boolean {
+  const text = tidy(cell ?? '');
+  return /[.。．]/.test(text) && typeof readEntry(text) === 'string';
+}

@@ -1,0 +1,36 @@
+import { NETWORK_DEFAULTS } from '../../net/options.js';
+import type { VisitOptions } from '../options.js';
+
+type Rates = Pick<VisitOptions, 'rate' | 'ipRate' | 'concurrency'>;
+
+/** A lane is the way to one host or address, and is named after it. */
+export const hostLane = (host: string): string => `host ${host}`;
+export const addressLane = (address: string): string => `address ${address}`;
+
+/** How many visits keep a lane busy at its rate. More would only wait. */
+export function laneWidth(lane: string, { rate, ipRate = NETWORK_DEFAULTS.ipRate }: Rates): number {
+  const perSecond = lane.startsWith('host') ? rate : ipRate;
+  return perSecond === 0 ? Number.POSITIVE_INFINITY : Math.max(2, Math.ceil(perSecond));
+}
+
+/** Counts the visits in each lane, so that those waiting for one busy server cannot take up every place. */
+export class Lanes {
+  private readonly visits = new Map<string, number>();
+
+  constructor(private readonly rates: Rates) {}
+
+  isCrowded(lane: string): boolean {
+    const width = laneWidth(lane, this.rates);
+    return Number.isFinite(width) && (this.visits.get(lane) ?? 0) >= Math.min(width, this.rates.concurrency / 4);
+  }
+
+  enter(lane: string): void {
+    this.visits.set(lane, (this.visits.get(lane) ?? 0) + 1);
+  }
+
+  leave(lane: string): void {
+    const left = (this.visits.get(lane) ?? 0) - 1;
+    if (left > 0) this.visits.set(lane, left);
+    else this.visits.delete(lane);
+  }
+}

@@ -1,0 +1,78 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import type { Scenario } from '../lab/lab.js';
+import { assay } from '../testing/cli.js';
+import { exported, hub, plainSite, publisher, REGISTRY_ROUTE, worldOf, ZONE_PATH } from '../testing/crawls.js';
+import { readCrawls } from './store/reader.js';
+
+const HTTP_FAULTS = [
+  'hang',
+  'drip',
+  'drip-headers',
+  'endless',
+  'cut-off',
+  'gzip-bomb',
+  'bad-gzip',
+  'reset',
+  'not-http',
+] as const;
+const TLS_FAULTS = ['stall', 'reset', 'plain-http', 'old-tls', 'expired'] as const;
+const DNS_FAULTS = ['servfail', 'silent', 'malformed', 'mismatched', 'truncated'] as const;
+
+const BAD_BODIES = [
+  { body: `${'['.repeat(100_000)}${']'.repeat(100_000)}` },
+  { body: `{"domain":"{domain}","records":[${'0,'.repeat(400_000)}0]}` },
+  { body: `{"domain":"{domain}","records":[${'{},'.repeat(19_000)}{}]}` },
+  { body: '{"__proto__":{"domain":"x"},"constructor":1,"records":7,"records":[{"valueOf":1}]}' },
+  { base64: '/v97ACIA//8=' },
+  { redirect: ZONE_PATH },
+  { redirect: 'http://{domain}/' },
+];
+
+const MISBEHAVING: ((name: string) => Scenario)[] = [
+  ...HTTP_FAULTS.map((fault) => (name: string) => publisher(name, { http: { [ZONE_PATH]: { fault } } })),
+  ...(['endless', 'gzip-bomb'] as const).flatMap((fault) => [
+    (name: string) => ({ name, base: 'duadp-good', http: { [REGISTRY_ROUTE]: { fault } } }),
+    (name: string) => publisher(name, { http: { '/robots.txt': { body: '#', fault } } }),
+  ]),
+  ...TLS_FAULTS.map((fault) => (name: string) => publisher(name, { tls: { '@': fault } })),
+  ...DNS_FAULTS.map((fault) => (name: string) => publisher(name, { dns: { '_agentroot TXT': { fault } } })),
+  ...BAD_BODIES.map((route) => (name: string) => publisher(name, { http: { [ZONE_PATH]: route } })),
+];
+
+const SOUND: ((name: string) => Scenario)[] = [
+  publisher,
+  hub,
+  plainSite,
+  (name) => publisher(name, { http: { [ZONE_PATH]: { set: { '/domain': 'other.test' } } } }),
+];
+
+test('2,000 domains, a third misbehaving, fit a 512 MB heap and leave the rest as they were', {
+  timeout: 900_000,
+}, async () => {
+  const scenarios = Array.from({ length: 2000 }, (_, index) => {
+    const [kind, makers, turn] = index % 3 === 0 ? ['bad', MISBEHAVING, index / 3] : ['sound', SOUND, index];
+    return makers[turn % makers.length]?.(`${kind}${index}`) as Scenario;
+  });
+  const { lab, dir } = await worldOf(...scenarios);
+  const crawlOf = async (name: string, domains: string[]) => {
+    const [list, db] = [join(dir, name), join(dir, `${name}.db`)];
+    writeFileSync(list, domains.join('\n'));
+    const env = { NODE_OPTIONS: '--max-old-space-size=512' };
+    const { code, stderr } = await assay(['crawl', list, '--db', db, ...lab.flags], { env });
+    expect(code, stderr).toBe(0);
+    expect(stderr).not.toContain('a bug in this tool');
+    expect(await readCrawls(db, ({ sql }) => sql("SELECT * FROM problems WHERE outcome = 'error'").all())).toEqual([]);
+    return exported(db);
+  };
+  const all = lab.scenarios.map(({ domain }) => domain);
+  const isSound = (domain: string) => domain.startsWith('sound');
+  const clean = await crawlOf('clean', all.filter(isSound));
+  const mixed = await crawlOf('mixed', all);
+
+  expect(mixed).toHaveLength(2000);
+  expect(new Set(clean.map(({ verdict }) => verdict))).toEqual(new Set(['pass', 'fail', 'absent']));
+  expect(mixed.filter(({ domain }) => isSound(domain))).toEqual(clean);
+  expect(mixed.filter(({ domain, verdict }) => !isSound(domain) && verdict === 'pass')).toEqual([]);
+});

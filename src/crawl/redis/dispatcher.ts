@@ -1,0 +1,193 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Queue } from 'bullmq';
+import type { Redis } from 'ioredis';
+import type { Auditor } from '../../audit/auditor.js';
+import { messageOf } from '../../errors.js';
+import { plural } from '../../values.js';
+import type { Job, Outcome, Visitor } from '../model.js';
+import { CrawlStopped, type VisitOptions } from '../options.js';
+import {
+  type Batch,
+  type Brief,
+  briefKey,
+  connectRedis,
+  fingerprintOf,
+  ifQuick,
+  KEY_LIFE,
+  type Mail,
+  mailKey,
+  PREFIX,
+  placeOf,
+  QUEUE,
+} from './protocol.js';
+
+const POLL_INTERVAL = 20;
+const REVIEW_INTERVAL = 1000;
+
+/** A visit that asks only DNS is over so quickly that it takes many to be worth a batch. */
+const BATCH_SIZE = { full: 25, dnsOnly: 250 };
+
+interface Errand {
+  job: Job;
+  resolve(outcome: Outcome): void;
+  reject(error: unknown): void;
+}
+
+/**
+ * Has workers do the visiting. Outcomes come back one by one, ahead of their batch's end. When a batch is gone from
+ * Redis, for whatever reason, the jobs in it that have no outcome are sent again.
+ */
+export class Dispatcher implements Visitor {
+  private readonly run = randomUUID();
+  private readonly queue: Queue<Batch>;
+  private readonly errands = new Map<number, Errand>();
+  private readonly batches = new Map<string, Errand[]>();
+  private readonly watchdog: NodeJS.Timeout;
+  private readonly unsent: Errand[] = [];
+  private sent = 0;
+  private workers?: number;
+  private lastContact = Date.now();
+  private lastError = 'it does not answer';
+  private silentTicks = 0;
+  private isAway = false;
+  private ended?: Error;
+
+  private constructor(
+    private readonly redis: Redis,
+    private readonly place: string,
+    private readonly brief: Brief,
+    private readonly notify: (message: string) => void,
+  ) {
+    const defaultJobOptions = { removeOnComplete: true, removeOnFail: true };
+    this.queue = new Queue<Batch>(QUEUE, { connection: redis, prefix: PREFIX, defaultJobOptions });
+    this.queue.on('error', () => {});
+    this.watchdog = setInterval(() => this.watch(), REVIEW_INTERVAL / 2);
+    void this.serve();
+  }
+
+  static async connect(
+    url: string,
+    auditor: Auditor,
+    options: VisitOptions,
+    notify: (message: string) => void,
+  ): Promise<Dispatcher> {
+    const brief = { options, fingerprint: fingerprintOf(auditor) };
+    return new Dispatcher(await connectRedis(url), placeOf(url), brief, notify);
+  }
+
+  /** Enough that no worker runs dry while outcomes and batches are on their way. */
+  get capacity(): number {
+    return Math.max(1, this.workers ?? 0) * Math.max(2 * this.brief.options.concurrency, 4 * BATCH_SIZE.dnsOnly);
+  }
+
+  visit({ id, name, isListed, dnsOnly, mayDefer }: Job): Promise<Outcome> {
+    if (this.ended) return Promise.reject(this.ended);
+    return new Promise((resolve, reject) => {
+      const errand = { job: { id, name, isListed, dnsOnly, mayDefer }, resolve, reject };
+      this.errands.set(id, errand);
+      this.unsent.push(errand);
+    });
+  }
+
+  private readonly isOpen = (errand: Errand): boolean => this.errands.get(errand.job.id) === errand;
+
+  private async serve(): Promise<void> {
+    for (let nextReview = 0; !this.ended; await sleep(POLL_INTERVAL)) {
+      try {
+        if (Date.now() >= nextReview) {
+          await this.review();
+          nextReview = Date.now() + REVIEW_INTERVAL;
+        }
+        await this.collect();
+        await this.send();
+        this.lastContact = Date.now();
+      } catch (error) {
+        this.lastError = messageOf(error);
+      }
+    }
+  }
+
+  private async review(): Promise<void> {
+    const { redis, queue, run } = this;
+    if (!(await redis.expire(briefKey(run), KEY_LIFE))) {
+      await redis.set(briefKey(run), JSON.stringify(this.brief), 'EX', KEY_LIFE);
+    }
+    const workers = await queue.getWorkersCount();
+    if (workers !== this.workers && this.errands.size > 0) {
+      this.notify(
+        workers > 0 ? `${plural(workers, 'worker')} at work` : `waiting for \`assay worker\` on ${this.place}`,
+      );
+      this.workers = workers;
+    }
+    const ids = [...this.batches.keys()];
+    const states = await Promise.all(ids.map((id) => queue.getJobState(id)));
+    // A worker mails its outcomes before it ends a batch, so they are all here by now.
+    await this.collect();
+    for (const [index, id] of ids.entries()) {
+      if (states[index] !== 'unknown' && states[index] !== 'failed') continue;
+      this.unsent.push(...(this.batches.get(id) ?? []).filter(this.isOpen));
+      this.batches.delete(id);
+    }
+  }
+
+  private async collect(): Promise<void> {
+    const key = mailKey(this.run);
+    const replies = await this.redis.multi().lrange(key, 0, -1).del(key).exec();
+    for (const text of (replies?.[0]?.[1] ?? []) as string[]) {
+      const { outcomes = [], notice }: Mail = JSON.parse(text);
+      if (notice) this.notify(notice);
+      for (const [id, outcome] of outcomes) {
+        const errand = this.errands.get(id);
+        // A late copy from a batch that was sent twice must not put off a job that may not be.
+        if (!errand || ('lane' in outcome && !errand.job.mayDefer)) continue;
+        this.errands.delete(id);
+        errand.resolve(outcome);
+      }
+    }
+  }
+
+  private async send(): Promise<void> {
+    const errands = this.unsent.splice(0).filter(this.isOpen);
+    const most = errands[0]?.job.dnsOnly ? BATCH_SIZE.dnsOnly : BATCH_SIZE.full;
+    const size = Math.min(most, Math.ceil(errands.length / (this.workers || 1)));
+    const bulk = [];
+    while (errands.length > 0) {
+      const jobId = `${this.run}-${++this.sent}`;
+      const batch = errands.splice(0, size);
+      this.batches.set(jobId, batch);
+      bulk.push({ name: 'visit', data: { run: this.run, jobs: batch.map(({ job }) => job) }, opts: { jobId } });
+    }
+    if (bulk.length > 0) await this.queue.addBulk(bulk);
+  }
+
+  /** Counts its own ticks, not the clock, since a long transaction here is no silence of Redis. */
+  private watch(): void {
+    const { patience } = this.brief.options;
+    this.silentTicks = Date.now() - this.lastContact > REVIEW_INTERVAL / 2 ? this.silentTicks + 1 : 0;
+    const silence = (this.silentTicks * REVIEW_INTERVAL) / 2000;
+    const isAway = this.silentTicks > 0 && (this.redis.status !== 'ready' || silence >= 3);
+    if (isAway !== this.isAway) {
+      this.notify(
+        `${this.place} ${isAway ? `has stopped answering; pausing for up to ${patience} s` : 'answers again; going on'}`,
+      );
+    }
+    this.isAway = isAway;
+    if (isAway && silence > patience) this.end(new CrawlStopped(`${this.place} cannot be used (${this.lastError})`));
+  }
+
+  private end(why: Error): void {
+    this.ended ??= why;
+    clearInterval(this.watchdog);
+    for (const { reject } of this.errands.values()) reject(why);
+    this.errands.clear();
+  }
+
+  async close(): Promise<void> {
+    this.end(new CrawlStopped('the run was stopped'));
+    const removals = [...this.batches.keys()].map((id) => this.queue.remove(id));
+    await ifQuick(Promise.all([this.redis.del(briefKey(this.run), mailKey(this.run)), ...removals]));
+    await ifQuick(this.queue.close());
+    this.redis.disconnect();
+  }
+}

@@ -1,0 +1,79 @@
+/** What a coordinator and its workers agree on. None of it outlives a run: the database is the only record. */
+import { Redis } from 'ioredis';
+import type { Auditor } from '../../audit/auditor.js';
+import { messageOf, UsageError } from '../../errors.js';
+import { parseUrl } from '../../names.js';
+import { TOOL } from '../../package.js';
+import { sha256 } from '../../values.js';
+import type { Job, Outcome } from '../model.js';
+import type { VisitOptions } from '../options.js';
+
+export const QUEUE = 'batches';
+export const PREFIX = 'assay';
+
+/** The coordinator renews this key while it runs. Batches of a run whose key has gone are dropped. */
+export const briefKey = (run: string): string => `${PREFIX}:run:${run}`;
+
+/** A list of `Mail`, from the workers to the coordinator. */
+export const mailKey = (run: string): string => `${PREFIX}:mail:${run}`;
+
+/** Seconds for which those keys outlive their coordinator. */
+export const KEY_LIFE = 30;
+
+export interface Brief {
+  options: VisitOptions;
+  fingerprint: string;
+}
+
+export interface Batch {
+  run: string;
+  jobs: Job[];
+}
+
+export interface Mail {
+  outcomes?: [id: number, outcome: Outcome][];
+  notice?: string;
+}
+
+/** A worker must judge as its coordinator would. */
+export function fingerprintOf({ suite }: Auditor): string {
+  const checks = sha256(JSON.stringify(suite.checks.map(({ id, rule }) => [id, rule])));
+  return `${TOOL.name} ${TOOL.version} with checks ${checks.slice(0, 12)}`;
+}
+
+/** Never the whole URL, which may hold a password. */
+export function placeOf(url: string): string {
+  const parsed = parseUrl(url);
+  if (parsed?.host && /^rediss?:$/.test(parsed.protocol)) return `Redis at ${parsed.host}`;
+  throw new UsageError('--redis takes a URL such as redis://127.0.0.1:6379');
+}
+
+/** Refuses a Redis that is not there at the start. Later it reconnects without end, and commands wait for that. */
+export async function connectRedis(url: string): Promise<Redis> {
+  const place = placeOf(url);
+  const redis = new Redis(url, { lazyConnect: true, maxRetriesPerRequest: null, retryStrategy: () => 250 });
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    await new Promise((resolve, reject) => {
+      timer = setTimeout(reject, 10_000, new Error('no reply in 10 s'));
+      // The listener stays, as an error event that nobody hears is printed with its stack.
+      redis.on('error', reject).connect().then(resolve, reject);
+    });
+    return redis;
+  } catch (error) {
+    redis.disconnect();
+    throw new UsageError(`cannot use ${place}: ${messageOf(error) || 'the connection was refused'}`);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** For tidying up, which must not hang on a Redis that has gone. */
+export async function ifQuick(work: Promise<unknown>): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise((resolve) => {
+    timer = setTimeout(resolve, 1000);
+  });
+  await Promise.race([work.catch(() => {}), late]);
+  clearTimeout(timer);
+}
