@@ -1,3 +1,4 @@
+import { isDid as hasDidSyntax } from '../engine/formats.js';
 import { LIMITS } from '../limits.js';
 import { isAtOrUnder, normaliseDomain } from '../names.js';
 import type { Fetched } from '../observe/fetch.js';
@@ -7,6 +8,8 @@ import { quote } from '../secrets.js';
 import { isObject, type JsonObject, listAt, member, textAt } from '../values.js';
 import type { KeyReading, PublicKey } from './ed25519.js';
 import { readMethodKey, readMultikey, UNSUPPORTED_KEY } from './key-formats.js';
+
+export type Fetcher = Pick<Observer, 'fetchJson'>;
 
 /** `verificationMethod` lists keys without giving them a purpose. */
 export const RELATIONSHIPS = ['verificationMethod', 'assertionMethod', 'authentication'] as const;
@@ -28,11 +31,8 @@ export interface Resolution {
   gap?: Problem;
 }
 
-const ID_CHARACTER = '(?:[\\w.-]|%[0-9A-Fa-f]{2})';
-const DID = new RegExp(`^did:[a-z0-9]+:(?:${ID_CHARACTER}|:){0,2000}${ID_CHARACTER}$`);
-
 export function isDid(text: unknown): text is string {
-  return typeof text === 'string' && DID.test(text);
+  return typeof text === 'string' && hasDidSyntax(text);
 }
 
 /** The DID in a DID URL such as `did:web:example.com#key-1`. */
@@ -62,8 +62,7 @@ export function isDidWebAtOrUnder(did: unknown, domain: string): boolean {
 }
 
 /** A DID document that lets one key make assertions. */
-export function didDocument(did: string, key: PublicKey): JsonObject {
-  const id = `${did}#${key.multikey}`;
+export function didDocument(did: string, key: PublicKey, id = `${did}#${key.multikey}`): JsonObject {
   return {
     '@context': ['https://www.w3.org/ns/did/v1', 'https://w3id.org/security/multikey/v1'],
     id: did,
@@ -115,7 +114,7 @@ function resolveKey(did: string): Resolution {
   return failed(did, problem.reason === UNSUPPORTED_KEY ? { ...problem, outcome: 'inconclusive' } : problem);
 }
 
-async function resolveWeb(did: string, observer: Pick<Observer, 'fetchJson'>): Promise<Resolution> {
+async function resolveWeb(did: string, observer: Fetcher): Promise<Resolution> {
   const url = locateDidWeb(did)?.url;
   if (!url) return failed(did, fault('malformed-did', `${quote(did)} names no domain and path`));
   const fetched = await observer.fetchJson(url);
@@ -132,7 +131,7 @@ async function resolveWeb(did: string, observer: Pick<Observer, 'fetchJson'>): P
 }
 
 /** Resolves a `did:key` by itself, and a `did:web` through the observer, so that it is guarded, recorded and replayed. */
-export async function resolveDid(did: string, observer: Pick<Observer, 'fetchJson'>): Promise<Resolution> {
+export async function resolveDid(did: string, observer: Fetcher): Promise<Resolution> {
   if (!isDid(did)) return failed(did, fault('malformed-did', `${quote(did)} is not a DID`));
   if (did.startsWith('did:key:')) return resolveKey(did);
   if (did.startsWith('did:web:')) return resolveWeb(did, observer);

@@ -1,13 +1,13 @@
-import type { Facts, Vocabulary } from '../../engine/facts.js';
-import type { Expiry } from '../../report/report.js';
+import type { Vocabulary } from '../../engine/facts.js';
+import { BADGE_COLLECTIONS, examineBadgesByConvention } from '../common/badges.js';
 import type { Collecting, Entry } from '../protocol.js';
 
-export const BADGE_VOCABULARY: Omit<Vocabulary, 'id'> = { collections: {}, predicates: {} };
+export const BADGE_VOCABULARY: Omit<Vocabulary, 'id'> = { collections: BADGE_COLLECTIONS, predicates: {} };
 
-export async function examineRecordBadges(
-  _context: Collecting,
-  _domain: string,
+export function examineRecordBadges(
+  context: Collecting,
+  domain: string,
   entries: Entry[],
-): Promise<{ entries: Entry[]; facts: Facts; expiries: Expiry[] }> {
-  return { entries, facts: {}, expiries: [] };
+): ReturnType<typeof examineBadgesByConvention<Entry>> {
+  return examineBadgesByConvention(context, { profile: 'agentroot', domain }, entries);
 }

@@ -1,24 +1,140 @@
-import type { Facts, Vocabulary } from '../../../engine/facts.js';
+import type { Facts, Subject, Vocabulary } from '../../../engine/facts.js';
 import type { Expiry } from '../../../report/report.js';
-import { readTier } from '../../../report/tiers.js';
-import { member } from '../../../values.js';
+import { meetsTier, type Tier } from '../../../report/tiers.js';
+import { formatTime, parseTime } from '../../../time.js';
+import { distinct, member, plural, textAt } from '../../../values.js';
+import { badgeItems } from '../../common/badge-links.js';
+import { BADGE_COLLECTIONS, examineBadges, type Showing, type Standing } from '../../common/badges.js';
+import { derivedFrom, subjectAt } from '../../common/documents.js';
+import { TRUST_DOCUMENTS, TrustFetcher, trustDocumentsOf } from '../../common/trust-documents.js';
 import type { Collecting, Entry } from '../../protocol.js';
 import type { Registry } from '../registry.js';
+import { type Attesting, examineAttestation, notAhead } from './attestations.js';
+import { type Claim, claimOf } from './claims.js';
+import { AttestationChecker } from './signatures.js';
 
-export const TRUST_VOCABULARY: Omit<Vocabulary, 'id'> = { collections: {}, predicates: {} };
+const TRUST_FIELDS = ['level', 'identity', 'attestation', 'badges'];
+
+export const TRUST_VOCABULARY: Omit<Vocabulary, 'id'> = {
+  predicates: { 'not-ahead': notAhead },
+  collections: {
+    trust: {
+      about: "Each agent's `trust` object, from its entry or else from its `trust_badge` document.",
+      fields: TRUST_FIELDS,
+      published: true,
+    },
+    identities: { about: "Each `trust.identity`, beside the agent's `did`.", fields: ['identity', 'did'] },
+    attested: {
+      about: 'Each `trust` object that claims `org-verified` or more.',
+      fields: TRUST_FIELDS,
+      published: true,
+    },
+    attestations: {
+      about: 'The `attestation` of each such claim.',
+      fields: ['format', 'issuer', 'signature', 'issued_at', 'expires_at'],
+      published: true,
+    },
+    signatures: { about: "Each well-formed one, against the domain's root keys.", fields: [], stages: ['verifies'] },
+    trustDocuments: TRUST_DOCUMENTS,
+    ...BADGE_COLLECTIONS,
+  },
+};
+
+export interface RankedEntry extends Entry {
+  /** The highest tier, up to the one claimed, that the evidence does not rule out. */
+  possibleTier: Tier;
+  /** Its `trust_badge` document could not be observed, so it may claim more. */
+  claimUnseen?: true;
+}
 
 export interface Trust {
   /** The registry's entries, with their claimed and proven tiers. */
-  entries: Entry[];
+  entries: RankedEntry[];
   facts: Facts;
   expiries: Expiry[];
   notes: string[];
 }
 
-export async function examineTrust(_context: Collecting, registry: Registry): Promise<Trust> {
-  const entries = registry.entries.map(({ subject, agent }) => {
-    const claimedTier = readTier(member(subject.value, 'trust', 'level')) ?? 'self-declared';
-    return { subject, agent: { ...agent, claimedTier } };
-  });
-  return { entries, facts: {}, expiries: [], notes: [] };
+type Examined = Entry & Claim & Attesting;
+
+function showingOf({ subject, agent, tier, trust, trustBadge, proof }: Examined): Showing {
+  return {
+    subject,
+    agent: { ...agent, key: proof?.key },
+    trustBadge,
+    items: [subjectAt(subject, 'trust'), trustBadge?.trust].flatMap(badgeItems),
+    claim: tier === 'audited' ? trust : undefined,
+  };
+}
+
+function ranked(examined: Examined, standing: Standing | undefined, anchored: boolean): RankedEntry {
+  const { subject, agent, tier, trust, proof, lack, isPossible } = examined;
+  const unproven = lack && `${lack}, so org-verified is not proven`;
+  return {
+    subject,
+    agent: {
+      ...agent,
+      claimedTier: tier,
+      provenTier: !proof ? 'self-declared' : standing?.isAudited ? 'audited' : 'org-verified',
+      key: proof?.key,
+      provenUntil: proof?.until,
+      badgeObstacle: unproven ?? (anchored ? undefined : 'no SRV record leads to it'),
+    },
+    possibleTier: !isPossible ? 'self-declared' : standing?.isRefuted ? 'org-verified' : tier,
+    ...(trust?.unseen && { claimUnseen: true }),
+  };
+}
+
+function identityOf({ subject, trust }: Examined): Subject[] {
+  if (!trust || trust.unseen) return [];
+  const identity = subjectAt(trust, 'identity');
+  return [derivedFrom(identity, { identity: identity.value, did: member(subject.value, 'did') })];
+}
+
+function expiryOf({ agent, attestation, proof }: Examined): Expiry[] {
+  const end = parseTime(proof?.until ?? member(attestation?.value, 'expires_at'));
+  return end === undefined ? [] : [{ kind: 'attestation', subject: agent.name, at: formatTime(end) }];
+}
+
+/** No rule is broken by an attestation that backs no claim, but its publisher would want to know. */
+function idleAttestations(all: Examined[]): string[] {
+  const idle = all.filter(({ tier, attestation, proof }) => tier === 'self-declared' && attestation && !proof);
+  const [first] = idle;
+  if (!first) return [];
+  return [
+    `${plural(idle.length, 'attestation')} of self-declared agents proved nothing; for ${first.agent.name}, ${first.lack}`,
+  ];
+}
+
+export async function examineTrust(context: Collecting, registry: Registry): Promise<Trust> {
+  const { domain, anchored } = registry;
+  const fetcher = new TrustFetcher(context.observer);
+  const checker = new AttestationChecker(context, registry, fetcher);
+  const claiming = await Promise.all(
+    registry.entries.map(async (entry) => ({ ...entry, ...(await claimOf(entry.subject, fetcher)) })),
+  );
+  const all: Examined[] = [];
+  for (const one of claiming)
+    all.push({ ...one, ...(await examineAttestation(one.subject, one.trust, checker, context.now)) });
+
+  const gap = registry.facts.agents?.gap;
+  const issuers = all.map(({ attestation }) => textAt(attestation?.value, 'issuer'));
+  const ownDids = distinct([...(await checker.knownKeys()), ...issuers]);
+  const badges = await examineBadges(context, { profile: 'duadp', domain, gap, ownDids }, all.map(showingOf), fetcher);
+  const attested = all.filter(({ tier }) => meetsTier(tier, 'org-verified'));
+  const fetches = [...all.map(({ trustBadge }) => trustBadge), ...(await checker.sources())];
+  return {
+    entries: all.map((one, index) => ranked(one, badges.standings[index], anchored)),
+    expiries: [...all.flatMap(expiryOf), ...badges.expiries],
+    notes: idleAttestations(all),
+    facts: {
+      trust: { subjects: all.flatMap(({ trust }) => trust ?? []), gap },
+      identities: { subjects: all.flatMap(identityOf), gap },
+      attested: { subjects: attested.flatMap(({ trust }) => trust ?? []), gap },
+      attestations: { subjects: attested.flatMap(({ attestation }) => attestation ?? []), gap },
+      signatures: { subjects: attested.flatMap(({ signature }) => signature ?? []), gap },
+      trustDocuments: trustDocumentsOf(fetches.flatMap((source) => source?.fetched ?? [])),
+      ...badges.facts,
+    },
+  };
 }

@@ -1,0 +1,77 @@
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import { prettyJson, writeAtomically } from '../../files.js';
+import { readJsonFile } from '../../report/read.js';
+import { BadgeFolder, whileLocked } from '../../trust/badge-folder.js';
+import { LONGEST_BADGE_DAYS } from '../../trust/credential.js';
+import { type IssueOptions, issueBadges } from '../../trust/issue.js';
+import { revokeBadges } from '../../trust/revoke.js';
+import { plural, textAt } from '../../values.js';
+import { EXIT } from '../exit.js';
+import { integerFrom } from '../flags.js';
+import { addKeyFlag, type KeyFlags, signerFrom, tell } from '../signing.js';
+
+type IssueFlags = KeyFlags & Omit<IssueOptions, 'signer' | 'statusList'> & { out: string; status?: string };
+
+async function issue(file: string, flags: IssueFlags): Promise<void> {
+  const signer = signerFrom(flags);
+  const report = readJsonFile(file) as object;
+  const statusFile = flags.status ?? join(flags.out, 'status.json');
+  await whileLocked(statusFile, async () => {
+    const folder = new BadgeFolder(flags.out, statusFile);
+    const issuance = await issueBadges(report, { ...flags, signer, statusList: folder.readStatusList() });
+    const { badges, statusList, refusals, warnings } = issuance;
+    const reasons = refusals.map((refusal) => `  - ${refusal}`);
+    if (!statusList) {
+      tell('No badge was issued. In the way:', ...reasons);
+      process.exitCode = EXIT.fail;
+      return;
+    }
+    for (const path of await folder.write(badges, statusList)) process.stdout.write(`${path}\n`);
+    tell(
+      ...(reasons.length > 0 ? ['Some agents got no badge. In the way:', ...reasons] : []),
+      ...warnings.map((warning) => `Warning: ${warning}`),
+      `Issued ${plural(badges.length, flags.staging ? 'staging badge' : 'badge')}. Next:`,
+      `  serve ${file} at ${flags.reportUrl}`,
+      `  serve ${statusFile} at ${flags.statusUrl}`,
+      `  give the publisher the snippets in ${join(flags.out, 'trust')}, and the pictures (*.svg)`,
+    );
+  });
+}
+
+async function revoke(files: string[], flags: KeyFlags & { status: string }): Promise<void> {
+  const signer = signerFrom(flags);
+  const badges = files.map(readJsonFile);
+  await whileLocked(flags.status, async () => {
+    const statusList = revokeBadges(badges, { signer, statusList: readJsonFile(flags.status) });
+    await writeAtomically(flags.status, prettyJson(statusList));
+    tell(
+      `Revoked ${plural(badges.length, 'badge')}. It takes effect when ${flags.status} is served at ${textAt(statusList, 'id')}`,
+    );
+  });
+}
+
+export function define(command: Command): void {
+  command.description('issue and revoke badges');
+  addKeyFlag(command.command('issue'))
+    .description('replay a report that you signed, and issue a badge to each agent that earned one')
+    .argument('<signed-report>', 'from `assay sign`, with the same key')
+    .requiredOption('--report-url <url>', 'where you will serve the signed report')
+    .requiredOption('--status-url <url>', 'where you will serve the status list')
+    .requiredOption('--out <dir>', 'for <agent>.json, <agent>.svg and trust/<agent>.json')
+    .option('--status <file>', 'the status list to create or update (default: <dir>/status.json)')
+    .option('--staging', 'mark the badges as staging, as those of a staging audit must be')
+    .option(
+      '--days <n>',
+      `how long they last (default, and at most: ${LONGEST_BADGE_DAYS})`,
+      integerFrom(1, LONGEST_BADGE_DAYS),
+    )
+    .addHelpText('after', '\nExit: 0 when a badge was issued, 1 when none was, with what stands in the way.')
+    .action(issue);
+  addKeyFlag(command.command('revoke'))
+    .description('revoke badges for good, by updating the status list')
+    .argument('<badge...>', 'badges that you issued')
+    .requiredOption('--status <file>', 'the status list that they are on')
+    .option('--did <did>', 'your did:web, when the list was signed with an earlier key')
+    .action(revoke);
+}

@@ -1,0 +1,37 @@
+import { statSync } from 'node:fs';
+import type { Command } from 'commander';
+import { UsageError } from '../errors.js';
+import { readText } from '../files.js';
+import { plainText } from '../render/plain.js';
+import { createSigner, type Signer } from '../trust/signer.js';
+
+export interface KeyFlags {
+  key: string;
+  did?: string;
+}
+
+export function addKeyFlag(command: Command): Command {
+  return command.requiredOption('--key <file>', 'your private key, from `assay keygen`');
+}
+
+export function signerFrom({ key, did }: KeyFlags): Signer {
+  return createSigner(readText(key), { did, name: key });
+}
+
+/** By identity, so that a link or another spelling of the path is caught too. */
+export function isSameFile(one: string, other: string): boolean {
+  try {
+    const [a, b] = [statSync(one), statSync(other)];
+    return a.dev === b.dev && a.ino === b.ino;
+  } catch {
+    return false;
+  }
+}
+
+export function refuseToOverwriteKey(out: string | undefined, key: string): void {
+  if (out !== undefined && isSameFile(out, key)) throw new UsageError('--out names the key file, which would be lost');
+}
+
+export function tell(...lines: string[]): void {
+  process.stderr.write(lines.map((line) => `${plainText(line)}\n`).join(''));
+}

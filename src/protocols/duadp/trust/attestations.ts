@@ -1,0 +1,70 @@
+import { NOT_APPLICABLE, type Predicate, type Staged, type Subject } from '../../../engine/facts.js';
+import { fault } from '../../../observe/problems.js';
+import { CLOCK_SKEW, formatTime, parseTime } from '../../../time.js';
+import { didKeyOf } from '../../../trust/did.js';
+import { SIGNATURE_BYTES } from '../../../trust/ed25519.js';
+import { decodeBase64 } from '../../../trust/key-formats.js';
+import { member, textAt } from '../../../values.js';
+import { derivedFrom, subjectAt } from '../../common/documents.js';
+import type { AttestationChecker } from './signatures.js';
+
+/** How far an agent's attestation goes towards tier 2. */
+export interface Attesting {
+  attestation?: Subject;
+  signature?: Subject<Staged>;
+  /** Set when tier 2 is proven. */
+  proof?: { key: string; until: string };
+  /** Why it is not. */
+  lack?: string;
+  /** False when the evidence rules tier 2 out, and does not merely fail to prove it. */
+  isPossible: boolean;
+}
+
+export const notAhead: Predicate<unknown, { field: string }> = {
+  about: 'The RFC 3339 time in the field has come, allowing for a clock that is five minutes ahead.',
+  options: { field: 'field' },
+  test(value, { field }, { now }) {
+    const time = parseTime(member(value, field));
+    if (time === undefined) return NOT_APPLICABLE;
+    if (time <= now + CLOCK_SKEW) return [];
+    const details = { pointer: `/${field}`, found: formatTime(time) };
+    return [fault('not-yet-valid', `${details.found} is still to come`, details)];
+  },
+};
+
+export async function examineAttestation(
+  entry: Subject,
+  trust: Subject | undefined,
+  checker: AttestationChecker,
+  now: number,
+): Promise<Attesting> {
+  const attestation = trust && subjectAt(trust, 'attestation');
+  if (attestation?.value === undefined) return { lack: 'it has no attestation', isPossible: !!trust?.unseen };
+  const { value } = attestation;
+  const [issued, expires] = [parseTime(member(value, 'issued_at')), parseTime(member(value, 'expires_at'))];
+  const isSigned = textAt(value, 'issuer') && decodeBase64(member(value, 'signature'))?.length === SIGNATURE_BYTES;
+  const did = textAt(entry.value, 'did');
+  if (issued === undefined || expires === undefined || !isSigned || !did) {
+    return { attestation, lack: did ? 'its attestation is malformed' : 'it has no DID', isPossible: false };
+  }
+
+  const { root, problem, evidence } = await checker.check(entry, attestation);
+  const signature = derivedFrom(attestation, { stages: { verifies: problem ?? null } });
+  const examined = { attestation, signature: evidence.length > 0 ? { ...signature, evidence } : signature };
+  const identity = member(trust?.value, 'identity');
+  const lack = [
+    expires <= now && 'its attestation has expired',
+    issued > now + CLOCK_SKEW && 'its attestation is not yet valid',
+    identity !== undefined && identity !== did && 'its trust.identity is not its DID',
+  ].find(Boolean);
+  if (lack) return { ...examined, lack, isPossible: false };
+  if (!root) {
+    return {
+      ...examined,
+      lack: 'its attestation is not verified under a root key',
+      isPossible: problem?.outcome !== 'fail',
+    };
+  }
+  const until = formatTime(Math.min(expires, parseTime(root.notAfter) ?? expires));
+  return { ...examined, proof: { key: didKeyOf(root.key), until }, isPossible: true };
+}

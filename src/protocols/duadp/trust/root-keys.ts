@@ -1,0 +1,113 @@
+import { questionId } from '../../../evidence/evidence.js';
+import { LIMITS } from '../../../limits.js';
+import { hostOf, isAtOrUnder, parseHttpsUrl } from '../../../names.js';
+import type { Fetched } from '../../../observe/fetch.js';
+import type { Observer } from '../../../observe/observer.js';
+import { fault, type Problem, pastLimit, problemOf, unobserved } from '../../../observe/problems.js';
+import { secretKindsIn } from '../../../secrets.js';
+import { type Fetcher, resolveDid } from '../../../trust/did.js';
+import { type KeyReading, screenKey } from '../../../trust/ed25519.js';
+import { type PemKey, readPem, readSpki } from '../../../trust/key-formats.js';
+import { distinct } from '../../../values.js';
+import { fetchDeclared } from '../../common/declared.js';
+import type { Registry } from '../registry.js';
+import { PREFIX } from '../srv.js';
+
+export const ROOT_PEM = '/.well-known/ossa-root.pem';
+
+/** One place where root keys may be published. */
+export interface KeySource {
+  place: string;
+  /** A reading with a `problem` is a key that does not count. */
+  readings: PemKey[];
+  /** Why no key here counts or, unless it is a `fail`, why some may be missing. */
+  problem?: Problem;
+  evidence: string[];
+  fetched?: Fetched;
+}
+
+const NONE = fault('no-key', 'no key');
+const ED25519 = 15;
+const DNSSEC_PROTOCOL = 3;
+const REVOKED = 0x0080;
+const WHOLE_PUBLIC_KEY = Buffer.of(3, 1, 0);
+
+/** Takes no more readings than the limit, since making one is what costs. */
+function limited(readings: Iterable<PemKey>): Pick<KeySource, 'readings' | 'problem'> {
+  const taken: PemKey[] = [];
+  for (const reading of readings) {
+    if (taken.length === LIMITS.rootKeys)
+      return { readings: taken, problem: pastLimit('rootKeys', 'the number of keys') };
+    taken.push(reading);
+  }
+  return { readings: taken, problem: taken.length > 0 ? undefined : NONE };
+}
+
+const RECORD_READERS = {
+  DNSKEY: (rdata: Buffer): KeyReading | undefined =>
+    rdata[2] === DNSSEC_PROTOCOL && rdata[3] === ED25519 && !(rdata.readUInt16BE(0) & REVOKED)
+      ? screenKey(rdata.subarray(4))
+      : undefined,
+  TLSA: (rdata: Buffer): KeyReading =>
+    rdata.subarray(0, 3).equals(WHOLE_PUBLIC_KEY)
+      ? readSpki(rdata.subarray(3))
+      : { problem: fault('not-a-whole-key', `a ${rdata.subarray(0, 3).join(' ')} record, where 3 1 0 is needed`) },
+};
+
+async function keysInDns(name: string, type: keyof typeof RECORD_READERS, observer: Observer): Promise<KeySource> {
+  const lookup = await observer.lookUp(name, type);
+  const source = { place: `${name} ${type}`, readings: [], evidence: [questionId(lookup.question)] };
+  if (lookup.failure) return { ...source, problem: problemOf(lookup.failure) };
+  // An alias leads to another zone's key, such as that of a hosting provider.
+  const records = type === 'DNSKEY' && lookup.steps.length > 1 ? [] : lookup.records;
+  const found = limited(records.flatMap(({ rdata }) => RECORD_READERS[type](rdata) ?? []));
+  if (found.readings.length === 0) return { ...source, ...found };
+  const { status, message = status } = await observer.dnssec(lookup);
+  if (status === 'secure') return { ...source, ...found };
+  if (status === 'undecided') return { ...source, problem: unobserved('dnssec-undecided', message) };
+  return { ...source, problem: fault('unsigned-key', `a key, which proves nothing as DNSSEC is ${status} there`) };
+}
+
+async function keysInPem(url: string, observer: Observer, now: number): Promise<KeySource> {
+  const fetched = await fetchDeclared(observer, url);
+  const source = { place: url, readings: [], evidence: fetched.evidence, fetched };
+  if (fetched.problem && fetched.stoppedAt !== 'syntax') return { ...source, problem: fetched.problem };
+  const text = fetched.response?.body.toString() ?? '';
+  if (secretKindsIn(text).includes('a private key')) {
+    return { ...source, problem: fault('private-key-published', 'a private key, with which anyone can sign') };
+  }
+  return { ...source, ...limited(readPem(text, now)) };
+}
+
+/** Anyone who can forge an unsigned SRV record can name a host of their own, and serve a key there. */
+function distrustOf(url: URL, { domain, srv }: Registry): Problem | undefined {
+  const status = srv?.dnssec?.status;
+  if (isAtOrUnder(hostOf(url), domain) || status === 'secure') return undefined;
+  const message = `not read: the host is outside ${domain}, and the SRV answer that names it is not known to be secure`;
+  return (status === 'undecided' ? unobserved : fault)('target-outside-domain', message);
+}
+
+/** The places that hold keys for every agent of a domain. With no SRV record, the document's own server stands in. */
+export function domainKeys(registry: Registry, observer: Observer, now: number): Promise<KeySource[]> {
+  const { domain, addresses, fetched } = registry;
+  const servers = addresses.length > 0 ? addresses.slice(0, LIMITS.documents) : [fetched?.url];
+  const origins = [`https://${domain}`, ...servers].flatMap((url) => parseHttpsUrl(url)?.origin ?? []);
+  const pems = distinct(origins).map((origin) => {
+    const problem = distrustOf(new URL(origin), registry);
+    const place = origin + ROOT_PEM;
+    return problem ? { place, readings: [], evidence: [], problem } : keysInPem(place, observer, now);
+  });
+  return Promise.all([
+    keysInDns(domain, 'DNSKEY', observer),
+    keysInDns(`${PREFIX}.${domain}`, 'TLSA', observer),
+    ...pems,
+  ]);
+}
+
+/** The keys of an issuer that is a `did:web` at or under the domain. */
+export async function issuerKeys(did: string, fetcher: Fetcher): Promise<KeySource> {
+  const { methods, problem, gap, fetched } = await resolveDid(did, fetcher);
+  const readings = methods.assertionMethod;
+  const lack = readings.length > 0 ? undefined : fault('no-key', 'no assertionMethod');
+  return { place: did, readings, problem: problem ?? gap ?? lack, evidence: fetched?.evidence ?? [], fetched };
+}

@@ -1,0 +1,84 @@
+import { schemaProblems } from '../engine/schema-problems.js';
+import { validatorFor } from '../engine/validators.js';
+import { readText } from '../files.js';
+import { fault, type Problem, unobserved } from '../observe/problems.js';
+import { packagePath } from '../package.js';
+import { isObject, type JsonObject, member } from '../values.js';
+import type { Proof } from './proof.js';
+
+export const BADGE_TYPE = 'ossa-conformance-v1';
+export const BADGE_FORMAT = 1;
+
+/** Counted from the audit, so that an old report cannot give a fresh badge. */
+export const LONGEST_BADGE_DAYS = 90;
+
+/** The second context is the one that VC 2.0 asks for when a credential has terms of its own. */
+export const CREDENTIAL_CONTEXT = [
+  'https://www.w3.org/ns/credentials/v2',
+  'https://www.w3.org/ns/credentials/undefined-terms/v2',
+];
+
+/** What a badge is about. */
+export interface BadgeSubject {
+  domain: string;
+  profile: string;
+  identity: string;
+  entryDigest: string;
+}
+
+/** `reports/badge.schema.json` describes each member. */
+export interface Badge {
+  '@context': string[];
+  id: string;
+  type: string[];
+  format: typeof BADGE_FORMAT;
+  issuer: string;
+  validFrom: string;
+  validUntil: string;
+  staging: boolean;
+  credentialSubject: BadgeSubject & { id?: string; name: string };
+  evidence: [{ id: string; type: string; digest: string; observedAt: string; suiteVersion: string; optIns: string[] }];
+  credentialStatus: {
+    id: string;
+    type: string;
+    statusPurpose: string;
+    statusListIndex: string;
+    statusListCredential: string;
+  };
+  proof: Proof;
+}
+
+export function hasType(value: unknown, type: string): value is JsonObject {
+  return isObject(value) && [value.type].flat().includes(type);
+}
+
+export function isCredential(value: unknown): value is JsonObject {
+  return hasType(value, 'VerifiableCredential') || member(value, 'credentialSubject') !== undefined;
+}
+
+/** Either sign is enough, so that a badge with one value altered is still judged as a badge. */
+export function looksLikeBadge(value: unknown): value is JsonObject {
+  const bindsEntry = member(value, 'credentialSubject', 'entryDigest') !== undefined;
+  return bindsEntry || (isCredential(value) && hasType(value, BADGE_TYPE));
+}
+
+export const NEWER_FORMAT = 'newer-format';
+
+export function newerFormat(value: unknown, known: number): Problem | undefined {
+  const format = member(value, 'format');
+  if (typeof format !== 'number' || format <= known) return undefined;
+  return unobserved(NEWER_FORMAT, `it has format ${format}, from a newer release; upgrade assay to read it`);
+}
+
+let schema: object | undefined;
+
+/** Why a value cannot be read as a `Badge`. */
+export function badgeFault(value: unknown): Problem | undefined {
+  const newer = newerFormat(value, BADGE_FORMAT);
+  if (newer) return newer;
+  schema ??= JSON.parse(readText(packagePath('reports/badge.schema.json'))) as object;
+  const validate = validatorFor(schema);
+  if (validate(value)) return undefined;
+  const [problem] = schemaProblems(validate.errors ?? []);
+  return fault('malformed-badge', `it is not a well-formed badge: at ${problem?.pointer || '/'}, ${problem?.message}`);
+}

@@ -1,0 +1,99 @@
+import type { Result, Suite } from '../engine/check.js';
+import type { Agent, Report } from '../report/report.js';
+import { DAY, parseTime } from '../time.js';
+import { type BadgeSubject, LONGEST_BADGE_DAYS } from './credential.js';
+
+/** How one agent of a report stands towards a badge. */
+export interface Candidate {
+  name: string;
+  subject: BadgeSubject;
+  /** The latest time until which a badge may last. */
+  until: number;
+  /** The key that the publisher signed the agent with, as a did:key. */
+  key?: string;
+  /** What stands in the way of this agent alone. */
+  obstacle?: string;
+}
+
+/** What stands in the way of every agent of a profile or, with no `profile`, of the report. */
+export interface Obstacle {
+  profile?: string;
+  message: string;
+  /** A badge that is marked as staging is not held back by it. */
+  passesInStaging?: true;
+}
+
+export interface Eligibility {
+  obstacles: Obstacle[];
+  candidates: Candidate[];
+}
+
+function runObstacles({ run, agents, containsSecrets }: Report): Obstacle[] {
+  const { at, only, skip, customChecks, staging, trustAnchors } = run;
+  const messages = [
+    at !== undefined && 'the audit was run with --at',
+    only.length > 0 && 'the audit was run with --only',
+    skip.length > 0 && 'the audit was run with --skip',
+    customChecks.replaced.length > 0 && `--suite replaced built-in checks: ${customChecks.replaced.join(', ')}`,
+    containsSecrets && 'the evidence holds a secret that the publisher leaked',
+    agents.length === 0 && 'the audit found no agent',
+  ];
+  const flags = staging.length > 0 ? staging : trustAnchors.length > 0 ? ['--trust-anchor'] : [];
+  const message = `it is a staging audit (${flags.join(', ')}), whose badges need --staging`;
+  return [
+    ...messages.flatMap((text) => (text ? { message: text } : [])),
+    ...(flags.length > 0 ? [{ message, passesInStaging: true as const }] : []),
+  ];
+}
+
+const OUTCOMES: Partial<Record<Result['outcome'], string>> = {
+  fail: 'failed',
+  inconclusive: 'was inconclusive',
+  error: 'met an error',
+  skipped: 'was skipped',
+};
+
+function rowObstacles({ results }: Report, suite: Suite): Obstacle[] {
+  const exempt = new Set(suite.checks.filter(({ forBadge }) => forBadge === false).map(({ id }) => id));
+  const required = results.filter(({ check, level }) => level === 'must' && !exempt.has(check));
+  const requiredIds = new Set(required.map(({ check }) => check));
+  return required.flatMap(({ check, profile, outcome, cause, findings: [first] }): Obstacle[] => {
+    if (outcome === 'blocked') {
+      return requiredIds.has(cause?.check ?? '')
+        ? []
+        : [{ profile, message: `${check} is blocked by ${cause?.check}` }];
+    }
+    // The options that hide checks are named once, not for each check that they hide.
+    const isExplained = outcome === 'skipped' && ['needs-opt-in', 'not-selected'].includes(first?.reason ?? '');
+    if (!OUTCOMES[outcome] || isExplained) return [];
+    const message = `${check} ${OUTCOMES[outcome]}${first ? `: ${first.message}` : ''}`;
+    return [{ profile, message, ...(outcome === 'skipped' && { passesInStaging: true }) }];
+  });
+}
+
+function candidateOf(agent: Agent, { profiles, run }: Report): Candidate {
+  const { profile, name, identity, entryDigest = '', key, provenUntil, badgeObstacle } = agent;
+  const domain = profiles.find(({ id }) => id === profile)?.domain ?? '';
+  const longest = Date.parse(run.observedAt) + LONGEST_BADGE_DAYS * DAY;
+  const unbound = domain && entryDigest ? undefined : 'it has no domain, or no canonical form, for a badge to bind';
+  return {
+    name,
+    subject: { domain, profile, identity, entryDigest },
+    until: Math.min(longest, parseTime(provenUntil) ?? longest),
+    key,
+    obstacle: badgeObstacle ?? unbound,
+  };
+}
+
+/** The one statement of what earns a badge, for the auditor who issues it and the stranger who checks it. */
+export function eligibilityOf(report: Report, suite: Suite): Eligibility {
+  return {
+    obstacles: [...runObstacles(report), ...rowObstacles(report, suite)],
+    candidates: report.agents.map((agent) => candidateOf(agent, report)),
+  };
+}
+
+/** Those that hold back a badge for `profile`. */
+export function obstaclesTo(profile: string | undefined, isStaging: boolean, obstacles: Obstacle[]): Obstacle[] {
+  return obstacles.filter((one) => (one.profile ?? profile) === profile && !(isStaging && one.passesInStaging));
+}

@@ -1,0 +1,11 @@
+export { type Attested, type AttestOptions, attest } from './attest.js';
+export type { Badge } from './credential.js';
+export { type Issuance, type IssuedBadge, type IssueOptions, issueBadges } from './issue.js';
+export type { Proof, Signed } from './proof.js';
+export { publicForm } from './public-forms.js';
+export { revokeBadges } from './revoke.js';
+export { signReport } from './sign.js';
+export { createSigner, generateKey, type Signer } from './signer.js';
+export type { Verification } from './verification.js';
+export { verificationText } from './verification-text.js';
+export { type VerifyOptions, verify } from './verify.js';

@@ -1,0 +1,116 @@
+import { randomInt } from 'node:crypto';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { UsageError } from '../errors.js';
+import { LIMITS } from '../limits.js';
+import { formatTime } from '../time.js';
+import { isObject, type JsonObject, member, textAt } from '../values.js';
+import { type Badge, CREDENTIAL_CONTEXT, hasType } from './credential.js';
+import { didOf } from './did.js';
+import { isSignedBy, keyNamedIn, methodOf, type Signed, sealOf, signDocument } from './proof.js';
+import type { Signer } from './signer.js';
+
+export const STATUS_LIST_TYPE = 'BitstringStatusListCredential';
+
+/** The least that Bitstring Status List 1.0 allows: 131,072 entries. */
+const LIST_BYTES = 16 * 1024;
+
+const encodeBits = (bits: Buffer): string => `u${gzipSync(bits).toString('base64url')}`;
+
+function decodeBits(text: unknown): Buffer | undefined {
+  if (typeof text !== 'string' || !/^u[\w-]+$/.test(text)) return undefined;
+  try {
+    const bits = gunzipSync(Buffer.from(text.slice(1), 'base64url'), { maxOutputLength: LIMITS.statusListBytes });
+    return bits.length >= LIST_BYTES ? bits : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Index 0 is the leftmost bit. Undefined past the end. */
+export function bitAt(bits: Buffer, index: number): boolean | undefined {
+  const byte = bits[Math.floor(index / 8)];
+  return byte === undefined ? undefined : (byte & (0x80 >> (index % 8))) !== 0;
+}
+
+function setBit(bits: Buffer, index: number): void {
+  const at = Math.floor(index / 8);
+  bits.writeUInt8(bits.readUInt8(at) | (0x80 >> (index % 8)), at);
+}
+
+/** The bits of a revocation list, or undefined when the value is not one. The signature is not looked at. */
+export function revocationsIn(list: unknown): Buffer | undefined {
+  const subject = member(list, 'credentialSubject');
+  const isForRevocation = [member(subject, 'statusPurpose')].flat().includes('revocation');
+  return hasType(list, STATUS_LIST_TYPE) && isForRevocation ? decodeBits(member(subject, 'encodedList')) : undefined;
+}
+
+/** An auditor's own list. It also records which places are taken, so that the one file is all the state there is. */
+export class StatusList {
+  private constructor(
+    readonly url: string,
+    private readonly revoked: Buffer,
+    private readonly assigned: Buffer,
+  ) {}
+
+  static create(url: string): StatusList {
+    return new StatusList(url, Buffer.alloc(LIST_BYTES), Buffer.alloc(LIST_BYTES));
+  }
+
+  /** Signing an edited list again would make the edit ours, so it must be intact. It may be under an earlier key. */
+  static read(list: unknown, signer: Signer): StatusList {
+    const [url, revoked] = [textAt(list, 'id'), revocationsIn(list)];
+    const assigned = decodeBits(member(list, 'credentialSubject', 'assignedList'));
+    if (!isObject(list) || !url || !revoked || assigned?.length !== revoked.length) {
+      throw new UsageError('the status list is not one that `assay badge issue` wrote');
+    }
+    const seal = sealOf(list);
+    if (list.issuer !== signer.did || didOf(methodOf(seal)) !== signer.did) {
+      throw new UsageError(`the status list belongs to ${textAt(list, 'issuer')}, not to ${signer.did}`);
+    }
+    if (!isSignedBy(seal, keyNamedIn(methodOf(seal)) ?? signer.key)) {
+      throw new UsageError('the status list was changed after it was signed; restore it from where it is served');
+    }
+    return new StatusList(url, revoked, assigned);
+  }
+
+  /** Places are drawn at random, as the specification advises. */
+  assign(): Badge['credentialStatus'] {
+    const size = this.assigned.length * 8;
+    const start = randomInt(size);
+    for (let step = 0; step < size; step++) {
+      const index = (start + step) % size;
+      if (bitAt(this.assigned, index)) continue;
+      setBit(this.assigned, index);
+      return {
+        id: `${this.url}#${index}`,
+        type: 'BitstringStatusListEntry',
+        statusPurpose: 'revocation',
+        statusListIndex: String(index),
+        statusListCredential: this.url,
+      };
+    }
+    throw new UsageError('the status list is full; start another, with a new --status-url and --status');
+  }
+
+  revoke({ statusListCredential, statusListIndex }: Badge['credentialStatus']): void {
+    if (statusListCredential !== this.url) {
+      throw new UsageError(`the badge is on the list at ${statusListCredential}, and this is the list at ${this.url}`);
+    }
+    const index = Number(statusListIndex);
+    if (bitAt(this.revoked, index) === undefined) throw new UsageError(`the status list has no place ${index}`);
+    setBit(this.revoked, index);
+    setBit(this.assigned, index);
+  }
+
+  sign(signer: Signer, now: number): Signed<JsonObject> {
+    const credentialSubject = {
+      id: `${this.url}#list`,
+      type: 'BitstringStatusList',
+      statusPurpose: 'revocation',
+      encodedList: encodeBits(this.revoked),
+      assignedList: encodeBits(this.assigned),
+    };
+    const head = { '@context': CREDENTIAL_CONTEXT, id: this.url, type: ['VerifiableCredential', STATUS_LIST_TYPE] };
+    return signDocument({ ...head, issuer: signer.did, validFrom: formatTime(now), credentialSubject }, signer, now);
+  }
+}

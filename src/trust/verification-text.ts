@@ -1,0 +1,55 @@
+import { plainText } from '../render/plain.js';
+import type { Difference } from './reproduce.js';
+import type { Answer, Verification, VerifiedSubject } from './verification.js';
+
+const QUESTIONS: Record<keyof Verification['answers'], string> = {
+  signature: 'Signature valid',
+  issuer: 'Issuer recognised',
+  reproduced: 'Verdicts reproduced',
+  current: 'Still current',
+};
+
+const REPLIES: Record<Answer['outcome'], string> = {
+  pass: 'yes',
+  fail: 'NO',
+  inconclusive: 'undecided',
+  blocked: '-',
+  'not-asked': 'not asked',
+  'not-applicable': 'n/a',
+};
+
+const CONCLUSIONS = { pass: 'Verified.', fail: 'NOT verified.', inconclusive: 'Undecided: it proves nothing yet.' };
+const TITLES = { report: 'Signed report', badge: 'Badge', 'crawl-summary': 'Crawl summary' };
+
+function describe(subject: VerifiedSubject): string[] {
+  const { target, agent, observedAt, suiteVersion, staging, optIns, auditVerdict, caveats = [] } = subject;
+  return [
+    agent
+      ? `${agent.name} (${agent.profile}, ${agent.identity}) at ${target}`
+      : `${target}, whose audit gave: ${auditVerdict}`,
+    `audited ${observedAt} by suite ${suiteVersion}; opt-in groups: ${optIns.join(', ') || 'none'}`,
+    ...(staging ? ['STAGING: the audit did not see the public internet as others do'] : []),
+    ...caveats.map((caveat) => `the audit was run with ${caveat}`),
+  ];
+}
+
+function describeDifference({ check, kind, reported, replayed }: Difference): string {
+  return `${kind.padEnd(13)}${check}: reported ${reported ?? 'nothing'}, replayed ${replayed ?? 'nothing'}`;
+}
+
+export function verificationText({ document, verdict, subject, answers, differences, notes }: Verification): string {
+  const replies = Object.entries(QUESTIONS).map(([key, question]) => {
+    const { outcome, message } = answers[key as keyof typeof QUESTIONS];
+    return `${question.padEnd(21)}${REPLIES[outcome].padEnd(11)}${message}`;
+  });
+  const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
+  const paragraphs = [
+    [TITLES[document], ...indented(subject ? describe(subject) : [])],
+    replies,
+    indented(differences.map(describeDifference)),
+    notes.map((note) => `Note: ${note}`),
+    [CONCLUSIONS[verdict]],
+  ];
+  const filled = paragraphs.filter((lines) => lines.length > 0);
+  return `${filled.map((lines) => lines.map(plainText).join('\n')).join('\n\n')}\n`;
+}

@@ -1,0 +1,93 @@
+import type { Verdict } from '../engine/verdict.js';
+import type { Problem } from '../observe/problems.js';
+import { PROTOCOLS } from '../protocols/index.js';
+import type { Report } from '../report/report.js';
+import type { Badge } from './credential.js';
+import type { Difference, Reproduction } from './reproduce.js';
+
+export const VERIFICATION_FORMAT = 1;
+
+export interface Answer {
+  outcome: 'pass' | 'fail' | 'inconclusive' | 'blocked' | 'not-asked' | 'not-applicable';
+  /** A stable code, on a `fail` or an `inconclusive`. */
+  reason?: string;
+  message: string;
+}
+
+/** What a document says. It is left out when the signature fails, so that a forger's words are not shown as ours. */
+export interface VerifiedSubject {
+  target: string;
+  observedAt: string;
+  suiteVersion: string;
+  staging: boolean;
+  optIns: string[];
+  /** Of a report. A true report of a failed audit verifies. */
+  auditVerdict?: Verdict;
+  /** Of a report: the options that narrowed or changed the audit. */
+  caveats?: string[];
+  /** Of a badge. */
+  agent?: { profile: string; name: string; identity: string };
+}
+
+/** `reports/verification.schema.json` describes each member. */
+export interface Verification {
+  format: typeof VERIFICATION_FORMAT;
+  kind: 'verification';
+  document: 'report' | 'badge' | 'crawl-summary';
+  verdict: 'pass' | 'fail' | 'inconclusive';
+  signer?: string;
+  subject?: VerifiedSubject;
+  answers: Record<'signature' | 'issuer' | 'reproduced' | 'current', Answer>;
+  /** Whether every word of the report was compared with its replay. Not set when there was no replay. */
+  exact?: boolean;
+  differences: Difference[];
+  notes: string[];
+}
+
+export interface Findings extends Pick<Verification, 'signer' | 'subject' | 'answers'> {
+  reproduction?: Reproduction;
+  notes?: string[];
+}
+
+export function answerOf(problem: Problem | undefined, otherwise = ''): Answer {
+  if (!problem) return { outcome: 'pass', message: otherwise };
+  const { outcome, reason, message } = problem;
+  return { outcome: outcome === 'fail' ? 'fail' : 'inconclusive', reason, message };
+}
+
+export function reportSubject({ target, verdict, suite, run }: Report): VerifiedSubject {
+  const { observedAt, at, profiles, only, skip, customChecks, staging, trustAnchors, optIns } = run;
+  const given = {
+    '--at': at === undefined ? [] : [at],
+    '--profile': PROTOCOLS.every(({ id }) => profiles.includes(id)) ? [] : profiles,
+    '--only': only,
+    '--skip': skip,
+    '--suite': [...customChecks.added, ...customChecks.replaced],
+  };
+  const caveats = Object.entries(given).flatMap(([flag, values]) => (values.length > 0 ? `${flag} ${values}` : []));
+  const isStaging = staging.length + trustAnchors.length > 0;
+  return {
+    target,
+    observedAt,
+    suiteVersion: suite.version,
+    staging: isStaging,
+    optIns,
+    auditVerdict: verdict,
+    caveats,
+  };
+}
+
+export function badgeSubject({ credentialSubject, evidence, staging }: Badge): VerifiedSubject {
+  const { domain, profile, name, identity } = credentialSubject;
+  const [{ observedAt, suiteVersion, optIns }] = evidence;
+  return { target: domain, observedAt, suiteVersion, staging, optIns, agent: { profile, name, identity } };
+}
+
+export function conclude(document: Verification['document'], findings: Findings): Verification {
+  const { signer, subject, answers, reproduction, notes = [] } = findings;
+  const outcomes = Object.values(answers).map(({ outcome }) => outcome);
+  const verdict = (['fail', 'inconclusive'] as const).find((worst) => outcomes.includes(worst)) ?? 'pass';
+  const { exact, differences = [] } = reproduction ?? {};
+  const head = { format: VERIFICATION_FORMAT, kind: 'verification', document, verdict } as const;
+  return { ...head, signer, subject, answers, exact, differences, notes };
+}

@@ -1,0 +1,111 @@
+- id: duadp.badge.present
+  title: An agent that claims audited shows a badge
+  level: must
+  basis: stated
+  cite: duadp#tier-3
+  needs: [duadp.trust.level]
+  each: auditClaims
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: badged }
+  forBadge: false
+  fix: Publish the "trust" snippet that the auditor gave you, or claim org-verified.
+
+- id: duadp.badge.readable
+  title: Each item of badges leads to a credential
+  level: should
+  basis: convention
+  cite: duadp#tier-3
+  needs: [duadp.document.parses]
+  each: badgeLinks
+  where: { via: badges }
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: readable }
+  forBadge: false
+  fix: Embed the badge as "credential", or give a "credential" or "evidence" URL that serves it.
+
+- id: duadp.badge.authentic
+  title: A badge is signed by its issuer
+  level: must
+  basis: implied
+  cite: duadp#tier-3
+  needs: [duadp.document.parses]
+  each: badges
+  where: { decides: true }
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: authentic }
+  forBadge: false
+  fix: Publish the badge exactly as it was issued.
+
+- id: duadp.badge.subject
+  title: A badge was issued for this agent at this domain
+  level: must
+  basis: implied
+  cite: duadp#tier-3
+  needs: [duadp.document.parses]
+  each: badges
+  where: { decides: true }
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: subject }
+  forBadge: false
+  fix: Remove the badge, and have this agent audited.
+
+- id: duadp.badge.current
+  title: A badge is in date, not revoked, and covers the entry as it stands
+  level: must
+  basis: implied
+  cite: duadp#tier-3
+  needs: [duadp.document.parses]
+  each: badges
+  where: { decides: true }
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: current }
+  forBadge: false
+  note: A staging badge counts only in a staging run. A status list that cannot be read leaves it inconclusive.
+  fix: Ask the auditor for a new badge, and claim org-verified until you have it.
+
+- id: duadp.badge.supported
+  title: A badge follows from the signed report that it names
+  level: must
+  basis: implied
+  cite: duadp#tier-3
+  needs: [duadp.document.parses]
+  each: badges
+  where: { decides: true }
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: supported }
+  forBadge: false
+  note: The report is fetched, its signature checked and its evidence replayed. One that cannot be read leaves it inconclusive.
+  fix: Ask the auditor to serve the signed report at the URL in the badge, or for a new badge.
+
+- id: duadp.badge.others-valid
+  title: A badge that no claim rests on is valid too
+  level: should
+  basis: convention
+  cite: duadp#tier-3
+  needs: [duadp.document.parses]
+  each: badges
+  where: { decides: false }
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: valid }
+  forBadge: false
+  fix: Remove the badge.
+
+- id: duadp.badge.recognised
+  title: A badge is from a recognised third party
+  level: should
+  basis: stated
+  cite: duadp#tier-3
+  needs: [duadp.document.parses]
+  each: badges
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: recognised }
+  forBadge: false
+  fix: If you trust the issuer, audit with --auditor and its DID. A badge from the publisher itself never counts.
