@@ -1,6 +1,6 @@
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
-import { hub, worldOf } from '../testing/crawls.js';
+import { hub, publisher, worldOf, ZONE_PATH } from '../testing/crawls.js';
 import { exportText } from './export.js';
 import { readCrawls } from './store/reader.js';
 
@@ -26,5 +26,18 @@ test("a publisher's URL cannot become a formula, whichever separator a spreadshe
     const cells = parse(text, { delimiter, relax_column_count: true, relax_quotes: true }).flat();
     expect(cells.join()).toContain('2+2');
     expect(cells.filter((cell) => /^[=+@-]/.test(cell))).toEqual([]);
+  }
+});
+
+test('a secret that a publisher leaked is masked', async () => {
+  const token = `ghp_${'a1'.repeat(18)}`;
+  const { db, run } = await worldOf(
+    hub('a', [`https://x.test/peers.json?token=${token}`]),
+    publisher('b', { http: { [ZONE_PATH]: { set: { '/records/0/id': token, '/records/0/capabilities': [token] } } } }),
+  );
+  await run(['a.test', 'b.test']);
+  for (const format of ['csv', 'jsonl'] as const) {
+    expect(await textOf(db, format)).toContain('token=[masked]');
+    expect(await textOf(db, format)).not.toContain(token);
   }
 });

@@ -1,10 +1,11 @@
 import { stringify } from 'csv-stringify/sync';
-import type { Agent } from '../report/report.js';
+import type { Agent, Expiry } from '../report/report.js';
+import { maskSecrets } from '../secrets.js';
 import { distinct } from '../values.js';
-import type { Cap, CrawlSummary, CrawlVerdict, ProfileResult, Source } from './model.js';
+import type { Cap, CrawlSummary, CrawlVerdict, Details, ProfileResult, Source } from './model.js';
 import type { CrawlReader, TargetRow } from './store/reader.js';
 
-/** A row holds no time, so that two crawls of an unchanged world export the same bytes. */
+/** A row does not say when it was seen, so that two crawls of an unchanged world export the same bytes. */
 export interface ExportRow {
   /** A domain, or the URL of a target that has no DNS behind it. */
   domain: string;
@@ -15,9 +16,12 @@ export interface ExportRow {
   profiles: Omit<ProfileResult, 'omittedLinks'>[];
   /** Ids of the checks that failed, at any level. */
   failed: string[];
-  agents: Pick<Agent, 'profile' | 'name' | 'type' | 'claimedTier' | 'provenTier'>[];
+  agents: Pick<Agent, 'profile' | 'name' | 'type' | 'capabilities' | 'claimedTier' | 'provenTier'>[];
   /** The targets that it points to. */
   links: string[];
+  /** Those of `links` that are only subdomain hints. */
+  subdomains: string[];
+  expiries: Expiry[];
   /** The caps that kept some of its links from being followed. */
   caps: Cap[];
 }
@@ -25,24 +29,35 @@ export interface ExportRow {
 export const EXPORT_FORMATS = ['jsonl', 'csv'] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
+const NO_DETAILS: Details = { profiles: [], problems: [], agents: [], links: [], expiries: [] };
+
+/** Exports get published, so a secret that a publisher leaked is masked. */
 export function exportRow(reader: CrawlReader, target: TargetRow): ExportRow {
-  const { name: domain, verdict, reason, source, depth } = target;
-  const row = { domain, verdict, reason, source, depth, profiles: [], failed: [], agents: [], links: [], caps: [] };
-  if (!target.hasDetails) return row;
-  const { profiles, problems, agents, links } = reader.details(target.id);
+  const { name, verdict, reason, source, depth } = target;
+  const domain = name.includes('/') ? maskSecrets(name) : name;
+  const { profiles, problems, agents, links, expiries } = target.hasDetails ? reader.details(target.id) : NO_DETAILS;
   const overflow: Cap[] = profiles.some(({ omittedLinks }) => omittedLinks > 0) ? ['max-peers'] : [];
+  const linked = distinct(links.map((link) => link.target));
+  const isPeer = (name: string): boolean => links.some((link) => link.target === name && link.kind === 'peer');
   return {
-    ...row,
+    domain,
+    verdict,
+    reason,
+    source,
+    depth,
     profiles: profiles.map(({ omittedLinks, ...profile }) => profile),
     failed: problems.filter(({ outcome }) => outcome === 'fail').map(({ check }) => check),
-    agents: agents.map(({ profile, name, type, claimedTier, provenTier }) => ({
-      profile,
-      name,
-      type,
-      claimedTier,
-      provenTier,
+    agents: agents.map((agent) => ({
+      profile: agent.profile,
+      name: maskSecrets(agent.name),
+      type: maskSecrets(agent.type),
+      capabilities: agent.capabilities.map(maskSecrets),
+      claimedTier: agent.claimedTier,
+      provenTier: agent.provenTier,
     })),
-    links: distinct(links.map((link) => link.target)),
+    links: linked.map(maskSecrets),
+    subdomains: linked.filter((name) => !isPeer(name)).map(maskSecrets),
+    expiries: expiries.map(({ kind, subject, at }) => ({ kind, subject: maskSecrets(subject), at })),
     caps: distinct([...links.flatMap(({ cap }) => cap ?? []), ...overflow]).sort(),
   };
 }
