@@ -1,0 +1,31 @@
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import { type EcosystemReportOptions, ecosystemReport } from '../../ecosystem/report.js';
+import { sum } from '../../ecosystem/summary.js';
+import { plural } from '../../values.js';
+import { integerFrom } from '../flags.js';
+
+export function define(command: Command): void {
+  command
+    .description('write a static site about a crawl: adoption, conformance, trust, and a page for each publisher')
+    .requiredOption('--db <file>', 'the crawl database; it may be read while a crawl runs')
+    .requiredOption('--out <dir>', 'the folder of the site; an earlier site in it is replaced, and other files stay')
+    .option('--crawl <n>', 'which crawl in the database, counted from 1 (default: the latest)', integerFrom(1))
+    .option('--title <text>', 'the heading of the front page')
+    .option('--no-evidence', "leave DNS answers and HTTP exchanges out of the publishers' pages")
+    .action(async (flags: EcosystemReportOptions) => {
+      const stop = new AbortController();
+      for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => stop.abort(name));
+      try {
+        const { crawl, publishers } = await ecosystemReport({ ...flags, signal: stop.signal });
+        const left = plural(crawl.targets - crawl.done, 'target');
+        if (!crawl.finishedAt) console.error(`assay: crawl ${crawl.id} is not finished; the site leaves out ${left}`);
+        console.error(`assay: ${plural(sum(publishers), 'publisher')} among ${plural(crawl.done, 'target')}`);
+        console.log(join(flags.out, 'index.html'));
+      } catch (error) {
+        if (!stop.signal.aborted) throw error;
+        console.error(`assay: stopped; ${flags.out} is as it was`);
+        process.kill(process.pid, stop.signal.reason);
+      }
+    });
+}

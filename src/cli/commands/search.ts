@@ -1,0 +1,41 @@
+import { type Command, Option } from 'commander';
+import { type SearchQuery, search } from '../../ecosystem/search.js';
+import { searchText } from '../../ecosystem/search-text.js';
+import { prettyJson } from '../../files.js';
+import { terminalOf } from '../../render/terminal.js';
+import { TIERS } from '../../report/tiers.js';
+import { plural } from '../../values.js';
+import { commaList, integerFrom } from '../flags.js';
+
+interface Flags extends SearchQuery {
+  format: 'text' | 'json';
+  limit: number;
+}
+
+export function define(command: Command): void {
+  command
+    .description('find agents in a crawl database, the most trusted first')
+    .argument('[words...]', 'all must occur in the name, title, description, capabilities or domain')
+    .requiredOption('--db <file>', 'the crawl database; it may be read while a crawl runs')
+    .option('--capability <name>', 'a capability that it must have; repeat for several', commaList)
+    .option('--protocol <name>', 'what it speaks (mcp, a2a) or was found through (duadp, agentroot, duadp-node)')
+    .option('--type <type>', 'its record type, such as agent, mcp or skill')
+    .option('--domain <domain>', 'only publishers at or under this domain')
+    .addOption(new Option('--min-tier <tier>', 'the lowest proven tier; claims do not count').choices(TIERS))
+    .option('--include-failed', 'also list, last, the entries of publishers that failed or have vanished')
+    .option('--at <time>', 'the RFC 3339 time at which proofs must still hold (default: now)')
+    .option('--limit <n>', 'the most results to print; 0 prints all', integerFrom(0), 20)
+    .addOption(new Option('--format <format>', 'the form of the results').choices(['text', 'json']).default('text'))
+    .action(async (words: string[], { format, limit, ...query }: Flags) => {
+      const found = await search({ ...query, text: words.join(' '), limit: limit ? limit + 1 : undefined });
+      const agents = found.slice(0, limit || undefined);
+      const more = found.length > agents.length;
+      process.stdout.write(
+        format === 'json'
+          ? prettyJson({ format: 1, kind: 'search', more, agents })
+          : searchText(agents, terminalOf(process.stdout)),
+      );
+      if (found.length === 0) console.error('assay: no agent matches');
+      if (more) console.error(`assay: more match than the ${plural(limit, 'agent')} shown; --limit 0 prints all`);
+    });
+}

@@ -1,0 +1,68 @@
+import { type CrawlReader, readCrawls } from '../crawl/store/reader.js';
+import { UsageError } from '../errors.js';
+import { prettyJson } from '../files.js';
+import { frontPage } from '../render/site/front-page.js';
+import { ASSETS, pageOf, type Site, SUMMARY_FILE } from '../render/site/layout.js';
+import { listPages, searchData } from '../render/site/publisher-list.js';
+import { publisherPage, type Sighting } from '../render/site/publisher-page.js';
+import { SEARCH_SCRIPT } from '../render/site/search-script.js';
+import { SITE_STYLESHEET } from '../render/site/styles.js';
+import { remember } from '../values.js';
+import { writeDownloads } from './downloads.js';
+import type { FederationLink } from './federation.js';
+import { replaceSite, type SiteFolder } from './folder.js';
+import { isPublisher, standingOf } from './population.js';
+import type { EcosystemReportOptions } from './report.js';
+import type { EcosystemSummary } from './summary.js';
+import { surveyOf } from './survey.js';
+
+const DEFAULT_TITLE = 'The state of agent discovery';
+
+function statusOf(reader: CrawlReader, crawl: number, name: string): Sighting['status'] {
+  const row = reader.target(crawl, name);
+  return row && ((isPublisher(reader, row) ? row.verdict : standingOf(row)) as Sighting['status']);
+}
+
+/** One report is in memory at a time. */
+async function writePublisherPages(
+  folder: SiteFolder,
+  reader: CrawlReader,
+  site: Site,
+  evidence: boolean,
+): Promise<void> {
+  const linksAt = new Map<string, FederationLink[]>();
+  for (const link of site.federation.links) {
+    for (const name of [link.from, link.to]) remember(linksAt, name, () => []).push(link);
+  }
+  for (const publisher of site.publishers.values()) {
+    const { id, name } = publisher;
+    const report = reader.report(id);
+    if (!report) throw new UsageError(`${reader.path} is damaged: the report of ${name} is missing`);
+    const history = site.figures.history.map((crawl) => ({ crawl, status: statusOf(reader, crawl.id, name) }));
+    const withholdEvidence = !evidence || report.containsSecrets === true;
+    const page = publisherPage(site, { publisher, report, history, links: linksAt.get(name) ?? [], withholdEvidence });
+    await folder.write(pageOf(name), page);
+  }
+}
+
+export function buildSite(options: EcosystemReportOptions): Promise<EcosystemSummary> {
+  const { db, out, title, evidence = true, signal } = options;
+  if (!out) throw new UsageError('the site needs a folder to be written in');
+  return readCrawls(db, (reader) => {
+    const crawl = reader.crawl(options.crawl);
+    const build = async (folder: SiteFolder): Promise<EcosystemSummary> => {
+      const site: Site = { ...surveyOf(reader, crawl), title: title?.trim() || DEFAULT_TITLE };
+      const summary = { ...site.figures, downloads: await writeDownloads(folder, reader, site) };
+      // A file is written before those that point to it, so that no link is broken while the site is replaced.
+      await folder.write(ASSETS.styles, SITE_STYLESHEET);
+      await writePublisherPages(folder, reader, site, evidence);
+      await folder.write(ASSETS.data, searchData(site));
+      await folder.write(ASSETS.script, SEARCH_SCRIPT);
+      for (const [file, page] of listPages(site)) await folder.write(file, page);
+      await folder.write(SUMMARY_FILE, prettyJson(summary));
+      await folder.write('index.html', frontPage(site, summary.downloads));
+      return summary;
+    };
+    return replaceSite(out, build, signal);
+  });
+}
