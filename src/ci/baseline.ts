@@ -2,10 +2,11 @@ import { existsSync } from 'node:fs';
 import { schemaProblems } from '../engine/schema-problems.js';
 import { validatorFor } from '../engine/validators.js';
 import { UsageError } from '../errors.js';
-import { prettyJson, readText } from '../files.js';
+import { prettyJson, readBytes, readText } from '../files.js';
 import { normaliseDomain } from '../names.js';
+import { parseJson } from '../observe/json.js';
+import type { Position } from '../observe/problems.js';
 import { packagePath } from '../package.js';
-import { readJsonFile } from '../report/read.js';
 import type { Report } from '../report/report.js';
 import { compareText, member } from '../values.js';
 import { counts, type FailOn } from './gate.js';
@@ -19,17 +20,23 @@ export function readBaseline(path: string, { mayBeMissing = false } = {}): Known
     if (mayBeMissing) return [];
     throw new UsageError(`cannot read ${path}: no such file; --update-baseline creates it`);
   }
-  const value = readJsonFile(path);
+  // People edit and merge this file, so a fault comes with its line.
+  const { document, problem } = parseJson(readBytes(path));
+  const refuse = (cause: string, at?: Position): never => {
+    throw new UsageError(`${path}${at ? `:${at.line}` : ''}: ${cause}`);
+  };
+  if (!document) return refuse(problem.message.replace('the body', 'the file'), problem.position);
+  const { value } = document;
   const format = member(value, 'format');
-  if (member(value, 'kind') !== 'baseline') throw new UsageError(`${path} is not an assay baseline`);
+  if (member(value, 'kind') !== 'baseline') refuse('this is not an assay baseline, which has "kind": "baseline"');
   if (typeof format === 'number' && format > BASELINE_FORMAT) {
-    throw new UsageError(`${path} has format ${format}, from a newer release; upgrade assay to read it`);
+    refuse(`format ${format} is from a newer release; upgrade assay to read it`);
   }
+  const [repeated] = document.duplicateKeys();
+  if (repeated) refuse(`${repeated} is written twice`, document.locate(repeated));
   const validate = validatorFor(JSON.parse(readText(packagePath('reports/baseline.schema.json'))));
-  if (!validate(value)) {
-    const [problem] = schemaProblems(validate.errors ?? []);
-    throw new UsageError(`${path} is damaged: at ${problem?.pointer}, ${problem?.message}`);
-  }
+  const [fault] = validate(value) ? [] : schemaProblems(validate.errors ?? []);
+  if (fault) refuse(fault.message, document.locate(fault.pointer ?? ''));
   return (value as { known: KnownFailure[] }).known;
 }
 

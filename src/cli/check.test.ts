@@ -125,7 +125,9 @@ describe('--baseline', () => {
 
   test.each([
     ['', /is empty/],
-    ['{"format":1,"kind":"baseline","known":[', /cut short/],
+    ['{"format":1,"kind":"baseline","known":[', /ends before the JSON is complete/],
+    ['{"format":1,\n"kind":"baseline",}', /b.json:2: not JSON: a comma follows/],
+    ['{"format":1,"kind":"baseline","known":[],"known":[]}', /written twice/],
     ['{"name":"a package"}', /not an assay baseline/],
     ['{"format":2,"kind":"baseline"}', /newer release/],
     ['{"format":1,"kind":"baseline","known":[{"target":"a","check":"b","subjet":"c"}]}', /"subjet" is not allowed/],

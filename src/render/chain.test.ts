@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { reportAfter } from '../testing/sample-reports.js';
+import { auditScenario, labWith } from '../testing/scenarios.js';
 import { chainOf } from './chain.js';
 
 test.each([
@@ -18,5 +19,19 @@ test.each([
 ])('the chain of %s', async (_, change, options, more, states) => {
   const report = await reportAfter(change, options, more);
   const profile = report.profiles.find(({ id }) => id === 'agentroot');
+  expect(chainOf(report, profile).map(({ state }) => state)).toEqual(states);
+});
+
+test.each([
+  ['trust-attested', ['holds', 'holds', 'holds', 'missing']],
+  ['trust-badged', ['holds', 'holds', 'holds', 'holds']],
+  ['trust-badge-revoked', ['holds', 'holds', 'holds', 'broken']],
+  ['trust-attestation-expired', ['holds', 'holds', 'broken', 'missing']],
+  ['trust-agentroot-badged', ['holds', 'holds', 'missing', 'holds']],
+  ['mesh-canary-endless', ['holds', 'holds', 'missing', 'missing']],
+])('the chain of %s', async (name, states) => {
+  const lab = await labWith(name);
+  const report = await auditScenario(lab, name).finally(() => lab.close());
+  const profile = report.profiles.find(({ absence }) => !absence);
   expect(chainOf(report, profile).map(({ state }) => state)).toEqual(states);
 });

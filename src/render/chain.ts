@@ -1,6 +1,7 @@
 import type { Result } from '../engine/check.js';
 import type { Agent, Profile, Report } from '../report/report.js';
-import { grouped, plural } from '../values.js';
+import { meetsTier, type Tier } from '../report/tiers.js';
+import { distinct, grouped, plural } from '../values.js';
 import { isOrphan, kindOf } from './outline.js';
 
 export type StepName = 'DNS' | 'Document' | 'Key' | 'Badge';
@@ -55,11 +56,28 @@ function documentSight({ documents }: Profile, agents: Agent[]): Sight {
   return { state: 'missing', headline: 'None read', details: [] };
 }
 
-function shareSight(agents: Agent[], has: (agent: Agent) => boolean, done: string, none: string): Sight {
-  const total = agents.filter(has).length;
-  if (total === 0) return { state: 'missing', headline: none, details: [] };
-  const headline = `${grouped(total)} of ${grouped(agents.length)} ${done}`;
-  return { state: total === agents.length ? 'holds' : 'partial', headline, details: [] };
+/** An agent that claims no more than it proves leaves the link whole. */
+function tierSight(agents: Agent[], proven: Agent[], tier: Tier, done: string, none: string): Sight {
+  if (proven.length === 0) return { state: 'missing', headline: none, details: [] };
+  const unproven = agents.filter((agent) => meetsTier(agent.claimedTier, tier) && !meetsTier(agent.provenTier, tier));
+  return {
+    state: unproven.length > 0 ? 'partial' : 'holds',
+    headline: `${grouped(proven.length)} of ${grouped(agents.length)} ${done}`,
+    details: unproven.length > 0 ? [`${plural(unproven.length, 'claim')} not proven`] : [],
+  };
+}
+
+function keySight(agents: Agent[], rows: Result[]): Sight {
+  if (!rows.some((row) => stepOf(row) === 'Key')) return { state: 'missing', headline: 'Not used here', details: [] };
+  const signed = agents.filter(({ key, provenTier }) => key && meetsTier(provenTier, 'org-verified'));
+  const sight = tierSight(agents, signed, 'org-verified', 'signed', 'No key proven');
+  const keys = distinct(signed.map(({ key = '' }) => `${key.slice(0, 14)}…${key.slice(-4)}`));
+  return { ...sight, details: [...sight.details, ...(keys.length > 2 ? [plural(keys.length, 'key')] : keys)] };
+}
+
+function badgeSight(agents: Agent[]): Sight {
+  const audited = agents.filter(({ provenTier }) => provenTier === 'audited');
+  return tierSight(agents, audited, 'audited', 'audited', 'No badge proven');
 }
 
 function judged(sight: Sight, rows: Result[], report: Report): Sight {
@@ -96,8 +114,8 @@ export function chainOf(report: Report, profile: Profile): Step[] {
   const sights: [StepName, Sight][] = [
     ['DNS', dnsSight(profile)],
     ['Document', documentSight(profile, agents)],
-    ['Key', shareSight(agents, ({ key }) => key !== undefined, 'signed', 'No key proven')],
-    ['Badge', shareSight(agents, ({ provenTier }) => provenTier === 'audited', 'audited', 'No badge proven')],
+    ['Key', keySight(agents, rows)],
+    ['Badge', badgeSight(agents)],
   ];
   return sights.map(([name, sight]) => ({
     name,

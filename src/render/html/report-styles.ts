@@ -84,11 +84,12 @@ table + .more, .more > p { border-top: 1px solid var(--line); }
   .listing > summary .soft { display: block; margin: 0; }
 }
 @media print {
-  .verdict, .profile, .spot, .advice, .issue.brief { break-inside: avoid; }
+  .verdict, .listing:not([open]), .profile, .spot, .advice, .issue.brief { break-inside: avoid; }
   .issue-head { break-inside: avoid; break-after: avoid; }
   .audit + .audit { break-before: page; margin: 0; padding: 0; border: 0; }
   .prints::details-content { content-visibility: visible; }
-  .prints > summary { list-style: none; }
+  .audit summary { list-style: none; color: inherit; }
+  .skipped ul { columns: 2; column-gap: 2rem; }
   .advice a[href]::after { content: " " attr(href); color: var(--soft); }
 }
 `;
