@@ -184,6 +184,18 @@
   note: Only did:web and did:key are resolved. Other methods are allowed, and not examined.
   fix: Serve the DID document, with the DID as its "id". For did:web:<host>, it is at /.well-known/did.json.
 
+- id: duadp-node.node-did.document
+  title: The node's DID document is in the form of DID 1.0
+  level: should
+  basis: implied
+  cite: duadp-spec#node-did
+  needs: [duadp-node.node-did.resolves]
+  each: nodeDids
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: current }
+  fix: Start "@context" with https://www.w3.org/ns/did/v1, and list keys under "verificationMethod".
+
 - id: duadp-node.node-did.service
   title: The node's DID document leads to its manifest
   level: should

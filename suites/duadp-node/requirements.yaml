@@ -336,7 +336,7 @@
 - requirement: The node has a DID, whose document leads to the manifest.
   cite: duadp-spec#node-did
   level: should
-  checks: [duadp-node.node-did.resolves, duadp-node.node-did.service]
+  checks: [duadp-node.node-did.resolves, duadp-node.node-did.document, duadp-node.node-did.service]
 
 - requirement: Each resource has a complete identity. The sources disagree, so its checks are shoulds.
   cite: duadp-spec#identity

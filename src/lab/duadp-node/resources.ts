@@ -4,7 +4,7 @@ import { canonicalJson } from '../../canonical.js';
 import { DAY, formatTime } from '../../time.js';
 import { type JsonObject, sha256, textAt } from '../../values.js';
 import { changeRoute } from '../routes.js';
-import type { RouteChange } from '../scenario.js';
+import type { Reply, RouteChange } from '../scenario.js';
 import type { Site } from '../site.js';
 
 export const KINDS = { skills: 'Skill', agents: 'Agent', tools: 'Tool' } as const;
@@ -130,8 +130,16 @@ function signed(
 
 const TIERS = { own: 'verified-signature', node: 'verified-signature', key: 'signed', none: 'community' };
 
+export interface Host {
+  site: Site;
+  identity: Identity;
+  /** By path. They are kept out of the site's routes, which are searched one by one. */
+  didDocuments: Map<string, Reply>;
+}
+
 /** Makes a resource, and publishes its DID document and TXT record. */
-export function makeResource(site: Site, node: Identity, type: ListType, name: string, edit: Edit = {}): Resource {
+export function makeResource(host: Host, type: ListType, name: string, edit: Edit = {}): Resource {
+  const { site, identity: node, didDocuments } = host;
   const { domain } = site;
   const { signer = 'own' } = edit;
   const ownDid = `did:web:${domain}:${type}:${name}`;
@@ -145,8 +153,8 @@ export function makeResource(site: Site, node: Identity, type: ListType, name: s
       DuadpResource: `https://${domain}/api/v1/${type}/${name}`,
       ...(endpoint && { AgentInvocation: endpoint }),
     };
-    site.setRoute(`/${type}/${name}/did.json`, { json: didDocumentOf(published, services, node.did) });
-    site.setRoute(`/${type}/${name}/did.json`, edit.did ?? {});
+    const json = didDocumentOf(published, services, node.did);
+    didDocuments.set(`/${type}/${name}/did.json`, changeRoute({ json }, edit.did ?? {}));
   }
   if (edit.txt !== false) {
     const text = edit.txt ?? `v=duadp1 kind=${KINDS[type]} did=${identity.did}`;

@@ -1,6 +1,13 @@
 import type { JsonObject } from '../../values.js';
 import { LabNode } from '../duadp-node/node.js';
-import { didDocumentOf, type Edit, type ListType, makeResource, newIdentity } from '../duadp-node/resources.js';
+import {
+  didDocumentOf,
+  type Edit,
+  type Host,
+  type ListType,
+  makeResource,
+  newIdentity,
+} from '../duadp-node/resources.js';
 import { SWITCHES, type Switch } from '../duadp-node/switches.js';
 import { change, publish, register, validate } from '../duadp-node/writing.js';
 import type { Handler } from '../routes.js';
@@ -35,6 +42,7 @@ export function duadpNode(options: NodeOptions, site: Site): void {
     site.setRoute('/.well-known/did.json', { json: didDocumentOf(identity, services) });
     site.setRoute('/.well-known/did.json', options.did ?? {});
   }
+  const host: Host = { site, identity, didDocuments: new Map() };
   const handle = (key: string, handler: Handler): void => {
     if (!site.route(key)) site.handle(key, handler);
   };
@@ -42,7 +50,8 @@ export function duadpNode(options: NodeOptions, site: Site): void {
     const given = options[type] ?? [];
     const names =
       typeof given === 'number' ? Array.from({ length: given }, (_, index) => `${type}-${index + 1}`) : given;
-    node.resources[type] = names.map((name) => makeResource(site, identity, type, name, edit[name] ?? edit['*']));
+    node.resources[type] = names.map((name) => makeResource(host, type, name, edit[name] ?? edit['*']));
+    site.handle(`GET /${type}/*`, ({ url }) => host.didDocuments.get(url.pathname));
     handle(`GET /api/v1/${type}`, ({ url }) => node.list(type, url.searchParams));
     site.handle(`/api/v1/${type}/*`, (request) => {
       const name = decodeURIComponent(request.url.pathname.slice(`/api/v1/${type}/`.length));

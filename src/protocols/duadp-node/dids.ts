@@ -14,6 +14,8 @@ import type { DuadpNode } from './manifest.js';
 import { replySubject } from './replies.js';
 import { type Resolved, resolveOne } from './resolver.js';
 
+const DID_CONTEXTS = ['https://www.w3.org/ns/did/v1', 'https://www.w3.org/ns/did/v1.1'];
+
 /** The `did:web` of the host alone, which for a resource's DID is that of the node that publishes it. */
 function siteDid(did: string): string {
   return did.split(':').slice(0, 3).join(':');
@@ -50,6 +52,16 @@ function servicesOf(document: unknown, ...types: string[]): unknown[] {
   return listAt(document, 'service').filter((service) => [member(service, 'type')].flat().some(isWanted));
 }
 
+/** Drafts of DID Core had another context, and listed keys under `publicKey`, where no resolver looks today. */
+function draftProblem(document: unknown): Problem | null {
+  const [context] = [member(document, '@context')].flat();
+  const hasDraftKeys = member(document, 'publicKey') !== undefined && !member(document, 'verificationMethod');
+  const isCurrent = context === undefined || DID_CONTEXTS.some((known) => known === context);
+  if (hasDraftKeys) return fault('legacy-did-document', 'its keys are under "publicKey", and not "verificationMethod"');
+  const details = { found: quote(context), expected: quote(DID_CONTEXTS[0]) };
+  return isCurrent ? null : fault('legacy-did-document', 'its first context is not that of DID 1.0', details);
+}
+
 function serviceProblem(document: unknown, { manifestUrls }: DuadpNode): Problem | null {
   const urls = servicesOf(document, 'DuadpNode', 'UadpNode').flatMap((one) => textAt(one, 'serviceEndpoint') ?? []);
   if (urls.some((url) => manifestUrls.includes(spellingOf(url)))) return null;
@@ -66,7 +78,8 @@ export async function examineNodeDids(node: DuadpNode, observer: Observer): Prom
   const documents = all.map(documentOf);
   for (const [index, { document }] of documents.entries()) {
     const stages = all[index]?.subject.value.stages ?? {};
-    if (document) stages.service = serviceProblem(document.value, node);
+    if (document)
+      Object.assign(stages, { current: draftProblem(document.value), service: serviceProblem(document.value, node) });
   }
   return {
     nodeDids: { subjects: all.map(({ subject }) => subject) },

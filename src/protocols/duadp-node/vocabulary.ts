@@ -61,7 +61,11 @@ export const COLLECTIONS: Record<string, CollectionSpec> = {
   certificates: CERTIFICATES,
   manifests: published('Each manifest.', 'protocol_version', 'node_name', 'node_id', 'endpoints', 'capabilities'),
   endpoints: { about: "Each of a manifest's endpoints, made absolute.", fields: ['key', 'url', 'isList'] },
-  nodeDids: staged("Each `did:web` or `did:key` that a manifest gives as the node's.", ['resolves', 'service'], 'did'),
+  nodeDids: staged(
+    "Each `did:web` or `did:key` that a manifest gives as the node's.",
+    ['resolves', 'current', 'service'],
+    'did',
+  ),
   responses: replies('Each reply that gave JSON, from any endpoint or DID.'),
   pages: replies('Each fetch of a page of skills, agents or tools.', 'public'),
   envelopes: published('Each such page.', 'data', 'meta'),

@@ -68,7 +68,7 @@ function essenceOf(item: unknown): string {
   return JSON.stringify([keyOf(item), standing, signature, signature && signedPart(item)]);
 }
 
-const keysOf = ({ items = [] }: Page): string => items.map(keyOf).join();
+const contentsOf = ({ items = [] }: Page): string => items.map(essenceOf).join();
 
 const isFull = ({ items = [], limit = 0 }: Page): boolean => items.length >= limit;
 
@@ -98,22 +98,23 @@ export async function walk(endpoint: Endpoint, observer: Observer): Promise<Walk
   let gap: Problem | undefined;
   let hasRepeats = false;
   let last = takesLimit ? large : front;
-  for (let page = last, number = 2; page.items?.length; number++) {
+  for (let page = last, number = 1; page.items?.length; number++) {
     const fresh = itemsOn(page).filter(({ subject }) => !seen.has(JSON.stringify(subject.value)));
-    const isSameAgain = page !== last && keysOf(page) === keysOf(last);
+    const isSameAgain = page !== last && contentsOf(page) === contentsOf(last);
     hasRepeats ||= (isSameAgain || fresh.length < page.items.length) && isFull(last);
     if (isSameAgain || fresh.length === 0) break;
+    if (number > LIMITS.listPages) {
+      gap = pastLimit('listPages', endpoint.url);
+      break;
+    }
     pages.add(page);
     last = page;
     for (const item of fresh.slice(0, LIMITS.entries + 1 - items.length)) {
       items.push(item);
       seen.add(JSON.stringify(item.subject.value));
     }
-    if (items.length > LIMITS.entries || number > LIMITS.listPages + 1) {
-      gap = pastLimit(items.length > LIMITS.entries ? 'entries' : 'listPages', endpoint.url);
-      break;
-    }
-    page = await readPage(endpoint, { ...size, page: number }, observer);
+    if (items.length > LIMITS.entries) break;
+    page = await readPage(endpoint, { ...size, page: number + 1 }, observer);
     if (!page.items && !isPastTheEnd(page, last, items.length)) {
       pages.add(page);
       gap = unobserved(PAGE_UNREAD, `${page.fetched.url} could not be read`);

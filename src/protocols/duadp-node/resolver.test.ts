@@ -1,0 +1,36 @@
+import { expect, test } from 'vitest';
+import { LIMITS } from '../../limits.js';
+import { fetchedFile } from '../../observe/fetch.js';
+import { fault, unobserved } from '../../observe/problems.js';
+import { resolveAll } from './resolver.js';
+
+const didsAt = (host, count) => Array.from({ length: count }, (_, index) => `did:web:${host}:n${index}`);
+const reasons = (known) => [...known.values()].map(({ subject }) => subject.value.stages.resolves?.reason);
+
+function observerThat(problemAt) {
+  const asked = [];
+  const fetchJson = async (url) => {
+    asked.push(url);
+    const { host, pathname } = new URL(url);
+    const id = `did:web:${host}:${pathname.split('/')[1]}`;
+    const problem = problemAt(host);
+    return problem ? { url, evidence: [], problem } : fetchedFile(url, Buffer.from(JSON.stringify({ id })));
+  };
+  return { asked, fetchJson };
+}
+
+test('a DID past the budget is undecided, and is not asked for', async () => {
+  const observer = observerThat(() => undefined);
+  const known = await resolveAll(didsAt('a.test', LIMITS.resourceLookups + 1), observer);
+  expect(observer.asked).toHaveLength(LIMITS.resourceLookups);
+  expect(reasons(known).filter(Boolean)).toEqual(['limit-exceeded']);
+});
+
+test('a silent host is asked three times, while one that answers 404 is asked about every DID', async () => {
+  const observer = observerThat((host) =>
+    host === 'silent.test' ? unobserved('timeout', '') : fault('not-found', ''),
+  );
+  const known = await resolveAll([...didsAt('silent.test', 10), ...didsAt('empty.test', 10)], observer);
+  expect(observer.asked).toHaveLength(13);
+  expect(reasons(known)).toEqual([...Array(10).fill('timeout'), ...Array(10).fill('not-found')]);
+});
