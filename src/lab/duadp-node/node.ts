@@ -2,7 +2,7 @@ import { type JsonObject, textAt, textsAt } from '../../values.js';
 import type { LabRequest } from '../routes.js';
 import type { Reply } from '../scenario.js';
 import type { Site } from '../site.js';
-import type { ListType, Resource } from './resources.js';
+import type { Host, ListType, Resource } from './resources.js';
 import type { Switch } from './switches.js';
 
 /** The bearer tokens that the node accepts. Each is a publisher of its own, and neither is an admin. */
@@ -30,6 +30,7 @@ export class LabNode {
   readonly resources: Record<ListType, Resource[]> = { skills: [], agents: [], tools: [] };
   /** The token that published each resource that was not there from the start. */
   readonly publishers = new Map<string, string>();
+  readonly signers: Host['signers'] = new Map();
   peers: JsonObject[] = [];
   revocations: JsonObject[] = [];
   readonly name = 'Lab node';

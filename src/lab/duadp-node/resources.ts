@@ -135,6 +135,8 @@ export interface Host {
   identity: Identity;
   /** By path. They are kept out of the site's routes, which are searched one by one. */
   didDocuments: Map<string, Reply>;
+  /** By name: what signs a resource again after a change. */
+  signers: Map<string, (resource: Resource) => Resource>;
 }
 
 /** Makes a resource, and publishes its DID document and TXT record. */
@@ -160,5 +162,6 @@ export function makeResource(host: Host, type: ListType, name: string, edit: Edi
     const text = edit.txt ?? `v=duadp1 kind=${KINDS[type]} did=${identity.did}`;
     site.setRecords(`_duadp-${KINDS[type].toLowerCase()}.${name} TXT`, JSON.stringify(text));
   }
+  host.signers.set(name, ({ signature: _, content_hash: __, ...rest }) => signed(rest, identity, edit));
   return changed(signer === 'none' ? resource : signed(resource, identity, edit), edit.afterSigning);
 }

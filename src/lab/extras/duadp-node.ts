@@ -42,7 +42,7 @@ export function duadpNode(options: NodeOptions, site: Site): void {
     site.setRoute('/.well-known/did.json', { json: didDocumentOf(identity, services) });
     site.setRoute('/.well-known/did.json', options.did ?? {});
   }
-  const host: Host = { site, identity, didDocuments: new Map() };
+  const host: Host = { site, identity, didDocuments: new Map(), signers: node.signers };
   const handle = (key: string, handler: Handler): void => {
     if (!site.route(key)) site.handle(key, handler);
   };

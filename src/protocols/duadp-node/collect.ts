@@ -2,6 +2,7 @@ import type { Facts, Subject } from '../../engine/facts.js';
 import { LIMITS } from '../../limits.js';
 import type { Fetched } from '../../observe/fetch.js';
 import { notAttempted, pastLimit } from '../../observe/problems.js';
+import { examineBadgesByConvention } from '../common/badges.js';
 import { certificateExpiries, certificatesOf } from '../common/certificates.js';
 import { fetchDeclared } from '../common/declared.js';
 import { contentOf, redirectNotes } from '../common/documents.js';
@@ -12,6 +13,8 @@ import { type ExaminedNode, examineNode } from './node.js';
 import { mergeFacts, replySubject } from './replies.js';
 import type { TxtFact } from './txt.js';
 import { COLLECTIONS, IN_A_MANIFEST } from './vocabulary.js';
+
+export const PROFILE = 'duadp-node';
 
 interface Source {
   fetched: Fetched;
@@ -59,17 +62,19 @@ export async function collect(context: Collecting): Promise<Collected> {
   const certificates = certificatesOf(fetched, given !== undefined);
   const tooMany =
     announced.manifests.size > LIMITS.documents ? pastLimit('documents', 'the number of nodes') : undefined;
+  const publisher = { profile: PROFILE, domain: target.host, ownDids: nodes.flatMap(({ ownDids }) => ownDids) };
   const entries = nodes.flatMap((node) => node.entries);
+  const badges = await examineBadgesByConvention(context, publisher, entries);
   return {
     domain: target.host,
     anchored: !given && records.some(({ value }) => value.stages.url === null),
     dnssec: answer?.dnssec,
     documents: fetched.map(({ url }) => url),
-    agents: entries.map(({ agent }) => agent),
+    agents: badges.entries.map(({ agent }) => agent),
     endpoints: nodes.flatMap(({ endpoints }) => endpoints),
     links: [...new Map(nodes.flatMap(({ links }) => links).map((link) => [link.target, link])).values()],
     omittedLinks: nodes.reduce((sum, { omittedLinks }) => sum + omittedLinks, 0),
-    expiries: [...certificateExpiries(certificates), ...nodes.flatMap(({ expiries }) => expiries)],
+    expiries: [...certificateExpiries(certificates), ...nodes.flatMap(({ expiries }) => expiries), ...badges.expiries],
     notes: [...announced.notes, ...redirectNotes(fetched), ...nodes.flatMap(({ notes }) => notes)],
     facts: mergeFacts([
       {
@@ -80,6 +85,7 @@ export async function collect(context: Collecting): Promise<Collected> {
       },
       ...parts,
       ...nodes.map(({ facts }) => facts),
+      badges.facts,
       beyondTheFile(context),
     ]),
   };

@@ -3,12 +3,12 @@ import { COMMON_PREDICATES } from '../common/predicates.js';
 import type { Protocol } from '../protocol.js';
 import { looksLikeManifest, olderDialects, PREFIX, WELL_KNOWN } from './announcement.js';
 import { CANARY_VOCABULARY } from './canary/index.js';
-import { collect } from './collect.js';
+import { collect, PROFILE } from './collect.js';
 import { isMeantAsDuadp } from './txt.js';
 import { COLLECTIONS } from './vocabulary.js';
 
 export const duadpNode: Protocol = {
-  id: 'duadp-node',
+  id: PROFILE,
   title: 'DUADP node',
   record: { prefix: PREFIX, type: 'TXT' },
   wellKnown: WELL_KNOWN,

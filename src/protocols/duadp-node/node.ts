@@ -1,5 +1,6 @@
 import type { Facts } from '../../engine/facts.js';
 import type { Expiry, Link } from '../../report/report.js';
+import { distinct } from '../../values.js';
 import type { Collecting, DeclaredEndpoint, Entry } from '../protocol.js';
 import { examineWithCanary } from './canary/index.js';
 import { didFacts, examineNodeDids, ownersOfDids } from './dids.js';
@@ -24,6 +25,8 @@ import { examineWrites } from './writes/index.js';
 export interface ExaminedNode {
   facts: Facts;
   entries: Entry[];
+  /** The DIDs and keys that speak for it, none of which can be its auditor. */
+  ownDids: string[];
   endpoints: DeclaredEndpoint[];
   links: Link[];
   omittedLinks: number;
@@ -89,6 +92,10 @@ export async function examineNode(node: DuadpNode, context: Collecting): Promise
       const verified = trust.verified.get(resource);
       return entryOf(resource, { domain: target.host, now, verified, isRevoked: revoked.has(resource) });
     }),
+    ownDids: distinct([
+      ...node.dids,
+      ...[...trust.verified.values()].flatMap(({ did, key }) => [did, key.didKey ?? did]),
+    ]),
     endpoints: resources.flatMap(endpointsOf),
     links: federation.links,
     omittedLinks: federation.omittedLinks,

@@ -1,4 +1,5 @@
 import type { CollectionSpec } from '../../engine/facts.js';
+import { BADGE_COLLECTIONS } from '../common/badges.js';
 import { CERTIFICATES } from '../common/certificates.js';
 import { ANSWERS } from '../common/dns.js';
 import { fetchesSpec } from '../common/documents.js';
@@ -39,6 +40,7 @@ const BY_RESOURCE: Record<string, CollectionSpec> = {
   hashes: staged("Each resource's `content_hash`.", ['matches']),
   items: staged('Each request for one resource by name.', ['found']),
   webfingerQueries: staged('Each WebFinger query for a listed GAID.', ['answers']),
+  ...BADGE_COLLECTIONS,
   webfingerAnswers: published('Each answer to one.', 'subject', 'links', 'properties'),
 };
 
