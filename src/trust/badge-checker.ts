@@ -25,10 +25,13 @@ export interface Support {
   problem?: Problem;
   audit?: ReportSummary['audit'];
   candidate?: Candidate;
+  /** The report was not read, as it is larger than was allowed. */
+  isOversized?: boolean;
 }
 
 interface SignedSummary extends ReportSummary {
   signature?: Signature;
+  isOversized?: boolean;
   byIdentity: Map<string, Candidate[]>;
 }
 
@@ -108,15 +111,20 @@ export class BadgeChecker {
   }
 
   /** Whether the report that it names is its issuer's, replays, and earns this very badge. */
-  async support(badge: Badge): Promise<Support> {
+  async support(badge: Badge, maxBytes = LIMITS.signedReportBytes): Promise<Support> {
     const [{ id: url, digest }] = badge.evidence;
-    const { seal, signature, problem, audit, byIdentity } = await remember(this.reports, url, () =>
-      this.readReport(url),
+    const { seal, signature, problem, audit, byIdentity, isOversized } = await remember(
+      this.reports,
+      `${maxBytes} ${url}`,
+      () => this.readReport(url, maxBytes),
     );
     const refuse = (cause: Problem): Support => ({ problem: about(`the report at ${url}`, cause), audit });
     if (!seal) {
       const { outcome, reason, message } = undecidedBy(`the report at ${url} cannot be read`, problem as Problem);
-      return { problem: { outcome, reason: outcome === 'skipped' ? reason : 'report-unavailable', message } };
+      return {
+        problem: { outcome, reason: outcome === 'skipped' ? reason : 'report-unavailable', message },
+        isOversized,
+      };
     }
     if (seal.digest !== digest)
       return refuse(fault('report-replaced', 'it is not the one that the badge was issued on'));
@@ -150,9 +158,9 @@ export class BadgeChecker {
     return isStale ? { problem: unobserved('stale-list', 'it is past its validUntil') } : { bits };
   }
 
-  private async readReport(url: string): Promise<SignedSummary> {
-    const { document, problem } = await this.fetcher.fetchJson(url, {
-      maxBytes: LIMITS.signedReportBytes,
+  private async readReport(url: string, maxBytes: number): Promise<SignedSummary> {
+    const { document, problem, response } = await this.fetcher.fetchJson(url, {
+      maxBytes,
       // Loaded only now: replaying a report runs the collectors, which are what calls this.
       summarise: async (body) => (await import('./report-summary.js')).summariseReport(body),
     });
@@ -162,6 +170,6 @@ export class BadgeChecker {
       remember(byIdentity, candidate.subject.identity, () => []).push(candidate);
     }
     const signature = summary.seal && (await checkSignature(summary.seal, this.fetcher));
-    return { ...summary, signature, byIdentity };
+    return { ...summary, signature, byIdentity, isOversized: response?.oversized };
   }
 }

@@ -3,12 +3,13 @@ import { replay } from '../audit/replay.js';
 import { suiteFor } from '../audit/suite.js';
 import { REGISTRY } from '../lab/extras/attest.js';
 import type { Lab } from '../lab/lab.js';
+import { LIMITS } from '../limits.js';
 import type { Report } from '../report/report.js';
 import { auditor, labWith, PLACES, publishBadges, reportOn } from '../testing/badges.js';
 import { DAY } from '../time.js';
 import { safeFileName } from './badge-folder.js';
 import { eligibilityOf, obstaclesTo } from './eligibility.js';
-import { createSigner, generateKey, issueBadges, revokeBadges, signReport } from './index.js';
+import { createSigner, generateKey, issueBadges, revokeBadges, signReport, verify } from './index.js';
 import { signDocument } from './proof.js';
 import { bitAt, revocationsIn } from './status-list.js';
 
@@ -22,8 +23,8 @@ const failures = ({ results }) =>
 
 beforeAll(async () => {
   const names = ['attested', 'attestation-expiring', 'attestation-lifted', 'key-server-down', 'key-private'];
-  const badged = ['badged', 'badge-expired', 'badge-by-url'];
-  lab = await labWith('duadp-good', ...[...names, ...badged].map((name) => `trust-${name}`));
+  const badged = ['badged', 'badge-expired', 'badge-by-url', 'badge-apart'];
+  lab = await labWith('duadp-good', 'node-good', ...[...names, ...badged].map((name) => `trust-${name}`));
   good = await reportOn(lab, 'trust-attested');
 }, 60_000);
 afterAll(() => lab?.close());
@@ -36,6 +37,14 @@ describe('issuing', () => {
     expect(refusals).toEqual(['proofreader (duadp): it has no attestation, so org-verified is not proven']);
     expect(Date.parse(badges[0].badge.validUntil) - Date.parse(good.run.observedAt)).toBe(90 * DAY);
     expect(badges[0].svg).toContain(`staging, until ${badges[0].badge.validUntil.slice(0, 10)}`);
+  });
+
+  test("a node's resource that its own did:web signed gets a badge that verifies", async () => {
+    const { badges } = await publishBadges(lab, await reportOn(lab, 'node-good'));
+    expect(await verify(badges[0].badge, lab.options)).toMatchObject({
+      verdict: 'pass',
+      subject: { agent: { profile: 'duadp-node' } },
+    });
   });
 
   test('a badge ends with the attestation', async () => {
@@ -156,6 +165,14 @@ describe('a published badge', () => {
       'org-verified',
       'duadp.badge.current staging-badge',
     ]);
+  });
+
+  test('has its report read past the ordinary size limit only when its issuer is recognised', async () => {
+    lab.site('trust-badge-apart').setRoute('audit/report.json', { padTo: LIMITS.bodyBytes + 1 });
+    expect(tiersOf(await reportOn(lab, 'trust-badge-apart'))).toEqual(['audited', 'audited']);
+    const stranger = await reportOn(lab, 'trust-badge-apart', { auditor: [] });
+    expect([stranger.verdict, ...tiersOf(stranger)]).toEqual(['pass', 'audited', 'org-verified']);
+    expect(stranger.results.find(({ check }) => check === 'duadp.badge.supported').outcome).toBe('not-applicable');
   });
 
   test('is void with a key written twice', async () => {

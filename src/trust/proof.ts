@@ -81,7 +81,7 @@ export function sealOf(document: JsonObject, duplicates: string[] = []): Seal {
 }
 
 function proofFlaw({ digest, proof }: Seal): Problem | undefined {
-  if (proof === undefined) return fault('not-signed', 'it has no proof');
+  if (proof === undefined) return fault('not-signed', 'it is not signed: it has no proof');
   if (!isObject(proof)) return fault('malformed-proof', 'its proof is not one object');
   const [name, expected] = Object.entries(PROOF_KIND).find(([key, value]) => proof[key] !== value) ?? [];
   if (name) return fault('malformed-proof', `the proof's ${name} is ${quote(proof[name])}, not ${quote(expected)}`);

@@ -23,7 +23,7 @@ function readPrivateKey(pem: string, name: string): KeyObject {
   try {
     return createPrivateKey(pem);
   } catch {
-    const isPublic = /-----BEGIN (?:PUBLIC KEY|CERTIFICATE)-----|^did:key:/.test(pem);
+    const isPublic = /^(?:-----BEGIN (?:PUBLIC KEY|CERTIFICATE)-----|did:key:)/m.test(pem);
     const cause = isPublic ? 'holds only a public key' : 'is not a whole PEM private key';
     throw new UsageError(`${name} ${cause}; \`assay keygen\` writes the kind that is needed`);
   }

@@ -19,7 +19,7 @@ const REPLIES: Record<Answer['outcome'], string> = {
 };
 
 const CONCLUSIONS = { pass: 'Verified.', fail: 'NOT verified.', inconclusive: 'Undecided: it proves nothing yet.' };
-const TITLES = { report: 'Signed report', badge: 'Badge', 'crawl-summary': 'Crawl summary' };
+const TITLES = { report: 'Report', badge: 'Badge', 'crawl-summary': 'Crawl summary' };
 
 function describe(subject: VerifiedSubject): string[] {
   const { target, agent, observedAt, suiteVersion, staging, optIns, auditVerdict, caveats = [] } = subject;

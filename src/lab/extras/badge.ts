@@ -70,7 +70,8 @@ function show({ badge, snippet }: IssuedBadge, second: object | undefined, optio
 
 async function auditAndIssue(options: BadgeOptions, site: Site, lab: Lab): Promise<void> {
   const signer = auditorFor(options, site, lab);
-  const report = await audit(site.target, { ...lab.options, endpoints: false, queries: false });
+  const profile = options.document === undefined ? ['duadp'] : undefined;
+  const report = await audit(site.target, { ...lab.options, profile, endpoints: false, queries: false });
   const places = { reportUrl: site.url(REPORT), statusUrl: site.url(STATUS) };
   const honest = signReport(report, signer);
   const { badges, statusList, refusals } = await issueBadges(honest, { signer, ...places, staging: true });

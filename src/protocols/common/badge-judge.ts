@@ -1,4 +1,5 @@
 import type { Staged, Subject } from '../../engine/facts.js';
+import { LIMITS } from '../../limits.js';
 import { fault, notAttempted, type Problem } from '../../observe/problems.js';
 import type { Agent } from '../../report/report.js';
 import { quote } from '../../secrets.js';
@@ -69,7 +70,7 @@ export class BadgeJudge {
     const goesOn = (): boolean => !Object.values(problems).some(isFault);
     if (badge) problems.subject = borrowing(badge, bearer);
     if (badge && goesOn()) problems.current = changeSinceAudit(badge, bearer) ?? (await this.checker.currency(badge));
-    if (badge && goesOn() && !authentic) problems.supported = (await this.checker.support(badge)).problem;
+    if (badge && goesOn() && !authentic) Object.assign(problems, await this.support(badge));
 
     const problem = Object.values(problems).find(isFault) ?? Object.values(problems).find(Boolean);
     // A report that its host has replaced is a mishap of an old badge, as expiry is.
@@ -81,12 +82,22 @@ export class BadgeJudge {
     return { credential, badge, stages, problem, isDishonest, counts: stages.recognised === null };
   }
 
+  /**
+   * Anyone can issue a badge, and so make us parse and replay its report. A stranger's gets no more room than any other
+   * document; a larger one is left unexamined, which raises no tier, since its issuer is not recognised.
+   */
+  private async support(badge: Badge): Promise<{ supported?: Problem }> {
+    const isRecognised = this.auditors.includes(badge.issuer);
+    const { problem, isOversized } = await this.checker.support(badge, isRecognised ? undefined : LIMITS.bodyBytes);
+    return isOversized && !isRecognised ? {} : { supported: problem };
+  }
+
   private distrust(issuer: Parameters<typeof isPublisher>[0], { domain, agent, ownDids }: Bearer): Problem | undefined {
     if (isPublisher(issuer, { domain, dids: [...ownDids, agent.key, agent.identity] })) {
       return fault('self-issued', `its issuer, ${issuer.did}, is the publisher`, { pointer: '/issuer' });
     }
     if (this.auditors.includes(issuer.did)) return undefined;
-    const message = `the badge is valid, but counts only with --auditor ${issuer.did}`;
+    const message = `the badge can count only with --auditor ${issuer.did}`;
     return fault('unrecognised-issuer', message, { pointer: '/issuer' });
   }
 }

@@ -72,16 +72,16 @@ export async function followTrustBadge(entry: Subject, fetcher: Fetcher): Promis
 
 /** An `evidence` URL usually serves a whole report, which must not be copied into ours. Only a badge is kept. */
 async function keepBadge(body: Buffer): Promise<unknown> {
-  const isBadge = body.length <= LIMITS.badgeBytes && looksLikeBadge(parseJson(body).document?.value);
-  return isBadge ? { badge: body.toString() } : {};
+  return looksLikeBadge(parseJson(body).document?.value) ? { badge: body.toString() } : {};
 }
 
 async function followEvidence(url: string, item: Subject, fetcher: Fetcher): Promise<BadgeLink> {
-  const options = { maxBytes: LIMITS.signedReportBytes, label: 'badge evidence', summarise: keepBadge };
+  const options = { maxBytes: LIMITS.badgeBytes, label: 'badge evidence', summarise: keepBadge };
   const fetched = await fetcher.fetchJson(url, options);
   const text = textAt(fetched.document?.value, 'badge');
   const document = text === undefined ? undefined : parseJson(Buffer.from(text)).document;
-  return linkAt(item, 'badges', badgeIn(servedAt({ ...fetched, document }, item), fetched), fetched.evidence);
+  const problem = fetched.response?.oversized ? undefined : fetched.problem;
+  return linkAt(item, 'badges', badgeIn(servedAt({ ...fetched, document }, item), { url, problem }), fetched.evidence);
 }
 
 async function followCredential(item: Subject, fetcher: Fetcher): Promise<BadgeLink> {
