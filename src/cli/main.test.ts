@@ -1,6 +1,10 @@
-import { expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { TOOL } from '../package.js';
+import { silentResolver } from '../testing/badges.js';
 import { assay } from '../testing/cli.js';
+
+const resolver = await silentResolver();
+afterAll(() => resolver.close());
 
 test('help and the version exit 0', async () => {
   expect(await assay(['--version'])).toMatchObject({ code: 0, stdout: `${TOOL.version}\n` });
@@ -20,7 +24,7 @@ test.each([
   [['check', 'a.test', '--ca', 'missing.pem'], 'cannot read missing.pem: no such file'],
   [['checks', 'agentroot.nothing'], 'no check matches'],
 ])('assay %j exits 2 with a message and no stack trace', async (args, message) => {
-  const { code, stdout, stderr } = await assay(args[0] === 'check' ? [...args, '--resolver', '127.0.0.1:1'] : args);
+  const { code, stdout, stderr } = await assay(args[0] === 'check' ? [...args, '--resolver', resolver.address] : args);
   expect([code, stdout]).toEqual([2, '']);
   expect(stderr).toContain(message);
   expect(stderr).not.toMatch(/^\s+at /m);

@@ -1,0 +1,114 @@
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { loadScenarios, startLab } from '../lab/lab.js';
+import { packagePath } from '../package.js';
+import { start } from '../testing/cli.js';
+
+const INSTALL_TIME = 900_000;
+const scratch = mkdtempSync(join(tmpdir(), 'assay-package-'));
+const scenarios = loadScenarios();
+const lab = await startLab({
+  scenarios: [
+    { name: 'example', domain: 'example.com', base: scenarios.find(({ name }) => name === 'demo-harbour') },
+    ...scenarios.filter(({ name }) => name === 'duadp-hub'),
+  ],
+});
+afterAll(async () => {
+  await lab.close();
+  rmSync(scratch, { recursive: true, force: true });
+});
+
+async function run(cwd, program, ...args) {
+  const { code, stdout, stderr } = await start(program, args, { cwd }).finished;
+  expect(code, `${program} ${args.join(' ')}\n${stdout}\n${stderr}`).toBe(0);
+  return stdout;
+}
+
+const blocksIn = (file, language) =>
+  [...readFileSync(packagePath(file), 'utf8').matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, 'gms'))].map(
+    (match) => match[1],
+  );
+
+describe('the packed package, installed elsewhere', () => {
+  const project = join(scratch, 'project');
+
+  beforeAll(async () => {
+    const packed = await run(
+      packagePath(''),
+      'npm',
+      'pack',
+      '--ignore-scripts',
+      '--json',
+      '--pack-destination',
+      scratch,
+    );
+    mkdirSync(project);
+    writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
+    const tarball = join(scratch, /"filename": "(.*?)"/.exec(packed)[1]);
+    await run(project, 'npm', 'install', '--ignore-scripts', '--prefer-offline', '--no-audit', '--no-fund', tarball);
+    // SQLite takes minutes to compile, and has been compiled for this checkout already.
+    const binary = 'node_modules/better-sqlite3/build/Release/better_sqlite3.node';
+    cpSync(packagePath(binary), join(project, binary));
+  }, INSTALL_TIME);
+
+  test('runs the demo, twice', { timeout: 300_000 }, async () => {
+    for (let round = 0; round < 2; round++)
+      expect(await run(project, 'npx', 'assay', 'demo')).toContain('\nVerified.\n');
+    for (const page of ['harbour.html', 'broken.html', 'site/index.html'])
+      expect(existsSync(join(project, 'assay-demo', page))).toBe(true);
+  });
+
+  test("runs the README's commands", { timeout: 300_000 }, async () => {
+    const commands = blocksIn('README.md', 'sh').filter((block) => block.includes('\nassay '));
+    // The lab's flags make every run a staging one.
+    const alias = `assay() { case $1 in
+      check|crawl|verify) node_modules/.bin/assay "$@" ${lab.flags.join(' ')};;
+      badge) node_modules/.bin/assay "$@" --staging;;
+      *) node_modules/.bin/assay "$@";; esac; }`;
+    const printed = await run(project, 'bash', '-ec', [alias, ...commands].join('\n'));
+    expect(commands).toHaveLength(3);
+    for (const text of [
+      'PASS  example.com',
+      'Verified.',
+      'badges/translator.json',
+      'example.com  translator',
+      'example.org,absent',
+    ]) {
+      expect(printed).toContain(text);
+    }
+  });
+
+  test("runs the library's examples", { timeout: 300_000 }, async () => {
+    const printed = [];
+    for (const example of blocksIn('docs/library.md', 'js')) {
+      writeFileSync(join(project, 'example.js'), `const network = ${JSON.stringify(lab.options)};\n${example}`);
+      printed.push(await run(project, process.execPath, 'example.js'));
+    }
+    expect(printed).toEqual([
+      'pass\nfail\n',
+      expect.stringMatching(/^translator org-verified verified https:/),
+      expect.stringContaining("[ 'example.com translator' ]"),
+      expect.stringMatching(/^(?:pass|verified)\n$/),
+    ]);
+  });
+
+  test('has types that hold without our development dependencies', async () => {
+    const source = `import { audit, type Report, search } from 'agent-assay';
+      const report: Report = await audit('example.com', { only: ['agentroot'] });
+      // @ts-expect-error: a tier is one of three words
+      await search({ db: report.target, minTier: 'gold' });`;
+    writeFileSync(join(project, 'typed.ts'), source);
+    const options = ['--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2023', '--types', 'node'];
+    await run(
+      project,
+      process.execPath,
+      packagePath('node_modules/typescript/bin/tsc'),
+      ...options,
+      '--typeRoots',
+      packagePath('node_modules/@types'),
+      'typed.ts',
+    );
+  });
+});

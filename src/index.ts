@@ -1,0 +1,16 @@
+export { audit } from './audit/auditor.js';
+export { type DiscoverOptions, discover } from './audit/discover.js';
+export type { AuditOptions } from './audit/options.js';
+export { crawl } from './crawl/crawl.js';
+export type { CrawlSummary } from './crawl/model.js';
+export { type CrawlOptions, type CrawlProgress, CrawlStopped } from './crawl/options.js';
+export { type EcosystemReportOptions, ecosystemReport } from './ecosystem/report.js';
+export { type FoundAgent, type SearchQuery, search } from './ecosystem/search.js';
+export type { EcosystemSummary } from './ecosystem/summary.js';
+export type { Finding, Level, Outcome, Result } from './engine/check.js';
+export type { Verdict } from './engine/verdict.js';
+export { UsageError } from './errors.js';
+export { type LintInput, type LintOptions, lint } from './lint/lint.js';
+export type { Agent, Profile, Report, State } from './report/report.js';
+export type { Tier } from './report/tiers.js';
+export * from './trust/index.js';
