@@ -1,8 +1,20 @@
+import { type JsonObject, listAt, member, textAt } from '../../values.js';
 import { DEPTH_BOUNDS } from '../mesh/depth.js';
 import { forwarderFor } from '../mesh/forwarder.js';
 import { MESH_PATH, type RegistryOptions, registryHandler } from '../mesh/registry.js';
 import { BREAKS } from '../mesh/search.js';
 import type { Site } from '../site.js';
+
+/** A registry knows the claims that its agents keep in `trust_badge` documents, but does not put them in results. */
+function documentAt(url: string, site: Site): JsonObject {
+  const document = site.json(url);
+  const agents = listAt(document, 'agents').map((agent) => {
+    const badge = site.routes.find((route) => route.url === textAt(agent, 'trust_badge'));
+    const value = member(badge?.reply.json, 'trust');
+    return value ? Object.defineProperty({ ...(agent as object) }, 'trust', { value, enumerable: false }) : agent;
+  });
+  return { ...document, agents };
+}
 
 /**
  * Answers mesh queries at each host of the site that serves a DUADP document. The options are for the host `agents`.
@@ -19,7 +31,7 @@ export function meshRegistry(options: RegistryOptions & { others?: RegistryOptio
     const own = host === `agents.${site.domain}` ? options : { depth: options.depth, ...options.others };
     site.handle(
       `POST ${new URL(MESH_PATH, url).href}`,
-      registryHandler(host, () => site.json(url), own, forward),
+      registryHandler(host, () => documentAt(url, site), own, forward),
     );
   }
 }

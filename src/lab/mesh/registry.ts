@@ -14,6 +14,8 @@ export interface RegistryOptions {
   /** Where a reply has its results: `agents` (default), `results`, or `array` for a bare one. */
   shape?: string;
   breaks?: Break | Break[];
+  /** It fetches its peers' documents, and forwards nothing. */
+  reads?: boolean;
   /** Queries answered before every further one gets 429. */
   limit?: number;
   /** Seconds that a peer is given. Default 5. */
@@ -51,6 +53,11 @@ async function askPeer(
   return [[], ['agents'], ['results']].flatMap((path) => listAt(document?.value, ...path));
 }
 
+async function readPeer(url: string, forward: Forward, patience: number): Promise<unknown[]> {
+  const { response } = await forward({ method: 'GET', url }, patience);
+  return listAt(response && parseJson(response.body).document?.value, 'agents');
+}
+
 /** The mesh endpoint of the registry that publishes `document()`. */
 export function registryHandler(
   self: string,
@@ -76,8 +83,10 @@ export function registryHandler(
     const federates = breaks.has('always-federates') || (query.federate === true && !breaks.has('never-federates'));
     const onward = federates ? bound(query, headers) : 'stop';
     if (onward === 'refuse') return { status: 508, json: { error: 'This query has been here before.' } };
-    const ask = async (peer: string): Promise<unknown[] | Stumble> =>
-      onward === 'stop' ? [] : askPeer(peer, onward, forward, patience, breaks);
+    const ask = async (peer: string): Promise<unknown[] | Stumble> => {
+      if (onward === 'stop') return [];
+      return options.reads ? readPeer(peer, forward, patience) : askPeer(peer, onward, forward, patience, breaks);
+    };
     const replies = await Promise.all(textsAt(document(), 'federation', 'peers').map(ask));
     const stumble = replies.find((reply) => reply instanceof Stumble);
     if (stumble) return stumble.reply;

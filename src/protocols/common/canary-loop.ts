@@ -54,7 +54,7 @@ function doubtAbout({ response, failure }: HttpOutcome): Problem | undefined {
   const { status, body } = response;
   const obstacle = obstacleIn(response);
   if (obstacle) return status === 429 ? unobserved('rate-limited', 'it was rate-limited (429)') : obstacle;
-  const speaksOfLoop = status >= 400 && status < 500 && /loop|\bhops?\b|depth|visited/i.test(body.toString());
+  const speaksOfLoop = status === 403 && /(?<![a-z])loop(?![a-z])/i.test(body.toString());
   if (status < 300 || LOOP_REFUSALS.has(status) || speaksOfLoop) return undefined;
   return unobserved('echo-refused', `it got ${status}, which does not say that a loop was seen`);
 }

@@ -1,4 +1,5 @@
 import type { Facts } from '../../../engine/facts.js';
+import { matchesPattern } from '../../../engine/selection.js';
 import { hostOf, isAtOrUnder } from '../../../names.js';
 import { notAttempted, type Problem, unobserved } from '../../../observe/problems.js';
 import { quote } from '../../../secrets.js';
@@ -17,6 +18,7 @@ import { Searcher } from './searcher.js';
 import { probeSearches } from './searches.js';
 
 const DEFAULT_MAX_HOPS = 2;
+const BREAKER_CHECK = 'duadp-node.canary.circuit-breaker';
 
 async function doubtAboutReach({ url }: CanaryPeer, { observer }: Collecting): Promise<string | undefined> {
   const { document, problem } = await observer.fetchJson(url + WELL_KNOWN);
@@ -49,7 +51,7 @@ export async function probeNode(
   { node, lists }: ReadNode,
   federation: Endpoint,
 ): Promise<{ facts: Facts; notes: string[] }> {
-  const { observer } = context;
+  const { observer, run } = context;
   const scope = `duadp-node ${node.manifest.label}`;
   const doubt = await doubtAboutReach(canary, context);
   const before = await standingOf(canary.url, federation, observer);
@@ -61,11 +63,16 @@ export async function probeNode(
   const unapplied = obstacleToApplying(federation, context);
   const applied = unapplied ? undefined : await applyToNode(registrar, before.peer !== undefined);
 
+  // The node stays changed by this probe, so it is not sent when its check is left out.
+  const names = (patterns: string[]): boolean => patterns.some((pattern) => matchesPattern(BREAKER_CHECK, pattern));
+  const tripsBreaker = (run.only.length === 0 || names(run.only)) && !names(run.skip);
   const [list] = answeringQueries(lists);
   const gap =
     list && obstacleToSearching(applied ? await standingOf(canary.url, federation, observer) : before, canary);
   const searched =
-    list && !gap ? await probeSearches(new Searcher(list, canary, observer, scope), federation, doubt) : undefined;
+    list && !gap
+      ? await probeSearches(new Searcher(list, canary, observer, scope), federation, { doubt, tripsBreaker })
+      : undefined;
   const applications = await applied?.conclude();
   return {
     facts: {

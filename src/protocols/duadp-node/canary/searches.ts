@@ -75,7 +75,7 @@ async function probeBreaker(searcher: Searcher, federation: Endpoint): Promise<{
 export async function probeSearches(
   searcher: Searcher,
   federation: Endpoint,
-  doubt: string | undefined,
+  { doubt, tripsBreaker }: { doubt?: string; tripsBreaker: boolean },
 ): Promise<{ collection: Collection; notes: string[] }> {
   const parent = searcher.list.endpoint.subject;
   const plain = await searcher.run('plain');
@@ -96,7 +96,7 @@ export async function probeSearches(
   const garbled = await searcher.run('not-json', { respond: () => ({ status: 200, body: '{"data": [' }) });
   await searcher.run('after-not-json');
   const local = await open.close();
-  const breaker = await probeBreaker(searcher, federation);
+  const breaker = tripsBreaker ? await probeBreaker(searcher, federation) : undefined;
 
   const subjects = [
     canarySubject('plain', plain, { asked, ...mergeStages(plain, searcher.identity.node_id) }, parent),
@@ -111,7 +111,7 @@ export async function probeSearches(
       { survived: survivalProblem(garbled, 'answers with broken JSON', garbled.problem) },
       parent,
     ),
-    breaker.subject,
+    ...(breaker ? [breaker.subject] : []),
   ];
-  return { collection: { subjects }, notes: [...depth.notes, ...breaker.notes] };
+  return { collection: { subjects }, notes: [...depth.notes, ...(breaker?.notes ?? [])] };
 }

@@ -29,7 +29,8 @@ export async function signOfAbsence(answer: Answer, observer: Observer): Promise
 }
 
 /** The whitepaper does not say that anyone may query a registry. */
-export function lockOn({ response }: Fetched): Problem | undefined {
+export function lockOn({ response, problem }: Fetched): Problem | undefined {
+  if (problem?.reason === 'robots-disallow') return notAttempted(problem.reason, problem.message);
   if (response?.status !== 401) return undefined;
   return notAttempted('needs-credentials', 'the mesh endpoint asks for credentials (401); give them with --header');
 }

@@ -4,6 +4,7 @@ import { canaryOf } from '../../common/canary.js';
 import type { Collecting } from '../../protocol.js';
 import type { Peer } from '../peers.js';
 import type { Registry } from '../registry.js';
+import type { RankedEntry } from '../trust/index.js';
 import { probeLimits } from './burst.js';
 import { lockOn, signOfAbsence } from './endpoint.js';
 import { ownListing } from './listings.js';
@@ -46,8 +47,11 @@ function unexamined(gap: Problem): MeshFindings {
   return { facts: Object.fromEntries(names.map((name) => [name, { subjects: [], gap }])), notes: [] };
 }
 
-/** The registry's entries already carry their claimed and proven tiers. */
-export async function examineMesh(context: Collecting, registry: Registry, declared: Peer[]): Promise<MeshFindings> {
+export async function examineMesh(
+  context: Collecting,
+  registry: Omit<Registry, 'entries'> & { entries: RankedEntry[] },
+  declared: Peer[],
+): Promise<MeshFindings> {
   const { observer, run, now, given } = context;
   const { fetched, document } = registry;
   if (given) return unexamined(notAttempted('offline', 'a file answers no queries; `assay check` tests this'));

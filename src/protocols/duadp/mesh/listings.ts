@@ -1,7 +1,7 @@
 import { meetsTier, readTier, type Tier } from '../../../report/tiers.js';
 import { parseTime } from '../../../time.js';
 import { isObject, listAt, member, textAt, textsAt } from '../../../values.js';
-import type { Entry } from '../../protocol.js';
+import type { RankedEntry } from '../trust/index.js';
 
 /** An agent entry, in a document or in a reply, as far as queries care. */
 export interface Listing {
@@ -55,15 +55,12 @@ export function listingOf(entry: unknown, now: number): Listing {
 }
 
 /** The audited node's entry, with what the trust checks found. */
-export function ownListing(entry: Entry & { possibleTier?: Tier; claimUnseen?: true }, now: number): Listing {
-  const { subject, agent, possibleTier, claimUnseen = false } = entry;
-  const onItsFace = listingOf(subject.value, now);
-  const unrefuted = possibleTier ?? (onItsFace.claimUnread ? agent.claimedTier : onItsFace.soundTier);
+export function ownListing({ subject, agent, possibleTier, claimUnseen }: RankedEntry, now: number): Listing {
   return {
-    ...onItsFace,
+    ...listingOf(subject.value, now),
     claimedTier: claimUnseen ? 'audited' : agent.claimedTier,
-    soundTier: lowerTier(agent.claimedTier, unrefuted),
-    claimUnread: claimUnseen,
+    soundTier: lowerTier(agent.claimedTier, possibleTier),
+    claimUnread: claimUnseen ?? false,
   };
 }
 

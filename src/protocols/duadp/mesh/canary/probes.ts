@@ -7,6 +7,7 @@ import type { Collecting } from '../../../protocol.js';
 import { WELL_KNOWN } from '../../srv.js';
 import type { Mesh } from '../queries.js';
 import type { Query } from '../query.js';
+import { didsIn } from '../replies.js';
 import { mergeProblem, probeMerging } from './merging.js';
 import { probeMischief } from './mischief.js';
 import { Prober } from './prober.js';
@@ -55,6 +56,14 @@ async function probe(prober: Prober): Promise<Probed> {
     return { collection: { subjects: [], gap }, notes: [] };
   }
   const plain = await prober.run('plain');
+  if (plain.sighting.count === 0 && !plain.sighting.unrecorded && didsIn(plain).includes(prober.agent.did)) {
+    // Only the canary's document, which is new in each run, can have told the node of that agent.
+    const subjects = [canarySubject('plain', plain, { asked: null, merged: null }, mesh.document)];
+    return {
+      collection: { subjects },
+      notes: ["canary: the node reads its peers' documents, and forwards no queries"],
+    };
+  }
   const asked = askedProblem(plain, doubtAboutReach(prober));
   if (asked) return { collection: { subjects: [canarySubject('plain', plain, { asked }, mesh.document)] }, notes: [] };
 
