@@ -19,7 +19,7 @@ const EACH_TARGET = '{target}';
 function fileNameOf(target: string): string {
   if (/^[a-z0-9_][a-z0-9_.-]{0,199}$/.test(target)) return target;
   const readable = target.replace(/^https?:\/\//, '').replace(/[^\w.-]+/g, '_');
-  return `${readable.replace(/^[.-]+/, '').slice(0, 100)}-${sha256(target).slice(0, 8)}`;
+  return `${readable.replace(/^[.-]+/, '').slice(0, 100) || 'input'}-${sha256(target).slice(0, 8)}`;
 }
 
 function readFormat(text: string): Omit<Output, 'targets'> {

@@ -82,7 +82,10 @@ export async function prepareOutput(
     // Files come first, as the run ends at once if a reader of stdout goes away.
     for (const { format, file, targets: own } of outputs.toSorted((a, b) => +!a.file - +!b.file)) {
       const render: Renderer = await FORMATS[format].load();
-      const chosen = own === targets ? runs : runs.filter(({ report }) => own.includes(report.target));
+      const named = runs.filter(({ report }) => own.includes(report.target));
+      // What `lint` reads from stdin or an argument has a name of its own.
+      const unnamed = runs.filter(({ report }) => !targets.includes(report.target));
+      const chosen = own === targets ? runs : named.length > 0 ? named : unnamed;
       if (file === undefined) process.stdout.write(render(chosen, terminalOf(process.stdout)));
       else await writeAtomically(file, render(chosen, {}));
     }
