@@ -33,7 +33,16 @@ const RESULTS = {
   'badges/translator.json': 'the badge, with its picture beside it',
   'crawl.db': 'the crawl, for `assay search` and `assay export`',
 };
-const WORKING_FILES = ['harbour.json', 'domains.txt', 'auditor.key', 'site', 'badges', 'crawl.db-wal', 'crawl.db-shm'];
+const WORKING_FILES = [
+  'harbour.json',
+  'broken.json',
+  'domains.txt',
+  'auditor.key',
+  'site',
+  'badges',
+  'crawl.db-wal',
+  'crawl.db-shm',
+];
 
 const AUDITOR_SITE = 'https://trust-auditor.test';
 const paint = painter(terminalOf(process.stdout));
@@ -72,7 +81,7 @@ async function tour(lab: Lab, folder: string): Promise<void> {
   await assay('check harbour.test --format text --format json=harbour.json --format html=harbour.html $LAB');
 
   heading('Audit a broken one');
-  await assay('check agentroot-broken.test --format text --format html=broken.html $LAB', 1);
+  await assay('check agentroot-broken.test --format text --format json=broken.json --format html=broken.html $LAB', 1);
 
   heading('Crawl a list of domains, and the federation behind them');
   writeFileSync(join(folder, 'domains.txt'), LISTED.map((name) => `${lab.site(name).domain}\n`).join(''));
