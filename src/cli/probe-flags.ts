@@ -11,7 +11,7 @@ export function addProbeFlags(command: Command): Command {
   return command
     .optionsGroup('Probes:')
     .option('--no-endpoints', 'do not probe the MCP, A2A and skill endpoints behind entries')
-    .option('--no-queries', 'do not send mesh queries')
+    .option('--no-queries', 'send no mesh queries, and no validation or federated search to a DUADP node')
     .option('--manifest <file>', 'compare an OSSA manifest with what is published', (file) => ({
       file,
       text: readText(file),

@@ -64,7 +64,7 @@ export function planQueries(own: Listing[], peers: Listing[], unknown: string): 
     const agents = everyone.filter(({ capabilities }) => capabilities.includes(capability));
     return broad({ capability, agents }, { federate: true, ...rest });
   };
-  const widest = groupsOf(everyone)[0] ?? largest;
+  const shared = mostVaried(groupsOf(everyone), ({ claimedTier }) => claimedTier) ?? largest;
   const planned: Planned[] = [
     ...local.slice(0, OWN_CAPABILITIES).map((group) => ({ query: broad(group) })),
     { query: broad(largest, { capability: unknown }), mayBeRefused: true },
@@ -76,10 +76,10 @@ export function planQueries(own: Listing[], peers: Listing[], unknown: string): 
     { query: broad(tiered, { trust_minimum: 'audited' }) },
     protocolQuery(mixed, unknown),
     { query: broad(largest, { max_results: 1 }) },
-    ...[tiered, ...foreign].map((group) => ({ query: across(group) })),
-    { query: across(widest, { trust_minimum: 'verified' }) },
-    { query: across(widest, { max_results: 1 }) },
-    { query: across(widest, { capability: unknown }), mayBeRefused: true },
+    ...[shared, ...foreign].map((group) => ({ query: across(group) })),
+    { query: across(shared, { trust_minimum: 'verified' }) },
+    { query: across(shared, { max_results: 1 }) },
+    { query: across(shared, { capability: unknown }), mayBeRefused: true },
   ];
   return [...new Map(planned.map((one) => [JSON.stringify(one.query), one])).values()];
 }

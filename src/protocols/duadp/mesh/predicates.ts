@@ -87,11 +87,11 @@ const ranked: Predicate<QueryFact> = {
   about: 'No result follows one of a lower tier. A claim that is disproved may rank as claimed, or lower.',
   reads: ['results'],
   test({ results }) {
-    const outranks = (one: Result, other: Result): boolean => !meetsTier(other.claimedTier, one.soundTier);
+    const outranks = (one: Result, other: Result): boolean => !meetsTier(other.claimedTier, one.leastRank);
     const problems = results.flatMap((result, index) => {
       const lower = results.slice(0, index).find((earlier) => outranks(result, earlier));
       if (!lower) return [];
-      const message = `${quote(result.did)} (${result.soundTier}) follows ${quote(lower.did)} (${lower.claimedTier})`;
+      const message = `${quote(result.did)} (${result.leastRank}) follows ${quote(lower.did)} (${lower.claimedTier})`;
       return fault('misranked', message, { pointer: result.pointer });
     });
     return ifExercised(

@@ -1,6 +1,6 @@
 import type { Staged, Subject } from '../../../engine/facts.js';
 import { fault, type Problem, unobserved } from '../../../observe/problems.js';
-import { meetsTier, type Tier } from '../../../report/tiers.js';
+import { meetsTier, readTier, type Tier } from '../../../report/tiers.js';
 import { quote } from '../../../secrets.js';
 import { distinct, pointerTo, textAt } from '../../../values.js';
 import { leaksIn } from '../../common/leaks.js';
@@ -17,6 +17,8 @@ export interface Result extends Listing {
   pointer: string;
   /** Whether a peer may be to blame for it. */
   isRelayed: boolean;
+  /** The lowest tier at which the node may rank it. It may have found a peer's claim false, as we have not. */
+  leastRank: Tier;
   /** Whether one document lists its DID twice, which is that document's fault. */
   isListedTwice: boolean;
 }
@@ -39,11 +41,14 @@ interface Published {
   own: Map<string, Listing[]>;
   peers: Map<string, Listing[]>;
   twice: Set<string>;
+  /** The highest `trust_minimum` for which the node returned each DID. */
+  believed: Map<string, Tier>;
   unread?: string;
   now: number;
 }
 
-function resultOf(entry: unknown, pointer: string, { federate }: Query, { own, peers, twice, now }: Published): Result {
+function resultOf(entry: unknown, pointer: string, { federate }: Query, known: Published): Result {
+  const { own, peers, twice, believed, now } = known;
   const given = listingOf(entry, now);
   const [ours = [], theirs = []] = [own.get(given.did), peers.get(given.did)];
   const isOwn = ours.length > 0 && (!federate || (theirs.length === 0 && given.endpoint === ours[0]?.endpoint));
@@ -51,12 +56,14 @@ function resultOf(entry: unknown, pointer: string, { federate }: Query, { own, p
   // A node knows its own agents' claims. Of another's it knows only what the peer told it.
   const views = isOwn && !federate ? published : [given, ...published];
   const claims = tierWrittenIn(entry) === undefined && published.length > 0 ? published : views;
+  const soundTier = (isOwn ? published : views).map((view) => view.soundTier).reduce(lowerTier);
   return {
     ...given,
     capabilities: distinct([given, ...published].flatMap(({ capabilities }) => capabilities)),
     protocols: distinct([given, ...published].flatMap(({ protocols }) => protocols)),
     claimedTier: claims.map(({ claimedTier }) => claimedTier).reduce(higherTier),
-    soundTier: (isOwn ? published : views).map(({ soundTier }) => soundTier).reduce(lowerTier),
+    soundTier,
+    leastRank: isOwn ? soundTier : lowerTier(soundTier, believed.get(given.did) ?? 'self-declared'),
     claimUnread: claims.some(({ claimUnread }) => claimUnread),
     pointer,
     isRelayed: !isOwn && (federate || theirs.length > 0),
@@ -100,6 +107,15 @@ export function didsIn({ results = [] }: Pick<Answer, 'results'>): string[] {
   return results.slice(0, RESULTS_READ).flatMap((result) => textAt(result, 'did') ?? []);
 }
 
+function believedTiers(answers: Answer[]): Map<string, Tier> {
+  const believed = new Map<string, Tier>();
+  for (const answer of answers) {
+    const minimum = readTier(answer.query.trust_minimum) ?? 'self-declared';
+    for (const did of didsIn(answer)) believed.set(did, higherTier(minimum, believed.get(did) ?? minimum));
+  }
+  return believed;
+}
+
 /** Sets each reply beside what the node and its peers publish. */
 export function querySubjects(
   answers: Answer[],
@@ -110,7 +126,14 @@ export function querySubjects(
     [...byDid(agents)].flatMap(([did, listings]) => (listings.length > 1 ? did : [])),
   );
   const peers = byDid(neighbours.documents.flat());
-  const published = { own: byDid(own), peers, twice: new Set(repeats), unread: neighbours.unread, now };
+  const published = {
+    own: byDid(own),
+    peers,
+    twice: new Set(repeats),
+    believed: believedTiers(answers),
+    unread: neighbours.unread,
+    now,
+  };
   const returnedEver = new Set(answers.flatMap(didsIn));
   const findable = own.filter(({ did }) => returnedEver.has(did) && !published.twice.has(did));
 

@@ -26,6 +26,7 @@ export function mergeProblem(probe: MeshProbe, { agent, mesh }: Prober): Problem
   const doubt = doubtAbout(probe);
   if (doubt) return doubt;
   const message = "the canary was asked, but its agent is not in the node's reply";
+  if (didsIn(probe).length >= ROOMY) return unobserved('crowded-out', `${message}, which is full of other results`);
   const level = readTier(member(mesh.document.value, 'federation', 'trust_level')) ?? 'self-declared';
   if (level === 'self-declared') return fault('results-dropped', message, { expected: agent.did });
   const advice = `it is self-declared, so set "federation.trust_level" to self-declared in staging, from ${level}`;
