@@ -43,14 +43,21 @@ interface Found {
   lookup: Subject;
   records: Subject<Record<string, string>>[];
   bindings: Subject[];
+  /** Why a record within the domain may have been missed. */
+  gap?: Problem;
 }
 
 async function findRecord(resource: Resource, names: string[], { observer, target, now }: Collecting): Promise<Found> {
   const parent = resource.subject;
   let unseen: Problem | undefined;
+  let gap: Problem | undefined;
   for (const name of names) {
     const answer = await observer.lookUp(name, 'TXT');
-    unseen ??= answer.failure && problemOf(answer.failure);
+    const failure = answer.failure && problemOf(answer.failure);
+    // How another domain serves and writes its records is not this node's to answer for.
+    const isOwn = isAtOrUnder(name, target.host);
+    unseen ??= failure;
+    gap ??= isOwn ? failure : undefined;
     // A wildcard can put the node's own record at every name.
     const found = joinedTexts(answer)
       .filter(isMeantAsDuadp)
@@ -65,14 +72,13 @@ async function findRecord(resource: Resource, names: string[], { observer, targe
       parent: record,
       value: { stages: { agrees: disagreements(resource, record.value, now) } },
     }));
-    // How another domain writes its records is not this node's to answer for.
-    return { lookup, records: isAtOrUnder(name, target.host) ? records : [], bindings };
+    return { lookup, records: isOwn ? records : [], bindings, gap };
   }
   const label = `${names[0]} TXT`;
   const present = fault('no-record', `${quote(resource.name)} has no TXT record`);
   const evidence = names.map((name) => questionId({ name, type: 'TXT' }));
   const lookup = { label, parent, evidence, unseen, value: { name: names[0], stages: { present } } };
-  return { lookup, records: [], bindings: [] };
+  return { lookup, records: [], bindings: [], gap };
 }
 
 /** `revoked` holds the resources that DNS says are withdrawn. */
@@ -93,10 +99,10 @@ export async function examineResourceRecords(
     const batch = afforded.slice(found.length, found.length + BATCH);
     const outcomes = await Promise.all(batch.map(({ resource, names }) => findRecord(resource, names, context)));
     found.push(...outcomes);
-    if (outcomes.every(({ lookup }) => lookup.unseen)) break;
+    if (outcomes.every(({ gap }) => gap)) break;
   }
   const tooMany = afforded.length < wanted.length ? pastLimit('resourceLookups', 'the number of resources') : undefined;
-  const gap = found.find(({ lookup }) => lookup.unseen)?.lookup.unseen ?? tooMany;
+  const gap = found.find((one) => one.gap)?.gap ?? tooMany;
   const isRevoked = (index: number): boolean => !!found[index]?.records.some(({ value }) => value.status === 'revoked');
   return {
     revoked: afforded.filter((_, index) => isRevoked(index)).map(({ resource }) => resource),
