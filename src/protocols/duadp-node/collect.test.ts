@@ -175,6 +175,13 @@ describe('requests other than GET', () => {
     },
   );
 
+  test('do not blame a node for accepting credentials that --header added', async () => {
+    const { audit } = await serve();
+    const report = await audit({ ...WRITING, header: [`Authorization: Bearer ${LAB_TOKENS[0]}`] });
+    expect(reasonsByCheck(report, 'fail')).toEqual({});
+    expect(reasonsByCheck(report, 'inconclusive')['duadp-node.write.authenticated']).toEqual(['own-headers']);
+  });
+
   test('use new names each time, and name each resource that they could not remove', async () => {
     const { node, audit } = await serve({ breaks: ['no-delete'] });
     const notes = (await audit(WRITING)).profiles[0].notes.filter((note) => note.includes('left behind'));

@@ -37,7 +37,7 @@ async function writeResources(node: DuadpNode, lists: List[], context: Collectin
   const obstacle = obstacleTo([endpoint.url, list.endpoint.url], context);
   if (obstacle) return unwritten(obstacle);
 
-  const session = new WriteSession(observer, endpoint.subject, list.endpoint.url, endpoint.url);
+  const session = new WriteSession(context, endpoint.subject, list.endpoint.url, endpoint.url);
   const namespaces = [
     ...node.dids.flatMap((did) => locateDidWeb(did)?.host ?? []),
     target.host,
@@ -64,7 +64,7 @@ async function writePeers(node: DuadpNode, context: Collecting): Promise<Written
   const endpoint = node.endpoints.get('federation');
   const obstacle = endpoint && obstacleTo([endpoint.url], context);
   if (!endpoint || obstacle) return unwritten(obstacle);
-  const session = new WriteSession(context.observer, endpoint.subject, endpoint.url, endpoint.url);
+  const session = new WriteSession(context, endpoint.subject, endpoint.url, endpoint.url);
   await probeRegistration(session, endpoint.url, context.observer.io.nonce('applicant'));
   return { collection: { subjects: session.subjects }, notes: session.notes };
 }

@@ -1,9 +1,9 @@
 import type { Subject } from '../../../engine/facts.js';
 import type { Fetched, FetchOptions } from '../../../observe/fetch.js';
-import type { Observer } from '../../../observe/observer.js';
 import { fault, type Problem, unobserved } from '../../../observe/problems.js';
 import { quote } from '../../../secrets.js';
 import { textAt } from '../../../values.js';
+import type { Collecting } from '../../protocol.js';
 import { bodyOf, isStatus, itemUrl, JSON_BODY, probeSubject, problemIn, statusOf } from '../replies.js';
 import type { Draft } from './drafts.js';
 
@@ -58,10 +58,11 @@ export function refusalProblem(fetched: Fetched, what: string, ...statuses: numb
 export class WriteSession {
   readonly subjects: Subject[] = [];
   readonly notes: string[] = [];
+  private readonly anonymous = new Set<Fetched>();
   private readonly stored = new Map<string, { publisher: Sender; isCertain: boolean }>();
 
   constructor(
-    private readonly observer: Observer,
+    private readonly context: Pick<Collecting, 'observer' | 'run'>,
     private readonly parent: Subject,
     readonly listUrl: string,
     private readonly publishUrl: string,
@@ -69,13 +70,25 @@ export class WriteSession {
 
   /** The label is the same in every audit, though the URL holds a fresh name. */
   record(stage: WriteStage, fetched: Fetched, problem: Problem | null): void {
-    const subject = probeSubject(fetched, this.parent, { stages: { [stage]: problem } });
+    const isInDoubt =
+      problem?.reason === 'accepted' && this.anonymous.has(fetched) && this.context.run.staging.includes('--header');
+    const outcome = isInDoubt
+      ? unobserved('own-headers', `${problem.message}, but --header may have let it in`)
+      : problem;
+    const subject = probeSubject(fetched, this.parent, { stages: { [stage]: outcome } });
     this.subjects.push({ ...subject, label: subject.label.replace(/assay-probe-[0-9a-f]+/g, 'assay-probe') });
   }
 
-  send(method: FetchOptions['method'], url: string, sender: Sender, body?: object): Promise<Fetched> {
+  async send(method: FetchOptions['method'], url: string, sender: Sender, body?: object): Promise<Fetched> {
     const headers = body ? { ...JSON_BODY, ...sender.headers } : sender.headers;
-    return this.observer.send(url, { ...sender, method, headers, body: body && JSON.stringify(body) });
+    const fetched = await this.context.observer.send(url, {
+      ...sender,
+      method,
+      headers,
+      body: body && JSON.stringify(body),
+    });
+    if (!sender.credential) this.anonymous.add(fetched);
+    return fetched;
   }
 
   urlOf(draft: Draft): string {
