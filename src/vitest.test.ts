@@ -9,6 +9,7 @@ test("each check is a test in an implementer's own run", async () => {
   const { lab } = await serveSamples();
   onTestFinished(() => lab.close());
   const cwd = scratchDirectory();
+  writeFileSync(join(cwd, 'package.json'), JSON.stringify({ name: 'implementer' }));
   mkdirSync(join(cwd, 'node_modules'));
   symlinkSync(packagePath('.'), join(cwd, 'node_modules/agent-assay'));
   symlinkSync(packagePath('node_modules/vitest'), join(cwd, 'node_modules/vitest'));
@@ -26,10 +27,12 @@ test("each check is a test in an implementer's own run", async () => {
   );
   const args = [packagePath('node_modules/vitest/vitest.mjs'), 'run', '--reporter=json', '--outputFile=out.json'];
   const { code } = await start(process.execPath, args, { cwd }).finished;
-  const tests = JSON.parse(readFileSync(join(cwd, 'out.json'), 'utf8')).testResults[0].assertionResults;
+  const file = JSON.parse(readFileSync(join(cwd, 'out.json'), 'utf8')).testResults[0];
+  const tests = file.assertionResults;
   const having = (status) =>
     tests.filter((one) => one.status === status).map((one) => `${one.ancestorTitles[0]} ${one.title.split(':')[0]}`);
 
+  expect(file.message).toBe('');
   expect(code).toBe(1);
   expect(new Set(having('failed'))).toEqual(
     new Set([
