@@ -3,9 +3,10 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { gunzipSync } from 'node:zlib';
+import { chromium } from 'playwright-core';
 import { crawl } from '../dist/crawl/crawl.js';
 import { digestOf } from '../dist/crawl/digest.js';
 import { openForWriting } from '../dist/crawl/store/file.js';
@@ -125,8 +126,35 @@ function measure(...args) {
   const seconds = [(performance.now() - started) / 1000, (userCPUTime + systemCPUTime) / 1e6].map((value) =>
     value.toFixed(1),
   );
-  console.log(`${args.slice(0, -2).join(' ')}: peak ${megabytes} MB, ${seconds[0]} s, ${seconds[1]} s of CPU`);
+  console.log(`${args[0]}: peak ${megabytes} MB, ${seconds[0]} s, ${seconds[1]} s of CPU`);
   return megabytes;
+}
+
+/** Opened from a file. The first search also loads the search data. */
+async function measureFrontPage(out) {
+  const browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium',
+    chromiumSandbox: process.getuid() !== 0,
+    args: ['--disable-background-networking', '--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND'],
+  });
+  try {
+    const page = await browser.newPage();
+    const timed = async (action) => {
+      const started = performance.now();
+      await action();
+      return Math.round(performance.now() - started);
+    };
+    const find = async (name) => {
+      await page.fill('[name=q]', name);
+      await page.locator('#finder tbody').getByText(name, { exact: true }).waitFor();
+    };
+    const load = await timed(() => page.goto(pathToFileURL(join(out, 'index.html')).href));
+    const first = await timed(() => find(nameOf(publishers - 1)));
+    const next = await timed(() => find(nameOf(publishers - 2)));
+    console.log(`Chromium: front page loads in ${load} ms; first search ${first} ms, the next ${next} ms`);
+  } finally {
+    await browser.close();
+  }
 }
 
 const folder = values.keep || mkdtempSync(join(tmpdir(), 'assay-bench-'));
@@ -147,6 +175,7 @@ try {
   console.log(
     `search data ${kilobytes(/publishers\.js/)} kB, downloads ${kilobytes(/^data/)} kB, all ${kilobytes(/./)} kB`,
   );
+  await measureFrontPage(out);
   process.exitCode = Number(peak >= MOST_MEGABYTES);
 } finally {
   if (!values.keep) rmSync(folder, { recursive: true });

@@ -10,7 +10,7 @@ export interface Candidate extends Claim {
   state: State;
   /** BM25, where lower is better. */
   score: number;
-  /** When the last of its badges runs out. */
+  /** When the first of its current badges runs out. The index does not say which of them proved the tier. */
   badgeUntil?: string;
 }
 
@@ -28,8 +28,9 @@ const HAS_FAILED = `state = 'failed' OR
   (SELECT state FROM profiles WHERE target = entry.target AND profile = entry.profile) = 'failed' AS hasFailed`;
 
 const COLUMNS = `${AGENT_COLUMNS}, id, domain, state, anchored, ${HAS_FAILED},
-  iif(proven_tier = 'audited', (SELECT max(at) FROM expiries
-    WHERE target = entry.target AND profile = entry.profile AND kind = 'badge' AND subject = entry.name), NULL) AS badgeUntil`;
+  iif(proven_tier = 'audited', (SELECT min(at) FROM expiries
+    WHERE target = entry.target AND profile = entry.profile AND kind = 'badge' AND subject = entry.name
+      AND unixepoch(at) > (SELECT checked_at FROM targets WHERE targets.id = entry.target)), NULL) AS badgeUntil`;
 
 /** What each publisher that has left the index offered when it was last seen to offer anything. */
 const DROPPED = `(

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { CrawlSummary } from '../crawl/model.js';
 import type { CrawlReader, TargetRow } from '../crawl/store/reader.js';
-import { populationOf, publishersOf, standingOf } from './population.js';
+import { isPublished, populationOf, publishersOf, standingOf } from './population.js';
 import {
   CHANGES,
   type Change,
@@ -52,8 +52,10 @@ export function changesBetween(
   const changes = tableOf(CHANGES, (): string[] => []);
   const [before, after] = [publishersOf(reader, earlier.id), publishersOf(reader, later.id)];
   const wasMissingFrom = (crawl: CrawlSummary, { id, name }: TargetRow): boolean => {
-    const hasRecord = reader.sql('SELECT 1 FROM profiles WHERE target = ? AND anchored').get(id) !== undefined;
-    return isSeenEmpty(reader.target(crawl.id, name), crawl, hasRecord);
+    const sought = reader
+      .details(id)
+      .profiles.filter((one) => isPublished(one) && crawl.settings.run.profiles.includes(one.id));
+    return sought.some(({ anchored }) => isSeenEmpty(reader.target(crawl.id, name), crawl, anchored));
   };
   for (const [name, row] of after) {
     const was = before.get(name)?.verdict;

@@ -25,10 +25,12 @@ const peers = (...names: string[]): object => ({
 
 /** Every standing, verdict and kind of link, in a crawl of depth 1. */
 const LISTED = [
-  registry('harbour', peers('quay', 'lighthouse', 'wreck', 'fog', 'pilot')),
+  registry('harbour', peers('quay', 'lighthouse', 'wreck', 'fog', 'pilot', 'becalmed')),
   registry('quay', peers('harbour', 'ferry'), { dnssec: 'unsigned' }),
   registry('ferry', { ...peers('harbour'), '/agents/0/trust': { level: 'audited' } }),
   registry('lighthouse', { '/agents/0/capabilities': ['Translate', 'signal'] }, { tls: { agents: 'expiring' } }),
+  { name: 'customs', base: 'trust-attested' },
+  { name: 'admiralty', base: 'trust-badged' },
   registry('forged', {}, { dnssec: 'altered' }),
   registry('becalmed', {}, { tls: { agents: 'refused' } }),
   zone('rail', { '/subdomains': ['freight'] }),
@@ -64,7 +66,8 @@ export function crawlLab(
   list: string[],
   more: Partial<CrawlOptions> = {},
 ): ReturnType<typeof crawl> {
-  return crawl(list, { db, ...lab.options, depth: 1, retries: 0, rate: 0, ipRate: 0, again: true, ...more });
+  const auditor = lab.scenarios.flatMap(({ options }) => (options.auditor ?? []) as string[]);
+  return crawl(list, { auditor, db, ...lab.options, depth: 1, retries: 0, rate: 0, ipRate: 0, again: true, ...more });
 }
 
 /** Two crawls. Between them one publisher starts, one stops, one breaks, one is fixed, and the list changes. */

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { type SearchQuery, search } from '../../ecosystem/search.js';
-import { searchText } from '../../ecosystem/search-text.js';
-import { prettyJson } from '../../files.js';
+import { searchJson, searchText } from '../../ecosystem/search-output.js';
+
 import { terminalOf } from '../../render/terminal.js';
 import { TIERS } from '../../report/tiers.js';
 import { plural } from '../../values.js';
@@ -31,9 +31,7 @@ export function define(command: Command): void {
       const agents = found.slice(0, limit || undefined);
       const more = found.length > agents.length;
       process.stdout.write(
-        format === 'json'
-          ? prettyJson({ format: 1, kind: 'search', more, agents })
-          : searchText(agents, terminalOf(process.stdout)),
+        format === 'json' ? searchJson(agents, more) : searchText(agents, terminalOf(process.stdout)),
       );
       if (found.length === 0) console.error('assay: no agent matches');
       if (more) console.error(`assay: more match than the ${plural(limit, 'agent')} shown; --limit 0 prints all`);

@@ -1,6 +1,7 @@
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
 import { clipped } from '../../ecosystem/clip.js';
 import type { FederationLink } from '../../ecosystem/federation.js';
+import { type LinkState, sum } from '../../ecosystem/summary.js';
 import { parseUrl } from '../../names.js';
 import { type Html, html } from '../html/markup.js';
 import type { Fill } from './figures.js';
@@ -57,7 +58,8 @@ function place(nodes: GraphNode[], links: FederationLink[], { width, height }: F
 
 const round = (value: number): string => value.toFixed(1);
 
-function edge(from: Placed, to: Placed, state: string, hasArrow: boolean): Html {
+function edge(from: Placed, to: Placed, state: LinkState): Html {
+  const hasArrow = state !== 'mutual';
   const length = Math.hypot(to.x - from.x, to.y - from.y) || 1;
   const [dx, dy] = [(to.x - from.x) / length, (to.y - from.y) / length];
   const short = (back: number, side = 0): string =>
@@ -67,8 +69,8 @@ function edge(from: Placed, to: Placed, state: string, hasArrow: boolean): Html 
     ${hasArrow && html`<polygon points="${short(1)} ${short(size + 1, size / 2.2)} ${short(size + 1, -size / 2.2)}"/>`}</g>`;
 }
 
-/** The best connected get a name first, above or below them, where it covers no other name and no named node. */
-function labels(placed: Placed[], { width }: Frame): Html[] {
+/** The best connected get a name first, on the side away from their links if that is free. */
+function labels(placed: Placed[], links: FederationLink[], { width }: Frame): Html[] {
   const boxOf = ({ x, y, radius }: Placed): Box => [x - radius, y - radius, x + radius, y + radius];
   const taken = placed.length <= 30 ? placed.map(boxOf) : [];
   const isFree = ([left, top, right, bottom]: Box): boolean =>
@@ -78,7 +80,12 @@ function labels(placed: Placed[], { width }: Frame): Html[] {
     const text = clipped(parseUrl(name)?.host ?? name, LABEL.characters);
     const half = (text.length * LABEL.characterWidth) / 2;
     const centre = Math.min(Math.max(x, half), width - half);
-    const box = [y - radius - 2 - LABEL.height, y + radius + 2]
+    const joined = new Set(
+      links.filter(({ from, to }) => from === name || to === name).flatMap(({ from, to }) => [from, to]),
+    );
+    const pull = sum(placed.filter((other) => joined.has(other.name)).map((other) => Math.sign(other.y - y)));
+    const [above, below] = [y - radius - 2 - LABEL.height, y + radius + 2];
+    const box = (pull < 0 ? [below, above] : [above, below])
       .map((top): Box => [centre - half, top, centre + half, top + LABEL.height])
       .find(isFree);
     if (!box) return [];
@@ -91,20 +98,11 @@ function labels(placed: Placed[], { width }: Frame): Html[] {
 export function drawGraph(description: string, nodes: GraphNode[], links: FederationLink[], frame: Frame): Html {
   const placed = place(nodes, links, frame);
   const byName = new Map(placed.map((node) => [node.name, node]));
-  const edges = links
-    .filter(
-      ({ from, to, state }) =>
-        state !== 'mutual' ||
-        from < to ||
-        !links.some((back) => back.from === to && back.to === from && back.state === state),
-    )
-    .map(({ from, to, state }) =>
-      edge(byName.get(from) as Placed, byName.get(to) as Placed, state, state !== 'mutual'),
-    );
+  const edges = links.map(({ from, to, state }) => edge(byName.get(from) as Placed, byName.get(to) as Placed, state));
   const dots = placed.map(
     ({ name, fill, x, y, radius }) =>
       html`<circle class="${fill ? `fill-${fill}` : 'hollow'}" cx="${round(x)}" cy="${round(y)}" r="${round(radius)}"><title>${name}</title></circle>`,
   );
   return html`<svg class="graph" viewBox="0 0 ${frame.width} ${frame.height}" role="img" aria-label="${description}">
-    ${edges}${dots}${labels(placed, frame)}</svg>`;
+    ${edges}${dots}${labels(placed, links, frame)}</svg>`;
 }

@@ -91,8 +91,8 @@ export function masthead({ title, figures }: Site): Html {
     tile(
       share('conformance', publishers.pass, all),
       'of publishers pass',
-      html`${figure('publishers.pass', publishers.pass)} pass, ${figure('publishers.fail', publishers.fail)} fail,
-        ${figure('publishers.inconclusive', publishers.inconclusive)} inconclusive`,
+      html`${figure('publishers.pass', publishers.pass)}&nbsp;pass, ${figure('publishers.fail', publishers.fail)}&nbsp;fail,
+        ${figure('publishers.inconclusive', publishers.inconclusive)}&nbsp;inconclusive`,
     ),
     tile(
       share('proven', proven, entries),

@@ -88,7 +88,9 @@ td.number { white-space: nowrap; }
 .changes tbody th { width: 34%; }
 td.examples { color: var(--soft); font-size: 0.875rem; }
 
-.drawings { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 1rem 2rem; padding: 0.75rem 1.25rem; }
+.drawings { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); margin: -1px 0 0 -1px; }
+.drawings figure { padding: 0.75rem 1.25rem; border: 0 solid var(--line); border-width: 1px 0 0 1px; }
+.card:has(> .drawings) { overflow: hidden; }
 .drawings .across { grid-column: 1 / -1; }
 .drawings figcaption { margin: 0; }
 .graph { display: block; width: 100%; max-width: 27rem; margin: 0 auto; font: 11.5px var(--sans); }
@@ -127,7 +129,7 @@ td.examples { color: var(--soft); font-size: 0.875rem; }
 @media screen and (max-width: 40rem) {
   .top .home { flex-basis: 100%; padding-bottom: 0; }
   .lede { font-size: 1.0625rem; }
-  .tiles .card, .split > :first-child, .drawings { padding: 0.75rem; }
+  .tiles .card, .split > :first-child, .drawings figure { padding: 0.75rem; }
   .tiles strong { font-size: 1.625rem; }
   .chart { font-size: 16px; }
   .counts { font-size: 0.8125rem; }
