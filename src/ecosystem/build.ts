@@ -10,7 +10,7 @@ import { SITE_STYLESHEET } from '../render/site/styles.js';
 import { remember } from '../values.js';
 import { writeDownloads } from './downloads.js';
 import type { FederationLink } from './federation.js';
-import { replaceSite, type SiteFolder } from './folder.js';
+import { FRONT_PAGE, replaceSite, type SiteFolder } from './folder.js';
 import { isPublisher, standingOf } from './population.js';
 import type { EcosystemReportOptions } from './report.js';
 import type { EcosystemSummary } from './summary.js';
@@ -60,7 +60,7 @@ export function buildSite(options: EcosystemReportOptions): Promise<EcosystemSum
       await folder.write(ASSETS.script, SEARCH_SCRIPT);
       for (const [file, page] of listPages(site)) await folder.write(file, page);
       await folder.write(SUMMARY_FILE, prettyJson(summary));
-      await folder.write('index.html', frontPage(site, summary.downloads));
+      await folder.write(FRONT_PAGE, frontPage(site, summary.downloads));
       return summary;
     };
     return replaceSite(out, build, signal);

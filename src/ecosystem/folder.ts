@@ -24,6 +24,8 @@ import { fileError } from '../files.js';
 import { distinct, sha256 } from '../values.js';
 import { type Manifest, readManifest, writeManifest } from './manifest.js';
 
+export const FRONT_PAGE = 'index.html';
+
 const STAGE = /^\.assay-build-(\d+)$/;
 
 /** The stages of builds under way in this process. */
@@ -135,6 +137,8 @@ export async function replaceSite<T>(
   try {
     mkdirSync(out, { recursive: true });
     const old = readManifest(out);
+    // The likeliest clash, found before the work and not after it.
+    await refuseForeign(out, new Map([[FRONT_PAGE, old.get(FRONT_PAGE) ?? []]]));
     stage = openStage(out);
     const folder = new SiteFolder(stage, signal);
     const result = await build(folder);

@@ -1,4 +1,13 @@
-import { copyFileSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  watch,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
@@ -9,7 +18,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { readCrawls } from '../crawl/store/reader.js';
 import type { Lab } from '../lab/lab.js';
 import { pageOf } from '../render/site/layout.js';
-import { assay, scratchDirectory } from '../testing/cli.js';
+import { assay, scratchDirectory, startAssay } from '../testing/cli.js';
 import { crawlLab, crawlWorldTwice, startWorld } from '../testing/ecosystem.js';
 import { type Figures, recount } from '../testing/recount.js';
 import { HOSTILE, SECRET, schemaErrors } from '../testing/sample-reports.js';
@@ -285,6 +294,18 @@ describe('what the pages say of the crawl', () => {
     await ecosystemReport({ db, out: folder });
     expect(filesIn(folder).sort()).toEqual(filesIn(out).sort());
   });
+});
+
+test('Ctrl-C leaves the last site as it was', async () => {
+  const { folder } = await siteAfter('', { title: 'The last good one' });
+  const before = read('.assay-site.json', folder);
+  const { child, finished } = startAssay(['report', '--db', db, '--out', folder]);
+  const watcher = watch(folder).once('change', () => child.kill('SIGINT'));
+  const { stderr } = await finished;
+  watcher.close();
+  expect(readdirSync(folder).filter((name) => name.includes('build'))).toEqual([]);
+  // On a busy machine the build can be over before the signal is sent.
+  expect(read('.assay-site.json', folder)).toBe(stderr.includes('is as it was') ? before : read('.assay-site.json'));
 });
 
 test.each([

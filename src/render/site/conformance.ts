@@ -13,13 +13,14 @@ export const VERDICT_ROWS: Series<PublisherVerdict>[] = [
   { key: 'inconclusive', label: 'Inconclusive', fill: 'unsure' },
 ];
 
-export function conformanceSection({ figures: { publishers, protocols } }: Site): Section {
+export function conformanceSection({ figures: { publishers, protocols, crawl } }: Site): Section {
   const columns = protocols.map(({ id, title, verdicts }) => ({ key: id, label: title, counts: verdicts }));
   return {
     id: 'conformance',
     title: 'Conformance',
-    intro: html`From here on, figures cover all ${counted('publishers', sum(publishers), 'publisher')}, listed or not.
-      One required check that fails is a fail. A check that could not be decided, as after a timeout, is neither a pass nor a fail.`,
+    intro: html`From here on, figures cover the ${counted('publishers', sum(publishers), 'publisher')} that the crawl found, listed or not.
+      One required check that fails is a fail. A check that could not be decided, as after a timeout, is neither a pass nor a fail.
+      ${!crawl.settings.run.optIns.includes('endpoints') && "The agents' own endpoints were not tested."}`,
     body: breakdown(
       { name: 'verdicts', corner: 'Verdict', rows: VERDICT_ROWS, columns, total: 'Publishers' },
       'Verdicts by protocol',

@@ -50,11 +50,13 @@ function drawing(site: Site, members: string[], index: number, isOnly: boolean):
     fill: VERDICT_ROWS.find(({ key }) => key === site.publishers.get(name)?.verdict)?.fill,
   }));
   const isLarge = nodes.length > MOST.smallNodes;
-  const frame = isLarge ? { width: 900, height: nodes.length > 60 ? 560 : 420 } : { width: 400, height: 240 };
+  const frame = isLarge
+    ? { width: 900, height: nodes.length > 60 ? 560 : 420 }
+    : { width: 400, height: nodes.length > 3 ? 240 : 140 };
   const graph = drawGraph(`The links around ${hub}. Each publisher's page lists its own.`, nodes, links, frame);
-  return html`<figure class="${(isLarge || isOnly) && 'across'}"><figcaption>${counted(`components.${index}`, members.length, 'publisher')}
+  return html`<figure class="${(isLarge || isOnly) && 'across'}${isLarge && ' large'}"><figcaption>${counted(`components.${index}`, members.length, 'publisher')}
       around ${nameLink(site, hub)}${links.length < own.length && html`<span class="aside">Only the nearest are drawn.</span>`}</figcaption>
-    ${isLarge ? html`<div class="scrolls" tabindex="0" role="group" aria-label="Drawing around ${hub}">${graph}</div>` : graph}</figure>`;
+    ${graph}</figure>`;
 }
 
 function drawings(site: Site): Fragment {

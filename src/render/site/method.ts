@@ -28,12 +28,16 @@ export function methodSection(site: Site): Section {
     crawl.method === 'dns-only'
       ? 'Each listed domain was asked for discovery records in DNS, and nothing else unless it had one.'
       : 'Each listed domain was asked for discovery records in DNS and, failing that, for the well-known documents over HTTPS.';
+  const leftOut =
+    crawl.repeatedLines + crawl.unusableLines > 0
+      ? `Left out: ${plural(crawl.repeatedLines, 'repeated line')} and ${plural(crawl.unusableLines, 'unusable line')}.`
+      : '';
   const body = html`<div class="card padded">${fields([
     ['Procedure', `${asked} Whatever published was audited, and its links to peers and subdomains were followed.`],
     [
       'List',
-      `The author of the crawl chose it, and the rates describe that list alone. Left out: ${plural(crawl.repeatedLines, 'repeated line')}
-      and ${plural(crawl.unusableLines, 'unusable line')}. A URL with no DNS behind it counts as a domain of its own, and as a publisher only if it serves a document.`,
+      `The author of the crawl chose it, and the rates describe that list alone. ${leftOut}
+      A URL with no DNS behind it counts as a domain of its own, and as a publisher only if it serves a document.`,
     ],
     [
       'Time',
@@ -57,7 +61,7 @@ export function methodSection(site: Site): Section {
 
 const CONTENTS: [RegExp, string][] = [
   [/domains\.csv/, 'A row for each domain checked, for spreadsheets'],
-  [/domains\.jsonl/, 'The same in full. Every figure of this crawl can be counted from it'],
+  [/domains\.jsonl/, 'The same in full. The figures of this crawl can be counted from it'],
   [/entries\.csv/, 'A row for each agent or other record'],
 ];
 

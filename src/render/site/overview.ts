@@ -44,7 +44,7 @@ export function crawlNotices({ finishedAt, method, targets, done, settings: { ru
     [
       run.staging.length > 0,
       'Staging crawl.',
-      `It ran with ${run.staging.join(', ')}, and does not show what the public sees.`,
+      html`It does not show what the public sees, as it ran with ${run.staging.map((flag, index) => html`${index > 0 && ', '}<code>${flag}</code>`)}.`,
     ],
     [
       run.only.length + run.skip.length > 0,
@@ -145,7 +145,7 @@ export function adoptionSection({ figures: { population, protocols } }: Site): S
     columns: groups.map((key) => ({ key, label: GROUP_LABELS[key], counts: population[key] })),
     total: 'Checked',
   });
-  const intro = html`Rates are over all ${counted('population.listed', checked, 'listed domain')} that the crawl checked.
+  const intro = html`Rates are over the ${counted('population.listed', checked, 'listed domain')} that the crawl checked.
     ${
       answered < checked &&
       answered > 0 &&

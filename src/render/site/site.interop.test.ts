@@ -122,11 +122,11 @@ test.each([
   await page.getByLabel('Proves at least').selectOption('');
   await page.getByLabel('Protocol', { exact: false }).and(page.locator('select')).selectOption('duadp');
   await page.locator('select[name=verdict]').selectOption('fail');
-  await expectRows(['forged.test']);
+  await expectRows(['ferry.test', 'forged.test']);
   await page.locator('#finder').getByRole('link', { name: 'forged.test' }).click();
   expect(await page.locator('h1').textContent()).toBe('forged.test');
   await page.goBack();
-  await expectRows(['forged.test']);
+  await expectRows(['ferry.test', 'forged.test']);
   expect(problems).toEqual([]);
 });
 

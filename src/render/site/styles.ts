@@ -32,6 +32,7 @@ footer.wrap { padding-top: 0; color: var(--soft); font-size: 0.8125rem; }
 .lede data { font-weight: 700; }
 .intro data { color: var(--ink); font-weight: 600; }
 .notice a { color: inherit; }
+.masthead .notice code { white-space: nowrap; }
 data { white-space: nowrap; }
 .tiles { display: grid; grid-template-columns: repeat(4, minmax(0, 1fr)); gap: 0.75rem; margin-top: 1.5rem; padding: 0; list-style: none; }
 .tiles .card { margin: 0; padding: 1rem; }
@@ -94,8 +95,7 @@ td.examples { color: var(--soft); font-size: 0.875rem; }
 .drawings .across { grid-column: 1 / -1; }
 .drawings figcaption { margin: 0; }
 .graph { display: block; width: 100%; max-width: 27rem; margin: 0 auto; font: 11.5px var(--sans); }
-.scrolls { overflow-x: auto; }
-.scrolls .graph { min-width: 44rem; max-width: none; }
+.large .graph { max-width: none; }
 .graph circle { fill: var(--fill); stroke: var(--card); }
 .graph circle.hollow { fill: var(--card); stroke: var(--soft); }
 .graph text { fill: var(--ink); stroke: var(--card); stroke-width: 3; stroke-linejoin: round; paint-order: stroke; text-anchor: middle; }
@@ -132,6 +132,10 @@ td.examples { color: var(--soft); font-size: 0.875rem; }
   .tiles .card, .split > :first-child, .drawings figure { padding: 0.75rem; }
   .tiles strong { font-size: 1.625rem; }
   .chart { font-size: 16px; }
+  .graph { font-size: 13px; }
+  .large text { display: none; }
+  .large circle:not(.hollow) { stroke: var(--fill); stroke-width: 5; }
+  .large path { vector-effect: non-scaling-stroke; opacity: 0.6; }
   .counts { font-size: 0.8125rem; }
   .counts thead th { font-size: 0.6875rem; }
   .counts :is(th, td) { padding-inline: 0.1875rem; }
@@ -145,7 +149,6 @@ td.examples { color: var(--soft); font-size: 0.875rem; }
 @media print {
   .tiles, .split, .pair, .drawings figure { break-inside: avoid; }
   .split + .card, .front h2 { margin-top: 1.5rem; }
-  .scrolls .graph { min-width: 0; }
   .front a { color: inherit; text-decoration: none; }
   footer.wrap { margin-top: 1.5rem; }
 }
