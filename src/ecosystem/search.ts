@@ -84,8 +84,8 @@ function byTrust(a: Candidate, b: Candidate): number {
 }
 
 /**
- * Keeps the first entry of an agent that one domain publishes several times, as through two profiles. An entry that
- * DNS leads to is dropped only for another that DNS leads to.
+ * Keeps the first entry of an agent that one domain publishes several times, as through two profiles. One that is
+ * verified by DNS is dropped only for another such.
  */
 function withoutRepeats(ranked: Candidate[]): Candidate[] {
   const keysOf = ({ domain, agent: { name, type, identity, endpoint } }: Candidate): string[] => [
@@ -99,7 +99,8 @@ function withoutRepeats(ranked: Candidate[]): Candidate[] {
     for (const key of keys) seen.add(key);
     return true;
   };
-  const kept = new Set(ranked.toSorted((a, b) => Number(b.anchored) - Number(a.anchored)).filter(isFirst));
+  const isSound = ({ anchored, hasFailed }: Candidate): number => Number(anchored && !hasFailed);
+  const kept = new Set(ranked.toSorted((a, b) => isSound(b) - isSound(a)).filter(isFirst));
   return ranked.filter((candidate) => kept.has(candidate));
 }
 
