@@ -33,6 +33,15 @@ describe('choosing checks', () => {
     expect(reasonsByCheck(report, 'skipped')['agentroot.zone.domain-matches']).toEqual(['not-selected']);
   });
 
+  test('probes and writes whose checks are all left out are not sent', async () => {
+    const options = { endpoints: true, allowWrites: true, skip: ['endpoints', 'duadp-node.write'] };
+    const { run, evidence } = await auditScenario(lab, 'agentroot-good', options);
+    expect([run.optIns, evidence.http.filter(({ request }) => !request.url.includes('/.well-known/'))]).toEqual([
+      [],
+      [],
+    ]);
+  });
+
   test("an auditor's own must decides the verdict, but not the state", async () => {
     const directory = scratchDirectory();
     const check = { id: 'acme.docs', title: 'Docs', level: 'must', basis: 'convention', cite: 'https://acme.test/' };

@@ -81,11 +81,15 @@ export async function planRun(suite: Suite, options: AuditOptions): Promise<Omit
   const customIds = (kind: string): string[] =>
     suite.checks.filter(({ custom }) => custom === kind).map(({ id }) => id);
   const canary = canarySettings(options)?.run;
+  const selected = selectChecks(suite.checks, only, skip);
+  // Probing endpoints and writing cost the publisher something, so they are not done for rows that would be hidden.
+  const isWanted = (...groups: OptIn[]): boolean =>
+    suite.checks.some(({ id, optIn }) => selected.has(id) && groups.some((group) => group === optIn));
   const optIns: [OptIn, boolean | undefined][] = [
-    ['endpoints', options.endpoints ?? true],
+    ['endpoints', (options.endpoints ?? true) && isWanted('endpoints')],
     ['queries', options.queries ?? true],
     ['canary', canary !== undefined],
-    ['allow-writes', options.allowWrites],
+    ['allow-writes', options.allowWrites && (isWanted('allow-writes') || (!!canary && isWanted('canary')))],
     ['probe-limits', options.probeLimits],
   ];
   const manifest =
