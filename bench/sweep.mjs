@@ -4,7 +4,7 @@ import { startNsd, zoneText } from './.build/testing/servers/nsd.js';
 import { atLeast, atMost, costOf, medians, NO_LIMITS, scratchFile, timed, timedCrawl, whole } from './measure.mjs';
 
 /** In no order, as a ranking has them: sorted names would flatter the database's index. */
-function absentDomains(count) {
+export function absentDomains(count) {
   return Array.from(
     { length: count },
     (_, index) => `${createHash('md5').update(`${index}`).digest('hex').slice(0, 12)}.test`,

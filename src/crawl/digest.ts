@@ -68,7 +68,7 @@ export function digestOf(report: Report): Visited {
       links: linksIn(report),
       expiries: present.flatMap(({ id, expiries }) => expiries.map((expiry) => ({ ...expiry, profile: id }))),
       containsSecrets: report.containsSecrets ?? false,
-      report: gzipSync(JSON.stringify(report)).toString('base64'),
+      report: gzipSync(JSON.stringify(report), { level: 3 }).toString('base64'),
     },
   };
 }

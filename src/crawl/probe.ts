@@ -9,6 +9,7 @@ import { remember } from '../values.js';
 import { isWorthRetrying, REFUSALS } from './digest.js';
 import type { OptOuts } from './manners/opt-outs.js';
 import { isUnreachable, type Visited } from './model.js';
+import type { Swept } from './sweep.js';
 
 /** An absence for one of these reasons is tried again: the trouble was ours, or the server asked us to come back. */
 const PASSING: ReadonlySet<string> = new Set(['dns-unanswered', 'network-error', 'rate-limited', 'asked-to-wait']);
@@ -33,6 +34,8 @@ export class Probe {
   constructor(
     private readonly transport: Transport,
     private readonly optOuts: OptOuts,
+    /** What a sweep has already asked. */
+    private readonly swept: Swept[] = [],
   ) {}
 
   private readonly dns: AskDns = (question) =>
@@ -41,7 +44,8 @@ export class Probe {
       if (this.optOuts.covers(name)) {
         return { failure: { code: 'opted-out', message: `not asked: ${name} has opted out of this crawl` } };
       }
-      const outcome = await this.transport.dns(question);
+      const earlier = this.swept.find((each) => each.question.name === name && each.question.type === question.type);
+      const outcome = earlier?.outcome ?? (await this.transport.dns(question));
       if (!isAnswered(outcome) && outcome.failure?.code !== 'limit-exceeded') this.isDnsSound = false;
       return outcome;
     });

@@ -25,6 +25,7 @@ export function drain(
     const ready = new Set(feeds.map((feed) => ({ ...feed })));
     const waits = new Set<NodeJS.Timeout>();
     const outcomes: [Claim, Outcome][] = [];
+    let isRefillDue = false;
     let active = 0;
     let isOver = false;
 
@@ -54,10 +55,13 @@ export function drain(
         active--;
         feed.width++;
         ready.add(feed);
-        fill();
+        // Once for all that came back in this turn of the event loop: a burst of sends wakes the resolver only once.
+        if (!isRefillDue) setImmediate(fill);
+        isRefillDue = true;
       }, fail);
     };
     const fill = (): void => {
+      isRefillDue = false;
       try {
         // A Set's iterator also reaches what is added meanwhile, so the feeds take turns.
         for (const feed of ready) {

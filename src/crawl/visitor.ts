@@ -18,6 +18,7 @@ import type { Job, Outcome, Visited, Visitor } from './model.js';
 import type { VisitOptions } from './options.js';
 import { absenceOf, Probe } from './probe.js';
 import { ResolverWatch } from './resolver-watch.js';
+import { type Swept, sweep } from './sweep.js';
 
 /** Limits that hold beyond this process. */
 export interface SharedLimits {
@@ -62,11 +63,16 @@ export class LocalVisitor implements Visitor {
   }
 
   async visit(job: Job): Promise<Outcome> {
-    const target = parseTarget(job.name);
+    // Names are stored in canonical form, so that of a domain needs no parsing.
+    const target = job.name.includes('/') ? parseTarget(job.name) : { name: job.name, host: job.name };
     if (this.etiquette.optOuts.covers(target.host)) return absenceOf(['opted-out']);
     for (;;) {
       if (this.watch.outage) await this.watch.outage;
-      const { outcome, isDnsSound } = await this.attempt(job, target);
+      const swept = job.dnsOnly && !target.url ? await sweep(this.network.dns, this.protocols, target.host) : [];
+      const { outcome, isDnsSound } =
+        swept === 'nothing'
+          ? { outcome: absenceOf(['no-record']), isDnsSound: true }
+          : await this.attempt(job, target, swept);
       // A visit that was cut short has no result.
       this.closing.signal.throwIfAborted();
       if (isDnsSound && !target.url && job.isListed) this.watch.witness = target.host;
@@ -74,11 +80,11 @@ export class LocalVisitor implements Visitor {
     }
   }
 
-  private async attempt(job: Job, target: Target): Promise<{ outcome: Outcome; isDnsSound: boolean }> {
+  private async attempt(job: Job, target: Target, swept: Swept[]): Promise<{ outcome: Outcome; isDnsSound: boolean }> {
     const ownDomain = job.isListed && this.options.header?.length ? target.host : undefined;
     const manners = new Manners(this.etiquette, job.mayDefer, ownDomain);
     const transport = this.network.open(ownDomain, manners);
-    const probe = new Probe(transport, this.etiquette.optOuts);
+    const probe = new Probe(transport, this.etiquette.optOuts, swept);
     const { stalled } = this.load;
     this.transports.add(transport);
     const result = await this.examine(probe, target, job.dnsOnly);

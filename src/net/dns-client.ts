@@ -1,3 +1,4 @@
+import { isPlainDenial } from './dns-denial.js';
 import { type Attempt, exchangeOverTcp, UdpChannel } from './dns-sockets.js';
 import { decodeMessage, encodeQuery, isConclusive, isTruncated, malformationOf } from './dns-wire.js';
 import { formatHostPort, type HostPort } from './options.js';
@@ -12,6 +13,21 @@ interface Resolver {
   address: HostPort;
   label: string;
   channels: UdpChannel[];
+}
+
+const NO_RESOLVER: DnsOutcome = { failure: { code: 'dns-unanswered', message: 'no resolver is set; give --resolver' } };
+
+/** A well-formed reply, with its response code when that is no answer, or else why there is none. */
+function read(wire: Attempt): { wire: Buffer; error?: string } | string {
+  if (typeof wire === 'string') return wire;
+  if (isPlainDenial(wire)) return { wire };
+  if (isTruncated(wire)) return 'the reply is truncated over TCP too';
+  try {
+    const { rcode } = decodeMessage(wire);
+    return isConclusive(rcode) ? { wire } : { wire, error: rcode };
+  } catch {
+    return `malformed reply (${malformationOf(wire)})`;
+  }
 }
 
 /** A stub resolver that hands back the reply's own bytes. */
@@ -34,25 +50,32 @@ export class DnsClient {
   }
 
   async ask(question: DnsQuestion): Promise<DnsOutcome> {
-    let outcome: DnsOutcome = { failure: { code: 'dns-unanswered', message: 'no resolver is set; give --resolver' } };
+    let outcome = NO_RESOLVER;
     let edns = true;
     let index = this.preferred;
     for (const share of TRIES) {
       const resolver = this.resolvers[index];
       if (!resolver) break;
-      const attempt = await this.try(resolver, encodeQuery(question, edns), this.timeout * share);
-      if (typeof attempt === 'string') {
-        const message = `resolver ${resolver.label}: ${attempt}`;
+      const query = encodeQuery(question, edns);
+      const timeout = Math.ceil(this.timeout * share);
+      if (this.turn) await this.turn(resolver.label);
+      let attempt = this.closed ? 'the run was stopped' : await this.channelTo(resolver).exchange(query, timeout);
+      if (typeof attempt !== 'string' && isTruncated(attempt)) {
+        await this.turn?.(resolver.label);
+        attempt = await exchangeOverTcp(resolver.address, query, timeout);
+      }
+      const reply = read(attempt);
+      if (typeof reply === 'string') {
+        const message = `resolver ${resolver.label}: ${reply}`;
         // An earlier SERVFAIL says more than a later silence.
         if (!outcome.wire) outcome = { resolver: resolver.label, failure: { code: 'dns-unanswered', message } };
       } else {
-        outcome = { resolver: resolver.label, wire: attempt };
-        const rcode = decodeMessage(attempt).rcode;
-        if (isConclusive(rcode)) {
+        outcome = { resolver: resolver.label, wire: reply.wire };
+        if (!reply.error) {
           this.preferred = index;
           break;
         }
-        if (rcode === 'FORMERR' && edns) {
+        if (reply.error === 'FORMERR' && edns) {
           edns = false;
           continue;
         }
@@ -60,20 +83,6 @@ export class DnsClient {
       index = (index + 1) % this.resolvers.length;
     }
     return outcome;
-  }
-
-  private async try(resolver: Resolver, query: Buffer, timeout: number): Promise<Attempt> {
-    if (this.turn) await this.turn(resolver.label);
-    if (this.closed) return 'the run was stopped';
-    let attempt = await this.channelTo(resolver).exchange(query, timeout);
-    if (typeof attempt !== 'string' && isTruncated(attempt)) {
-      await this.turn?.(resolver.label);
-      attempt = await exchangeOverTcp(resolver.address, query, timeout);
-    }
-    if (typeof attempt === 'string') return attempt;
-    if (isTruncated(attempt)) return 'the reply is truncated over TCP too';
-    const malformation = malformationOf(attempt);
-    return malformation ? `malformed reply (${malformation})` : attempt;
   }
 
   private channelTo({ address, channels }: Resolver): UdpChannel {

@@ -1,5 +1,6 @@
 import dnsPacket from 'dns-packet';
 import { messageOf } from '../errors.js';
+import { remember } from '../values.js';
 import type { DnsOutcome, DnsQuestion } from './transport.js';
 
 /** Names are lower case with no final dot. A byte that would be ambiguous is written `\DDD`, as in zone files. */
@@ -42,9 +43,9 @@ const RCODES = ['NOERROR', 'FORMERR', 'SERVFAIL', 'NXDOMAIN', 'NOTIMP', 'REFUSED
 const NAME_OFFSETS: Record<string, number> = { CNAME: 0, DNAME: 0, NSEC: 0, SRV: 6, RRSIG: 18 };
 const SHORTEST_RDATA: Record<string, number> = { DS: 4, DNSKEY: 4, TLSA: 3, NSEC3: 6 };
 const ADDRESS_BYTES: Record<string, number> = { A: 4, AAAA: 16 };
-const OPT = 41;
-const HEADER_BYTES = 12;
-const CLASS_IN = 1;
+export const OPT = 41;
+export const HEADER_BYTES = 12;
+export const CLASS_IN = 1;
 
 /** The size that avoids IP fragmentation, from DNS Flag Day 2020. */
 const UDP_PAYLOAD = 1232;
@@ -55,14 +56,32 @@ export function isAskable(name: string): boolean {
 }
 
 /** CD and DO are set: we validate for ourselves, so a resolver must hand over even bogus data with its signatures. */
-export function encodeQuery({ name, type }: DnsQuestion, edns: boolean): Buffer {
+function rootQuery(type: DnsQuestion['type'], edns: boolean): Buffer {
   const opt = { type: 'OPT', name: '.', udpPayloadSize: UDP_PAYLOAD, flags: dnsPacket.DNSSEC_OK };
   return dnsPacket.encode({
     type: 'query',
     flags: dnsPacket.RECURSION_DESIRED | dnsPacket.CHECKING_DISABLED,
-    questions: [{ name, type }],
+    questions: [{ name: '.', type }],
     additionals: edns ? [opt as dnsPacket.OptAnswer] : [],
   });
+}
+
+const ROOT_QUERIES = { edns: new Map<string, Buffer>(), plain: new Map<string, Buffer>() };
+
+/** The name, which `isAskable`, is spliced into a query for the root. A sweep would spend a tenth of its time encoding. */
+export function encodeQuery({ name, type }: DnsQuestion, edns: boolean): Buffer {
+  const root = remember(ROOT_QUERIES[edns ? 'edns' : 'plain'], type, () => rootQuery(type, edns));
+  const added = name === '' ? 0 : name.length + 1;
+  const query = Buffer.allocUnsafe(root.length + added);
+  for (let index = 0; index < root.length; index++)
+    query[index < HEADER_BYTES ? index : index + added] = root[index] as number;
+  // Backwards, so that each label's length is known on reaching the place before it.
+  for (let index = added - 1, length = 0; index >= 0; index--) {
+    const isBoundary = index === 0 || name[index - 1] === '.';
+    query[HEADER_BYTES + index] = isBoundary ? length : name.charCodeAt(index - 1);
+    length = isBoundary ? 0 : length + 1;
+  }
+  return query;
 }
 
 export function isTruncated(wire: Buffer): boolean {
@@ -70,7 +89,7 @@ export function isTruncated(wire: Buffer): boolean {
 }
 
 /** `upperBits` come from the OPT record. Without them, BADVERS would read as NOERROR. */
-function rcodeOf(wire: Buffer, upperBits = 0): string {
+export function rcodeOf(wire: Buffer, upperBits = 0): string {
   const code = (upperBits << 4) | (wire.readUInt8(3) & 0xf);
   return RCODES[code] ?? `RCODE${code}`;
 }
@@ -84,9 +103,13 @@ export function isReplyTo(query: Buffer, wire: Buffer): boolean {
   }
   const nameEnd = query.indexOf(0, HEADER_BYTES) + 1;
   if (wire.length < nameEnd + 4 || wire.readUInt32BE(nameEnd) !== query.readUInt32BE(nameEnd)) return false;
-  const nameIn = (packet: Buffer): string => packet.toString('latin1', HEADER_BYTES, nameEnd).toLowerCase();
-  return nameIn(wire) === nameIn(query);
+  for (let index = HEADER_BYTES; index < nameEnd; index++) {
+    if (lowerCase(wire[index] as number) !== lowerCase(query[index] as number)) return false;
+  }
+  return true;
 }
+
+const lowerCase = (byte: number): number => (byte >= 0x41 && byte <= 0x5a ? byte | 0x20 : byte);
 
 export function isConclusive(rcode: string): boolean {
   return rcode === 'NOERROR' || rcode === 'NXDOMAIN';
@@ -97,15 +120,14 @@ export function isAnswered({ wire }: DnsOutcome): boolean {
   return wire !== undefined && isConclusive(rcodeOf(wire));
 }
 
-/** dns-packet reads labels as UTF-8 and cannot tell a dot inside one from a boundary; DNSSEC needs the exact bytes. */
-export function readName(wire: Buffer, start: number): { name: string; end: number } {
-  const labels: string[] = [];
+/** Checks the name at `start`, and returns where it ends. Its labels are read only when there is a place for them. */
+export function passName(wire: Buffer, start: number, labels?: string[]): number {
   let end: number | undefined;
   let floor = start;
   let total = 0;
   for (let offset = start; ; ) {
     const length = wire.readUInt8(offset);
-    if (length === 0) return { name: labels.join('.').toLowerCase(), end: end ?? offset + 1 };
+    if (length === 0) return end ?? offset + 1;
     if (length >= 0xc0) {
       end ??= offset + 2;
       offset = wire.readUInt16BE(offset) & 0x3fff;
@@ -115,10 +137,23 @@ export function readName(wire: Buffer, start: number): { name: string; end: numb
     }
     total += length + 1;
     if (length > 63 || total > 254) throw new Error('a name or label is too long');
-    const label = wire.toString('latin1', offset + 1, offset + 1 + length);
-    labels.push(label.replace(/[^\w*-]/g, (byte) => `\\${String(byte.charCodeAt(0)).padStart(3, '0')}`));
+    labels?.push(wire.toString('latin1', offset + 1, offset + 1 + length));
     offset += length + 1;
   }
+}
+
+const AMBIGUOUS = /[^\w*-]/;
+
+function escaped(label: string): string {
+  if (!AMBIGUOUS.test(label)) return label;
+  return label.replace(new RegExp(AMBIGUOUS, 'g'), (byte) => `\\${String(byte.charCodeAt(0)).padStart(3, '0')}`);
+}
+
+/** dns-packet reads labels as UTF-8 and cannot tell a dot inside one from a boundary; DNSSEC needs the exact bytes. */
+export function readName(wire: Buffer, start: number): { name: string; end: number } {
+  const labels: string[] = [];
+  const end = passName(wire, start, labels);
+  return { name: labels.map(escaped).join('.').toLowerCase(), end };
 }
 
 export function labelsOf(name: string): Buffer[] {
@@ -147,7 +182,7 @@ export function decodeRdata(type: string, rdata: Buffer): unknown {
 /** Throws on a malformed message. dns-packet's own decoder accepts one that is cut inside its last record. */
 export function decodeMessage(wire: Buffer): DnsMessage {
   let offset = HEADER_BYTES;
-  for (let left = wire.readUInt16BE(4); left > 0; left--) offset = readName(wire, offset).end + 4;
+  for (let left = wire.readUInt16BE(4); left > 0; left--) offset = passName(wire, offset) + 4;
   if (offset > wire.length) throw new Error('the message ends inside its question');
   let edns = 0;
 

@@ -91,10 +91,15 @@ export function shakeHands(
 ): Promise<Handshake> {
   const place = `${host} (${formatHostPort(address)})`;
   return new Promise((resolve, reject) => {
+    /** Reading a chain out of OpenSSL is slow, and Node has already done so for one that it trusts. */
+    let trusted: DetailedPeerCertificate | undefined;
     const socket = tls.connect({
       ...address,
       servername: isIP(host) ? undefined : host,
-      checkServerIdentity: (_, certificate) => tls.checkServerIdentity(host, certificate),
+      checkServerIdentity(_, certificate) {
+        trusted = certificate as DetailedPeerCertificate;
+        return tls.checkServerIdentity(host, certificate);
+      },
       secureContext,
       ALPNProtocols: ['http/1.1'],
       // Rejected below, before a byte is sent, so that a bad chain can still be recorded.
@@ -117,7 +122,7 @@ export function shakeHands(
     });
     socket.once('secureConnect', () => {
       settle();
-      const leaf = socket.getPeerCertificate(true);
+      const leaf = trusted ?? socket.getPeerCertificate(true);
       const certificates = chainOf(leaf);
       if (socket.authorized) return resolve({ socket, certificates });
       const rejection = describeRejection(String(socket.authorizationError), host, leaf);

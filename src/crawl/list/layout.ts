@@ -13,6 +13,7 @@ export interface Layout {
   /** How many rows of titles and headers come first. */
   preamble: number;
   heading?: string;
+  hasHashRanks?: boolean;
 }
 
 /** What is assumed when no domain has been seen. */
@@ -41,9 +42,10 @@ export function csvOptions(delimiter: string | undefined): Options {
   };
 }
 
-/** `#1` is a rank, not a comment. */
-export function isComment([first = '', ...rest]: Row): boolean {
-  return /^\s*(?:#|\/\/\s)/.test(first) && !(rest.length > 0 && /^#\d+$/.test(first));
+/** A spreadsheet's `#N/A` is a cell like any other. So is `#1`, in a table whose ranks are all written so. */
+export function isComment([first = '', ...rest]: Row, { hasHashRanks }: Pick<Layout, 'hasHashRanks'>): boolean {
+  if (!/^\s*(?:#|\/\/\s)/.test(first)) return false;
+  return rest.length === 0 || !(/^#(?:N\/A|[A-Z/0]+[!?]|##+)$/.test(first) || (hasHashRanks && /^#\d+$/.test(first)));
 }
 
 function headingOf(cell = ''): string {
@@ -55,6 +57,7 @@ function headingOf(cell = ''): string {
 interface Reading {
   delimiter?: string;
   rows: Row[];
+  hasHashRanks: boolean;
   /** For each column, how many rows name a target there. */
   scores: number[];
   best: number;
@@ -62,7 +65,10 @@ interface Reading {
 
 function readAs(sample: string, delimiter?: string): Reading {
   const rows: Row[] = parse(sample, { ...csvOptions(delimiter), skip_records_with_error: true });
-  const data = rows.filter((row) => !isComment(row) && row.some((cell) => cell.trim())).slice(0, SAMPLE_ROWS);
+  const hasHashRanks = !rows.some(([first = '']) => /^\d+$/.test(first));
+  const data = rows
+    .filter((row) => !isComment(row, { hasHashRanks }) && row.some((cell) => cell.trim()))
+    .slice(0, SAMPLE_ROWS);
   const width = Math.min(MOST_COLUMNS, Math.max(0, ...data.map((row) => row.length)));
   const isTable = delimiter === undefined || width > 1;
   const hits = Array.from({ length: isTable ? width : 0 }, (_, column) =>
@@ -72,7 +78,7 @@ function readAs(sample: string, delimiter?: string): Reading {
   const isSplit = (found: Row[]): boolean =>
     !delimiter || found.filter((row) => row.length > 1).length * 2 > found.length;
   const scores = hits.map((found) => (isSplit(found) ? found.length : 0));
-  return { delimiter, rows, scores, best: Math.max(0, ...scores) };
+  return { delimiter, rows, hasHashRanks, scores, best: Math.max(0, ...scores) };
 }
 
 /** The reading that finds the most domains in one column. */
@@ -86,8 +92,8 @@ function bestReading(sample: string): Reading {
 }
 
 /** The index of the header row, or -1. */
-function headerIndex({ rows, delimiter }: Reading, column: number): number {
-  const firstData = rows.findIndex((row) => !isComment(row) && namesTarget(row[column]));
+function headerIndex({ rows, delimiter, hasHashRanks }: Reading, column: number): number {
+  const firstData = rows.findIndex((row) => !isComment(row, { hasHashRanks }) && namesTarget(row[column]));
   const isWords = (row: Row): boolean =>
     delimiter !== undefined &&
     row.filter((cell) => cell.trim()).length > 1 &&
@@ -109,6 +115,7 @@ function headerIndex({ rows, delimiter }: Reading, column: number): number {
 function layoutAt(reading: Reading, column: number, header = headerIndex(reading, column)): Layout {
   return {
     delimiter: reading.delimiter,
+    hasHashRanks: reading.hasHashRanks,
     column,
     preamble: header + 1,
     heading: reading.rows[header]?.[column]?.trim(),

@@ -30,6 +30,8 @@ test.each([
   ['a header alone', 'Domain Name\na.test\nb.test\n'],
   ['ranks', '1,a.test\n2,b.test\n'],
   ['ranks with a hash', '#,Site\n#1,a.test\n#2,b.test\n'],
+  ['a row that is commented out', '1,a.test\n#2,c.test\n3,b.test\n'],
+  ['an error in another cell', '#N/A,a.test\n#DIV/0!,b.test\n'],
   ['ranks and spaces', '1 a.test\n2 b.test\n'],
   ['tabs', 'rank\thost\n1\ta.test\n2\tb.test\n'],
   ['a header in another language', 'Rang;Adresse im Netz\n1;a.test\n2;b.test\n'],

@@ -115,12 +115,13 @@ export class List {
   }
 
   private entryIn(row: string[]): string | UsageError | undefined {
-    if (isComment(row)) return undefined;
+    if (isComment(row, this.layout)) return undefined;
+    if (row[0]?.startsWith('sep=')) return undefined;
     const cell = row[this.layout.column] ?? '';
     const text = tidy(cell);
     if (cell.includes('\ufffd')) return new UsageError('this line is not UTF-8 text; save the list as UTF-8');
-    if (text !== '') return /^sep=.?$/.test(text) ? undefined : readEntry(text);
-    const isBlank = row.every((other) => tidy(other) === '') || /^sep=/.test(row[0] ?? '');
+    if (text !== '') return readEntry(text);
+    const isBlank = row.every((other) => tidy(other) === '');
     return isBlank ? undefined : new UsageError(`column ${this.layout.column + 1} is empty`);
   }
 }

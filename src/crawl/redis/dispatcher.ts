@@ -9,12 +9,12 @@ import type { Job, Outcome, Visitor } from '../model.js';
 import { CrawlStopped, type VisitOptions } from '../options.js';
 import {
   type Batch,
+  BRIEF_LIFE,
   type Brief,
   briefKey,
   connectRedis,
   fingerprintOf,
   ifQuick,
-  KEY_LIFE,
   type Mail,
   mailKey,
   PREFIX,
@@ -110,8 +110,8 @@ export class Dispatcher implements Visitor {
 
   private async review(): Promise<void> {
     const { redis, queue, run } = this;
-    if (!(await redis.expire(briefKey(run), KEY_LIFE))) {
-      await redis.set(briefKey(run), JSON.stringify(this.brief), 'EX', KEY_LIFE);
+    if (!(await redis.expire(briefKey(run), BRIEF_LIFE))) {
+      await redis.set(briefKey(run), JSON.stringify(this.brief), 'EX', BRIEF_LIFE);
     }
     const workers = await queue.getWorkersCount();
     if (workers !== this.workers && this.errands.size > 0) {

@@ -17,8 +17,9 @@ export const briefKey = (run: string): string => `${PREFIX}:run:${run}`;
 /** A list of `Mail`, from the workers to the coordinator. */
 export const mailKey = (run: string): string => `${PREFIX}:mail:${run}`;
 
-/** Seconds for which those keys outlive their coordinator. */
-export const KEY_LIFE = 30;
+/** Seconds for which those keys outlive their coordinator. Until then, workers go on with what it left. */
+export const BRIEF_LIFE = 5;
+export const MAIL_LIFE = 60;
 
 export interface Brief {
   options: VisitOptions;

@@ -7,7 +7,7 @@ import type { Job, Outcome } from '../model.js';
 import type { CrawlOptions, VisitOptions } from '../options.js';
 import { LocalVisitor } from '../visitor.js';
 import { redisLimits } from './limits.js';
-import { type Brief, fingerprintOf, KEY_LIFE, type Mail, mailKey } from './protocol.js';
+import { type Brief, fingerprintOf, MAIL_LIFE, type Mail, mailKey } from './protocol.js';
 
 const MAIL_INTERVAL = 25;
 
@@ -107,5 +107,5 @@ export class Session {
 }
 
 export async function sendMail(redis: Redis, run: string, mail: Mail): Promise<void> {
-  await redis.multi().rpush(mailKey(run), JSON.stringify(mail)).expire(mailKey(run), KEY_LIFE).exec();
+  await redis.multi().rpush(mailKey(run), JSON.stringify(mail)).expire(mailKey(run), MAIL_LIFE).exec();
 }

@@ -1,0 +1,30 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { Network } from '../net/network.js';
+import { PROTOCOLS } from '../protocols/index.js';
+import { parseTarget } from '../target.js';
+import { hub, plainSite, publisher, worldOf } from '../testing/crawls.js';
+import { OptOuts } from './manners/opt-outs.js';
+import { Probe } from './probe.js';
+import { sweep } from './sweep.js';
+
+test('the short cut decides only what the probe would decide alike', async () => {
+  const dnssec = 'unsigned';
+  const { lab } = await worldOf(
+    plainSite('empty', { dnssec }),
+    plainSite('no-data', { dnssec, dns: { '* A': '127.0.0.1' } }),
+    plainSite('spf', { dnssec, dns: { '* TXT': '"v=spf1 -all"' } }),
+    plainSite('signed'),
+    publisher('zone', { dnssec }),
+    hub('node', [], { dnssec }),
+  );
+  const network = new Network(lab.options);
+  onTestFinished(() => network.close());
+  const shortened = [];
+  for (const { name, domain } of lab.scenarios) {
+    if ((await sweep(network.dns, PROTOCOLS, domain)) !== 'nothing') continue;
+    shortened.push(name);
+    const probed = await new Probe(network.open(), new OptOuts([])).run(parseTarget(domain), PROTOCOLS, true);
+    expect(probed).toMatchObject({ verdict: 'absent', reason: 'no-record' });
+  }
+  expect(shortened).toEqual(['empty', 'no-data']);
+});

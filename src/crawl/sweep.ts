@@ -1,0 +1,22 @@
+import type { DnsClient } from '../net/dns-client.js';
+import { isPlainDenial } from '../net/dns-denial.js';
+import { isAskable } from '../net/dns-wire.js';
+import type { DnsOutcome, DnsQuestion } from '../net/transport.js';
+import type { Protocol } from '../protocols/protocol.js';
+
+export interface Swept {
+  question: DnsQuestion;
+  outcome: DnsOutcome;
+}
+
+/**
+ * The short cut for `--dns-only`: each protocol's one question, with nothing set up for a visit. Unless every reply is
+ * a plain denial, they go to the probe, which is the only judge of anything else.
+ */
+export async function sweep(dns: DnsClient, protocols: Protocol[], domain: string): Promise<Swept[] | 'nothing'> {
+  const questions = protocols.map(({ record }) => ({ name: `${record.prefix}.${domain}`, type: record.type }));
+  if (!questions.every(({ name }) => isAskable(name))) return [];
+  const outcomes = await Promise.all(questions.map((question) => dns.ask(question)));
+  if (outcomes.every(({ wire }) => wire && isPlainDenial(wire))) return 'nothing';
+  return questions.map((question, index) => ({ question, outcome: outcomes[index] as DnsOutcome }));
+}
