@@ -1,53 +1,79 @@
-// Writes reports/samples and the README's picture from a run of the demo. It needs Chromium.
+// Writes reports/samples, and the picture in the docs, from real runs against the lab. It needs a build, and Chromium.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { gate } from '../dist/ci/gate.js';
+import { writeAtomically } from '../dist/files.js';
+import { audit } from '../dist/index.js';
+import { loadScenarios, startLab } from '../dist/lab/lab.js';
+import { packagePath } from '../dist/package.js';
 import { FORMATS } from '../dist/render/formats.js';
 
-const samples = resolve('reports/samples');
-const demo = mkdtempSync(join(tmpdir(), 'assay-samples-'));
-const main = resolve('dist/cli/main.js');
+const sample = (name) => packagePath(`reports/samples/${name}`);
+rmSync(sample(''), { recursive: true, force: true });
 
-/** Exit 1 is a verdict here, not an error. */
-function assay(line) {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [main, ...line.split(' ')], {
+const publisher = {
+  name: 'harbour',
+  base: 'trust-badged',
+  dns: { '_agentroot TXT': '"v=ar1 manifest=https://{domain}/.well-known/agentroot.json"' },
+  http: {
+    '/.well-known/agentroot.json': {
+      json: {
+        domain: '{domain}',
+        records: [
+          {
+            type: 'mcp',
+            id: 'glossary',
+            name: 'Glossary',
+            description: 'Looks up shipping terms in twelve languages.',
+            endpoint: 'https://{domain}/mcp',
+            transport: 'websocket',
+          },
+        ],
+      },
+    },
+  },
+};
+
+const auditor = loadScenarios().filter(({ name }) => name === 'trust-auditor');
+const lab = await startLab({ scenarios: [publisher, ...auditor] });
+const { target, options } = lab.site(publisher.name);
+const report = await audit(target, { ...lab.options, ...options, endpoints: false, queries: false }).finally(lab.close);
+
+for (const { extensions, load } of Object.values(FORMATS)) {
+  await writeAtomically(sample(`audit${extensions[0]}`), (await load())([gate(report)], {}));
+}
+
+const demo = mkdtempSync(join(tmpdir(), 'assay-samples-'));
+function assay(...args) {
+  const { status, stdout, stderr } = spawnSync(process.execPath, [packagePath('dist/cli/main.js'), ...args], {
     cwd: demo,
     encoding: 'utf8',
   });
+  // Exit 1 is a verdict, not an error.
   if (status > 1) throw new Error(stderr);
   return stdout;
 }
-
-assay('demo --out .');
-assay('report --db crawl.db --out lean-site --no-evidence');
-rmSync(samples, { recursive: true, force: true });
+assay('demo', '--out', '.');
+assay('report', '--db', 'crawl.db', '--out', sample('site'), '--no-evidence');
+await writeAtomically(sample('verification.json'), assay('verify', 'signed.json', '--format', 'json'));
+await writeAtomically(sample('diff.json'), assay('diff', 'harbour.json', sample('audit.json'), '--format', 'json'));
 const copies = {
-  'pass.html': 'harbour.html',
-  'fail.html': 'broken.html',
-  'report.json': 'broken.json',
-  'signed-report.json': 'signed.json',
-  'badge.json': 'badges/translator.json',
-  'badge.svg': 'badges/translator.svg',
-  site: 'lean-site',
+  'signed.json': 'signed-report.json',
+  'badges/translator.json': 'badge.json',
+  'badges/translator.svg': 'badge.svg',
 };
-for (const [name, source] of Object.entries(copies))
-  cpSync(join(demo, source), join(samples, name), { recursive: true });
-
-const failing = [gate(JSON.parse(readFileSync(join(demo, 'broken.json'), 'utf8')))];
-for (const [format, extension] of Object.entries({ text: 'txt', markdown: 'md', junit: 'xml', sarif: 'sarif' })) {
-  writeFileSync(join(samples, `report.${extension}`), (await FORMATS[format].load())(failing, {}));
-}
-writeFileSync(join(samples, 'verification.json'), assay('verify signed.json --format json'));
-writeFileSync(join(samples, 'diff.json'), assay('diff harbour.json harbour.json --format json'));
-
-const offline = ['--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND'];
-const sandbox = process.getuid() === 0 ? ['--no-sandbox'] : [];
-const picture = ['--hide-scrollbars', '--window-size=1100,1040', `--screenshot=${resolve('docs/report.png')}`];
-execFileSync(
-  process.env.CHROMIUM ?? 'chromium',
-  ['--headless', ...sandbox, ...offline, ...picture, join(samples, 'pass.html')],
-  { stdio: 'ignore' },
-);
+for (const [source, name] of Object.entries(copies)) cpSync(join(demo, source), sample(name));
 rmSync(demo, { recursive: true });
+
+const browser = ['--headless', '--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND'];
+const sandbox = process.getuid() === 0 ? ['--no-sandbox'] : [];
+const picture = [
+  '--hide-scrollbars',
+  '--window-size=1100,1180',
+  `--screenshot=${packagePath('docs/audit-report.png')}`,
+];
+execFileSync(process.env.CHROMIUM ?? 'chromium', [...browser, ...sandbox, ...picture, sample('audit.html')], {
+  stdio: 'ignore',
+});

@@ -16,6 +16,7 @@ import {
   type Stopwatch,
   stoppedFailure,
 } from './transport.js';
+import { clientClass } from './undici.js';
 
 export interface ChannelSettings extends DialRules {
   trustStore(): SecureContext;
@@ -136,8 +137,7 @@ export class HttpChannel {
     if (this.connection?.isOpen) return this.connection;
     this.hangUp();
     const addresses = await vettedAddresses(this.origin, this.settings, errand.ask);
-    // undici takes longer to load than Node takes to start, and many runs never speak HTTP.
-    const { Client } = await import('undici');
+    const Client = clientClass();
     let firstError: unknown;
     for (const [index, address] of addresses.entries()) {
       if (!errand.request.unpaced) await this.settings.politeness.beforeConnecting(address.host);
