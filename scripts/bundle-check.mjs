@@ -13,11 +13,28 @@ const keepPlaces = {
     code.replaceAll('import.meta.url', `new URL('./${relative(folder, id)}', import.meta.url).href`),
 };
 
+/** Importing a CommonJS package makes Node scan its source for exports first, which costs more than loading it. */
+const COMMON_JS = ['dns-packet', 'ipaddr.js'];
+const requireCommonJs = {
+  name: 'require-common-js',
+  resolveId: (id) => (COMMON_JS.includes(id) ? `\0${id}` : null),
+  load: (id) =>
+    COMMON_JS.includes(id.slice(1))
+      ? `import { createRequire } from 'node:module'; export default createRequire(import.meta.filename)('${id.slice(1)}');`
+      : null,
+};
+
+const isPackage = (id) => !/^[./\0]/.test(id) && !COMMON_JS.includes(id);
+
 await build({
   input: entry,
   platform: 'node',
   // main.js tells errors apart by their class, so there must be one copy of each.
-  external: (id, importer) => !/^[./]/.test(id) || resolve(dirname(importer ?? ''), id) === resolve('dist/errors.js'),
-  plugins: [keepPlaces],
-  output: { dir: folder, chunkFileNames: 'check.[name].js' },
+  external: (id, importer) => isPackage(id) || resolve(dirname(importer ?? ''), id) === resolve('dist/errors.js'),
+  plugins: [keepPlaces, requireCommonJs],
+  output: {
+    dir: folder,
+    chunkFileNames: 'check.[name].js',
+    codeSplitting: { groups: [{ name: 'core', tags: ['$initial'] }] },
+  },
 });

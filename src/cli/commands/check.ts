@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { auditAll } from '../../audit/auditor.js';
 import type { AuditOptions } from '../../audit/options.js';
@@ -24,6 +25,8 @@ function inputsOf(command: Command): (string | undefined)[] {
 }
 
 async function run(typed: string[], { config }: Flags, command: Command): Promise<void> {
+  // V8 would optimise undici's WebAssembly parser, and wait for that at exit. It takes longer than a whole audit parses.
+  setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering');
   const configured = config === undefined ? [] : (await import('../config.js')).applyConfig(command, config);
   const flags = command.opts<Flags>();
   const targets = distinct((typed.length > 0 ? typed : configured).map((text) => parseTarget(text).name));
