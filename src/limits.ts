@@ -14,6 +14,7 @@ export const LIMIT_TABLE = {
   addressesTried: [4, 'addresses tried for one host'],
   aliases: [8, 'CNAME records followed from one name'],
   jsonDepth: [100, 'levels of nesting in a JSON document'],
+  jsonValues: [250_000, 'values in a published JSON document'],
   documents: [10, 'documents or SRV targets audited for one profile'],
   entries: [20_000, 'agents, records or resources read from one document'],
   linksPerNode: [100, 'peers or subdomain hints followed from one node'],
@@ -39,6 +40,7 @@ export const LIMIT_TABLE = {
   denialRecords: [8, 'NSEC or NSEC3 record sets read from one reply'],
   nsec3Iterations: [150, 'NSEC3 iterations (a zone that uses more counts as insecure, as RFC 9276 allows)'],
   signedReportBytes: [96 * MiB, 'bytes in the signed report behind a badge'],
+  signedValues: [2_000_000, 'JSON values in a signed report or badge that is verified'],
   statusListBytes: [16 * MiB, 'bytes in a status list, after decompression'],
   inputFileBytes: [256 * MiB, 'bytes in a report, badge, key or other file named on the command line'],
 } as const satisfies Record<string, readonly [number, string]>;

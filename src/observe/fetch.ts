@@ -110,7 +110,7 @@ export async function fetchUrl(io: Pick<Io, 'http'>, url: string, options: Fetch
 
 export function withJson(fetched: Fetched): Fetched {
   if (fetched.problem || fetched.events || !fetched.response) return fetched;
-  const { document, problem } = parseJson(fetched.response.body);
+  const { document, problem } = parseJson(fetched.response.body, { isFetched: true });
   if (!problem) return { ...fetched, document };
   const wasSentAway = problem.reason === 'html-page' && fetched.redirects.length > 0;
   const message = wasSentAway ? `this redirects to an HTML page, ${fetched.finalUrl}` : problem.message;

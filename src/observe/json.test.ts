@@ -84,3 +84,13 @@ it('gives a document or a problem for any bytes', () => {
   const property = fc.property(fc.uint8Array(), (bytes) => Object.keys(parse(bytes)).length === 1);
   fc.assert(property, { seed: 1, numRuns: 2000 });
 });
+
+it('a document of very many values is refused, repeated members included', () => {
+  const body = Buffer.from(`{${'"a":1,'.repeat(300_000)}"b":1}`);
+  expect(parseJson(body, { isFetched: true }).problem.reason).toBe('limit-exceeded');
+});
+
+it('repeats under a very long name are listed only as far as memory allows', () => {
+  const { document } = parseJson(Buffer.from(`{"${'k'.repeat(2 ** 20)}":{${'"a":1,'.repeat(5000)}"b":1}}`));
+  expect(document.duplicateKeys()).toHaveLength(4);
+});

@@ -19,18 +19,27 @@ export type Parsed = { document: Document; problem?: undefined } | { document?: 
 
 const BOM = '\ufeff';
 
-/** JSON.parse takes any depth, but all that reads a document afterwards recurses. */
-export function nestsDeeperThan(text: string, limit: number): boolean {
-  let depth = 0;
+/** `values` is a close upper bound. It is taken from the text, since a parser drops members that are repeated. */
+function measure(text: string): { deepest: number; values: number } {
+  let [depth, deepest, values] = [0, 0, 1];
   let inString = false;
   for (let index = 0; index < text.length; index++) {
     const character = text[index];
     if (character === '"') inString = !inString;
     else if (inString) index += character === '\\' ? 1 : 0;
     else if (character === '}' || character === ']') depth = Math.max(0, depth - 1);
-    else if ((character === '{' || character === '[') && ++depth > limit) return true;
+    else if (character === ',') values++;
+    else if (character === '{' || character === '[') {
+      deepest = Math.max(deepest, ++depth);
+      values++;
+    }
   }
-  return false;
+  return { deepest, values };
+}
+
+/** JSON.parse takes any depth, but all that reads a document afterwards recurses. */
+export function nestsDeeperThan(text: string, limit: number): boolean {
+  return measure(text).deepest > limit;
 }
 
 export function looksLikeHtml(text: string): boolean {
@@ -38,6 +47,7 @@ export function looksLikeHtml(text: string): boolean {
 }
 
 function syntaxErrorOffset(text: string): number | undefined {
+  if (measure(text).values > LIMITS.jsonValues) return undefined;
   try {
     parse(text);
   } catch (error) {
@@ -99,18 +109,29 @@ function describeEncoding(bytes: Buffer): Problem {
 
 const keyOf = ({ name }: MemberNode): string => (name.type === 'String' ? name.value : name.name);
 
-function duplicatesIn(node: ValueNode, path: (string | number)[], found: string[]): string[] {
-  if (node.type === 'Array') {
-    for (const [index, { value }] of node.elements.entries()) duplicatesIn(value, [...path, index], found);
-  } else if (node.type === 'Object') {
+/** Each pointer repeats the names above it, which may be megabytes long. */
+const POINTER_BUDGET = 2 ** 22;
+
+function duplicatesIn(root: ValueNode): string[] {
+  const found: string[] = [];
+  let spent = 0;
+  const visit = (node: ValueNode, pointer: string): void => {
+    if (node.type === 'Array')
+      for (const [index, { value }] of node.elements.entries()) visit(value, `${pointer}/${index}`);
+    if (node.type !== 'Object') return;
     const seen = new Set<string>();
     for (const member of node.members) {
       const key = keyOf(member);
-      if (seen.has(key)) found.push(pointerTo(...path, key));
+      const at = pointer + pointerTo(key);
+      if (seen.has(key) && spent < POINTER_BUDGET) {
+        found.push(at);
+        spent += at.length;
+      }
       seen.add(key);
-      duplicatesIn(member.value, [...path, key], found);
+      visit(member.value, at);
     }
-  }
+  };
+  visit(root, '');
   return found;
 }
 
@@ -127,7 +148,7 @@ function documentOf(text: string, value: unknown, hasBom: boolean): Document {
   return {
     value,
     hasBom,
-    duplicateKeys: () => (duplicates ??= duplicatesIn(root(), [], [])),
+    duplicateKeys: () => (duplicates ??= duplicatesIn(root())),
     locate(pointer) {
       let node = root();
       for (const step of stepsOf(pointer)) {
@@ -141,7 +162,7 @@ function documentOf(text: string, value: unknown, hasBom: boolean): Document {
 }
 
 /** Reads strictly, and names the cause of a fault. A byte order mark is noted, and the rest is still read. */
-export function parseJson(bytes: Buffer): Parsed {
+export function parseJson(bytes: Buffer, { isFetched = false } = {}): Parsed {
   if (!isUtf8(bytes) || bytes.subarray(0, 2).includes(0)) return { problem: describeEncoding(bytes) };
   const whole = bytes.toString();
   const hasBom = whole.startsWith(BOM);
@@ -152,6 +173,9 @@ export function parseJson(bytes: Buffer): Parsed {
   } catch (error) {
     return { problem: describeSyntax(text, (error as Error).message) };
   }
-  if (nestsDeeperThan(text, LIMITS.jsonDepth)) return { problem: pastLimit('jsonDepth', 'the document') };
+  const { deepest, values } = measure(text);
+  if (deepest > LIMITS.jsonDepth) return { problem: pastLimit('jsonDepth', 'the document') };
+  // Our own reports hold more.
+  if (isFetched && values > LIMITS.jsonValues) return { problem: pastLimit('jsonValues', 'the document') };
   return { document: documentOf(text, value, hasBom) };
 }
