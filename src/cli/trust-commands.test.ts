@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { REGISTRY } from '../lab/extras/attest.js';
@@ -108,12 +108,20 @@ test("badge files never take another's place, and a renewal keeps the earlier ba
   expect((await run(ISSUE)).code).toBe(1);
   expect(existsSync(join(cwd, 'badges'))).toBe(false);
 
+  write('twice.json', read('signed.json').replace('{', '{"verdict":"fail",'));
+  expect(await run(`${ISSUE.replace('signed', 'twice')} --staging`)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('written twice'),
+  });
+
+  mkdirSync(join(cwd, 'trust'));
+  write('trust/status-2.json', 'mine');
   write('notes.json', 'mine');
   const here = `${ISSUE.replace(/badges$/, '.')} --staging`;
-  expect((await run(here)).stdout).toBe('status-2.json\nnotes-2.json\n');
+  expect((await run(here)).stdout).toBe('status-3.json\nnotes-2.json\n');
   const earlier = read('notes-2.json');
-  expect((await run(here)).stdout).toBe('status-2.json\nnotes-2.json\n');
-  expect(read('notes.json')).toBe('mine');
+  expect((await run(here)).stdout).toBe('status-3.json\nnotes-2.json\n');
+  expect([read('notes.json'), read('trust/status-2.json')]).toEqual(['mine', 'mine']);
   expect(readdirSync(join(cwd, 'superseded')).map((name) => read(`superseded/${name}`))).toContain(earlier);
 
   write('status.json.lock', '');

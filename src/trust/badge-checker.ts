@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { LIMITS } from '../limits.js';
+import { describeLimit, LIMITS } from '../limits.js';
 import { about, fault, type Problem, unobserved } from '../observe/problems.js';
 import { quote } from '../secrets.js';
 import { siteOf } from '../site.js';
@@ -24,7 +24,6 @@ export interface Authenticity extends Signature {
 export interface Support {
   problem?: Problem;
   audit?: ReportSummary['audit'];
-  candidate?: Candidate;
   /** The report was not read, as it is larger than was allowed. */
   isOversized?: boolean;
 }
@@ -58,22 +57,31 @@ function overstatement(
   badge: Badge,
   audit: NonNullable<ReportSummary['audit']>,
   candidate: Candidate,
-): string | undefined {
+): Problem | undefined {
   const [{ observedAt, suiteVersion, optIns }] = badge.evidence;
   if (!isDeepStrictEqual([observedAt, suiteVersion, optIns], [audit.observedAt, audit.suiteVersion, audit.optIns])) {
-    return "the badge misstates the audit's time, suite version or opt-in groups";
+    return fault(UNSUPPORTED, "the badge misstates the audit's time, suite version or opt-in groups");
   }
-  const [obstacle] = obstaclesTo(candidate.subject.profile, badge.staging, audit.obstacles);
-  const cause = obstacle?.message ?? candidate.obstacle;
-  if (cause !== undefined) return `the report earns no such badge: ${cause}`;
-  if ((parseTime(badge.validUntil) as number) <= candidate.until) return undefined;
-  return `the badge outlasts the attestation, or the ${LONGEST_BADGE_DAYS} days after the audit`;
+  // Under the rule that the report was made by, a check that has since changed may not have been needed for a badge.
+  const revised = new Set(
+    audit.reproduction.differences.flatMap(({ check, kind }) => (kind === 'custom' ? [] : check)),
+  );
+  const obstacles = obstaclesTo(badge.staging, audit.obstacles);
+  const cause = obstacles.find(({ check = '' }) => !revised.has(check))?.message ?? candidate.obstacle;
+  if (cause !== undefined) return fault(UNSUPPORTED, `the report earns no such badge: ${cause}`);
+  if ((parseTime(badge.validUntil) as number) > candidate.until) {
+    return fault(UNSUPPORTED, `the badge outlasts the attestation, or the ${LONGEST_BADGE_DAYS} days after the audit`);
+  }
+  const [open] = obstacles;
+  return open && unobserved('partly-reproduced', `this release cannot tell whether a badge needed ${open.check}`);
 }
 
 /** Answers the questions about badges. Many badges share one report and one status list, each of which is read once. */
 export class BadgeChecker {
   private readonly lists = new Map<string, Promise<{ bits?: Buffer; problem?: Problem }>>();
   private readonly reports = new Map<string, Promise<SignedSummary>>();
+  /** Shared by all lists, since each is kept, and a few kilobytes can unpack to the whole limit. */
+  private listBytesLeft = LIMITS.statusListBytes;
 
   constructor(
     private readonly fetcher: Fetcher,
@@ -138,16 +146,22 @@ export class BadgeChecker {
     const candidate = byIdentity.get(identity)?.find(({ subject }) => isDeepStrictEqual(subject, bound));
     if (!candidate) return refuse(fault(UNSUPPORTED, `it did not audit this entry of ${quote(identity)} at ${domain}`));
     const excess = overstatement(badge, audit, candidate);
-    return excess === undefined ? { audit, candidate } : refuse(fault(UNSUPPORTED, excess));
+    return excess ? refuse(excess) : { audit };
   }
 
   private async readList(url: string, issuer: string): Promise<{ bits?: Buffer; problem?: Problem }> {
     const { document, problem: unfetched } = await this.fetcher.fetchJson(url);
     if (!document) return { problem: unfetched };
     const list = document.value;
-    const bits = revocationsIn(list);
+    const bits = revocationsIn(list, this.listBytesLeft);
+    this.listBytesLeft -= bits?.length ?? 0;
     if (!bits || !isObject(list))
-      return { problem: fault('not-a-list', 'it is no Bitstring Status List of revocations') };
+      return {
+        problem: fault(
+          'not-a-list',
+          `it is no Bitstring Status List of revocations, or is past ${describeLimit('statusListBytes')}`,
+        ),
+      };
     const { signer, problem } = await checkSignature(sealOf(list, document.duplicateKeys()), this.fetcher);
     if (problem) return { problem };
     if (signer !== issuer || list.id !== url) {

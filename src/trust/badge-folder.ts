@@ -119,7 +119,8 @@ export class BadgeFolder {
       const key = stem.toLowerCase();
       const held = this.files.get(`${key}.json`);
       const isRenewal = held?.badge && held.name === `${stem}.json` && agentOf(held.badge) === agentOf(badge);
-      if (!isRenewal && (held || this.files.has(`${key}.svg`))) continue;
+      const isTaken = held || this.files.has(`${key}.svg`) || existsSync(join(this.directory, 'trust', `${stem}.json`));
+      if (!isRenewal && isTaken) continue;
       this.files.set(`${key}.json`, { name: `${stem}.json` });
       return { stem, earlier: held?.badge };
     }

@@ -15,9 +15,10 @@ export interface Candidate {
   obstacle?: string;
 }
 
-/** What stands in the way of every agent of a profile or, with no `profile`, of the report. */
+/** What stands in the way of every agent of a report. */
 export interface Obstacle {
-  profile?: string;
+  /** Set when it is the outcome of a check. */
+  check?: string;
   message: string;
   /** A badge that is marked as staging is not held back by it. */
   passesInStaging?: true;
@@ -54,20 +55,26 @@ const OUTCOMES: Partial<Record<Result['outcome'], string>> = {
 };
 
 function rowObstacles({ results }: Report, suite: Suite): Obstacle[] {
-  const exempt = new Set(suite.checks.filter(({ forBadge }) => forBadge === false).map(({ id }) => id));
-  const required = results.filter(({ check, level }) => level === 'must' && !exempt.has(check));
+  const exempt = new Map(suite.checks.filter(({ forBadge }) => forBadge === false).map((one) => [one.id, one]));
+  // An opt-in group need not run, but a badge that lists it must not stand for one that failed.
+  const isExempt = ({ check, outcome }: Result): boolean =>
+    exempt.has(check) && !(exempt.get(check)?.optIn && outcome === 'fail');
+  const required = results.filter((row) => row.level === 'must' && !isExempt(row));
+  const asksQueries = new Set(suite.checks.filter(({ optIn }) => optIn === 'queries').map(({ id }) => id));
   const requiredIds = new Set(required.map(({ check }) => check));
-  return required.flatMap(({ check, profile, outcome, cause, findings: [first] }): Obstacle[] => {
+  return required.flatMap(({ check, outcome, cause, findings: [first] }): Obstacle[] => {
     if (outcome === 'blocked') {
-      return requiredIds.has(cause?.check ?? '')
-        ? []
-        : [{ profile, message: `${check} is blocked by ${cause?.check}` }];
+      return requiredIds.has(cause?.check ?? '') ? [] : [{ check, message: `${check} is blocked by ${cause?.check}` }];
+    }
+    // Queries need no owner's consent, so leaving them out is no better than --skip.
+    if (first?.reason === 'needs-opt-in' && asksQueries.has(check)) {
+      return [{ check, message: 'the audit was run without its queries', passesInStaging: true }];
     }
     // The options that hide checks are named once, not for each check that they hide.
     const isExplained = outcome === 'skipped' && ['needs-opt-in', 'not-selected'].includes(first?.reason ?? '');
     if (!OUTCOMES[outcome] || isExplained) return [];
     const message = `${check} ${OUTCOMES[outcome]}${first ? `: ${first.message}` : ''}`;
-    return [{ profile, message, ...(outcome === 'skipped' && { passesInStaging: true }) }];
+    return [{ check, message, ...(outcome === 'skipped' && { passesInStaging: true }) }];
   });
 }
 
@@ -93,7 +100,7 @@ export function eligibilityOf(report: Report, suite: Suite): Eligibility {
   };
 }
 
-/** Those that hold back a badge for `profile`. */
-export function obstaclesTo(profile: string | undefined, isStaging: boolean, obstacles: Obstacle[]): Obstacle[] {
-  return obstacles.filter((one) => (one.profile ?? profile) === profile && !(isStaging && one.passesInStaging));
+/** Those that hold back a badge, which may be marked as staging. */
+export function obstaclesTo(isStaging: boolean, obstacles: Obstacle[]): Obstacle[] {
+  return obstacles.filter(({ passesInStaging }) => !(isStaging && passesInStaging));
 }

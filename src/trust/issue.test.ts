@@ -1,16 +1,20 @@
+import { gzipSync } from 'node:zlib';
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import { replay } from '../audit/replay.js';
 import { suiteFor } from '../audit/suite.js';
 import { REGISTRY } from '../lab/extras/attest.js';
 import type { Lab } from '../lab/lab.js';
 import { LIMITS } from '../limits.js';
+import { parseJson } from '../observe/json.js';
 import type { Report } from '../report/report.js';
-import { auditor, labWith, PLACES, publishBadges, reportOn } from '../testing/badges.js';
+import { auditor, labWith, PLACES, publishBadges, reportOn, withValue } from '../testing/badges.js';
 import { DAY } from '../time.js';
+import { BadgeChecker } from './badge-checker.js';
 import { safeFileName } from './badge-folder.js';
+import { didKeyOf } from './did.js';
 import { eligibilityOf, obstaclesTo } from './eligibility.js';
 import { createSigner, generateKey, issueBadges, revokeBadges, signReport, verify } from './index.js';
-import { signDocument } from './proof.js';
+import { digestOf, signDocument } from './proof.js';
 import { bitAt, revocationsIn } from './status-list.js';
 
 let lab: Lab;
@@ -23,7 +27,7 @@ const failures = ({ results }) =>
 
 beforeAll(async () => {
   const names = ['attested', 'attestation-expiring', 'attestation-lifted', 'key-server-down', 'key-private'];
-  const badged = ['badged', 'badge-expired', 'badge-by-url', 'badge-apart'];
+  const badged = ['badged', 'badge-expired', 'badge-revoked', 'badge-by-url', 'badge-apart'];
   lab = await labWith('duadp-good', 'node-good', ...[...names, ...badged].map((name) => `trust-${name}`));
   good = await reportOn(lab, 'trust-attested');
 }, 60_000);
@@ -74,14 +78,32 @@ describe('issuing', () => {
   });
 
   test('a must that was skipped, but not for an opt-in, holds back all but a staging badge', async () => {
-    const report = structuredClone(good);
+    const report = await reportOn(lab, 'trust-attested', { queries: true });
     Object.assign(report.run, { staging: [], trustAnchors: [] });
     const row = report.results.find(({ check }) => check === 'duadp.dnssec.not-bogus');
-    const blocking = async (isStaging) =>
-      obstaclesTo('duadp', isStaging, eligibilityOf(report, await suiteFor()).obstacles);
+    const blocking = async (isStaging) => obstaclesTo(isStaging, eligibilityOf(report, await suiteFor()).obstacles);
     expect(await blocking(false)).toEqual([]);
     Object.assign(row, { outcome: 'skipped', findings: [{ reason: 'resolver-lacks-dnssec', message: 'no DNSSEC' }] });
     expect([(await blocking(false)).length, (await blocking(true)).length]).toEqual([1, 0]);
+  });
+
+  test('a must that failed in another profile, or in an opt-in group that ran, holds back every badge', async () => {
+    const blocking = async (row) =>
+      obstaclesTo(
+        true,
+        eligibilityOf(
+          { ...good, results: [...good.results, { level: 'must', findings: [], ...row }] },
+          await suiteFor(),
+        ).obstacles,
+      );
+    expect(await blocking({ profile: 'agentroot', check: 'agentroot.zone.parses', outcome: 'fail' })).toHaveLength(1);
+    const canary = { profile: 'duadp', check: 'duadp.canary.stays-local' };
+    expect(await blocking({ ...canary, outcome: 'fail' })).toHaveLength(1);
+    expect(await blocking({ ...canary, outcome: 'inconclusive' })).toEqual([]);
+  });
+
+  test('leaving out the mesh queries holds back all but a staging badge', async () => {
+    expect((await issue(good, { staging: false })).refusals).toContain('the audit was run without its queries');
   });
 
   test('an old report gives no fresh badge', async () => {
@@ -108,6 +130,24 @@ describe('issuing', () => {
     const leaky = await reportOn(lab, 'trust-key-private');
     expect(() => signReport(leaky, auditor)).toThrow('holds a secret');
     expect(() => signReport({ ...good, kind: 'lint' }, auditor)).toThrow('holds no evidence');
+    expect(() => signReport({ ...leaky, containsSecrets: undefined }, auditor)).toThrow('ossa-root.pem');
+  });
+
+  test('nor is one with a secret in a document that does not parse, though a web page may hold a key', async () => {
+    const signedWith = async (body) => {
+      lab.site('trust-attestation-lifted').setRoute(REGISTRY, { body });
+      return signReport(await reportOn(lab, 'trust-attestation-lifted'), auditor);
+    };
+    const token = `AIza${'a1B2c'.repeat(7)}`;
+    await expect(signedWith(`{"token": "${token}",}`)).rejects.toThrow('holds a secret');
+    expect(await signedWith(`<html>${token}</html>`)).toHaveProperty('proof');
+  });
+
+  test('a credential is not signed by passing as a report or a crawl summary', async () => {
+    const { statusList } = await issue(good);
+    for (const guise of [good, { format: 1, kind: 'crawl-summary' }]) {
+      expect(() => signReport({ ...guise, ...statusList }, auditor)).toThrow('is a credential');
+    }
   });
 });
 
@@ -124,7 +164,7 @@ describe('the status list', () => {
 
   test('is not signed again when it was edited, or is for another URL or issuer', async () => {
     const { statusList, badges } = await issue(good);
-    await expect(issue(good, { statusList: { ...statusList, validFrom: 'x' } })).rejects.toThrow('was changed');
+    await expect(issue(good, { statusList: { ...statusList, validFrom: 'x' } })).rejects.toThrow('was altered');
     await expect(issue(good, { statusList, statusUrl: 'https://b.test/s' })).rejects.toThrow('is the one for');
     expect(() => revokeBadges([badges[0].badge], { signer: createSigner(generateKey()), statusList })).toThrow(
       'belongs to',
@@ -134,10 +174,44 @@ describe('the status list', () => {
     );
   });
 
+  test.each([undefined, 'did:web:audit.test'])(
+    "takes no list or badge that another key signed in the issuer's name (%s)",
+    async (did) => {
+      const [signer, forger] = [createSigner(generateKey(), { did }), createSigner(generateKey())];
+      const forged = (document) =>
+        signDocument(document, { ...forger, method: `${signer.did}#${forger.key.multikey}` });
+      const issueOn = (statusList) =>
+        issueBadges(signReport(good, signer), { signer, ...PLACES, staging: true, statusList });
+      const { statusList, badges } = await issueOn(undefined);
+      await expect(issueOn(forged(statusList))).rejects.toThrow('not signed with this key');
+      expect(() => revokeBadges([forged(badges[0].badge)], { signer, statusList })).toThrow('not signed with this key');
+    },
+  );
+
+  test('cannot fill the memory of a checker, however many are linked', async () => {
+    const { statusList, badges } = await issue(good);
+    const encodedList = `u${gzipSync(Buffer.alloc(LIMITS.statusListBytes)).toString('base64url')}`;
+    const fetchJson = async (id) => {
+      const list = signDocument(
+        { ...statusList, id, credentialSubject: { statusPurpose: 'revocation', encodedList } },
+        auditor,
+      );
+      return parseJson(Buffer.from(JSON.stringify(list)));
+    };
+    const checker = new BadgeChecker({ fetchJson }, { now: Date.now(), isStaging: true });
+    const on = (url) => checker.currency(withValue(badges[0].badge, ['credentialStatus', 'statusListCredential'], url));
+    expect(await on('https://a.test/1')).toBeUndefined();
+    expect(await on('https://a.test/2')).toMatchObject({
+      outcome: 'inconclusive',
+      message: expect.stringContaining('limit'),
+    });
+  });
+
   test('of a did:web outlives a change of key', async () => {
     const [old, next] = [1, 2].map(() => createSigner(generateKey(), { did: 'did:web:audit.test' }));
     const { statusList, badges } = await issueBadges(signReport(good, old), { signer: old, ...PLACES, staging: true });
-    const list = revokeBadges([badges[0].badge], { signer: next, statusList });
+    expect(() => revokeBadges([badges[0].badge], { signer: next, statusList })).toThrow('--earlier-key');
+    const list = revokeBadges([badges[0].badge], { signer: next, statusList, earlierKey: [didKeyOf(old.key)] });
     expect([isRevoked(list, badges[0].badge), list.proof.verificationMethod]).toEqual([true, next.method]);
   });
 });
@@ -153,6 +227,17 @@ describe('a published badge', () => {
     const { response } = renewed.evidence.http.find(({ request }) => request.url === PLACES.reportUrl);
     expect(response.summaryOf).toMatch(/^[0-9a-f]{64}$/);
     expect(response.body).not.toContain(lapsed.evidence.seed);
+  });
+
+  test('that was renewed is left undecided, not called forged, once the check of the old badge is retired', async () => {
+    const report = await reportOn(lab, 'trust-badge-revoked');
+    const { badges } = await publishBadges(lab, report);
+    report.tool.version = '0.0.1';
+    report.results.find(({ outcome, level }) => outcome === 'fail' && level === 'must').check = 'duadp.badge.retired';
+    const older = signReport(report, auditor);
+    lab.site('trust-auditor').setRoute('/report.json', { json: older });
+    const badge = signDocument(withValue(badges[0].badge, ['evidence', '0', 'digest'], digestOf(older)), auditor);
+    expect((await verify(badge, lab.options)).verdict).toBe('inconclusive');
   });
 
   test('that is marked as staging does not count outside a staging run', async () => {

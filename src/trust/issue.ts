@@ -29,6 +29,8 @@ export interface IssueOptions {
   statusUrl: string;
   /** The list as it was last written. Without it a new one is started, on which nothing is revoked. */
   statusList?: unknown;
+  /** The did:key of each key that a `did:web` has given up, when one of them signed the list. */
+  earlierKey?: string[];
   staging?: boolean;
   /** Default, and at most: 90. */
   days?: number;
@@ -73,13 +75,12 @@ async function sift(
   now: number,
 ): Promise<{ earned: Candidate[]; refusals: string[] }> {
   const { obstacles, candidates } = eligibilityOf(report, await suiteFor());
-  const profiles = [undefined, ...report.profiles.map(({ id }) => id)];
-  const standing = new Map(profiles.map((profile) => [profile, obstaclesTo(profile, isStaging, obstacles)]));
-  const refusals = distinct([...standing.values()].flat().map(({ message }) => message));
+  const standing = obstaclesTo(isStaging, obstacles);
+  const refusals = distinct(standing.map(({ message }) => message));
   const earned = candidates.filter(({ name, subject, until, obstacle }) => {
     const own = obstacle ?? (until > now ? undefined : `the audit supported a badge only until ${formatTime(until)}`);
     if (own !== undefined) refusals.push(`${name} (${subject.profile}): ${own}`);
-    return own === undefined && standing.get(subject.profile)?.length === 0;
+    return own === undefined && standing.length === 0;
   });
   return { earned, refusals };
 }
@@ -109,7 +110,9 @@ export async function issueBadges(signedReport: object, options: IssueOptions): 
   if (groundless) return { badges: [], refusals: [groundless], warnings: [] };
   const signer = signingAs(options.signer, methodOf(seal));
   const list =
-    options.statusList === undefined ? StatusList.create(statusUrl) : StatusList.read(options.statusList, signer);
+    options.statusList === undefined
+      ? StatusList.create(statusUrl)
+      : StatusList.read(options.statusList, signer, options.earlierKey);
   if (list.url !== statusUrl) throw new UsageError(`the status list is the one for ${list.url}, not for ${statusUrl}`);
 
   const now = Date.now();
@@ -146,7 +149,10 @@ export async function issueBadges(signedReport: object, options: IssueOptions): 
     const entry = { type: BADGE_TYPE, issuer: signer.did, evidence: reportUrl, credential: badge };
     return { badge, svg: badgeImage(badge), snippet: { trust: { ...audited, level: 'audited', badges: [entry] } } };
   });
-  const isOwn = earned.some(({ subject, key }) => isPublisher(signer, { domain: subject.domain, dids: [key] }));
+  const dids = report.agents.map(({ key }) => key);
+  const isOwn = distinct(earned.map(({ subject }) => subject.domain)).some((domain) =>
+    isPublisher(signer, { domain, dids }),
+  );
   const warnings = isOwn ? [`${signer.did} is the publisher's own, and a self-issued badge proves no tier`] : [];
   return { badges, statusList: list.sign(signer, now), refusals, warnings };
 }

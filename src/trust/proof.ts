@@ -108,7 +108,7 @@ export function methodOf({ proof }: Pick<Seal, 'proof'>): string {
 }
 
 /** The key that a method is named after, as ours are by default. It says nothing about who holds that key. */
-export function keyNamedIn(method: string): PublicKey | undefined {
+function keyNamedIn(method: string): PublicKey | undefined {
   return readMultikey(method.split('#')[1] ?? '').key;
 }
 

@@ -1,13 +1,16 @@
+import { isIP } from 'node:net';
 import { isDeepStrictEqual } from 'node:util';
 import { assessmentOf, replay } from '../audit/replay.js';
 import type { Result, Suite } from '../engine/check.js';
 import { combinedVerdict, verdictOf } from '../engine/verdict.js';
 import { messageOf } from '../errors.js';
 import { MissingExchange } from '../evidence/replayer.js';
+import { nonPublicKind } from '../net/address-guard.js';
 import { fault, type Problem, unobserved } from '../observe/problems.js';
 import { TOOL } from '../package.js';
+import { PROTOCOLS } from '../protocols/index.js';
 import type { Agent, Assessment, Report } from '../report/report.js';
-import { distinct, plural } from '../values.js';
+import { distinct, plural, remember } from '../values.js';
 
 /** A check that could not be replayed under the rule that the report was made by, or that came out otherwise. */
 export interface Difference {
@@ -47,11 +50,23 @@ const isHarmless = (row?: Result): boolean =>
 const agree = (one?: Result, other?: Result): boolean => isDeepStrictEqual(standing(one), standing(other));
 const byCheck = (rows: Result[]): Map<string, Result> => new Map(rows.map((row) => [row.check, row]));
 
+/** Only ranges that no release would ever let through its address guard. */
+function isInternal(peer = ''): boolean {
+  const address = peer.replace(/^\[|\]?:\d+$/g, '');
+  return isIP(address) !== 0 && ['loopback', 'private'].includes(nonPublicKind(address) ?? '');
+}
+
 /** What no release would write. It needs no replay, so editing a version does not get round it. */
-function inconsistency({ verdict, profiles, results }: Report): string | undefined {
+function inconsistency({ verdict, run, profiles, results, evidence }: Report): string | undefined {
+  if (profiles.length === 0) return 'it audits no profile';
+  const internal = run.staging.length === 0 && evidence.http.find(({ peer }) => isInternal(peer));
+  if (internal) return `it is not marked as staging, yet the audit connected to ${internal.peer}`;
   if (byCheck(results).size < results.length) return 'a check has two rows';
+  const rowsOf = new Map<string, Result[]>();
+  for (const row of results) remember(rowsOf, row.profile, () => []).push(row);
+  if (distinct(profiles.map(({ id }) => id)).length < profiles.length) return 'a profile is listed twice';
   const stray = profiles.find(({ id, verdict: stated }) => {
-    const rows = results.filter(({ profile }) => profile === id);
+    const rows = rowsOf.get(id) ?? [];
     return stated !== (rows.length > 0 ? verdictOf(rows) : 'absent');
   });
   if (stray) return `the verdict on ${stray.id} does not follow from its rows`;
@@ -61,14 +76,14 @@ function inconsistency({ verdict, profiles, results }: Report): string | undefin
 
 function differencesOf(report: Report, replayed: Assessment, suite: Suite, lacksEvidence: boolean): Difference[] {
   const [before, after] = [byCheck(report.results), byCheck(replayed.results)];
-  const { added, replaced } = report.run.customChecks;
+  const custom = new Set([...report.run.customChecks.added, ...report.run.customChecks.replaced]);
   const kinds = new Map<string, Difference['kind']>();
   const isExcused = (id: string): boolean =>
     kinds.has(id) && kinds.get(id) !== 'contradicted' && !agree(before.get(id), after.get(id));
   const kindOf = (id: string, needs: string[]): Difference['kind'] | undefined => {
     const [was, is] = [before.get(id), after.get(id)];
     if (!was) return is && 'new';
-    if (was.rule !== is?.rule && (added.includes(id) || replaced.includes(id))) return 'custom';
+    if (was.rule !== is?.rule && custom.has(id)) return 'custom';
     if (!is) return 'removed';
     if (was.rule !== is.rule) return 'changed';
     if (agree(was, is)) return undefined;
@@ -119,6 +134,11 @@ function conclusionsOf({ profiles, agents, containsSecrets }: Assessment): unkno
   ];
 }
 
+/** No badge or verdict rests on these, so a release may read them otherwise; but readers rely on them. */
+function offersOf({ agents }: Assessment): unknown {
+  return agents.map(({ type, capabilities, protocols, status }) => [type, capabilities, protocols, status]);
+}
+
 function compareByRule(
   report: Report,
   replayed: Assessment,
@@ -140,7 +160,8 @@ function compareByRule(
   );
   const bearsBadges = sameConclusions && open.every(({ check }) => after.get(check)?.level !== 'must');
   const verdictsOf = ({ profiles }: Assessment): string => profiles.map(({ verdict }) => verdict).join();
-  if (open.length === 0 && sameConclusions && verdictsOf(report) === verdictsOf(replayed)) {
+  const sameOffers = isDeepStrictEqual(offersOf(report), offersOf(replayed));
+  if (open.length === 0 && sameConclusions && sameOffers && verdictsOf(report) === verdictsOf(replayed)) {
     return { exact: false, bearsBadges, differences: found };
   }
   const what = open.length > 0 ? plural(open.length, 'check') : 'its agents and verdicts';
@@ -160,6 +181,7 @@ function hasSameRules({ tool, suite: named, run, results }: Report, suite: Suite
   const rows = byCheck(results);
   return (
     tool.version === TOOL.version &&
+    named.version === suite.version &&
     named.digest === suite.digest &&
     isDeepStrictEqual(
       custom.map(({ id }) => id).sort(),
@@ -169,12 +191,28 @@ function hasSameRules({ tool, suite: named, run, results }: Report, suite: Suite
   );
 }
 
+/**
+ * A report of another release as this one can judge it. A profile that is unknown here, and was absent, says nothing.
+ * A built-in check is never the auditor's own, which would keep its failure out of the profile's state.
+ */
+function asJudgedHere(report: Report, { checks }: Suite): Report {
+  const { run, profiles } = report;
+  const builtIn = new Set(checks.filter(({ custom }) => custom !== 'added').map(({ id }) => id));
+  const added = run.customChecks.added.filter((id) => !builtIn.has(id));
+  return {
+    ...report,
+    run: { ...run, customChecks: { ...run.customChecks, added } },
+    profiles: profiles.filter(({ id, verdict }) => verdict !== 'absent' || PROTOCOLS.some((known) => known.id === id)),
+  };
+}
+
 /** Whether a report's verdicts follow from its evidence. It uses no network. */
-export async function reproduce(report: Report, suite: Suite): Promise<Reproduction> {
-  if (report.kind !== 'audit') return refuted('a lint report holds no evidence');
-  const flaw = inconsistency(report);
+export async function reproduce(signed: Report, suite: Suite): Promise<Reproduction> {
+  if (signed.kind !== 'audit') return refuted('a lint report holds no evidence');
+  const flaw = inconsistency(signed);
   if (flaw) return refuted(flaw);
-  const isExact = hasSameRules(report, suite);
+  const isExact = hasSameRules(signed, suite);
+  const report = isExact ? signed : asJudgedHere(signed, suite);
   let lacksEvidence = false;
   let replayed: Assessment;
   try {

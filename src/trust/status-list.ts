@@ -6,7 +6,8 @@ import { formatTime } from '../time.js';
 import { isObject, type JsonObject, member, textAt } from '../values.js';
 import { type Badge, CREDENTIAL_CONTEXT, hasType } from './credential.js';
 import { didOf } from './did.js';
-import { isSignedBy, keyNamedIn, methodOf, type Signed, sealOf, signDocument } from './proof.js';
+import { requireOwn } from './own-documents.js';
+import { methodOf, type Signed, sealOf, signDocument } from './proof.js';
 import type { Signer } from './signer.js';
 
 export const STATUS_LIST_TYPE = 'BitstringStatusListCredential';
@@ -16,10 +17,10 @@ const LIST_BYTES = 16 * 1024;
 
 const encodeBits = (bits: Buffer): string => `u${gzipSync(bits).toString('base64url')}`;
 
-function decodeBits(text: unknown): Buffer | undefined {
+function decodeBits(text: unknown, maxBytes = LIMITS.statusListBytes): Buffer | undefined {
   if (typeof text !== 'string' || !/^u[\w-]+$/.test(text)) return undefined;
   try {
-    const bits = gunzipSync(Buffer.from(text.slice(1), 'base64url'), { maxOutputLength: LIMITS.statusListBytes });
+    const bits = gunzipSync(Buffer.from(text.slice(1), 'base64url'), { maxOutputLength: maxBytes });
     return bits.length >= LIST_BYTES ? bits : undefined;
   } catch {
     return undefined;
@@ -38,10 +39,12 @@ function setBit(bits: Buffer, index: number): void {
 }
 
 /** The bits of a revocation list, or undefined when the value is not one. The signature is not looked at. */
-export function revocationsIn(list: unknown): Buffer | undefined {
+export function revocationsIn(list: unknown, maxBytes?: number): Buffer | undefined {
   const subject = member(list, 'credentialSubject');
   const isForRevocation = [member(subject, 'statusPurpose')].flat().includes('revocation');
-  return hasType(list, STATUS_LIST_TYPE) && isForRevocation ? decodeBits(member(subject, 'encodedList')) : undefined;
+  return hasType(list, STATUS_LIST_TYPE) && isForRevocation
+    ? decodeBits(member(subject, 'encodedList'), maxBytes)
+    : undefined;
 }
 
 /** An auditor's own list. It also records which places are taken, so that the one file is all the state there is. */
@@ -56,8 +59,8 @@ export class StatusList {
     return new StatusList(url, Buffer.alloc(LIST_BYTES), Buffer.alloc(LIST_BYTES));
   }
 
-  /** Signing an edited list again would make the edit ours, so it must be intact. It may be under an earlier key. */
-  static read(list: unknown, signer: Signer): StatusList {
+  /** Signing an edited list again would make the edit ours, so it must be intact. */
+  static read(list: unknown, signer: Signer, earlierKeys?: string[]): StatusList {
     const [url, revoked] = [textAt(list, 'id'), revocationsIn(list)];
     const assigned = decodeBits(member(list, 'credentialSubject', 'assignedList'));
     if (!isObject(list) || !url || !revoked || assigned?.length !== revoked.length) {
@@ -67,9 +70,7 @@ export class StatusList {
     if (list.issuer !== signer.did || didOf(methodOf(seal)) !== signer.did) {
       throw new UsageError(`the status list belongs to ${textAt(list, 'issuer')}, not to ${signer.did}`);
     }
-    if (!isSignedBy(seal, keyNamedIn(methodOf(seal)) ?? signer.key)) {
-      throw new UsageError('the status list was changed after it was signed; restore it from where it is served');
-    }
+    requireOwn('the status list', seal, signer, earlierKeys);
     return new StatusList(url, revoked, assigned);
   }
 

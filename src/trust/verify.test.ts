@@ -161,10 +161,28 @@ describe('edited and signed again with a good key', () => {
     ],
     ['a message', [(report) => Object.assign(rowOf(report, FAILING).findings[0], { message: 'fine' })]],
     ['the evidence', [(report) => report.evidence.http.splice(0)]],
+    ['the staging mark', [(report) => Object.assign(report.run, { staging: [] })]],
+    ['the state, with the check called custom', [restate, (report) => report.run.customChecks.added.push(FAILING)]],
+    [
+      'every profile',
+      [(report) => Object.assign(report, { profiles: [], agents: [], results: [] }).run.profiles.splice(0), recount],
+    ],
+    [
+      'the verdict, as a crawl summary',
+      [
+        (report) =>
+          Object.assign(report, { verdict: 'pass', kind: 'crawl-summary', run: undefined, evidence: undefined }),
+      ],
+    ],
     ['the shape', [(report) => Object.assign(report, { agents: 'none' })]],
   ])('%s: it fails', async (_, edits) => {
     const { verdict, answers } = await offline(resigned(failed, ...edits));
     expect([verdict, answers.signature.outcome, answers.reproduced.outcome]).toEqual(['fail', 'pass', 'fail']);
+  });
+
+  test("an agent's capabilities, and the versions: it is not verified", async () => {
+    const widened = resigned(good, backdate, (report) => report.agents[0].capabilities.push('payments'));
+    expect(outcomes(await offline(widened))[2]).toBe('partly-reproduced');
   });
 
   const COVERS = {
@@ -200,6 +218,14 @@ describe('made by another release', () => {
       exact: false,
       differences: [],
     });
+  });
+
+  test('a profile that this release does not know, and that was absent, changes nothing', async () => {
+    const wider = resigned(good, backdate, ({ run, profiles }) => {
+      run.profiles.push('fourth');
+      profiles.push({ ...profiles.find(({ verdict }) => verdict === 'absent'), id: 'fourth' });
+    });
+    expect((await offline(wider)).verdict).toBe('pass');
   });
 
   test('a changed and a new check are named, and pass when they agree', async () => {

@@ -16,7 +16,7 @@ import { type Fetcher, locateDidWeb } from './did.js';
 import { checkSignature, type Signature, sealOf } from './proof.js';
 import { reportProblem } from './report-summary.js';
 import { type Reproduction, reproduce } from './reproduce.js';
-import { CRAWL_SUMMARY_FORMAT, isCrawlSummary } from './sign.js';
+import { CRAWL_SUMMARY_FORMAT, isCrawlSummary, statesFindings } from './sign.js';
 import {
   type Answer,
   answerOf,
@@ -46,11 +46,13 @@ const notApplicable = (message: string): Answer => ({ outcome: 'not-applicable',
 
 /** More than one sign is looked for, so that no single altered value makes a file of ours look foreign. */
 function kindOf(value: JsonObject): Verification['document'] | undefined {
-  if (looksLikeBadge(value as unknown)) return 'badge';
+  const claimed = (kind: Verification['document']): Verification['document'] =>
+    statesFindings(value) ? 'report' : kind;
+  if (looksLikeBadge(value as unknown)) return claimed('badge');
   if (['results', 'evidence', 'run'].filter((name) => name in value).length >= 2) return 'report';
   const isSigned = textAt(value, 'proof', 'cryptosuite') === 'eddsa-jcs-2022';
   return value.kind === 'crawl-summary' || (isSigned && 'kind' in value && 'format' in value)
-    ? 'crawl-summary'
+    ? claimed('crawl-summary')
     : undefined;
 }
 
@@ -121,10 +123,10 @@ async function verifyBadge({ value, duplicates, name, fetcher, plan }: Verifying
   refuseNewer(signature.problem, name);
   if (!badge) return unsigned(signature);
 
-  const [lapse, { problem, audit, candidate }] = await Promise.all([checker.currency(badge), checker.support(badge)]);
+  const [lapse, { problem, audit }] = await Promise.all([checker.currency(badge), checker.support(badge)]);
   const publisher = {
     domain: badge.credentialSubject.domain,
-    dids: [candidate?.key, badge.credentialSubject.identity],
+    dids: [...(audit?.candidates ?? []).map(({ key }) => key), badge.credentialSubject.identity],
   };
   const selfIssued = isPublisher({ did: badge.issuer, key: signature.key }, publisher)
     ? fault('self-issued', 'the publisher issued it to itself, so it proves no tier')

@@ -1,21 +1,32 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { prettyJson, writeAtomically } from '../../files.js';
+import { UsageError } from '../../errors.js';
+import { prettyJson, readBytes, writeAtomically } from '../../files.js';
+import { parseJson } from '../../observe/json.js';
 import { readJsonFile } from '../../report/read.js';
+import { quote } from '../../secrets.js';
 import { BadgeFolder, whileLocked } from '../../trust/badge-folder.js';
 import { LONGEST_BADGE_DAYS } from '../../trust/credential.js';
 import { type IssueOptions, issueBadges } from '../../trust/issue.js';
 import { revokeBadges } from '../../trust/revoke.js';
 import { plural, textAt } from '../../values.js';
 import { EXIT } from '../exit.js';
-import { integerFrom } from '../flags.js';
+import { integerFrom, repeated } from '../flags.js';
 import { addKeyFlag, type KeyFlags, signerFrom, tell } from '../signing.js';
 
 type IssueFlags = KeyFlags & Omit<IssueOptions, 'signer' | 'statusList'> & { out: string; status?: string };
 
+const EARLIER_KEY = [
+  '--earlier-key <did>',
+  'the did:key of a key that your did:web signed with before; may be repeated',
+  repeated,
+] as const;
+
 async function issue(file: string, flags: IssueFlags): Promise<void> {
   const signer = signerFrom(flags);
   const report = readJsonFile(file) as object;
+  const [duplicate] = parseJson(readBytes(file)).document?.duplicateKeys() ?? [];
+  if (duplicate) throw new UsageError(`${file}: ${quote(duplicate)} is written twice, which voids its signature`);
   const statusFile = flags.status ?? join(flags.out, 'status.json');
   await whileLocked(statusFile, async () => {
     const folder = new BadgeFolder(flags.out, statusFile);
@@ -39,11 +50,11 @@ async function issue(file: string, flags: IssueFlags): Promise<void> {
   });
 }
 
-async function revoke(files: string[], flags: KeyFlags & { status: string }): Promise<void> {
+async function revoke(files: string[], flags: KeyFlags & { status: string; earlierKey?: string[] }): Promise<void> {
   const signer = signerFrom(flags);
   const badges = files.map(readJsonFile);
   await whileLocked(flags.status, async () => {
-    const statusList = revokeBadges(badges, { signer, statusList: readJsonFile(flags.status) });
+    const statusList = revokeBadges(badges, { ...flags, signer, statusList: readJsonFile(flags.status) });
     await writeAtomically(flags.status, prettyJson(statusList));
     tell(
       `Revoked ${plural(badges.length, 'badge')}. It takes effect when ${flags.status} is served at ${textAt(statusList, 'id')}`,
@@ -60,6 +71,7 @@ export function define(command: Command): void {
     .requiredOption('--status-url <url>', 'where you will serve the status list')
     .requiredOption('--out <dir>', 'for <agent>.json, <agent>.svg and trust/<agent>.json')
     .option('--status <file>', 'the status list to create or update (default: <dir>/status.json)')
+    .option(...EARLIER_KEY)
     .option('--staging', 'mark the badges as staging, as those of a staging audit must be')
     .option(
       '--days <n>',
@@ -73,5 +85,6 @@ export function define(command: Command): void {
     .argument('<badge...>', 'badges that you issued')
     .requiredOption('--status <file>', 'the status list that they are on')
     .option('--did <did>', 'your did:web, when the list was signed with an earlier key')
+    .option(...EARLIER_KEY)
     .action(revoke);
 }

@@ -11,7 +11,7 @@ export function entryDigest(entry: unknown, alsoWithout: string[] = []): string 
   const lasting = without(entry, ['status', 'trust_badge', 'trust', ...alsoWithout]);
   const trust = isObject(entry.trust) ? without(entry.trust, ['level', 'badges']) : entry.trust;
   // An entry that had no `trust` gains one that holds only its badge.
-  const isEmpty = trust === undefined || (isObject(trust) && Object.keys(trust).length === 0);
+  const isEmpty = trust === undefined || trust === null || (isObject(trust) && Object.keys(trust).length === 0);
   const canonical = canonicalJson(isEmpty ? lasting : { ...lasting, trust });
   return canonical && sha256(canonical);
 }
