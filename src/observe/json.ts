@@ -20,7 +20,7 @@ export type Parsed = { document: Document; problem?: undefined } | { document?: 
 const BOM = '\ufeff';
 
 /** `values` is a close upper bound. It is taken from the text, since a parser drops members that are repeated. */
-function measure(text: string): { deepest: number; values: number } {
+export function measure(text: string): { deepest: number; values: number } {
   let [depth, deepest, values] = [0, 0, 1];
   let inString = false;
   for (let index = 0; index < text.length; index++) {
