@@ -124,7 +124,7 @@ class CrawlRun {
     };
     const feed = (lane?: string): Feed => ({
       claims: frontier.claims(lane),
-      width: lane === undefined ? Number.POSITIVE_INFINITY : laneWidth(lane, rates),
+      width: (latest) => (lane === undefined ? Number.POSITIVE_INFINITY : laneWidth(lane, rates, latest)),
     });
     const retry = (): number => {
       const count = frontier.addRetries(options.retries ?? CRAWL_DEFAULTS.retries);

@@ -4,11 +4,18 @@ import type { Claim } from './store/results.js';
 /** Outcomes are committed this often, which bounds the work that a crash can cost. */
 const COMMIT_INTERVAL = 200;
 
-/** Claims that may be under way together, up to `width` of them. */
 export interface Feed {
   claims: Iterator<Claim, undefined>;
-  width: number;
+  /** How many of them may be under way together, going by the latest outcome. */
+  width(latest?: Outcome): number;
 }
+
+interface Running extends Feed {
+  active: number;
+  latest?: Outcome;
+}
+
+const hasRoom = (feed: Running): boolean => feed.active < feed.width(feed.latest);
 
 /**
  * Keeps the visitor busy until the feeds are empty, and commits outcomes in batches. When it is stopped, or a visit
@@ -21,8 +28,8 @@ export function drain(
   signal?: AbortSignal,
 ): Promise<void> {
   return new Promise((resolve, reject) => {
-    /** The feeds that have room, in the order of their turns. */
-    const ready = new Set(feeds.map((feed) => ({ ...feed })));
+    /** The feeds that may have room, in the order of their turns. */
+    const ready = new Set<Running>(feeds.map((feed) => ({ ...feed, active: 0 })));
     const waits = new Set<NodeJS.Timeout>();
     const outcomes: [Claim, Outcome][] = [];
     let isRefillDue = false;
@@ -49,11 +56,12 @@ export function drain(
     const fail = (error: unknown): void => end({ error });
     const abort = (): void => fail(signal?.reason);
 
-    const visit = (feed: Feed, claim: Claim): void => {
+    const visit = (feed: Running, claim: Claim): void => {
       visitor.visit(claim).then((outcome) => {
         outcomes.push([claim, outcome]);
         active--;
-        feed.width++;
+        feed.active--;
+        feed.latest = outcome;
         ready.add(feed);
         // Once for all that came back in this turn of the event loop: a burst of sends wakes the resolver only once.
         if (!isRefillDue) setImmediate(fill);
@@ -66,10 +74,10 @@ export function drain(
         // A Set's iterator also reaches what is added meanwhile, so the feeds take turns.
         for (const feed of ready) {
           if (isOver || active >= visitor.capacity) return;
-          const claim = feed.claims.next().value;
           ready.delete(feed);
+          const claim = hasRoom(feed) && feed.claims.next().value;
           if (!claim) continue;
-          if (--feed.width > 0) ready.add(feed);
+          ready.add(feed);
           start(feed, claim);
         }
         if (active === 0) end();
@@ -77,8 +85,9 @@ export function drain(
         fail(error);
       }
     };
-    const start = (feed: Feed, claim: Claim): void => {
+    const start = (feed: Running, claim: Claim): void => {
       active++;
+      feed.active++;
       const wait = claim.notBefore ? claim.notBefore - Date.now() : 0;
       if (wait <= 0) {
         visit(feed, claim);

@@ -1,16 +1,19 @@
 import { NETWORK_DEFAULTS } from '../../net/options.js';
+import type { Outcome } from '../model.js';
 import type { VisitOptions } from '../options.js';
 
-type Rates = Pick<VisitOptions, 'rate' | 'ipRate' | 'concurrency'>;
+type Rates = Pick<VisitOptions, 'rate' | 'ipRate' | 'timeout' | 'concurrency'>;
 
 /** A lane is the way to one host or address, and is named after it. */
 export const hostLane = (host: string): string => `host ${host}`;
 export const addressLane = (address: string): string => `address ${address}`;
 
-/** How many visits keep a lane busy at its rate. More would only wait. */
-export function laneWidth(lane: string, { rate, ipRate = NETWORK_DEFAULTS.ipRate }: Rates): number {
+/** How many visits keep a lane busy at its rate. More would only wait, unless the server leaves each hanging. */
+export function laneWidth(lane: string, rates: Rates, latest?: Outcome): number {
+  const { rate, ipRate = NETWORK_DEFAULTS.ipRate, timeout = NETWORK_DEFAULTS.timeout } = rates;
+  const seconds = latest && 'verdict' in latest && latest.reason === 'timeout' ? Math.max(1, timeout) : 1;
   const perSecond = lane.startsWith('host') ? rate : ipRate;
-  return perSecond === 0 ? Number.POSITIVE_INFINITY : Math.max(2, Math.ceil(perSecond));
+  return perSecond === 0 ? Number.POSITIVE_INFINITY : Math.max(2, Math.ceil(perSecond * seconds));
 }
 
 /** Counts the visits in each lane, so that those waiting for one busy server cannot take up every place. */

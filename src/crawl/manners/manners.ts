@@ -39,6 +39,8 @@ function refusal(code: FailureCode, why: string): HttpOutcome {
   return { failure: { code, message: `not asked: ${why}` } };
 }
 
+const GAVE_WAY = refusal('network-error', 'the visit was put off');
+
 /** How one visit behaves towards the servers that it meets. */
 export class Manners implements AuditHooks, Politeness {
   readonly politeness: Politeness = this;
@@ -62,6 +64,8 @@ export class Manners implements AuditHooks, Politeness {
   async intercept(request: HttpRequest, send: Send): Promise<HttpOutcome> {
     if (request.method !== 'GET' && !this.shared.mayPost) return refusal('offline', 'a crawl sends only GET');
     const url = new URL(request.url);
+    // Before the wait for a robots.txt that another visit is fetching, which may be a long one.
+    if (!this.enter(hostLane(hostOf(url)))) return GAVE_WAY;
     const politely: Send = (next) => this.inTurn(next, send);
     const isPrivileged = this.privileged !== undefined && isAtOrUnder(hostOf(url), this.privileged);
     const rules = await remember(this.rules, url.origin, () =>
@@ -85,8 +89,8 @@ export class Manners implements AuditHooks, Politeness {
   private async withBackoff(host: string, request: HttpRequest, send: Send): Promise<HttpOutcome> {
     if (this.shared.optOuts.covers(host)) return refusal('opted-out', `${host} has opted out of this crawl`);
     for (let resends = 0; ; resends++) {
+      if (!this.enter(hostLane(host))) return GAVE_WAY;
       try {
-        this.enter(hostLane(host));
         await this.sitOut(host);
       } catch (error) {
         return { failure: (error instanceof NetworkFailure ? error : stoppedFailure()).failure };
@@ -116,17 +120,19 @@ export class Manners implements AuditHooks, Politeness {
     return left > 0;
   }
 
-  private enter(lane: string): void {
+  /** False when the visit has given way, now or earlier. */
+  private enter(lane: string): boolean {
     const { lanes } = this.shared;
     const isNew = !this.entered.has(lane);
     if (isNew && this.mayDefer && lanes.isCrowded(lane)) this.crowdedLane ??= lane;
-    if (this.crowdedLane || this.hasEnded) throw stoppedFailure();
+    if (this.crowdedLane || this.hasEnded) return false;
     if (isNew) lanes.enter(lane);
     this.entered.add(lane);
+    return true;
   }
 
   async beforeConnecting(address: string): Promise<void> {
-    this.enter(addressLane(address));
+    if (!this.enter(addressLane(address))) throw stoppedFailure();
     await this.shared.pace.beforeConnecting(address);
   }
 
