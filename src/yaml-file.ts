@@ -1,10 +1,12 @@
-import { isMap, isNode, LineCounter, parseDocument } from 'yaml';
+import { type Alias, type Document, isMap, isNode, LineCounter, parseDocument, visit } from 'yaml';
 import { schemaProblems } from './engine/schema-problems.js';
 import { validatorFor } from './engine/validators.js';
 import { messageOf, UsageError } from './errors.js';
 import { readText } from './files.js';
 import type { Position } from './observe/problems.js';
 import { stepsOf } from './values.js';
+
+export const SECOND_DOCUMENT = 'a second document starts here; keep one in each file';
 
 export type Path = (string | number)[];
 
@@ -15,9 +17,37 @@ export interface Yaml {
   locate(path: Path): Position;
 }
 
-export function parseYaml(text: string): Yaml {
+/** An alias inside the value that it names. Nothing that reads such a value would end. */
+function selfReference(document: Document): Alias | undefined {
+  const anchored = new Map<string, unknown>();
+  let found: Alias | undefined;
+  visit(document, {
+    Value(_, node) {
+      if (node.anchor) anchored.set(node.anchor, node);
+    },
+    Alias(_, alias, ancestors) {
+      if (ancestors.some((ancestor) => ancestor === anchored.get(alias.source))) found ??= alias;
+    },
+  });
+  return found;
+}
+
+/** The parser reports what these slips lead to, on their line or the one before. */
+function causeNear(text: string, offset: number): string | undefined {
+  const lines = text
+    .slice(text.lastIndexOf('\n', offset) + 1)
+    .split('\n', 2)
+    .join('\n');
+  if (/^ *\t/m.test(lines)) return 'a tab is used to indent, where YAML takes spaces';
+  if (/(?:^ *|[:-])\u00a0/m.test(lines)) return 'a non-breaking space stands where a plain one belongs';
+  return lines.startsWith('```') ? 'a Markdown code fence was pasted with it' : undefined;
+}
+
+export function parseYaml(written: string): Yaml {
+  // YAML takes a lone CR as a line break, but the parser does not.
+  const text = written.replace(/\r(?!\n)/g, '\n');
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: 'silent' });
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: 'error' });
   const positionAt = (offset: number): Position => {
     const { line, col } = lineCounter.linePos(offset);
     return { line: Math.max(line, 1), column: Math.max(col, 1) };
@@ -29,12 +59,24 @@ export function parseYaml(text: string): Yaml {
     if (isNode(node) && node.range) return positionAt(node.range[0]);
     return path.length > 0 ? locate(path.slice(0, -1)) : positionAt(0);
   };
-  const [error] = document.errors;
-  if (error) return { value: undefined, locate, error: { message: error.message, position: positionAt(error.pos[0]) } };
+  // A final `---` opens a document with nothing in it.
+  const error = document.errors.find(
+    ({ code, pos }) => code !== 'MULTIPLE_DOCS' || /^(?!---\s*$)[ \t]*[^\s#]/m.test(text.slice(pos[0])),
+  );
+  const refusal = (message: string, offset = 0): Yaml => ({
+    value: undefined,
+    locate,
+    error: { message, position: positionAt(offset) },
+  });
+  if (error?.code === 'MULTIPLE_DOCS') return refusal(SECOND_DOCUMENT, error.pos[0]);
+  if (error) return refusal(causeNear(text, error.pos[0]) ?? error.message, error.pos[0]);
   try {
-    return { value: document.toJS(), locate };
+    const loop = selfReference(document);
+    return loop
+      ? refusal('a value holds itself, through an alias', loop.range?.[0])
+      : { value: document.toJS(), locate };
   } catch (cause) {
-    return { value: undefined, locate, error: { message: messageOf(cause), position: positionAt(0) } };
+    return refusal(messageOf(cause));
   }
 }
 

@@ -3,7 +3,7 @@ import { UsageError } from '../../errors.js';
 import { fault } from '../../observe/problems.js';
 import type { Run } from '../../report/report.js';
 import { member, stepsOf, textAt } from '../../values.js';
-import { parseYaml } from '../../yaml-file.js';
+import { parseYaml, SECOND_DOCUMENT } from '../../yaml-file.js';
 import { subjectAt } from '../common/documents.js';
 import type { Given } from '../protocol.js';
 
@@ -32,6 +32,8 @@ export function looksLikeManifest(value: unknown): boolean {
 
 export function givenManifest(label: string, text: string): Given {
   const { value, error, locate } = parseYaml(text);
+  // That is sound YAML, so it is no finding.
+  if (error?.message === SECOND_DOCUMENT) throw new UsageError(`${label}:${error.position.line}: ${error.message}`);
   const syntax = error ? fault('invalid-yaml', `not YAML: ${error.message}`, { position: error.position }) : null;
   const file = { label, value: { stages: { syntax } } };
   if (error) return { kind: 'manifest', file };

@@ -10,7 +10,7 @@ test.each([
   ['UTF-16', Buffer.from('\ufeff---\nname: a\n---\n', 'utf16le'), 'not-utf8'],
   ['a field written twice', fenced('name: a\nname: b'), 'invalid-yaml'],
   ['a list', fenced('- name'), 'not-a-mapping'],
-  ['a value that holds itself', fenced('name: &self [*self]'), 'not-a-mapping'],
+  ['a value that holds itself', fenced('name: &self [*self]'), 'invalid-yaml'],
   ['very deep nesting', fenced(`name: ${'['.repeat(8000)}${']'.repeat(8000)}`), 'invalid-yaml'],
   ['very long front matter', fenced(`name: ${'a'.repeat(20_000)}`), 'limit-exceeded'],
 ])('%s is named', async (_, body, reason) => {

@@ -24,15 +24,6 @@ function whyNoFrontMatter(lines: string[]): Problem {
   return fault('no-front-matter', `the file does not open with YAML front matter: ${cause}`, START);
 }
 
-/** An alias can make a value hold itself, and nothing that reads the value afterwards would end. */
-function isPlainTree(value: unknown): boolean {
-  try {
-    return !nestsDeeperThan(JSON.stringify(value), LIMITS.jsonDepth);
-  } catch {
-    return false;
-  }
-}
-
 async function readFrontMatter(lines: string[]): Promise<Pick<SkillMd, 'frontMatter' | 'problem'>> {
   if (!FENCE.test(lines[0] ?? '')) return { problem: whyNoFrontMatter(lines) };
   const end = lines.findIndex((line, index) => index > 0 && FENCE.test(line));
@@ -48,7 +39,7 @@ async function readFrontMatter(lines: string[]): Promise<Pick<SkillMd, 'frontMat
     const position = inFile(error.position);
     return { problem: fault('invalid-yaml', `the front matter is not YAML: ${error.message}${hint}`, { position }) };
   }
-  if (!isObject(value) || !isPlainTree(value)) {
+  if (!isObject(value) || nestsDeeperThan(JSON.stringify(value), LIMITS.jsonDepth)) {
     return { problem: fault('not-a-mapping', 'the front matter is not a plain mapping of fields to values', START) };
   }
   return { frontMatter: { value, locate: (pointer) => inFile(locate(stepsOf(pointer))) } };
