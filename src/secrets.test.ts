@@ -45,3 +45,19 @@ test('a member "d" is a secret only in a JWK', () => {
     leaksIn({ keys: [{ kty: 'OKP', d: filler(43) }], icon: { d: filler(43) } }).map(({ pointer }) => pointer),
   ).toEqual(['/keys/0/d']);
 });
+
+test.each(SECRETS)('%s is masked at the start of a line, where JSON writes a letter before it', (_, secret) => {
+  expect(quote(`key:\n${secret}`).toLowerCase()).not.toContain('a1b2c3');
+});
+
+test('a secret is masked though an earlier one, once masked, pulls it into view', () => {
+  const key = `-----BEGIN PRIVATE KEY-----\n${filler(64)}`;
+  for (let length = 7900; length < 8300; length += 7) {
+    expect(quote(`${key}${'A'.repeat(length)}; ghp_${filler(36)}`)).not.toContain('a1B2');
+  }
+});
+
+test('a finding does not repeat a very long name', () => {
+  const [{ pointer }] = leaksIn({ a: { ['k'.repeat(5000)]: [SECRETS[4][1]] } });
+  expect(pointer).toBe('/a/…');
+});

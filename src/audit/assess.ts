@@ -3,17 +3,18 @@ import { presentable, resultOf } from '../engine/judge.js';
 import { selectChecks } from '../engine/selection.js';
 import { combinedVerdict, verdictOf } from '../engine/verdict.js';
 import type { Io } from '../evidence/evidence.js';
-import { Observer } from '../observe/observer.js';
 import { LEAK } from '../protocols/common/leaks.js';
 import { COMPANIONS } from '../protocols/companions.js';
 import { PROTOCOLS } from '../protocols/index.js';
 import { nearMisses } from '../protocols/near-misses.js';
 import type { Given } from '../protocols/protocol.js';
-import type { Assessment, Profile, Run } from '../report/report.js';
+import type { Assessment, Profile, Run, State } from '../report/report.js';
 import type { Target } from '../target.js';
 import { distinct } from '../values.js';
 import { OfflineObserver } from './offline.js';
 import { type Examined, examineCompanion, examineProfile, stateOf, withLastFacts } from './profile.js';
+import { SecretWatch } from './secret-watch.js';
+import { suiteFor } from './suite.js';
 
 /** A copy of plain data in which publishers' text is fit to show, and no member is undefined. */
 function fitToShow<T>(value: T): T {
@@ -31,13 +32,13 @@ function hideUnselected(results: Result[], checks: Check[], { only, skip }: Run,
   );
 }
 
-function profileOf(examined: Examined, results: Result[], run: Run, hints: string[]): Profile {
+function profileOf(examined: Examined, results: Result[], state: State, hints: string[]): Profile {
   const { protocol, absence, collected } = examined;
   return {
     id: protocol.id,
     title: protocol.title,
     verdict: absence ? 'absent' : verdictOf(results.filter(({ profile }) => profile === protocol.id)),
-    state: absence ? undefined : stateOf(examined, run.customChecks.added),
+    state: absence ? undefined : state,
     domain: collected?.domain || undefined,
     anchored: collected?.anchored,
     dnssec: collected?.dnssec,
@@ -52,9 +53,11 @@ function profileOf(examined: Examined, results: Result[], run: Run, hints: strin
 
 /** The one way from a target to a verdict. It sees the world only through `io`, which is live or a recording. */
 export async function assess(target: Target, io: Io, run: Run, suite: Suite, given?: Given): Promise<Assessment> {
-  const observer = given ? new OfflineObserver(io) : new Observer(io, run.trustAnchors);
+  const secretPlaces = new Set<string>();
+  const observer = given ? new OfflineObserver(io) : new SecretWatch(io, run.trustAnchors, secretPlaces);
   const context = { target, observer, run, given, now: Date.parse(run.at ?? run.observedAt) };
-  const checksOf = ({ id }: { id: string }): Check[] => suite.checks.filter(({ profile }) => profile === id);
+  const checksOf = ({ id }: { id: string }, { checks } = suite): Check[] =>
+    checks.filter(({ profile }) => profile === id);
   const protocols = PROTOCOLS.filter(({ id }) => run.profiles.includes(id));
   const examined = await Promise.all(
     protocols.map((protocol) => examineProfile(protocol, protocols, checksOf(protocol), context)),
@@ -76,16 +79,24 @@ export async function assess(target: Target, io: Io, run: Run, suite: Suite, giv
 
   const judged = [...examined.flatMap(({ results }) => results), ...companionRows.flat()];
   const results = hideUnselected(judged, suite.checks, run, target.name);
-  const profiles = examined.map((profile, index) => profileOf(profile, results, run, hints[index] ?? []));
+  const isReported = judged.some(({ findings }) => findings.some(({ reason }) => reason === LEAK));
+  const unreported = isReported
+    ? []
+    : [...secretPlaces].sort().map((place) => `${place} holds what looks like a secret`);
+  const noted = examined.find(({ absence }) => !absence) ?? examined[0];
+  const builtIn = run.customChecks.replaced.length > 0 ? await suiteFor() : suite;
+  const profiles = examined.map((profile, index) => {
+    const state = stateOf(profile, checksOf(profile.protocol, builtIn), context);
+    return profileOf(profile, results, state, [...(hints[index] ?? []), ...(profile === noted ? unreported : [])]);
+  });
   const agents = examined.flatMap(({ protocol, collected }) =>
     (collected?.agents ?? []).map((agent) => ({ profile: protocol.id, ...agent })),
   );
-  const leaks = judged.some(({ findings }) => findings.some(({ reason }) => reason === LEAK));
   return {
     verdict: combinedVerdict(profiles.map(({ verdict }) => verdict)),
     profiles: fitToShow(profiles),
     agents: fitToShow(agents),
     results: JSON.parse(JSON.stringify(results)),
-    ...(leaks && { containsSecrets: true }),
+    ...((isReported || secretPlaces.size > 0) && { containsSecrets: true }),
   };
 }

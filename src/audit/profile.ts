@@ -54,10 +54,8 @@ export async function withLastFacts(examined: Examined, checks: Check[], context
   const { protocol, collected } = examined;
   if (!collected?.last) return examined;
   try {
-    return {
-      ...examined,
-      results: judgeFacts(checks, protocol, { ...collected.facts, ...(await collected.last()) }, context),
-    };
+    const facts = { ...collected.facts, ...(await collected.last()) };
+    return { protocol, collected: { ...collected, facts }, results: judgeFacts(checks, protocol, facts, context) };
   } catch (error) {
     return { ...examined, results: errorRows(checks, protocol.presenceCheck, context.target.name, error) };
   }
@@ -76,9 +74,12 @@ export async function examineCompanion(
   }
 }
 
-/** The state follows the protocol's own rules alone: no selection, and no auditor's extra check, changes it. */
-export function stateOf({ results, collected }: Examined, addedChecks: string[]): State {
-  const verdict = verdictOf(results.filter(({ check }) => !addedChecks.includes(check)));
+/** The state follows the protocol's own rules alone: no selection, and no auditor's check, changes it. */
+export function stateOf({ protocol, results, collected }: Examined, builtIn: Check[], context: Collecting): State {
+  const { added, replaced } = context.run.customChecks;
+  const own = results.filter(({ check }) => !added.includes(check));
+  const isAltered = own.some(({ check, outcome }) => replaced.includes(check) && outcome !== 'error');
+  const verdict = verdictOf(isAltered && collected ? judgeFacts(builtIn, protocol, collected.facts, context) : own);
   if (verdict === 'fail') return 'failed';
   if (verdict !== 'pass') return 'pending';
   return collected?.anchored ? 'verified' : 'unverified';

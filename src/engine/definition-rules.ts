@@ -70,6 +70,12 @@ export function requireSound(check: CheckDefinition, vocabulary: Vocabulary, com
   if (!spec) refuse(['each'], unknown('collection', check.each, Object.keys(vocabulary.collections)));
   const stray = Object.keys(check.where ?? {}).find((field) => !spec.fields.includes(field));
   if (stray) refuse(['where', stray], unknown('field', stray, spec.fields));
+  if (vocabulary.advisory && check.level === 'must') {
+    refuse(
+      ['level'],
+      `checks of ${vocabulary.id} count towards no verdict; use "should", and run with --fail-on should`,
+    );
+  }
   if (!check.schema === !check.predicate) refuse([], 'a check has either a "schema" or a "predicate"');
   if (check.schema && check.options) refuse(['options'], '"options" goes with a predicate');
   if (check.schema) requireSoundSchema(check.schema, spec, compile, refuse);

@@ -20,7 +20,7 @@ export interface Collection<T = unknown> {
   /** Why some subjects may be missing. A violation among the rest still fails, but a clean sample does not pass. */
   gap?: Problem;
   /** What to say when a check requires a subject and there is none. */
-  whenEmpty?: Pick<Problem, 'reason' | 'message'>;
+  whenEmpty?: Pick<Problem, 'reason' | 'message' | 'position'>;
 }
 
 export type Facts = Record<string, Collection>;
@@ -62,6 +62,8 @@ export interface Predicate<Value = never, Options = never> {
 /** What a profile's suite may name. */
 export interface Vocabulary {
   id: string;
+  /** Its rows count towards no verdict, so none may be a `must`. */
+  advisory?: true;
   collections: Record<string, CollectionSpec>;
   predicates: Record<string, Predicate>;
 }

@@ -12,6 +12,12 @@ export function isDid(text: string): boolean {
   return /^did:[a-z0-9]+:[\w.:%-]+$/.test(text) && !text.endsWith(':') && !/%(?![0-9a-f]{2})/i.test(text);
 }
 
+/** The URL parser alone would repair `https:/host`, and read `host.example:8443` as a scheme and a path. */
+function isUri(text: string): boolean {
+  if (/^https?:/i.test(text)) return !!parseWebUrl(text);
+  return !/\s|^(?:localhost|[\w-]+\.[\w.-]+):\d+(?:[/?#]|$)/i.test(text) && !!parseUrl(text);
+}
+
 /** ISO 8601 as publishers use it: a calendar date, with or without a time and an offset. */
 export function parseIsoTime(text: unknown): number | undefined {
   const match =
@@ -28,7 +34,7 @@ export function parseIsoTime(text: unknown): number | undefined {
 export const FORMATS: Record<string, { expected: string; validate(text: string): boolean }> = {
   'https-url': { expected: 'an absolute https:// URL', validate: (text) => !!parseHttpsUrl(text) },
   'web-url': { expected: 'an absolute http:// or https:// URL', validate: (text) => !!parseWebUrl(text) },
-  uri: { expected: 'an absolute URI', validate: (text) => !/\s/.test(text) && !!parseUrl(text) },
+  uri: { expected: 'an absolute URI', validate: isUri },
   did: { expected: 'a DID, such as did:web:example.com', validate: isDid },
   semver: { expected: 'a semantic version, such as 1.2.0', validate: (text) => text.length < 256 && SEMVER.test(text) },
   'date-time': {

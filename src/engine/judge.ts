@@ -1,7 +1,7 @@
 import { messageOf } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import { fault, type Problem } from '../observe/problems.js';
-import { maskSecrets } from '../secrets.js';
+import { maskedStart } from '../secrets.js';
 import { member } from '../values.js';
 import type { Check, Finding, Outcome, Result } from './check.js';
 import {
@@ -39,8 +39,7 @@ const LONGEST_TEXT = 1000;
 
 /** Publishers' text is masked, bounded, and made well-formed so that the report can be canonicalised. */
 export function presentable(text: string): string {
-  const masked = maskSecrets(text);
-  return (masked.length > LONGEST_TEXT ? `${masked.slice(0, LONGEST_TEXT)}…` : masked).toWellFormed();
+  return maskedStart(text, LONGEST_TEXT).toWellFormed();
 }
 
 function evidenceOf(subject: Located['subject'] | undefined): string[] | undefined {
@@ -113,8 +112,11 @@ function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, { ta
   const examined = passedOn.size + faulty.size;
   if (gap && unmet.length === 0) located.push({ problem: gap, subject: { label: target } });
   if (examined === 0 && !gap && unmet.length === 0 && check.ifNone === 'fail') {
-    const { reason, message } = whenEmpty ?? { reason: 'none-found', message: `there is nothing in "${check.each}"` };
-    located.push({ problem: fault(check.reason ?? reason, message), subject: { label: target } });
+    const { reason, message, position } = whenEmpty ?? {
+      reason: 'none-found',
+      message: `there is nothing in "${check.each}"`,
+    };
+    located.push({ problem: fault(check.reason ?? reason, message, { position }), subject: { label: target } });
   }
 
   const conclude = (outcome: Outcome, details?: Partial<Result>): Judgement => ({
@@ -170,7 +172,7 @@ export function judgeUnseen(
   outcome: 'inconclusive' | 'error',
   finding: Finding,
 ): Result[] {
-  const findings = [{ ...finding, message: presentable(finding.message) }];
+  const findings = [{ ...finding, subject: presentable(finding.subject), message: presentable(finding.message) }];
   return checks.map((check) =>
     check.id === carrier
       ? resultOf(check, outcome, { findings })

@@ -4,7 +4,7 @@ import { UsageError } from '../errors.js';
 import { fileError, readText } from '../files.js';
 import { parseHttpsUrl } from '../names.js';
 import { packagePath } from '../package.js';
-import { member, sha256 } from '../values.js';
+import { distinct, member, sha256 } from '../values.js';
 import { readYamlFile } from '../yaml-file.js';
 import type { Check, CheckDefinition, Citation, Suite } from './check.js';
 import { type Refuse, requireSound } from './definition-rules.js';
@@ -136,10 +136,17 @@ function inDependencyOrder(entries: Map<string, Entry>): Check[] {
 /** The built-in checks, then each directory's. A check with a built-in id replaces that one. */
 export function loadSuite(vocabularies: Vocabulary[], directories: string[] = []): Suite {
   const builtIn = readDirectory(BUILT_IN, vocabularies);
+  const optIns = distinct(builtIn.flatMap(({ check }) => check.optIn ?? []));
   const entries = new Map(builtIn.map((entry) => [entry.check.id, entry]));
   for (const { check, refuse } of directories.flatMap((directory) => readDirectory(directory, vocabularies))) {
     const earlier = entries.get(check.id)?.check;
     if (earlier?.custom) refuse(['id'], 'another check has this id');
+    if (check.optIn && !optIns.includes(check.optIn)) {
+      refuse(
+        ['optIn'],
+        `no flag turns "${check.optIn}" on, so the check would never run; there are: ${optIns.join(', ')}`,
+      );
+    }
     entries.set(check.id, { check: { ...check, custom: earlier ? 'replaced' : 'added' }, refuse });
   }
   return {

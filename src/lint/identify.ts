@@ -3,9 +3,11 @@ import { UsageError } from '../errors.js';
 import { decodeText } from '../files.js';
 import { normaliseDomain } from '../names.js';
 import { fetchedFile } from '../observe/fetch.js';
+import { fault, type Problem } from '../observe/problems.js';
 import { duadp } from '../protocols/duadp/index.js';
 import { givenManifest, looksLikeManifest } from '../protocols/duadp/manifest-file.js';
 import type { Given, Protocol } from '../protocols/protocol.js';
+import { quote } from '../secrets.js';
 import { readTxtFile } from './txt-file.js';
 
 export interface Identified {
@@ -13,6 +15,12 @@ export interface Identified {
   given: Given;
   /** The domain in a zone-file line's own name. */
   domain?: string;
+}
+
+function misplacement(owner: string | undefined, prefix: string, line = 1): Problem | undefined {
+  if (owner === undefined || `${owner.toLowerCase()}.`.startsWith(`${prefix}.`)) return undefined;
+  const message = `the record is named ${quote(owner)}, where no client looks; its name starts with ${prefix}`;
+  return fault('wrong-name', message, { position: { line, column: 1 } });
 }
 
 function asTxt(file: string, text: string, among: Protocol[]): Identified[] {
@@ -29,7 +37,12 @@ function asTxt(file: string, text: string, among: Protocol[]): Identified[] {
         .filter((record) => record.owner === owner)
         .map(({ strings, line }) => ({ label: file, strings, line }));
       const domain = owner?.toLowerCase().startsWith(prefix) ? normaliseDomain(owner.slice(prefix.length)) : undefined;
-      return { protocol, given: { kind: 'txt' as const, records }, domain: domain?.includes('.') ? domain : undefined };
+      const misplaced = misplacement(owner, protocol.record.prefix, records[0]?.line);
+      return {
+        protocol,
+        given: { kind: 'txt' as const, records, misplaced },
+        domain: domain?.includes('.') ? domain : undefined,
+      };
     });
   });
 }
@@ -43,7 +56,8 @@ export function identify(file: string, bytes: Buffer, among: Protocol[]): Identi
   const named = among.find(({ wellKnown }) => name === basename(wellKnown));
   if (named) return asDocument(named);
 
-  const value = fetchedFile(file, bytes).document?.value;
+  const { document, problem } = fetchedFile(file, bytes);
+  const value = document?.value;
   const isYaml = /\.ya?ml$/.test(name) || /^apiVersion:/m.test(bytes.toString());
   if (among.includes(duadp) && (isYaml || looksLikeManifest(value))) {
     return [{ protocol: duadp, given: givenManifest(file, decodeText(file, bytes)) }];
@@ -53,6 +67,8 @@ export function identify(file: string, bytes: Buffer, among: Protocol[]): Identi
       among.find(({ recognises }) => recognises(value)) ??
       among.find(({ wellKnown }) => among.length === 1 || name.includes(basename(wellKnown, '.json')));
     if (protocol) return asDocument(protocol);
+    if (problem)
+      throw new UsageError(`${file}${problem.position ? `:${problem.position.line}` : ''}: ${problem.message}`);
   } else {
     const found = asTxt(file, decodeText(file, bytes), among);
     if (found.length > 0) return found;

@@ -95,6 +95,7 @@ test.each([
   ['notes.txt', 'hello', 'cannot tell what notes.txt is'],
   ['empty.txt', '', 'cannot tell what empty.txt is'],
   ['other.json', '{}', 'give --profile'],
+  ['staging.json', '{\n"a": 1,}', 'staging.json:2: not JSON: a comma follows'],
   ['t.txt', '"v=ar1 type=agent', 't.txt:1: a quote is not closed'],
   ['agent.yaml', 'spec: {}', 'has no spec.discovery.duadp'],
   ['t.txt', Buffer.from('\ufeffv=ar1 skill=x', 'utf16le'), 'not UTF-8'],
@@ -118,4 +119,30 @@ test('the command takes files, a value and standard input, and exits by the wors
     stdout: '',
     stderr: `assay: cannot read ${file}x: no such file\n`,
   });
+});
+
+test.each([
+  ['agentroot.rail.test.', `"v=ar1 ${POINTER}"`, ['agentroot.txt.present 1:1']],
+  ['@', `"v=ar1 ${POINTER}"`, ['agentroot.txt.present 1:1']],
+  ['_ossa-agent', '"v=ossa1"', ['duadp.txt.version 1:1']],
+  ['_AgentRoot.api', `"v=ar1 ${POINTER}"`, []],
+  ['$ORIGIN _agentroot.rail.test.\n@', `"v=ar1 ${POINTER}"`, []],
+])('the name %j of a zone-file line is checked', async (owner, value, expected) => {
+  expect(places(await one('rail.zone', `${owner} IN TXT ${value}`))).toEqual(expected);
+});
+
+test('a string that no name server would load is refused', async () => {
+  const line = `_agentroot TXT "v=ar1 type=skill index=https://rail.test/${'a'.repeat(255)}"`;
+  await expect(one('rail.zone', line)).rejects.toThrow('rail.zone:1: a string holds 255 bytes at most');
+});
+
+test('a manifest that holds itself is told so', async () => {
+  const report = await one('a.yaml', 'spec: { discovery: { duadp: { enabled: true, protocols: &p [*p] } } }');
+  expect(places(report)).toEqual(['duadp.manifest.parses 1:61']);
+});
+
+test('a second YAML document is never dropped in silence, unless it is empty', async () => {
+  const sound = '---\nspec: { discovery: { duadp: { enabled: true } } }\n---\n';
+  expect((await one('a.yaml', `${sound}# end\n`)).verdict).toBe('pass');
+  await expect(one('a.yaml', `${sound}spec: { discovery: { duadp: 1 } }`)).rejects.toThrow('a.yaml:3: a second');
 });

@@ -4,10 +4,11 @@ import { bytesOfWord } from '../zone-text.js';
 export interface WrittenRecord {
   strings: string[];
   line: number;
-  /** The name at the start of a zone-file line. */
+  /** The name at the start of a zone-file line, completed by `$ORIGIN`. */
   owner?: string;
 }
 
+const STRING_BYTES = 255;
 const WORD = /"(?:[^"\\]|\\.)*"|;.*|(?:[^\s"();\\]|\\.)+|[()"]/g;
 const ZONE_LINE = /^(\S*)\s+(?:(?:\d+[smhdw]?|IN)\s+){0,2}(TXT|SRV|A|AAAA|CNAME|NS|MX|SOA|CAA|TLSA|DS)\s+(.*)$/i;
 
@@ -25,14 +26,21 @@ function wordsFrom(first: string, following: string[]): { words: string[]; extra
   return { words: words.filter((word) => word !== '(' && word !== ')'), extraLines };
 }
 
+function nameUnder(origin: string | undefined, name: string | undefined): string | undefined {
+  if (origin === undefined || name === undefined || name.endsWith('.')) return name;
+  return name === '@' ? origin : `${name}.${origin.replace(/^\./, '')}`;
+}
+
 /** TXT values as people keep them: bare as in a DNS console, quoted as `dig` prints them, or as lines of a zone file. */
 export function readTxtFile(file: string, text: string): WrittenRecord[] {
   const lines = text.split(/\r\n?|\n/);
   const records: WrittenRecord[] = [];
   let owner: string | undefined;
+  let origin: string | undefined;
   for (let index = 0; index < lines.length; index++) {
     const whole = lines[index] as string;
     const line = index + 1;
+    origin = /^\$ORIGIN\s+([^\s;]+)/i.exec(whole)?.[1] ?? origin;
     if (/^\s*(?:[;#$]|$)/.test(whole)) continue;
     const [, name, type = 'TXT', data = whole.trim()] =
       (whole.split(/\s/)[0]?.includes('=') ? null : ZONE_LINE.exec(whole)) ?? [];
@@ -43,9 +51,14 @@ export function readTxtFile(file: string, text: string): WrittenRecord[] {
     try {
       const { words, extraLines } = wordsFrom(data, data.includes('(') ? lines.slice(line) : []);
       index += extraLines;
-      owner = name === '' ? owner : name;
-      if (type.toUpperCase() === 'TXT')
-        records.push({ strings: words.map((word) => String(bytesOfWord(word))), line, owner });
+      owner = name === '' ? owner : nameUnder(origin, name);
+      if (type.toUpperCase() !== 'TXT') continue;
+      const strings = words.map(bytesOfWord);
+      // A DNS console splits a long value by itself, but a name server refuses the zone.
+      if (name !== undefined && strings.some(({ length }) => length > STRING_BYTES)) {
+        throw new Error(`a string holds ${STRING_BYTES} bytes at most; split this one into several, each in quotes`);
+      }
+      records.push({ strings: strings.map(String), line, owner });
     } catch (error) {
       throw new UsageError(`${file}:${line}: ${messageOf(error)}`);
     }

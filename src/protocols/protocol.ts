@@ -10,7 +10,7 @@ import type { Target } from '../target.js';
 /** What `lint` hands to a collector in place of the network. Every exchange then fails as `offline`. */
 export type Given =
   | { kind: 'document'; fetched: Fetched }
-  | { kind: 'txt'; records: { label: string; strings: string[]; line: number }[] }
+  | { kind: 'txt'; records: { label: string; strings: string[]; line: number }[]; misplaced?: Problem }
   | { kind: 'manifest'; file: Subject<Staged>; discovery?: Subject };
 
 export interface Collecting {
@@ -30,6 +30,8 @@ export interface DeclaredEndpoint {
   url: string;
   /** The entry that declares it. */
   declaredBy: Subject;
+  /** For a card: the A2A endpoint that the entry gives beside it. */
+  service?: string;
   transport?: string;
   tools?: string[];
 }
@@ -81,6 +83,7 @@ export interface Protocol extends Vocabulary {
 
 /** Checks that run once over what all the present profiles declare. They have no verdict, so none is a `must`. */
 export interface Companion extends Vocabulary {
+  advisory: true;
   title: string;
   collect(context: Collecting, endpoints: DeclaredEndpoint[]): Promise<Facts>;
 }

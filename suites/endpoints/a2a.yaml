@@ -167,13 +167,13 @@
     the card.
 
 - id: endpoints.a2a.card-lists-endpoint
-  title: A card that is found at the origin lists the declared endpoint
+  title: A card that is found at the origin, or that the record names, lists the declared endpoint
   level: may
   basis: implied
   cite: agentroot#record-types
   optIn: endpoints
   needs: [endpoints.a2a.card-found]
-  each: originCards
+  each: cardEndpoints
   ifNone: not-applicable
   predicate: advertised
   note: Only paths are compared. It does not apply to a DUADP agent whose one endpoint also stands for MCP.

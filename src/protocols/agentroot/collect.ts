@@ -9,7 +9,7 @@ import { certificateExpiries, certificatesOf } from '../common/certificates.js';
 import { fetchDeclared } from '../common/declared.js';
 import { contentOf, derivedFrom, fetchSubject, itemsOf, redirectNotes } from '../common/documents.js';
 import { documentUrl } from '../presence.js';
-import type { Collected, Collecting } from '../protocol.js';
+import type { Collected, Collecting, Given } from '../protocol.js';
 import { type Announced, domainBehind, readAnnouncement, WELL_KNOWN, ZONE_FETCH } from './announcement.js';
 import { examineRecordBadges } from './badges.js';
 import { endpointsOf, entryOf } from './entries.js';
@@ -50,7 +50,8 @@ function inlineRecords({ records }: Announced): Subject[] {
   });
 }
 
-function recordSetOf({ answer, records, pointers }: Announced): Collection {
+function recordSetOf({ answer, records, pointers }: Announced, given?: Given): Collection {
+  if (given?.kind === 'txt' && given.misplaced) return { subjects: [], whenEmpty: given.misplaced };
   const [first] = records;
   const inline = records.filter(({ value }) => value.mode === 'inline' || value.mode === 'skill').length;
   const whenEmpty = {
@@ -119,7 +120,7 @@ export async function collect(context: Collecting): Promise<Collected> {
     facts: {
       anchors: anchorOf(target.url && url, behind),
       answers: { subjects: announced ? [announced.answer.subject] : [] },
-      recordSets: announced ? recordSetOf(announced) : { subjects: [], gap: URL_TARGET },
+      recordSets: announced ? recordSetOf(announced, given) : { subjects: [], gap: URL_TARGET },
       txt: { subjects: records, gap: dnsGap },
       pointers: { subjects: pointers, gap: dnsGap ?? needsDomain },
       inline: { subjects: inline, gap: dnsGap },

@@ -48,9 +48,11 @@ export function endpointsOf(declaredBy: Subject): DeclaredEndpoint[] {
     }
     case 'a2a':
       return at('a2a', 'endpoint');
-    case 'agent':
-      if (textAt(value, 'card')) return at('a2a-card', 'card');
-      return protocolsOf(value).includes('a2a') ? at('a2a', 'endpoint') : [];
+    case 'agent': {
+      const services = protocolsOf(value).includes('a2a') ? at('a2a', 'endpoint') : [];
+      const [card] = at('a2a-card', 'card');
+      return card ? [{ ...card, service: services[0]?.url }] : services;
+    }
     case 'skill':
       return [
         ...at('skills-index', 'index'),

@@ -15,7 +15,7 @@ export interface TxtFact extends Staged {
 const VERSION = 'v=ar1';
 const OTHER_VERSION = /^v=ar(?!1(?:\s|$))\d+(?:\s|$)/;
 const VERSION_LIKE = /(?<![\w-])v(?:ersion)?\s*[=:]\s*(?:ar[-_ ]?v?\d+(?:\.0)?|agentroot[-_ ]?v?\d*|ar\b)/i;
-const POINTER_LIKE = /^\W*(?:(?:manifest|zone)=|(?:url=)?https?:\/\/\S+\/agentroot\.json)/i;
+const POINTER_LIKE = /^\W*(?:(?:manifest|zone)=\S*\/|(?:url=)?https?:\/\/\S+\/agentroot\.json)/i;
 
 /** Whether a record is ours or was meant to be. Anything else at the name is ignored. */
 export function isMeantAsAgentRoot(text: string): boolean {

@@ -47,7 +47,10 @@ function stagesOf(fetched: Fetched): Staged['stages'] {
       const name = quote(stepsOf(pointer).at(-1));
       return fault('duplicate-key', `${name} is written twice, and parsers differ on which counts`, { pointer });
     });
-    stages.secrets = leaksIn(document.value);
+    const leaks = leaksIn(document.value);
+    // The parser drops the first of two members with one name, but it is published all the same.
+    const mayHide = leaks.length === 0 && document.duplicateKeys().length > 0;
+    stages.secrets = mayHide ? leaksIn(fetched.response?.body.toString()) : leaks;
   }
   const isLocalFile = fetched.evidence.length === 0 && fetched.response !== undefined;
   if (!isLocalFile) return stages;

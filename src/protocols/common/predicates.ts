@@ -48,16 +48,19 @@ const same: Predicate<unknown, { field: string; as: string }> = {
   },
 };
 
+type Wholes = Map<unknown[], { known: Set<unknown>; shown: string }>;
+
 const subset: Predicate<unknown, { field: string; of: string }> = {
   about: 'Every item of the field is in another. A subject that lacks either is not examined.',
   options: { field: 'field', of: 'field' },
-  test(value, options) {
+  test(value, options, { memory }) {
     const [items, whole] = [options.field, options.of].map((field) => fieldOf(value, field));
     if (!Array.isArray(items) || !Array.isArray(whole)) return NOT_APPLICABLE;
-    const known = new Set(whole);
+    // Thousands of subjects may share one long list.
+    const { known, shown } = remember(memory as Wholes, whole, () => ({ known: new Set(whole), shown: quote(whole) }));
     const strays = items.filter((item) => !known.has(item));
     if (strays.length === 0) return [];
-    const details = { found: quote(items), expected: `only items of ${quote(whole)}` };
+    const details = { found: quote(items), expected: `only items of ${shown}` };
     return [fault('not-a-subset', `${quote(strays)} of the ${options.field} are not among the ${options.of}`, details)];
   },
 };

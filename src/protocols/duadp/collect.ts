@@ -22,7 +22,8 @@ export async function collect(context: Collecting): Promise<Collected> {
   const { srv, document } = found;
   const txt = srv && (await validated(observer, await observer.lookUp(srv.lookup.question.name, 'TXT')));
   const texts = txt ? txtRecordsOf(txt, given) : [];
-  const records = texts.filter(({ text }) => isMeantAsOssa(text)).map(readTxt);
+  const misplaced = given?.kind === 'txt' ? given.misplaced : undefined;
+  const records = texts.filter(({ text }) => isMeantAsOssa(text)).map((record) => readTxt(record, misplaced));
   const ignored = texts.filter(({ text }) => !isMeantAsOssa(text));
 
   // In this order, so that other people's servers cannot use up the audit's budget before the publisher's own.
@@ -59,7 +60,7 @@ export async function collect(context: Collecting): Promise<Collected> {
       answers: { subjects: answers.map(({ subject }) => subject) },
       txt: { subjects: records, gap: txtGap, whenEmpty },
       hints: {
-        subjects: document ? records.map((record) => hintsOf(record, trust.entries)) : [],
+        subjects: document ? hintsOf(records, trust.entries) : [],
         gap: given && txt?.subject.unseen,
       },
       certificates,

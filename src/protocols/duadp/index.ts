@@ -43,7 +43,7 @@ export const duadp: Protocol = {
       fields: ['hints', 'capabilities'],
       stages: ['trust'],
     },
-    fetches: fetchesSpec('The fetch of the document, from the first SRV target that serves JSON.'),
+    fetches: fetchesSpec('The fetch of the document, from the first SRV target that serves one.'),
     certificates: CERTIFICATES,
     documents: {
       about: 'The document.',

@@ -61,8 +61,12 @@ interface Attempt {
 
 /** A client moves on from a target that fails. One that we could not see might have served the document. */
 function chosenOf(attempts: Attempt[]): Attempt | undefined {
-  const served = attempts.find(({ fetched }) => fetched.document);
-  return served ?? attempts.find(({ fetched }) => fetched.problem?.outcome === 'inconclusive') ?? attempts[0];
+  return (
+    attempts.find(({ fetched }) => looksLikeRegistry(fetched.document?.value)) ??
+    attempts.find(({ fetched }) => fetched.problem?.outcome === 'inconclusive') ??
+    attempts.find(({ fetched }) => fetched.document) ??
+    attempts[0]
+  );
 }
 
 function mirrorsOf(attempts: Attempt[], chosen?: Fetched): Collection<Staged & { url: string }> {
@@ -127,7 +131,8 @@ export async function findRegistry(context: Collecting): Promise<Registry> {
     : [];
 
   const attempts = await attemptsAt(targets, url, srv, context);
-  const chosen = chosenOf(attempts);
+  // A URL asks about one target, which must not pass on the strength of another.
+  const chosen = chosenOf(target.url ? attempts.filter(({ fetched }) => fetched.url === url) : attempts);
   const fetch = chosen && fetchSubject(chosen.fetched, chosen.target);
   const document = fetch && contentOf(fetch, chosen.fetched);
   const agents = itemsOf(document ? [document] : [], 'agents');

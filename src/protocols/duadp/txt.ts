@@ -24,7 +24,7 @@ export function isMeantAsOssa(text: string): boolean {
 }
 
 /** Each character-string is one field, and so is each word inside a string. */
-export function readTxt({ strings, text, ...place }: TxtRecord): Subject<TxtFact> {
+export function readTxt({ strings, text, ...place }: TxtRecord, misplaced?: Problem): Subject<TxtFact> {
   const words = strings.flatMap((string) => string.split(/(?<!,)\s+/)).filter((word) => word !== '');
   const pairs = words.map((word) => word.split(/=(.*)/s, 2));
   const fields = Object.fromEntries(pairs.toReversed().map(([key = '', value = '']) => [key.toLowerCase(), value]));
@@ -32,7 +32,8 @@ export function readTxt({ strings, text, ...place }: TxtRecord): Subject<TxtFact
     found: strings.map((string) => quote(string)).join(' '),
     expected: `"${VERSION}" "cap=…" "trust=…"`,
   };
-  const version = words[0] === VERSION ? null : fault('wrong-version', `the first field is not ${VERSION}`, details);
+  const version =
+    words[0] === VERSION ? (misplaced ?? null) : fault('wrong-version', `the first field is not ${VERSION}`, details);
   return { ...place, value: { fields, stages: { version, secrets: leaksIn(strings.join(' ')) } } };
 }
 
@@ -47,15 +48,14 @@ function trustProblem(written: string, proven: Tier[]): Problem | null {
   });
 }
 
-/** What a record promises, beside what the document bears out. */
-export function hintsOf(record: Subject<TxtFact>, entries: Entry[]): Subject<HintFact> {
-  const { cap, trust } = record.value.fields;
-  const hints = cap?.split(',').flatMap((hint) => hint.trim() || []);
+/** What each record promises, beside what the document bears out. */
+export function hintsOf(records: Subject<TxtFact>[], entries: Entry[]): Subject<HintFact>[] {
   const capabilities = distinct(entries.flatMap(({ agent }) => agent.capabilities));
-  const proven = entries.map(({ agent }) => agent.provenTier);
-  return derivedFrom(record, {
-    hints,
-    capabilities,
-    stages: { trust: trust === undefined ? undefined : trustProblem(trust, proven) },
+  const proven = distinct(entries.map(({ agent }) => agent.provenTier));
+  return records.map((record) => {
+    const { cap, trust } = record.value.fields;
+    const hints = cap?.split(',').flatMap((hint) => hint.trim() || []);
+    const stages = { trust: trust === undefined ? undefined : trustProblem(trust, proven) };
+    return derivedFrom(record, { hints, capabilities, stages });
   });
 }

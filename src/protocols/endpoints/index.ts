@@ -18,6 +18,7 @@ async function collectArea(area: Area, context: Collecting, declared: DeclaredEn
 export const endpoints: Companion = {
   id: 'endpoints',
   title: 'Endpoints',
+  advisory: true,
   collections: Object.assign({}, ...AREAS.map(({ collections }) => collections)),
   predicates: Object.assign({}, COMMON_PREDICATES, ...AREAS.map(({ predicates }) => predicates)),
   collect: async (context, declared) =>

@@ -1,8 +1,9 @@
 import type { Facts, Staged, Subject } from '../../../engine/facts.js';
 import { notAttempted } from '../../../observe/problems.js';
 import { quote } from '../../../secrets.js';
-import { listAt, remember, textsAt } from '../../../values.js';
+import { distinct, listAt, remember, textsAt } from '../../../values.js';
 import { derivedFrom } from '../../common/documents.js';
+import { spellingOf } from '../../common/spelling.js';
 import type { Collecting, DeclaredEndpoint } from '../../protocol.js';
 import { addressProblem, foreignAddressProblem } from '../address.js';
 import { survey } from '../prober.js';
@@ -70,20 +71,24 @@ export async function collectA2a(context: Collecting, endpoints: DeclaredEndpoin
   });
   // Several services of one origin may lead to one card, which is examined once.
   const byUrl = new Map<string, Subject[]>();
-  const borrowings: Subject[] = [];
+  const pairs: Subject[] = [];
   const searches = probed.map(({ url, members, seen: { card, stages }, evidence }) => {
     const search = { label: url, value: { url, cardUrl: card?.url, stages }, evidence };
     const [found] = card ? remember(byUrl, card.finalUrl, () => publishedIn(card, search)) : [];
     // Only a card that was taken from the origin may be another agent's. An endpoint that also serves MCP may be that alone.
-    const isBorrowed = found && !card?.url.startsWith(url.replace(/\/*(?:\?.*)?$/, '')) && !namesCard(members[0]);
+    const isBorrowed =
+      found && !card?.url.startsWith(url.replace(/(?<!\/)\/*(?:\?.*)?$/, '')) && !namesCard(members[0]);
     const isShared = members.every(({ declaredBy }) => textsAt(declaredBy.value, 'protocols').includes('mcp'));
-    if (isBorrowed && !isShared) {
-      borrowings.push(
-        derivedFrom(search, {
-          url,
-          addresses: advertisedBy(found, context.target.host).flatMap((one) => (isUsable(one) ? one.url : [])),
-        }),
-      );
+    const addresses = found
+      ? advertisedBy(found, context.target.host)
+          .filter(isUsable)
+          .map((one) => one.url)
+      : [];
+    if (isBorrowed && !isShared) pairs.push(derivedFrom(search, { url, addresses, isBorrowed }));
+    // An endpoint beside a card is never contacted, so the card alone can bear it out.
+    const services = distinct(members.flatMap(({ service }) => service ?? []));
+    for (const service of services.filter((one) => !namesCard({ kind: 'a2a', url: one }) && spellingOf(one) !== url)) {
+      pairs.push(derivedFrom(search, { url: service, addresses, isBorrowed: false }));
     }
     return search;
   });
@@ -95,7 +100,7 @@ export async function collectA2a(context: Collecting, endpoints: DeclaredEndpoin
   ]);
   return {
     cardSearches: { subjects: searches, gap },
-    originCards: { subjects: borrowings },
+    cardEndpoints: { subjects: pairs },
     cards: { subjects: cards },
     v03Cards: { subjects: ofEdition('0.3') },
     v1Cards: { subjects: ofEdition('1.0') },

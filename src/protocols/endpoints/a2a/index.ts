@@ -2,6 +2,7 @@ import { NOT_APPLICABLE, type Predicate } from '../../../engine/facts.js';
 import { parseUrl } from '../../../names.js';
 import { fault } from '../../../observe/problems.js';
 import { quote } from '../../../secrets.js';
+import { remember } from '../../../values.js';
 import type { Area } from '../subjects.js';
 import { collectA2a } from './collect.js';
 import type { Form } from './signed-forms.js';
@@ -18,15 +19,25 @@ const specifiedForm: Predicate<{ forms: Form[] }> = {
   },
 };
 
-const advertised: Predicate<{ url: string; addresses: string[] }> = {
+type Cards = Map<string[], { folders: string[]; found: string }>;
+
+const advertised: Predicate<{ url: string; addresses: string[]; isBorrowed: boolean }> = {
   about: 'One of the addresses has the path of the URL, or a path below it. Hosts are not compared.',
   reads: ['url', 'addresses'],
-  test({ url, addresses }) {
-    const folderOf = (text: string): string => `${parseUrl(text)?.pathname}/`.replace(/\/+$/, '/');
+  test({ url, addresses, isBorrowed }, _, { memory }) {
+    const folderOf = (text: string): string => `${parseUrl(text)?.pathname}/`.replace(/(?<!\/)\/+$/, '/');
     if (addresses.length === 0) return NOT_APPLICABLE;
-    if (addresses.some((address) => folderOf(address).startsWith(folderOf(url)))) return [];
-    const message = "the only card is the origin's, which does not list this endpoint and may be another agent's";
-    return [fault('not-in-card', message, { found: quote(addresses), expected: quote(url) })];
+    // Thousands of records may name one card.
+    const { folders, found } = remember(memory as Cards, addresses, () => ({
+      folders: addresses.map(folderOf),
+      found: quote(addresses),
+    }));
+    const wanted = folderOf(url);
+    if (folders.some((folder) => folder.startsWith(wanted))) return [];
+    const message = isBorrowed
+      ? "the only card is the origin's, which does not list this endpoint and may be another agent's"
+      : `the card that the record names does not list the record's endpoint, ${quote(url)}`;
+    return [fault('not-in-card', message, { found, expected: quote(url) })];
   },
 };
 
@@ -42,9 +53,9 @@ export const A2A: Area = {
       fields: ['url', 'cardUrl'],
       stages: ['address', 'found', 'path', 'bom'],
     },
-    originCards: {
-      about: "Each endpoint whose card is that of its origin, with the card's addresses.",
-      fields: ['url', 'addresses'],
+    cardEndpoints: {
+      about: "Each endpoint whose card is that of its origin, or is named beside it, with the card's addresses.",
+      fields: ['url', 'addresses', 'isBorrowed'],
     },
     cards: { about: 'Each A2A card.', fields: CARD_FIELDS, published: true },
     v03Cards: {

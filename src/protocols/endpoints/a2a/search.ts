@@ -24,7 +24,7 @@ interface Miss {
   problem: Problem;
 }
 
-export function namesCard({ kind, url }: DeclaredEndpoint): boolean {
+export function namesCard({ kind, url }: Pick<DeclaredEndpoint, 'kind' | 'url'>): boolean {
   return kind === 'a2a-card' || /\.json(?:$|[?#])/i.test(url);
 }
 
@@ -32,7 +32,7 @@ export function namesCard({ kind, url }: DeclaredEndpoint): boolean {
 function placesFor(url: string, isCard: boolean): string[] {
   if (isCard) return distinct([url, url.replace(CURRENT, OLDER)]);
   const { origin, pathname } = new URL(url);
-  const base = origin + pathname.replace(/\/+$/, '');
+  const base = origin + pathname.replace(/(?<!\/)\/+$/, '');
   return distinct([base + CURRENT, url, origin + CURRENT, base + OLDER, origin + OLDER]);
 }
 

@@ -1,7 +1,9 @@
 import type { Facts, Staged, Subject } from '../../../engine/facts.js';
+import { LIMITS } from '../../../limits.js';
+import { parseUrl } from '../../../names.js';
 import type { Fetched } from '../../../observe/fetch.js';
 import { looksLikeHtml } from '../../../observe/json.js';
-import { fault, type Problem } from '../../../observe/problems.js';
+import { fault, type Problem, pastLimit } from '../../../observe/problems.js';
 import { sha256, textAt } from '../../../values.js';
 import { derivedFrom, itemsOf } from '../../common/documents.js';
 import type { Collecting, DeclaredEndpoint } from '../../protocol.js';
@@ -88,11 +90,15 @@ export async function collectSkills(context: Collecting, endpoints: DeclaredEndp
     const download = downloadSubject(probed);
     const index = publishedIn(probed.seen.fetched, download);
     const { subjects: entries, gap } = itemsOf(index, 'skills');
-    const listed = entries.flatMap((entry) => listedBy(entry, probed.seen.fetched?.finalUrl ?? probed.url));
+    const all = entries.flatMap(listedBy);
+    // The cut comes first, since each URL repeats the index's own and the skill's name, however long they are.
+    const listed = all
+      .slice(0, LIMITS.skillFiles)
+      .map((one) => ({ ...one, url: parseUrl(one.url, probed.seen.fetched?.finalUrl)?.href ?? one.url }));
     const links = entries.map((entry) => derivedFrom(entry, { url: urlIn(entry.value) ?? null }));
     return {
       listed,
-      gap,
+      gap: all.length > listed.length ? pastLimit('skillFiles', `the index at ${probed.url}`) : gap,
       subjects: { skillDownloads: [download], skillIndexes: index, indexEntries: entries, indexLinks: links },
     };
   });

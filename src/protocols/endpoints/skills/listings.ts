@@ -1,5 +1,4 @@
 import type { Subject } from '../../../engine/facts.js';
-import { parseUrl } from '../../../names.js';
 import { listAt, textAt } from '../../../values.js';
 import { subjectAt } from '../../common/documents.js';
 
@@ -24,15 +23,14 @@ export function urlIn(entry: unknown): string | undefined {
   return URL_FIELDS.map((field) => textAt(entry, field)).find(Boolean);
 }
 
-/** What an index entry leads to, in any of the known forms. `base` is the URL from which the index was served. */
-export function listedBy(entry: Subject, base: string): Listed[] {
-  const resolve = (reference: string): string => parseUrl(reference, base)?.href ?? reference;
+/** What an index entry leads to, in any of the known forms. Its URLs may be relative. */
+export function listedBy(entry: Subject): Listed[] {
   const { value } = entry;
   const [url, name, type] = [urlIn(value), textAt(value, 'name'), textAt(value, 'type')];
   if (url) {
     const isSkillMd = type !== 'archive';
     const digest = textAt(value, 'digest');
-    return [{ url: resolve(url), isSkillMd, name: type === 'skill-md' ? name : undefined, digest, at: entry }];
+    return [{ url, isSkillMd, name: type === 'skill-md' ? name : undefined, digest, at: entry }];
   }
   if (!name) return [];
   const folder = encodeURIComponent(name.toWellFormed());
@@ -42,7 +40,7 @@ export function listedBy(entry: Subject, base: string): Listed[] {
     if (path === undefined || (path !== SKILL_MD && digest === undefined)) return [];
     return [
       {
-        url: resolve(`./${folder}/${path}`),
+        url: `./${folder}/${path}`,
         isSkillMd: path === SKILL_MD,
         name,
         digest,

@@ -1,0 +1,31 @@
+import type { Io } from '../evidence/evidence.js';
+import type { Lookup } from '../net/lookup.js';
+import type { DnsQuestion } from '../net/transport.js';
+import { Observer } from '../observe/observer.js';
+import { joinedTexts } from '../protocols/common/dns.js';
+import { bodyLeaks } from '../protocols/common/leaks.js';
+import { secretKindsIn } from '../secrets.js';
+
+/** Notes where the evidence holds a secret. Checks miss those in a broken file, an endpoint's reply or a peer's document. */
+export class SecretWatch extends Observer {
+  constructor(
+    io: Io,
+    trustAnchors: string[] | undefined,
+    readonly places: Set<string>,
+  ) {
+    const http: Io['http'] = async (request, handling) => {
+      const outcome = await io.http(request, handling);
+      if (outcome.response && bodyLeaks(outcome.response.body.toString())) places.add(request.url);
+      return outcome;
+    };
+    const { observedAt, dns, canary } = io;
+    super({ observedAt, dns, canary, http, nonce: (label) => io.nonce(label) }, trustAnchors);
+  }
+
+  override async lookUp(name: string, type: DnsQuestion['type']): Promise<Lookup> {
+    const lookup = await super.lookUp(name, type);
+    const texts = type === 'TXT' ? joinedTexts(lookup) : [];
+    if (texts.some((text) => secretKindsIn(text).length > 0)) this.places.add(`${name} TXT`);
+    return lookup;
+  }
+}
