@@ -56,6 +56,6 @@ export function sitePage(site: Site, { title, main, root = '', hasSearch }: Site
       <a href="${root}index.html#data">Data</a></nav></header>
     <main>${main}</main>
     <footer class="wrap"><p>From a crawl that started ${timeOf(crawl.startedAt)}. Made with ${tool.name} ${tool.version}.
-      A pass shows conformance at one moment, not that an agent is safe or does what it describes.</p></footer>`;
+      ${!root && 'A pass shows conformance at one moment, not that an agent is safe or does what it describes.'}</p></footer>`;
   return htmlDocument({ title, head, body });
 }

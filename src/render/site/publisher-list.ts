@@ -39,7 +39,7 @@ function finder(site: Site, publishers: Publisher[], footer: Fragment, step: num
   });
   return html`<div id="finder" class="card" data-source="${ASSETS.data}" data-step="${step}">
     <form role="search" class="screen-only" hidden>
-      <label class="words">Search<input type="search" name="q" placeholder="Domain, agent, capability or check" autocomplete="off" spellcheck="false"></label>
+      <label class="words">Search<input type="search" name="q" placeholder="Domain, agent or capability" autocomplete="off" spellcheck="false"></label>
       ${choice(
         'verdict',
         'Verdict',

@@ -143,6 +143,7 @@ td.examples { color: var(--soft); font-size: 0.875rem; }
   .counts:not(.inset) tr > :last-child { padding-right: 0.75rem; }
   .bar-cell, .examples { display: none; }
   .bar-cell + .number, .changes tbody th { width: auto; }
+  #finder .stacks td:empty { display: none; }
   #finder .stacks .number { text-align: left; }
   #finder .stacks tbody tr { column-gap: 1rem; }
 }

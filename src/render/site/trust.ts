@@ -105,7 +105,7 @@ export function expirySection(site: Site): Section {
     id: 'expiry',
     title: 'What expires soon',
     intro: html`Time left on ${timeOf(from)}. Certificates that renew themselves are often within weeks of their end.
-      One that had already expired stopped the audit, and counts as a failure instead.`,
+      An expired certificate stops the audit, and counts as a failure instead.`,
     body: columns.length > 0 ? body : empty('The crawl saw nothing with an expiry date.'),
   };
 }
