@@ -6,6 +6,7 @@ import { REGISTRY } from '../lab/extras/attest.js';
 import type { Lab } from '../lab/lab.js';
 import { LIMITS } from '../limits.js';
 import { parseJson } from '../observe/json.js';
+import { entryDigest } from '../protocols/common/entries.js';
 import type { Report } from '../report/report.js';
 import { auditor, labWith, PLACES, publishBadges, reportOn, withValue } from '../testing/badges.js';
 import { DAY } from '../time.js';
@@ -233,7 +234,10 @@ describe('a published badge', () => {
     const report = await reportOn(lab, 'trust-badge-revoked');
     const { badges } = await publishBadges(lab, report);
     report.tool.version = '0.0.1';
-    report.results.find(({ outcome, level }) => outcome === 'fail' && level === 'must').check = 'duadp.badge.retired';
+    report.results.push({
+      ...report.results.find(({ check }) => check === 'duadp.badge.current'),
+      check: 'duadp.badge.retired',
+    });
     const older = signReport(report, auditor);
     lab.site('trust-auditor').setRoute('/report.json', { json: older });
     const badge = signDocument(withValue(badges[0].badge, ['evidence', '0', 'digest'], digestOf(older)), auditor);
@@ -267,6 +271,10 @@ describe('a published badge', () => {
     });
     expect(failures(await reportOn(lab, site.name))).toEqual(['duadp.badge.authentic duplicate-key']);
   });
+});
+
+test('an entry whose trust was null keeps its digest when the badge is added', () => {
+  expect(entryDigest({ id: 'a', trust: null })).toBe(entryDigest({ id: 'a', trust: { level: 'audited', badges: [] } }));
 });
 
 test.each([

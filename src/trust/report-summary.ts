@@ -1,5 +1,4 @@
 import { suiteFor } from '../audit/suite.js';
-import { parseJson } from '../observe/json.js';
 import { fault, type Problem } from '../observe/problems.js';
 import { reportFault } from '../report/read.js';
 import { REPORT_FORMAT, type Report } from '../report/report.js';
@@ -8,6 +7,7 @@ import { newerFormat } from './credential.js';
 import { type Eligibility, eligibilityOf } from './eligibility.js';
 import { type Seal, sealOf } from './proof.js';
 import { type Reproduction, reproduce } from './reproduce.js';
+import { parseSigned } from './signed-json.js';
 
 /**
  * What is recorded in place of the signed report behind a badge, so that renewals do not nest. Its signature is
@@ -30,7 +30,7 @@ export function reportProblem(value: unknown): Problem | undefined {
 }
 
 export async function summariseReport(body: Buffer): Promise<ReportSummary> {
-  const { document, problem: unreadable } = parseJson(body);
+  const { document, problem: unreadable } = parseSigned(body);
   if (!document) return { problem: unreadable };
   const { value } = document;
   if (!isObject(value) || member(value, 'results') === undefined) {

@@ -7,6 +7,7 @@ import { createAjv } from '../engine/ajv.js';
 import { combinedVerdict, verdictOf } from '../engine/verdict.js';
 import { UsageError } from '../errors.js';
 import type { Lab } from '../lab/lab.js';
+import { LIMITS } from '../limits.js';
 import { packagePath } from '../package.js';
 import type { Report } from '../report/report.js';
 import { auditor, labWith, pathsIn, publishBadges, reportOn, silentResolver, withValue } from '../testing/badges.js';
@@ -134,6 +135,7 @@ describe('a signed report', () => {
 
   test.each([
     ['truncated', () => JSON.stringify(signed).slice(0, 5000), 'ends before the JSON is complete'],
+    ['too full to search for duplicate keys', () => `[${'0,'.repeat(LIMITS.signedValues)}0]`, 'is past the limit'],
     ['empty', () => '', 'is empty'],
     ['foreign', () => '{"name":"a package"}', 'is not a signed report'],
     ['foreign, though signed', () => signDocument({ format: 1, kind: 'invoice' }, auditor), 'is not a signed report'],

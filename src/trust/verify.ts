@@ -5,7 +5,6 @@ import { UsageError } from '../errors.js';
 import { Recorder } from '../evidence/recorder.js';
 import { Network } from '../net/network.js';
 import type { NetworkOptions } from '../net/options.js';
-import { parseJson } from '../observe/json.js';
 import { Observer } from '../observe/observer.js';
 import { fault, type Problem } from '../observe/problems.js';
 import type { Report, Run } from '../report/report.js';
@@ -17,6 +16,7 @@ import { checkSignature, type Signature, sealOf } from './proof.js';
 import { reportProblem } from './report-summary.js';
 import { type Reproduction, reproduce } from './reproduce.js';
 import { CRAWL_SUMMARY_FORMAT, isCrawlSummary, statesFindings } from './sign.js';
+import { parseSigned } from './signed-json.js';
 import {
   type Answer,
   answerOf,
@@ -58,7 +58,7 @@ function kindOf(value: JsonObject): Verification['document'] | undefined {
 
 function read(input: Uint8Array | string | object, name: string): Pick<Verifying, 'value' | 'duplicates'> {
   const isText = typeof input === 'string' || input instanceof Uint8Array;
-  const { document, problem } = parseJson(Buffer.from(isText ? input : JSON.stringify(input)));
+  const { document, problem } = parseSigned(Buffer.from(isText ? input : JSON.stringify(input)));
   if (!document) throw new UsageError(`cannot read ${name}: ${problem.message.replace('the body', 'it')}`);
   if (!isObject(document.value)) throw foreign(name);
   return { value: document.value, duplicates: document.duplicateKeys() };

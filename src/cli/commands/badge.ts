@@ -2,13 +2,13 @@ import { join } from 'node:path';
 import type { Command } from 'commander';
 import { UsageError } from '../../errors.js';
 import { prettyJson, readBytes, writeAtomically } from '../../files.js';
-import { parseJson } from '../../observe/json.js';
 import { readJsonFile } from '../../report/read.js';
 import { quote } from '../../secrets.js';
 import { BadgeFolder, whileLocked } from '../../trust/badge-folder.js';
 import { LONGEST_BADGE_DAYS } from '../../trust/credential.js';
 import { type IssueOptions, issueBadges } from '../../trust/issue.js';
 import { revokeBadges } from '../../trust/revoke.js';
+import { parseSigned } from '../../trust/signed-json.js';
 import { plural, textAt } from '../../values.js';
 import { EXIT } from '../exit.js';
 import { integerFrom, repeated } from '../flags.js';
@@ -25,7 +25,9 @@ const EARLIER_KEY = [
 async function issue(file: string, flags: IssueFlags): Promise<void> {
   const signer = signerFrom(flags);
   const report = readJsonFile(file) as object;
-  const [duplicate] = parseJson(readBytes(file)).document?.duplicateKeys() ?? [];
+  const { document, problem } = parseSigned(readBytes(file));
+  if (!document) throw new UsageError(`cannot read ${file}: ${problem.message}`);
+  const [duplicate] = document.duplicateKeys();
   if (duplicate) throw new UsageError(`${file}: ${quote(duplicate)} is written twice, which voids its signature`);
   const statusFile = flags.status ?? join(flags.out, 'status.json');
   await whileLocked(statusFile, async () => {
