@@ -176,7 +176,8 @@ export class BadgeChecker {
     const { document, problem, response } = await this.fetcher.fetchJson(url, {
       maxBytes,
       // Loaded only now: replaying a report runs the collectors, which are what calls this.
-      summarise: async (body) => (await import('./report-summary.js')).summariseReport(body),
+      summarise: async (body) =>
+        (await import('./report-summary.js')).summariseReport(body, maxBytes <= LIMITS.bodyBytes),
     });
     const summary = (document?.value ?? { problem }) as ReportSummary;
     const byIdentity = new Map<string, Candidate[]>();
@@ -184,6 +185,11 @@ export class BadgeChecker {
       remember(byIdentity, candidate.subject.identity, () => []).push(candidate);
     }
     const signature = summary.seal && (await checkSignature(summary.seal, this.fetcher));
-    return { ...summary, signature, byIdentity, isOversized: response?.oversized };
+    return {
+      ...summary,
+      signature,
+      byIdentity,
+      isOversized: response?.oversized || (!!document && summary.problem?.reason === 'limit-exceeded'),
+    };
   }
 }

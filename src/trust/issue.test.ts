@@ -264,6 +264,14 @@ describe('a published badge', () => {
     expect(stranger.results.find(({ check }) => check === 'duadp.badge.supported').outcome).toBe('not-applicable');
   });
 
+  test("has a stranger's report held to the values of an ordinary document", async () => {
+    lab
+      .site('trust-badge-apart')
+      .setRoute('audit/report.json', { body: `{"results":[${'0,'.repeat(LIMITS.jsonValues)}0]}`, padTo: 0 });
+    const { results } = await reportOn(lab, 'trust-badge-apart', { auditor: [] });
+    expect(results.find(({ check }) => check === 'duadp.badge.supported').outcome).toBe('not-applicable');
+  });
+
   test('is void with a key written twice', async () => {
     const site = lab.site('trust-badge-by-url');
     site.setRoute('audit/badge.json', {

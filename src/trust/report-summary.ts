@@ -1,4 +1,5 @@
 import { suiteFor } from '../audit/suite.js';
+import { parseJson } from '../observe/json.js';
 import { fault, type Problem } from '../observe/problems.js';
 import { reportFault } from '../report/read.js';
 import { REPORT_FORMAT, type Report } from '../report/report.js';
@@ -29,8 +30,9 @@ export function reportProblem(value: unknown): Problem | undefined {
   );
 }
 
-export async function summariseReport(body: Buffer): Promise<ReportSummary> {
-  const { document, problem: unreadable } = parseSigned(body);
+/** `isOrdinary` holds it to the limits of a published document. */
+export async function summariseReport(body: Buffer, isOrdinary: boolean): Promise<ReportSummary> {
+  const { document, problem: unreadable } = isOrdinary ? parseJson(body, { isFetched: true }) : parseSigned(body);
   if (!document) return { problem: unreadable };
   const { value } = document;
   if (!isObject(value) || member(value, 'results') === undefined) {
