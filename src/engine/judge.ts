@@ -97,6 +97,10 @@ function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, { ta
   const faulty = new Set<Subject>();
   const located: Located[] = [];
   const memory = new Map();
+  const counts = { fail: 0, inconclusive: 0, skipped: 0 };
+  const note = (problem: Problem, subject: Located['subject']): void => {
+    if (++counts[problem.outcome] <= LIMITS.findingsPerCheck) located.push({ problem, subject });
+  };
 
   for (const subject of subjects) {
     if (!subject.unseen && conditions.some(([field, wanted]) => member(subject.value, field) !== wanted)) continue;
@@ -106,17 +110,17 @@ function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, { ta
     (problems.length > 0 ? faulty : passedOn).add(subject);
     for (const problem of problems) {
       const reason = (problem.outcome === 'fail' && !subject.unseen && check.reason) || problem.reason;
-      located.push({ problem: { ...problem, reason }, subject });
+      note({ ...problem, reason }, subject);
     }
   }
   const examined = passedOn.size + faulty.size;
-  if (gap && unmet.length === 0) located.push({ problem: gap, subject: { label: target } });
+  if (gap && unmet.length === 0) note(gap, { label: target });
   if (examined === 0 && !gap && unmet.length === 0 && check.ifNone === 'fail') {
     const { reason, message, position } = whenEmpty ?? {
       reason: 'none-found',
       message: `there is nothing in "${check.each}"`,
     };
-    located.push({ problem: fault(check.reason ?? reason, message, { position }), subject: { label: target } });
+    note(fault(check.reason ?? reason, message, { position }), { label: target });
   }
 
   const conclude = (outcome: Outcome, details?: Partial<Result>): Judgement => ({
@@ -131,10 +135,9 @@ function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, { ta
     if (outcome === 'skipped' && blocker) {
       return conclude('blocked', { blockedBy: blocker.result.check, cause: causeOf(blocker.result) });
     }
-    const deciding = located.filter(({ problem }) => problem.outcome === outcome);
-    if (deciding.length === 0) continue;
-    const findings = deciding.slice(0, LIMITS.findingsPerCheck).map(findingOf);
-    return conclude(outcome, { findings, omitted: deciding.length - findings.length || undefined });
+    if (counts[outcome] === 0) continue;
+    const findings = located.filter(({ problem }) => problem.outcome === outcome).map(findingOf);
+    return conclude(outcome, { findings, omitted: counts[outcome] - findings.length || undefined });
   }
   return conclude(examined > 0 ? 'pass' : 'not-applicable');
 }

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { type MemberNode, parse, type ValueNode } from '@humanwhocodes/momoa';
 import { LIMITS } from '../limits.js';
 import { quote } from '../secrets.js';
-import { pointerTo, remember, stepsOf } from '../values.js';
+import { pointerTo, stepsOf } from '../values.js';
 import { fault, type Position, type Problem, pastLimit } from './problems.js';
 
 /** A parsed document that can say where each of its values stands. */
@@ -135,28 +135,39 @@ function duplicatesIn(root: ValueNode): string[] {
   return found;
 }
 
+/** What is kept of a syntax tree, which takes several times the memory. */
+interface Place extends Position {
+  items?: Place[];
+  members?: Map<string, Place>;
+}
+
+function placeOf(node: ValueNode): Place {
+  const { line, column } = node.loc.start;
+  if (node.type === 'Array') return { line, column, items: node.elements.map(({ value }) => placeOf(value)) };
+  if (node.type !== 'Object' || node.members.length === 0) return { line, column };
+  return { line, column, members: new Map(node.members.map((item) => [keyOf(item), placeOf(item.value)])) };
+}
+
 function documentOf(text: string, value: unknown, hasBom: boolean): Document {
-  let tree: ValueNode | undefined;
-  let duplicates: string[] | undefined;
-  const root = (): ValueNode => (tree ??= parse(text).body);
-  const membersOf = new Map<ValueNode, Map<string, ValueNode>>();
-  const childOf = (node: ValueNode, step: string): ValueNode | undefined => {
-    if (node.type === 'Array') return node.elements[Number(step)]?.value;
-    if (node.type !== 'Object') return undefined;
-    return remember(membersOf, node, () => new Map(node.members.map((item) => [keyOf(item), item.value]))).get(step);
+  let layout: { root: Place; duplicates: string[] } | undefined;
+  const read = (): NonNullable<typeof layout> => {
+    if (layout) return layout;
+    const tree = parse(text).body;
+    layout = { root: placeOf(tree), duplicates: duplicatesIn(tree) };
+    return layout;
   };
   return {
     value,
     hasBom,
-    duplicateKeys: () => (duplicates ??= duplicatesIn(root())),
+    duplicateKeys: () => read().duplicates,
     locate(pointer) {
-      let node = root();
+      let place = read().root;
       for (const step of stepsOf(pointer)) {
-        const child = childOf(node, step);
+        const child = place.items?.[Number(step)] ?? place.members?.get(step);
         if (!child) break;
-        node = child;
+        place = child;
       }
-      return { line: node.loc.start.line, column: node.loc.start.column };
+      return { line: place.line, column: place.column };
     },
   };
 }
