@@ -5,6 +5,7 @@
   cite: duadp-spec#publishing
   needs: [duadp-node.manifest.endpoint-urls]
   optIn: allow-writes
+  forBadge: false
   each: writes
   ifNone: not-applicable
   predicate: stage
@@ -19,6 +20,7 @@
   cite: duadp-spec#publish
   needs: [duadp-node.write.offered]
   optIn: allow-writes
+  forBadge: false
   each: writes
   ifNone: not-applicable
   predicate: stage
@@ -33,6 +35,7 @@
   cite: duadp-spec#publish
   needs: [duadp-node.write.offered]
   optIn: allow-writes
+  forBadge: false
   each: writes
   ifNone: not-applicable
   predicate: stage
@@ -46,6 +49,7 @@
   cite: duadp-spec#publish
   needs: [duadp-node.write.offered]
   optIn: allow-writes
+  forBadge: false
   each: writes
   ifNone: not-applicable
   predicate: stage
@@ -59,6 +63,7 @@
   cite: duadp-spec#publish
   needs: [duadp-node.write.offered]
   optIn: allow-writes
+  forBadge: false
   each: writes
   ifNone: not-applicable
   predicate: stage
@@ -72,6 +77,7 @@
   cite: duadp-spec#by-name
   needs: [duadp-node.write.offered]
   optIn: allow-writes
+  forBadge: false
   each: writes
   ifNone: not-applicable
   predicate: stage
@@ -85,6 +91,7 @@
   cite: duadp-spec#publish
   needs: [duadp-node.write.offered]
   optIn: allow-writes
+  forBadge: false
   each: writes
   ifNone: not-applicable
   predicate: stage
@@ -98,6 +105,7 @@
   cite: duadp-spec#publish
   needs: [duadp-node.write.offered]
   optIn: allow-writes
+  forBadge: false
   each: writes
   ifNone: not-applicable
   predicate: stage
@@ -111,6 +119,7 @@
   cite: duadp-spec#update
   needs: [duadp-node.write.offered]
   optIn: allow-writes
+  forBadge: false
   each: writes
   ifNone: not-applicable
   predicate: stage
@@ -124,6 +133,7 @@
   cite: duadp-spec#update
   needs: [duadp-node.write.offered]
   optIn: allow-writes
+  forBadge: false
   each: writes
   ifNone: not-applicable
   predicate: stage
@@ -138,6 +148,7 @@
   cite: duadp-spec#identity
   needs: [duadp-node.write.offered]
   optIn: allow-writes
+  forBadge: false
   each: writes
   ifNone: not-applicable
   predicate: stage
@@ -152,6 +163,7 @@
   cite: duadp-spec#delete
   needs: [duadp-node.write.offered]
   optIn: allow-writes
+  forBadge: false
   each: writes
   ifNone: not-applicable
   predicate: stage
@@ -165,6 +177,7 @@
   cite: duadp-spec#delete
   needs: [duadp-node.write.offered]
   optIn: allow-writes
+  forBadge: false
   each: writes
   ifNone: not-applicable
   predicate: stage
@@ -179,6 +192,7 @@
   cite: duadp-spec#security
   needs: [duadp-node.manifest.endpoint-urls]
   optIn: allow-writes
+  forBadge: false
   each: registrations
   ifNone: not-applicable
   predicate: stage
@@ -193,6 +207,7 @@
   cite: duadp-spec#registration
   needs: [duadp-node.manifest.endpoint-urls]
   optIn: allow-writes
+  forBadge: false
   each: registrations
   ifNone: not-applicable
   predicate: stage

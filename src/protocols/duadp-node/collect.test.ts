@@ -1,9 +1,11 @@
 import fc from 'fast-check';
 import { afterEach, describe, expect, test } from 'vitest';
+import { readSuite } from '../../audit/suite.js';
 import { LAB_TOKENS, nodeOn } from '../../lab/duadp-node/node.js';
 import { type Lab, loadScenarios, startLab } from '../../lab/lab.js';
 import { LIMITS } from '../../limits.js';
 import { auditScenario, reasonsByCheck } from '../../testing/scenarios.js';
+import { eligibilityOf } from '../../trust/eligibility.js';
 import { entryDigest } from '../common/entries.js';
 import { endpointsOf } from './entries.js';
 
@@ -104,6 +106,29 @@ describe('a signature', () => {
   });
 });
 
+describe('a copy that is served by name', () => {
+  test.each([
+    ['signature.verifies', { spec: { endpoint: 'https://elsewhere.test/' } }],
+    ['tier.signed', { signature: undefined }],
+  ])('is held to %s', async (check, change) => {
+    const { site, node, audit } = await serve();
+    site.handle(`${LIST}/word-count`, () => ({ json: { ...node.resources.skills[0], ...change } }));
+    const report = await audit();
+    expect([report.verdict, outcomeOf(report, check)]).toEqual(['fail', 'fail']);
+  });
+
+  test('is asked for after the errors, so that a rate limit leaves no must undecided', async () => {
+    const { site, audit } = await serve();
+    let isLimited = false;
+    site.handle(`${LIST}/*`, ({ url }) => {
+      isLimited ||= url.pathname.endsWith('/spell-check');
+      return isLimited ? { status: 429 } : undefined;
+    });
+    const report = await audit();
+    expect([report.verdict, outcomeOf(report, 'item.by-name')]).toEqual(['pass', 'inconclusive']);
+  });
+});
+
 describe('the walk', () => {
   const plain = (name) => ({ apiVersion: 'ossa/v0.4', kind: 'Skill', metadata: { name } });
 
@@ -131,6 +156,20 @@ describe('the walk', () => {
     const report = await audit();
     expect(report.verdict).toBe('inconclusive');
     expect(reasonsByCheck(report, 'inconclusive')['duadp-node.list.served']).toEqual(['pages-repeat']);
+  });
+
+  test.each([
+    ['numbers its pages from 0', 0, undefined, 'fail'],
+    ['has an empty page in the middle', 1, 2, 'inconclusive'],
+  ])('does not pass a node with a late fault that %s', async (_, first, hole, verdict) => {
+    const { site, audit } = await serve();
+    const all = Array.from({ length: 5 }, (_, index) => (index === 2 ? {} : plain(`n${index}`)));
+    site.handle(LIST, ({ url }) => {
+      const page = Number(url.searchParams.get('page') ?? first);
+      const data = page === hole ? [] : all.slice((page - first) * 2).slice(0, 2);
+      return { json: { data, meta: { total: 5, page, limit: 2, node_name: 'Node' } } };
+    });
+    expect((await audit()).verdict).toBe(verdict);
   });
 
   test('stops at its budget in a list with no end, and does not pass', async () => {
@@ -180,6 +219,20 @@ describe('requests other than GET', () => {
     const report = await audit({ ...WRITING, header: [`Authorization: Bearer ${LAB_TOKENS[0]}`] });
     expect(reasonsByCheck(report, 'fail')).toEqual({});
     expect(reasonsByCheck(report, 'inconclusive')['duadp-node.write.authenticated']).toEqual(['own-headers']);
+  });
+
+  test('do not show that revoking hides a resource which was never served', async () => {
+    const { site, node, audit } = await serve({ breaks: ['hides-published'] });
+    site.handle(LIST, ({ url }) => (url.searchParams.has('search') ? node.page([], url.searchParams) : undefined));
+    expect(outcomeOf(await audit(WRITING), 'write.revoked-hidden')).toBe('skipped');
+  });
+
+  test('hold back a badge when one fails, and not when one is skipped', async () => {
+    const heldBy = async (report) =>
+      eligibilityOf(report, await readSuite()).obstacles.flatMap(({ check }) => check ?? []);
+    const { audit } = await serve({ breaks: ['no-ownership'] });
+    expect(await heldBy(await audit({ ...WRITING, credentials: { ASSAY_WRITE_TOKEN: LAB_TOKENS[0] } }))).toEqual([]);
+    expect(await heldBy(await audit(WRITING))).toEqual(['duadp-node.write.owned']);
   });
 
   test('use new names each time, and name each resource that they could not remove', async () => {

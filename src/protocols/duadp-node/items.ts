@@ -3,12 +3,12 @@ import type { Fetched } from '../../observe/fetch.js';
 import type { Observer } from '../../observe/observer.js';
 import { fault, type Problem } from '../../observe/problems.js';
 import { quote } from '../../secrets.js';
-import { member, textAt } from '../../values.js';
+import { isObject, member, textAt } from '../../values.js';
 import { contentOf } from '../common/documents.js';
 import { errorSubjects } from './errors.js';
 import type { List, Resource } from './lists.js';
 import { itemUrl, mergeFacts, probeSubject, problemIn, replySubject, statusProblem, withQuery } from './replies.js';
-import { isSigned } from './resources.js';
+import { isSigned, signedTierOf } from './resources.js';
 import { askInTurn, sampleOf } from './sample.js';
 import { signedPart } from './signing-input.js';
 
@@ -33,9 +33,29 @@ export function servedFacts(fetched: Fetched, parent: Subject): Facts {
   return content ? { responses: { subjects: [reply] }, served: { subjects: [content] } } : {};
 }
 
-async function examineList(list: List, sample: Resource[], observer: Observer): Promise<Facts> {
+export interface ExaminedItems {
+  facts: Facts;
+  /** What was served by name with another signature, tier or signed content than the list has. */
+  variants: Resource[];
+}
+
+function variantOf(resource: Resource, fetched: Fetched): Resource[] {
+  const reply = replySubject(fetched, resource.subject);
+  const subject = contentOf(reply, fetched);
+  if (!subject || !isObject(subject.value) || textAt(subject.value, 'metadata', 'name') !== resource.name) return [];
+  const claim = (value: unknown): string =>
+    JSON.stringify([signedTierOf(value), isSigned(value) && [member(value, 'signature'), signedPart(value)]]);
+  if (claim(subject.value) === claim(resource.subject.value)) return [];
+  return [{ ...resource, subject, page: { fetched, reply }, did: textAt(subject.value, 'identity', 'did') }];
+}
+
+async function examineList(list: List, sample: Resource[], observer: Observer): Promise<ExaminedItems> {
   const { url } = list.endpoint;
   const parent = list.front.envelope as Subject;
+  // A `must` rests on the errors, so they come before the sample can use up a rate limit.
+  const failures = [await observer.fetchJson(withQuery(url, { limit: 'abc' }))];
+  const canBeUnknown = sample.length > 0 && !list.resources.some(({ name }) => name === UNKNOWN_NAME);
+  const unknown = canBeUnknown && (await observer.fetchJson(itemUrl(url, UNKNOWN_NAME) as string));
   const asked = await askInTurn(sample, async (resource) => {
     const fetched = await observer.fetchJson(itemUrl(url, resource.name as string) as string);
     return { resource, fetched, problem: problemIn(fetched) ?? differenceFrom(resource, fetched.document?.value) };
@@ -44,16 +64,14 @@ async function examineList(list: List, sample: Resource[], observer: Observer): 
     probeSubject(fetched, resource.subject, { stages: { found: problem ?? null } }),
   );
   const unknownNames: Subject[] = [];
-  const failures = [await observer.fetchJson(withQuery(url, { limit: 'abc' }))];
   // Where nothing is found by name, a 404 may be the web server's and not the node's.
-  if (asked.some(({ fetched }) => fetched.document) && !list.resources.some(({ name }) => name === UNKNOWN_NAME)) {
-    const unknown = await observer.fetchJson(itemUrl(url, UNKNOWN_NAME) as string);
+  if (unknown && asked.some(({ fetched }) => fetched.document)) {
     unknownNames.push(
       probeSubject(unknown, parent, { stages: { unknown: statusProblem(unknown, 'a name that does not exist', 404) } }),
     );
     failures.push(unknown);
   }
-  return mergeFacts([
+  const facts = mergeFacts([
     {
       items: { subjects: items },
       unknownNames: { subjects: unknownNames },
@@ -61,10 +79,11 @@ async function examineList(list: List, sample: Resource[], observer: Observer): 
     },
     ...asked.map(({ resource, fetched }) => servedFacts(fetched, resource.subject)),
   ]);
+  return { facts, variants: asked.flatMap(({ resource, fetched }) => variantOf(resource, fetched)) };
 }
 
 /** Asks for resources by name, and provokes the errors that a reader can. */
-export async function examineItems(lists: List[], observer: Observer): Promise<Facts> {
+export async function examineItems(lists: List[], observer: Observer): Promise<ExaminedItems> {
   const named = lists.flatMap(({ resources, endpoint }) =>
     resources.filter(({ name }) => name !== undefined && itemUrl(endpoint.url, name)),
   );
@@ -74,5 +93,9 @@ export async function examineItems(lists: List[], observer: Observer): Promise<F
     const first = named.find(({ type }) => type === list.type);
     return examineList(list, own.length === 0 && first ? [first] : own, observer);
   });
-  return mergeFacts([...(await Promise.all(parts)), { items: { subjects: [], gap } }]);
+  const examined = await Promise.all(parts);
+  return {
+    facts: mergeFacts([...examined.map(({ facts }) => facts), { items: { subjects: [], gap } }]),
+    variants: examined.flatMap(({ variants }) => variants),
+  };
 }

@@ -14,7 +14,7 @@ import { examinePaging } from './paging.js';
 import { mergeFacts } from './replies.js';
 import { resolveAll } from './resolver.js';
 import { examineResourceRecords } from './resource-records.js';
-import { resourceFacts } from './resources.js';
+import { claimsOf, resourceFacts } from './resources.js';
 import { examineRevocations } from './revocations.js';
 import { examineSignatures, signerOf } from './signatures.js';
 import { examineValidation } from './validation.js';
@@ -54,6 +54,16 @@ async function examineTrust(
   return { ...signatures, facts: mergeFacts([didFacts(node, resources, owners, needed, known), signatures.facts]) };
 }
 
+/** A GAID resolves to the copy that is served by name, so its claims have to hold as the listed one's do. */
+async function examineVariants(variants: Resource[], { observer }: Collecting): Promise<Facts> {
+  const signed = variants.filter((variant) => signerOf(variant));
+  const known = await resolveAll(
+    signed.flatMap((variant) => [signerOf(variant) ?? [], variant.did ?? []].flat()),
+    observer,
+  );
+  return mergeFacts([examineSignatures(variants, known).facts, { claims: claimsOf(variants) }]);
+}
+
 /** What a `must` rests on is asked for first, so that the limits of an audit fall on the samples. Writes come last. */
 export async function examineNode(node: DuadpNode, context: Collecting): Promise<ExaminedNode> {
   const { observer, target, now } = context;
@@ -65,6 +75,7 @@ export async function examineNode(node: DuadpNode, context: Collecting): Promise
     examineResourceRecords(resources, context),
   ]);
   const items = await examineItems(queried, observer);
+  const variants = await examineVariants(items.variants, context);
   const revocations = await examineRevocations(node, lists, context);
   const federation = await examineFederation(node, lists, context);
   const probes = await Promise.all([
@@ -84,7 +95,8 @@ export async function examineNode(node: DuadpNode, context: Collecting): Promise
       listFacts(lists),
       resourceFacts(resources),
       ...[trust, records, revocations, federation, canary, writes].map(({ facts }) => facts),
-      items,
+      items.facts,
+      variants,
       ...probes,
       Object.fromEntries(OF_RESOURCES.map((name) => [name, unlisted])),
     ]),

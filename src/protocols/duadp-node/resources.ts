@@ -1,4 +1,4 @@
-import type { Facts, Subject } from '../../engine/facts.js';
+import type { Collection, Facts, Subject } from '../../engine/facts.js';
 import { parseIsoTime } from '../../engine/formats.js';
 import { fault, type Problem } from '../../observe/problems.js';
 import { quote } from '../../secrets.js';
@@ -82,10 +82,8 @@ function accountSubjects(resources: Resource[]): Subject[] {
   });
 }
 
-/** What follows from the listed resources with no further request. */
-export function resourceFacts(resources: Resource[]): Facts {
-  const identified = resources.filter(({ subject }) => isObject(member(subject.value, 'identity')));
-  const claims = resources.map((resource) => {
+export function claimsOf(resources: Resource[]): Collection {
+  const subjects = resources.map((resource) => {
     const { subject } = resource;
     return derivedFrom(subject, {
       tier: textAt(subject.value, 'metadata', 'trust_tier'),
@@ -93,6 +91,12 @@ export function resourceFacts(resources: Resource[]): Facts {
       stages: { kind: kindProblem(resource), signed: tierProblem(subject) },
     });
   });
+  return { subjects };
+}
+
+/** What follows from the listed resources with no further request. */
+export function resourceFacts(resources: Resource[]): Facts {
+  const identified = resources.filter(({ subject }) => isObject(member(subject.value, 'identity')));
   const lifecycles = identified.map(({ subject }) => {
     const successor = member(subject.value, 'identity', 'lifecycle', 'successor') ?? undefined;
     const value = { status: statusIn(subject.value), expires: expiryOf(subject.value), successor };
@@ -100,7 +104,7 @@ export function resourceFacts(resources: Resource[]): Facts {
   });
   return {
     served: { subjects: resources.map(({ subject }) => subject) },
-    claims: { subjects: claims },
+    claims: claimsOf(resources),
     gaids: { subjects: resources.flatMap(gaidSubjects) },
     identities: { subjects: identified.map(({ subject }) => subjectAt(subject, 'identity')) },
     lifecycles: { subjects: lifecycles },

@@ -92,6 +92,8 @@ export async function walk(endpoint: Endpoint, observer: Observer): Promise<Walk
   const takesLimit = !!large.items && large.items.length >= Math.min(front.items.length, LARGEST_PAGE);
   const size: Record<string, number> = takesLimit ? { limit: LARGEST_PAGE } : {};
 
+  const firstNumber = member(front.envelope?.value, 'meta', 'page') === 0 ? 0 : 1;
+
   const pages = new Set([front]);
   const items: Item[] = [];
   const seen = new Set<string>();
@@ -114,7 +116,7 @@ export async function walk(endpoint: Endpoint, observer: Observer): Promise<Walk
       seen.add(JSON.stringify(item.subject.value));
     }
     if (items.length > LIMITS.entries) break;
-    page = await readPage(endpoint, { ...size, page: number + 1 }, observer);
+    page = await readPage(endpoint, { ...size, page: firstNumber + number }, observer);
     if (!page.items && !isPastTheEnd(page, last, items.length)) {
       pages.add(page);
       gap = unobserved(PAGE_UNREAD, `${page.fetched.url} could not be read`);
@@ -123,9 +125,14 @@ export async function walk(endpoint: Endpoint, observer: Observer): Promise<Walk
   const walked = new Set(items.map(({ subject }) => essenceOf(subject.value)));
   const onlyInFront = itemsOn(front).filter(({ subject }) => !walked.has(essenceOf(subject.value)));
   const all = items.concat(onlyInFront);
-  if (hasRepeats && (last.total ?? 0) > all.length) {
+  if ((last.total ?? 0) > all.length) {
     const reached = `${plural(all.length, 'item')} of the ${last.total} that it reports`;
-    gap ??= unobserved('pages-repeat', `the pages of ${endpoint.url} repeat items, and lead to only ${reached}`);
+    if (hasRepeats) {
+      gap ??= unobserved('pages-repeat', `the pages of ${endpoint.url} repeat items, and lead to only ${reached}`);
+    } else if (last.limit && isFull(last) && all.length <= LIMITS.entries) {
+      // A short last page shows that the total is wrong. After a full one, more may lie beyond a hole.
+      gap ??= unobserved('pages-end-early', `the pages of ${endpoint.url} end after only ${reached}`);
+    }
   }
   if (all.length > LIMITS.entries) gap ??= pastLimit('entries', endpoint.url);
   return { front, pages: [...pages], items: all.slice(0, LIMITS.entries), gap };

@@ -4,7 +4,7 @@ import { jsonReply } from '../../../evidence/canary.js';
 import type { Fetched } from '../../../observe/fetch.js';
 import type { Observer } from '../../../observe/observer.js';
 import { fault, type Problem, unobserved } from '../../../observe/problems.js';
-import { member } from '../../../values.js';
+import { distinct, member } from '../../../values.js';
 import { type CanaryPeer, canarySubject, notReached, type Probe } from '../../common/canary.js';
 import { WELL_KNOWN } from '../announcement.js';
 import type { Endpoint } from '../manifest.js';
@@ -39,10 +39,10 @@ function applicantUrl({ canary, observer, scope }: Registrar, name: string): str
   return `${canary.url}/assay-${observer.io.nonce(`${scope} applicant ${name}`)}`;
 }
 
-async function apply(registrar: Registrar, url: string, hop: number): Promise<Application> {
+async function apply(registrar: Registrar, url: string, hop: number, which = 'applicant'): Promise<Application> {
   const { federation, canary, observer, scope } = registrar;
   const resident = nodeResident(canary.url, observer.io);
-  const watch = canary.watch(`${scope} manifest of the applicant at hop ${hop}`, {
+  const watch = canary.watch(`${scope} manifest of the ${which} at hop ${hop}`, {
     claims: ({ method, path }) => method === 'GET' && path.endsWith(WELL_KNOWN),
     respond: (visit) => resident(visit) ?? jsonReply({ error: 'No such node.', code: 'not_found' }, 404),
   });
@@ -125,19 +125,23 @@ export async function applyToNode(registrar: Registrar, isListed: boolean): Prom
   });
   const late = await apply(registrar, applicantUrl(registrar, 'late'), maxHops);
   const beyond = await apply(registrar, beyondUrl, maxHops + 1);
+  // A node may take one peer for each host. Its refusals count only if it admits a timely applicant under a path.
+  const control = isListed ? first : await apply(registrar, applicantUrl(registrar, 'control'), 0, 'control');
+  const otherCause = control.standing.peer
+    ? null
+    : unobserved('refused-anyway', 'a second applicant at the same host is not admitted at hop 0 either');
   return {
-    conclude: async () => ({
-      subjects: [
-        ...subjects,
-        canarySubject('late', late, { refused: refusalProblem(late, maxHops) }, federation.subject),
-        canarySubject(
-          'beyond',
-          beyond,
-          { contained: await spreadProblem(beyond, relays, registrar) },
-          federation.subject,
-        ),
-      ],
-      notes: leftBehind(first, late, beyond),
-    }),
+    async conclude() {
+      const refused = refusalProblem(late, maxHops) ?? otherCause;
+      const spread = await spreadProblem(beyond, relays, registrar);
+      return {
+        subjects: [
+          ...subjects,
+          canarySubject('late', late, { refused }, federation.subject),
+          canarySubject('beyond', beyond, { contained: spread === null ? otherCause : spread }, federation.subject),
+        ],
+        notes: distinct(leftBehind(first, late, beyond, control)),
+      };
+    },
   };
 }

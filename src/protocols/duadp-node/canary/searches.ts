@@ -86,11 +86,12 @@ export async function probeSearches(
   const open = await searcher.open('local', { federated: false });
   const repeat = await searcher.run('repeat', { respond: () => searcher.hit('repeat', 2) });
   const twice = fault('duplicate', 'a resource that the canary returned twice is in the reply twice');
-  const depth = await probeDepth(searcher, plain.sighting.count);
   // A sound answer follows each fault, which keeps the circuit breaker closed until its turn.
   const wait = searcher.canary.wait ?? DEFAULT_WAIT;
   const slow = await searcher.run('slow', { respond: () => 'silence', timeout: wait });
   await searcher.run('after-slow');
+  // The loop can use up a rate limit, so it follows the one probe that a `must` rests on.
+  const depth = await probeDepth(searcher, plain.sighting.count);
   const failing = await searcher.run('failing', { respond: () => FAILURE });
   await searcher.run('after-failing');
   const garbled = await searcher.run('not-json', { respond: () => ({ status: 200, body: '{"data": [' }) });

@@ -58,8 +58,12 @@ export async function probeUpdates(
   else session.record('owned', own, undecided(own, `a resource sent with ${SECOND_WRITE_TOKEN}`));
 }
 
+function listedAs(name: string, searched: Fetched): unknown[] {
+  return listAt(searched.document?.value, 'data').filter((item) => textAt(item, 'metadata', 'name') === name);
+}
+
 function stillServed(byName: Fetched, searched: Fetched, name: string): Problem | null {
-  const listed = listAt(searched.document?.value, 'data').filter((item) => textAt(item, 'metadata', 'name') === name);
+  const listed = listedAs(name, searched);
   const copies = [...listed, ...(byName.document ? [byName.document.value] : [])];
   if (copies.some((copy) => statusIn(copy) === 'revoked')) {
     return fault('still-served', `a revoked resource is still ${listed.length > 0 ? 'listed' : 'served by name'}`);
@@ -75,6 +79,13 @@ export async function probeRevocation(session: WriteSession, drafts: Drafts): Pr
   const url = session.urlOf(draft);
   const created = await session.publish(draft, OWNER);
   if (!succeeded(created)) return session.record('revoked-hidden', created, undecided(created, 'a second resource'));
+  const { name } = draft.metadata;
+  const lookFor = async (): Promise<[byName: Fetched, searched: Fetched]> => [
+    await session.send('GET', url, NOBODY),
+    await session.send('GET', withQuery(session.listUrl, { search: name }), NOBODY),
+  ];
+  const before = await lookFor();
+  const wasServed = before[0].document !== undefined || listedAs(name, before[1]).length > 0;
   const revoked = { ...draft, identity: { ...draft.identity, lifecycle: { status: 'revoked' } } };
   const reply = await session.send('PUT', url, OWNER, revoked);
   if (!succeeded(reply)) {
@@ -83,9 +94,9 @@ export async function probeRevocation(session: WriteSession, drafts: Drafts): Pr
     const isRefused = isStatus(reply, 400, 403, 404, 405, 409, 422, 501);
     return session.record('revoked-hidden', reply, isRefused ? refused : undecided(reply, 'revoking a resource'));
   }
-  const byName = await session.send('GET', url, NOBODY);
-  const searched = await session.send('GET', withQuery(session.listUrl, { search: draft.metadata.name }), NOBODY);
-  session.record('revoked-hidden', byName, stillServed(byName, searched, draft.metadata.name));
+  const [byName, searched] = await lookFor();
+  const unexercised = notAttempted('never-served', 'the resource was not served before it was revoked, either');
+  session.record('revoked-hidden', byName, stillServed(byName, searched, name) ?? (wasServed ? null : unexercised));
 }
 
 export async function probeDeletion(session: WriteSession, draft: Draft): Promise<void> {
