@@ -13,7 +13,7 @@ const settings = {
 };
 const patience = 60_000 + settings.numRuns * 1000;
 
-const PUBLISHERS = ['agentroot-live', 'duadp-live'];
+const PUBLISHERS = ['agentroot-live', 'duadp-live', 'node-good', 'mesh-good'];
 const lab = await startLab({
   scenarios: loadScenarios().filter(({ name }) => PUBLISHERS.includes(name)),
   keepRequests: 0,
@@ -129,7 +129,9 @@ test.each(PUBLISHERS)(
       current = { ...request, reply: damaged(Buffer.from(response.body), change) };
       await expectSoundReport(name);
     });
-    await fc.assert(property, settings).finally(() => {
+    // A node's audit is some hundred requests.
+    const numRuns = Math.ceil(settings.numRuns / (name === 'node-good' ? 4 : 1));
+    await fc.assert(property, { ...settings, numRuns }).finally(() => {
       current = undefined;
     });
   },

@@ -12,7 +12,7 @@ import { agentsAt } from './neighbours.js';
 import { type Planned, planQueries } from './plan.js';
 import { MESH_PREDICATES } from './predicates.js';
 import { examineQueries, type Mesh } from './queries.js';
-import { ask, MESH_PATH } from './query.js';
+import { askFirst, atMost, MESH_PATH } from './query.js';
 
 export const MESH_VOCABULARY: Omit<Vocabulary, 'id'> = {
   predicates: MESH_PREDICATES,
@@ -62,9 +62,9 @@ export async function examineMesh(
   // The canary's agents belong to queries of their own.
   const others = peers.filter(({ url }) => new URL(url).origin !== run.canary?.url);
   const foreign = others.flatMap((peer) => agentsAt(peer, now));
-  const [opening, ...rest] = planQueries(own, foreign, `assay-${observer.io.nonce('mesh unknown')}`);
+  const [opening, ...later] = planQueries(own, foreign, `assay-${observer.io.nonce('mesh unknown')}`);
   const url = new URL(MESH_PATH, fetched.url).href;
-  const first = await ask(observer, url, (opening as Planned).query);
+  const first = await askFirst(observer, url, (opening as Planned).query);
   const lock = lockOn(first.fetched);
   if (lock) return unexamined(lock);
 
@@ -76,15 +76,17 @@ export async function examineMesh(
   if (absence) return { facts: offer, notes: [`${url} is not offered (${absence}); mesh queries are optional`] };
 
   const mesh: Mesh = { url, document, fetched, own, peers, first };
+  const rest = later.map((one) => ({ ...one, query: atMost(first.query.max_results, one.query) }));
   const canary = first.problem ? undefined : canaryOf(context);
   const federated = rest.map(({ query }) => query).filter(({ federate }) => federate);
   const probe = canary && (await import('./canary/probes.js')).enlist(context, canary, mesh, federated);
-  const facts = { ...offer, ...(run.optIns.includes('queries') && (await examineQueries(context, mesh, rest))) };
+  const queried = run.optIns.includes('queries') ? await examineQueries(context, mesh, rest) : undefined;
+  const facts = { ...offer, ...queried?.facts };
   if (first.problem) {
     const gap = unobserved('no-answer', `a plain query was not answered: ${first.problem.message}`);
     return { facts: { ...facts, canary: { subjects: [], gap }, bursts: { subjects: [], gap } }, notes: [] };
   }
-  const probed = await probe?.();
+  const probed = await probe?.(queried?.federates ?? false);
   const last = async (): Promise<Facts> => ({ bursts: await probeLimits(mesh, observer) });
   return {
     facts: { ...facts, ...(probed && { canary: probed.collection }) },

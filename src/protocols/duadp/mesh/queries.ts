@@ -61,8 +61,12 @@ async function sendMalformed({ url, document }: Mesh, observer: Observer): Promi
   return { subjects };
 }
 
-/** `rest` is the plan after its first query. */
-export async function examineQueries({ observer, now }: Collecting, mesh: Mesh, rest: Planned[]): Promise<Facts> {
+/** `rest` is the plan after its first query. `federates` is whether federating brought in an agent that a peer publishes. */
+export async function examineQueries(
+  { observer, now }: Collecting,
+  mesh: Mesh,
+  rest: Planned[],
+): Promise<{ facts: Facts; federates: boolean }> {
   const { url, own, document, first } = mesh;
   const those = (federate: boolean): Planned[] => rest.filter(({ query }) => query.federate === federate);
   const local = first.problem ? [first] : [first, ...(await askEach(those(false), url, observer))];
@@ -74,5 +78,10 @@ export async function examineQueries({ observer, now }: Collecting, mesh: Mesh, 
   const ownDids = new Set(own.map(({ did }) => did));
   const strangers = answers.flatMap(didsIn).filter((did) => !ownDids.has(did));
   const neighbours = await readNeighbours({ own: mesh.fetched, peers: mesh.peers }, strangers, observer, now);
-  return { queries: { subjects: querySubjects(answers, { own, neighbours, document, now }) }, malformed };
+  const atHand = new Set([...ownDids, ...local.flatMap(didsIn)]);
+  const brought = new Set(federated.flatMap(didsIn).filter((did) => !atHand.has(did)));
+  return {
+    facts: { queries: { subjects: querySubjects(answers, { own, neighbours, document, now }) }, malformed },
+    federates: neighbours.documents.some((agents) => agents.some(({ did }) => brought.has(did))),
+  };
 }

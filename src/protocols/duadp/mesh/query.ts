@@ -19,6 +19,9 @@ export interface Query {
 /** The `max_results` of a query that is not about `max_results`. */
 export const ROOMY = 20;
 
+/** That of the whitepaper's example, for a registry that refuses to be asked for more. */
+export const MODEST = 5;
+
 export function queryFor(capability: string, rest: Partial<Query> = {}): Query {
   return {
     capability,
@@ -76,6 +79,17 @@ export async function ask(observer: Observer, url: string, query: Query, options
   const problem =
     stray < 0 ? undefined : fault('not-an-agent', `result ${stray + 1} is not an agent entry with a "did"`);
   return { query, fetched, results, path, problem };
+}
+
+export function atMost(results: number, query: Query): Query {
+  return { ...query, max_results: Math.min(results, query.max_results) };
+}
+
+/** The `max_results` of the answer that is returned is the most that later queries may ask for. */
+export async function askFirst(observer: Observer, url: string, query: Query): Promise<Answer> {
+  const roomy = await ask(observer, url, query);
+  if (![400, 422].includes(roomy.fetched.response?.status ?? 0)) return roomy;
+  return ask(observer, url, atMost(MODEST, query));
 }
 
 export function labelOf({ fetched, query }: Answer): string {

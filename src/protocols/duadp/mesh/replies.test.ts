@@ -62,3 +62,10 @@ test("a DID that a peer's document lists twice is not held against the node", ()
   const [fact] = factsOf([own], [twice, twice], [{ federate: true }, [own, twice, twice]]);
   expect(MESH_PREDICATES['each-did-once'].test(fact)).toBe('not-applicable');
 });
+
+test('a DID that fills a reply is compared with what is published twice, and reported once', () => {
+  const own = agent('did:x:own');
+  const [fact] = factsOf([own], [], [{}, Array(500).fill(own)]);
+  expect([fact.count, fact.results.length]).toEqual([500, 2]);
+  expect(MESH_PREDICATES['each-did-once'].test(fact)).toMatchObject([{ reason: 'duplicate', pointer: '/1' }]);
+});

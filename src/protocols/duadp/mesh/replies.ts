@@ -94,17 +94,31 @@ function alterationsOf(entry: unknown, pointer: string, { own, peers, unread }: 
   return problems;
 }
 
-function expectedIn(query: Query, returned: string[], own: Listing[]): string[] | undefined {
+function expectedIn(query: Query, returned: string[], own: Listing[], known: Published): string[] | undefined {
   const due = own.filter(
     (agent) => agent.isActive && unmetFilters({ ...agent, claimedTier: agent.soundTier }, query).length === 0,
   );
-  const mayBeCut = returned.length >= Math.min(query.max_results, POSSIBLE_CEILING);
+  // Agents that nobody publishes take no room from the node's own.
+  const real = returned.filter((did) => known.unread || known.own.has(did) || known.peers.has(did));
+  const mayBeCut = (query.federate ? returned : real).length >= Math.min(query.max_results, POSSIBLE_CEILING);
   const dids = due.map(({ did }) => did).filter((did) => !mayBeCut || returned.includes(did));
   return dids.length > 0 ? dids : undefined;
 }
 
 export function didsIn({ results = [] }: Pick<Answer, 'results'>): string[] {
   return results.slice(0, RESULTS_READ).flatMap((result) => textAt(result, 'did') ?? []);
+}
+
+/** A second copy shows that a DID is repeated. Each further one would cost as much as all that is published under it. */
+function entriesIn({ results = [], path }: Answer): { entry: unknown; pointer: string }[] {
+  const copies = new Map<string, number>();
+  return results.slice(0, RESULTS_READ).flatMap((entry, index) => {
+    const did = textAt(entry, 'did');
+    if (!did) return [];
+    const earlier = copies.get(did) ?? 0;
+    copies.set(did, earlier + 1);
+    return earlier < 2 ? { entry, pointer: pointerTo(...path, index) } : [];
+  });
 }
 
 function believedTiers(answers: Answer[]): Map<string, Tier> {
@@ -138,10 +152,8 @@ export function querySubjects(
   const findable = own.filter(({ did }) => returnedEver.has(did) && !published.twice.has(did));
 
   return answers.map((answer) => {
-    const { query, fetched, path, problem, results: all } = answer;
-    const entries = (all ?? [])
-      .slice(0, RESULTS_READ)
-      .flatMap((entry, index) => (textAt(entry, 'did') ? { entry, pointer: pointerTo(...path, index) } : []));
+    const { query, fetched, problem, results: all } = answer;
+    const entries = entriesIn(answer);
     const unmet = all ? findable.map((agent) => unmetFilters(agent, query)) : [];
     const returned = didsIn(answer);
     const alterations = entries.flatMap(({ entry, pointer }) => alterationsOf(entry, pointer, published));
@@ -152,7 +164,7 @@ export function querySubjects(
       results: entries.map(({ entry, pointer }) => resultOf(entry, pointer, query, published)),
       decisive: distinct(unmet.filter((filters) => filters.length === 1).flat()),
       matching: unmet.filter((filters) => filters.length === 0).length,
-      expected: all && expectedIn(query, returned, own),
+      expected: all && expectedIn(query, returned, own, published),
       returned,
       stages: {
         answered: problem ?? null,

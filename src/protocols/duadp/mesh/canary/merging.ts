@@ -4,7 +4,6 @@ import { readTier } from '../../../../report/tiers.js';
 import { quote } from '../../../../secrets.js';
 import { member, textAt } from '../../../../values.js';
 import { canarySubject, notReached } from '../../../common/canary.js';
-import { ROOMY } from '../query.js';
 import { didsIn } from '../replies.js';
 import type { MeshProbe, Prober } from './prober.js';
 import { queryIn } from './resident.js';
@@ -26,7 +25,8 @@ export function mergeProblem(probe: MeshProbe, { agent, mesh }: Prober): Problem
   const doubt = doubtAbout(probe);
   if (doubt) return doubt;
   const message = "the canary was asked, but its agent is not in the node's reply";
-  if (didsIn(probe).length >= ROOMY) return unobserved('crowded-out', `${message}, which is full of other results`);
+  if (didsIn(probe).length >= probe.query.max_results)
+    return unobserved('crowded-out', `${message}, which is full of other results`);
   const level = readTier(member(mesh.document.value, 'federation', 'trust_level')) ?? 'self-declared';
   if (level === 'self-declared') return fault('results-dropped', message, { expected: agent.did });
   const advice = `it is self-declared, so set "federation.trust_level" to self-declared in staging, from ${level}`;
@@ -44,10 +44,10 @@ function repeatProblem(probe: MeshProbe, did: string): Problem | null | undefine
 async function probeMirror(prober: Prober): Promise<Subject[]> {
   const { query, results = [] } = prober.mesh.first;
   const did = textAt(results[0], 'did');
-  if (did === undefined || results.length >= ROOMY - 2) return [];
+  if (did === undefined || results.length >= query.max_results - 2) return [];
   const probe = await prober.run('mirror', {
     // No other query has this maximum, so no cache can answer it.
-    query: { ...query, federate: true, max_results: ROOMY - 1 },
+    query: { ...query, federate: true, max_results: query.max_results - 1 },
     claims: (visit) => textAt(queryIn(visit), 'capability') === query.capability,
     respond: () => prober.replyWith([results[0]]),
   });

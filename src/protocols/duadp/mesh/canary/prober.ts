@@ -3,7 +3,7 @@ import type { FetchOptions } from '../../../../observe/fetch.js';
 import type { Observer } from '../../../../observe/observer.js';
 import { type CanaryPeer, mentions, type Probe } from '../../../common/canary.js';
 import type { Mesh } from '../queries.js';
-import { type Answer, ask, type Query, queryFor } from '../query.js';
+import { type Answer, ask, atMost, type Query, queryFor } from '../query.js';
 import { canaryAgent, capabilityOf, type ProbeName, resultsReply } from './resident.js';
 
 export type MeshProbe = Answer & Probe;
@@ -47,7 +47,8 @@ export class Prober {
       respond: () => this.replyWith([this.agent]),
       ...role,
     });
-    const answer = await ask(this.observer, this.mesh.url, queryFor(tag, { federate: true, ...query }), options);
+    const asked = atMost(this.mesh.first.query.max_results, queryFor(tag, { federate: true, ...query }));
+    const answer = await ask(this.observer, this.mesh.url, asked, options);
     return { answer, settle: watch.settle, close: async () => ({ ...answer, sighting: await watch.close() }) };
   }
 

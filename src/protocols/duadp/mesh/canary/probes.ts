@@ -1,8 +1,8 @@
 import type { Collection, Subject } from '../../../../engine/facts.js';
-import { unobserved } from '../../../../observe/problems.js';
+import { type Problem, unobserved } from '../../../../observe/problems.js';
 import { listAt, textAt } from '../../../../values.js';
 import { askedProblem, type CanaryPeer, canarySubject, unaskedProblem } from '../../../common/canary.js';
-import { echoing, loopNote, loopProblem } from '../../../common/canary-loop.js';
+import { echoing, type Loop, loopNote, loopProblem } from '../../../common/canary-loop.js';
 import type { Collecting } from '../../../protocol.js';
 import { WELL_KNOWN } from '../../srv.js';
 import type { Mesh } from '../queries.js';
@@ -11,7 +11,7 @@ import { didsIn } from '../replies.js';
 import { mergeProblem, probeMerging } from './merging.js';
 import { probeMischief } from './mischief.js';
 import { Prober } from './prober.js';
-import { queryIn } from './resident.js';
+import { meshResident, queryIn } from './resident.js';
 
 interface Probed {
   collection: Collection;
@@ -24,6 +24,18 @@ function doubtAboutReach({ mesh, canary, agent }: Prober): string | undefined {
   if (listAt(fetched?.document?.value, 'agents').some((entry) => textAt(entry, 'did') === agent.did)) return undefined;
   const why = fetched?.problem?.message ?? 'something else answers there';
   return `${canary.url} does not lead to it from here either: ${why}`;
+}
+
+const LOOP_WORDS = /loop|cycl|hop|depth|deep|ttl|visit|seen|already|duplicate|repeat|forward/i;
+
+/** A 400 may be for a signature or a member that is meant for the peer alone, and then shows no loop guard. */
+async function doubtAboutRefusal({ echoes }: Loop): Promise<Problem | null> {
+  const replies = (await Promise.all(echoes)).flatMap(({ response }) => response ?? []);
+  const isUnexplained = replies.every(
+    ({ status, body }) => [400, 422].includes(status) && !LOOP_WORDS.test(body.toString()),
+  );
+  if (!isUnexplained) return null;
+  return unobserved('echo-refused', `the first echo got ${replies[0]?.status}, with no word of a loop, hops or depth`);
 }
 
 async function probeDepth(prober: Prober, fanOut: number): Promise<{ subject: Subject; notes: string[] }> {
@@ -43,12 +55,32 @@ async function probeDepth(prober: Prober, fanOut: number): Promise<{ subject: Su
   await open.settle();
   const after = await prober.run('after-loop');
   const probe = await open.close();
-  const bounded = await loopProblem(loop, probe, fanOut, after);
+  const bounded = (await loopProblem(loop, probe, fanOut, after)) ?? (await doubtAboutRefusal(loop));
   const subject = canarySubject('loop', probe, { bounded }, mesh.document);
   return { subject, notes: bounded ? [] : [loopNote(probe.sighting, fanOut)] };
 }
 
-async function probe(prober: Prober): Promise<Probed> {
+/** For a node that reads documents. A fetch that adds nothing to the reply may be a routine refresh. */
+async function probeLocalReading(prober: Prober): Promise<Subject> {
+  const { mesh, canary, observer, agent } = prober;
+  const resident = meshResident(canary.url, observer.io);
+  const local = await prober.run('local', {
+    query: { federate: false },
+    claims: ({ method, path }) => method === 'GET' && path.split('?')[0] === WELL_KNOWN,
+    respond: (visit) => resident(visit) ?? prober.replyWith([]),
+  });
+  const mayBeRefresh = local.sighting.count > 0 && !didsIn(local).includes(agent.did);
+  return canarySubject('local', local, { unasked: mayBeRefresh ? undefined : unaskedProblem(local) }, mesh.document);
+}
+
+/** The canary is down between runs, so a node that does federate may have reason to pass it over. */
+function passedOver(): Problem {
+  const advice = 'a node that marked it as down, or read its document, before the run needs a reset';
+  return unobserved('canary-passed-over', `the node asks other peers, but did not ask the canary; ${advice}`);
+}
+
+/** `federates` is whether other peers' agents were seen in the node's replies. */
+async function probe(prober: Prober, federates: boolean): Promise<Probed> {
   const { mesh, canary } = prober;
   if (!mesh.peers.some(({ url }) => url === canary.url + WELL_KNOWN)) {
     const advice = `add "${canary.url}${WELL_KNOWN}" to "federation.peers" in ${mesh.fetched.url}`;
@@ -58,13 +90,17 @@ async function probe(prober: Prober): Promise<Probed> {
   const plain = await prober.run('plain');
   if (plain.sighting.count === 0 && !plain.sighting.unrecorded && didsIn(plain).includes(prober.agent.did)) {
     // Only the canary's document, which is new in each run, can have told the node of that agent.
-    const subjects = [canarySubject('plain', plain, { asked: null, merged: null }, mesh.document)];
+    const subjects = [
+      canarySubject('plain', plain, { asked: null, merged: null }, mesh.document),
+      await probeLocalReading(prober),
+    ];
     return {
       collection: { subjects },
       notes: ["canary: the node reads its peers' documents, and forwards no queries"],
     };
   }
-  const asked = askedProblem(plain, doubtAboutReach(prober));
+  const silence = askedProblem(plain, doubtAboutReach(prober));
+  const asked = federates && silence?.outcome === 'fail' ? passedOver() : silence;
   if (asked) return { collection: { subjects: [canarySubject('plain', plain, { asked }, mesh.document)] }, notes: [] };
 
   // Open until the end, so that a node which forwards after it has answered is seen too.
@@ -89,14 +125,14 @@ export function enlist(
   canary: CanaryPeer,
   mesh: Mesh,
   queries: Query[],
-): () => Promise<Probed> {
+): (federates: boolean) => Promise<Probed> {
   const prober = new Prober(mesh, canary, observer);
   const bystander = canary.watch('duadp queries', {
     claims: (visit) => queries.some(({ capability }) => capability === textAt(queryIn(visit), 'capability')),
     respond: () => prober.replyWith([]),
   });
-  return async () => {
+  return async (federates) => {
     await bystander.close();
-    return probe(prober);
+    return probe(prober, federates);
   };
 }
