@@ -4,7 +4,7 @@ import { UsageError } from '../errors.js';
 import { TOOL } from '../package.js';
 import { plural } from '../values.js';
 import { List, type ListSource } from './list/list.js';
-import { laneWidth } from './manners/lanes.js';
+import { laneWidth, nextLanes } from './manners/lanes.js';
 import type { CrawlSettings, CrawlSummary, Method, Outcome, Visitor } from './model.js';
 import { CRAWL_DEFAULTS, type CrawlOptions, requireSoundNumbers, visitOptions } from './options.js';
 import { drain, type Feed } from './scheduler.js';
@@ -136,7 +136,9 @@ class CrawlRun {
     do {
       report();
       await drain([feed()], visitor, commit, options.signal);
-      await drain(frontier.lanes().map(feed), visitor, commit, options.signal);
+      for (let lanes = frontier.lanes(); lanes.length > 0; lanes = frontier.lanes()) {
+        await drain(nextLanes(lanes).map(feed), visitor, commit, options.signal);
+      }
     } while (this.atomically(() => frontier.followLinks() || frontier.addEarlier() || retry()));
     this.atomically(() => finishCrawl(sql, id));
     this.reportCaps(id);

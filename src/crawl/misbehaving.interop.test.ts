@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import type { Scenario } from '../lab/lab.js';
 import { assay } from '../testing/cli.js';
@@ -36,6 +37,11 @@ const MISBEHAVING: ((name: string) => Scenario)[] = [
     (name: string) => ({ name, base: 'duadp-good', http: { [REGISTRY_ROUTE]: { fault } } }),
     (name: string) => publisher(name, { http: { '/robots.txt': { body: '#', fault } } }),
   ]),
+  (name) => ({
+    name,
+    base: 'duadp-good',
+    http: { [REGISTRY_ROUTE]: { body: `{"agents":[{"capabilities":[${'1,'.repeat(2_000_000)}1]}]}` } },
+  }),
   ...TLS_FAULTS.map((fault) => (name: string) => publisher(name, { tls: { '@': fault } })),
   ...DNS_FAULTS.map((fault) => (name: string) => publisher(name, { dns: { '_agentroot TXT': { fault } } })),
   ...BAD_BODIES.map((route) => (name: string) => publisher(name, { http: { [ZONE_PATH]: route } })),
@@ -56,6 +62,8 @@ test('2,000 domains, a third misbehaving, fit a 512 MB heap and leave the rest a
     return makers[turn % makers.length]?.(`${kind}${index}`) as Scenario;
   });
   const { lab, dir } = await worldOf(...scenarios);
+  // The lab makes certificates on first use, which under this load would make the lab itself time out.
+  for (const site of lab.scenarios) await Promise.all([site.certificate(), site.certificate('agents')]);
   const crawlOf = async (name: string, domains: string[]) => {
     const [list, db] = [join(dir, name), join(dir, `${name}.db`)];
     writeFileSync(list, domains.join('\n'));
@@ -75,4 +83,27 @@ test('2,000 domains, a third misbehaving, fit a 512 MB heap and leave the rest a
   expect(new Set(clean.map(({ verdict }) => verdict))).toEqual(new Set(['pass', 'fail', 'absent']));
   expect(mixed.filter(({ domain }) => isSound(domain))).toEqual(clean);
   expect(mixed.filter(({ domain, verdict }) => !isSound(domain) && verdict === 'pass')).toEqual([]);
+});
+
+test('documents that are each within the limits, but together larger than the heap, are all audited', {
+  timeout: 300_000,
+}, async () => {
+  const heavy = { padTo: 4_000_000, set: { '/federation': { peers: ['https://slow.test/peer.json'] } } };
+  const names = Array.from({ length: 80 }, (_, index) => `heavy${index}`);
+  const { lab, db } = await worldOf(
+    ...names.map((name) => ({ name, base: 'duadp-good', http: { [REGISTRY_ROUTE]: heavy } })),
+    plainSite('slow'),
+  );
+  // The peer keeps every audit waiting, with its document in memory, for the first seconds.
+  let opened: Promise<undefined> | undefined;
+  lab.site('slow').handle('/peer.json', () => (opened ??= sleep(8000)));
+  const settings = {
+    env: { NODE_OPTIONS: '--max-old-space-size=256' },
+    input: names.map((name) => `${name}.test`).join('\n'),
+  };
+  const { code, stdout } = await assay(
+    ['crawl', '-', '--db', db, '--depth', '0', '--timeout', '60', ...lab.flags],
+    settings,
+  );
+  expect([code, stdout]).toEqual([0, expect.stringContaining('80 pass')]);
 });

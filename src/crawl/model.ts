@@ -85,8 +85,8 @@ export interface Job {
   /** Only listed targets get `--header`. */
   isListed: boolean;
   dnsOnly: boolean;
-  /** Whether it may come back unvisited, when a host or address that it needs is crowded. */
-  mayDefer: boolean;
+  /** Set when it was put off before, to wait for this. */
+  lane?: string;
 }
 
 export interface Visited {
@@ -100,7 +100,7 @@ export interface Visited {
 }
 
 export interface Deferred {
-  /** The crowded host or address. */
+  /** What was crowded: a host, an address, or the visitor's own memory. */
   lane: string;
 }
 

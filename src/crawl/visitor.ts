@@ -12,6 +12,7 @@ import { Load } from './load.js';
 import { type Holds, localHolds } from './manners/holds.js';
 import { Lanes } from './manners/lanes.js';
 import { type Etiquette, Manners } from './manners/manners.js';
+import { MemoryBudget } from './manners/memory.js';
 import { OptOuts } from './manners/opt-outs.js';
 import { RobotsCache } from './manners/robots.js';
 import type { Job, Outcome, Visited, Visitor } from './model.js';
@@ -49,6 +50,7 @@ export class LocalVisitor implements Visitor {
       pace,
       holds: shared?.holds ?? localHolds(),
       lanes: new Lanes(options),
+      memory: new MemoryBudget(options.concurrency),
       robots: new RobotsCache(),
       optOuts: new OptOuts(options.exclude),
       mayPost: options.endpoints || options.queries,
@@ -82,7 +84,7 @@ export class LocalVisitor implements Visitor {
 
   private async attempt(job: Job, target: Target, swept: Swept[]): Promise<{ outcome: Outcome; isDnsSound: boolean }> {
     const ownDomain = job.isListed && this.options.header?.length ? target.host : undefined;
-    const manners = new Manners(this.etiquette, job.mayDefer, ownDomain);
+    const manners = new Manners(this.etiquette, job, ownDomain);
     const transport = this.network.open(ownDomain, manners);
     const probe = new Probe(transport, this.etiquette.optOuts, swept);
     const { stalled } = this.load;

@@ -1,6 +1,7 @@
 import { NETWORK_DEFAULTS } from '../../net/options.js';
-import type { Outcome } from '../model.js';
+import type { Job, Outcome } from '../model.js';
 import type { VisitOptions } from '../options.js';
+import { laneWeight, memoryLaneWidth } from './memory.js';
 
 type Rates = Pick<VisitOptions, 'rate' | 'ipRate' | 'timeout' | 'concurrency'>;
 
@@ -8,8 +9,20 @@ type Rates = Pick<VisitOptions, 'rate' | 'ipRate' | 'timeout' | 'concurrency'>;
 export const hostLane = (host: string): string => `host ${host}`;
 export const addressLane = (address: string): string => `address ${address}`;
 
+/** A job is put off at most once for a server, and after that only to a larger lane for memory. */
+export function mayDefer({ lane: waitedIn }: Pick<Job, 'lane'>, lane: string): boolean {
+  return waitedIn === undefined || laneWeight(lane) > laneWeight(waitedIn);
+}
+
+/** The lanes to work off together: those of all servers, or else one for memory, which takes the whole budget. */
+export function nextLanes(lanes: string[]): string[] {
+  const [lightest] = lanes.toSorted((left, right) => laneWeight(left) - laneWeight(right));
+  return lanes.filter((lane) => laneWeight(lane) === laneWeight(lightest ?? ''));
+}
+
 /** How many visits keep a lane busy at its rate. More would only wait, unless the server leaves each hanging. */
 export function laneWidth(lane: string, rates: Rates, latest?: Outcome): number {
+  if (laneWeight(lane) > 0) return memoryLaneWidth(lane);
   const { rate, ipRate = NETWORK_DEFAULTS.ipRate, timeout = NETWORK_DEFAULTS.timeout } = rates;
   const seconds = latest && 'verdict' in latest && latest.reason === 'timeout' ? Math.max(1, timeout) : 1;
   const perSecond = lane.startsWith('host') ? rate : ipRate;

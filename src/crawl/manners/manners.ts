@@ -10,8 +10,10 @@ import {
   stoppedFailure,
 } from '../../net/transport.js';
 import { remember } from '../../values.js';
+import type { Job } from '../model.js';
 import { type Holds, retryAfterOf } from './holds.js';
-import { addressLane, hostLane, type Lanes } from './lanes.js';
+import { addressLane, hostLane, type Lanes, mayDefer } from './lanes.js';
+import { type MemoryBudget, memoryLane, weightOf } from './memory.js';
 import type { OptOuts } from './opt-outs.js';
 import { fetchRules, type RobotsCache, type Rules } from './robots.js';
 
@@ -27,6 +29,7 @@ export interface Etiquette {
   pace: Politeness;
   holds: Holds;
   lanes: Lanes;
+  memory: MemoryBudget;
   robots: RobotsCache;
   optOuts: OptOuts;
   /** Whether an opt-in allows more than GET. */
@@ -52,11 +55,12 @@ export class Manners implements AuditHooks, Politeness {
   private readonly rules = new Map<string, Promise<Rules>>();
   private readonly lastSent = new Map<string, Promise<unknown>>();
   private readonly backoffs = new Map<string, number>();
+  private weight = 0;
   private hasEnded = false;
 
   constructor(
     private readonly shared: Etiquette,
-    private readonly mayDefer: boolean,
+    private readonly job: Job,
     /** The domain that gets `--header`, and so may be shown another robots.txt. */
     private readonly privileged?: string,
   ) {}
@@ -73,7 +77,19 @@ export class Manners implements AuditHooks, Politeness {
     );
     if ('refusal' in rules) return { ...rules.refusal };
     if (!rules.allows(request.url)) return refusal('robots-disallow', `${url.origin}/robots.txt disallows it`);
-    return politely(request);
+    const outcome = await politely(request);
+    return !outcome.response || this.hold(weightOf(outcome.response.body)) ? outcome : GAVE_WAY;
+  }
+
+  /** False when the visit has given way, now or earlier. */
+  private hold(weight: number): boolean {
+    const { memory } = this.shared;
+    const lane = memoryLane(this.weight + weight);
+    if (!memory.fits(this.weight, weight) && mayDefer(this.job, lane)) this.crowdedLane ??= lane;
+    if (this.crowdedLane || this.hasEnded) return false;
+    memory.change(weight);
+    this.weight += weight;
+    return true;
   }
 
   /** One request to an origin at a time, so that a Retry-After is seen before the next goes out. */
@@ -124,7 +140,7 @@ export class Manners implements AuditHooks, Politeness {
   private enter(lane: string): boolean {
     const { lanes } = this.shared;
     const isNew = !this.entered.has(lane);
-    if (isNew && this.mayDefer && lanes.isCrowded(lane)) this.crowdedLane ??= lane;
+    if (isNew && mayDefer(this.job, lane) && lanes.isCrowded(lane)) this.crowdedLane ??= lane;
     if (this.crowdedLane || this.hasEnded) return false;
     if (isNew) lanes.enter(lane);
     this.entered.add(lane);
@@ -145,6 +161,7 @@ export class Manners implements AuditHooks, Politeness {
 
   end(): void {
     this.hasEnded = true;
+    this.shared.memory.change(-this.weight);
     for (const lane of this.entered) this.shared.lanes.leave(lane);
   }
 }

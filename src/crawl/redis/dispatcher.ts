@@ -5,6 +5,7 @@ import type { Redis } from 'ioredis';
 import type { Auditor } from '../../audit/auditor.js';
 import { messageOf } from '../../errors.js';
 import { plural } from '../../values.js';
+import { mayDefer } from '../manners/lanes.js';
 import type { Job, Outcome, Visitor } from '../model.js';
 import { CrawlStopped, type VisitOptions } from '../options.js';
 import {
@@ -81,10 +82,10 @@ export class Dispatcher implements Visitor {
     return Math.max(1, this.workers ?? 0) * Math.max(2 * this.brief.options.concurrency, 4 * BATCH_SIZE.dnsOnly);
   }
 
-  visit({ id, name, isListed, dnsOnly, mayDefer }: Job): Promise<Outcome> {
+  visit({ id, name, isListed, dnsOnly, lane }: Job): Promise<Outcome> {
     if (this.ended) return Promise.reject(this.ended);
     return new Promise((resolve, reject) => {
-      const errand = { job: { id, name, isListed, dnsOnly, mayDefer }, resolve, reject };
+      const errand = { job: { id, name, isListed, dnsOnly, lane }, resolve, reject };
       this.errands.set(id, errand);
       this.unsent.push(errand);
     });
@@ -140,7 +141,7 @@ export class Dispatcher implements Visitor {
       for (const [id, outcome] of outcomes) {
         const errand = this.errands.get(id);
         // A late copy from a batch that was sent twice must not put off a job that may not be.
-        if (!errand || ('lane' in outcome && !errand.job.mayDefer)) continue;
+        if (!errand || ('lane' in outcome && !mayDefer(errand.job, outcome.lane))) continue;
         this.errands.delete(id);
         errand.resolve(outcome);
       }

@@ -119,7 +119,7 @@ export class Frontier {
     ).run(retries, Date.now() + LONGEST_RETRY_WAIT).changes;
   }
 
-  /** The hosts and addresses that were too crowded to take a target when its turn came. */
+  /** The lanes that were too crowded to take a target when its turn came. */
   lanes(): string[] {
     return this.sql<string>('SELECT DISTINCT lane FROM deferred').pluck().all();
   }
@@ -138,8 +138,7 @@ export class Frontier {
         // DNS alone cannot tell whether an entry that has no DNS behind it is still there.
         const dnsOnly = this.method === 'dns-only' && isListed && !byUrlAlone;
         const isKnown = byUrlAlone !== null;
-        const mayDefer = lane === undefined;
-        yield { id, name, isListed, dnsOnly, mayDefer, attempts, verdict, isKnown, lane, notBefore: notBefore ?? 0 };
+        yield { id, name, isListed, dnsOnly, attempts, verdict, isKnown, lane, notBefore: notBefore ?? 0 };
       }
     }
   }

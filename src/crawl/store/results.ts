@@ -9,7 +9,6 @@ export interface Claim extends Job {
   verdict: CrawlVerdict | null;
   /** Whether the index has a listing for it. */
   isKnown: boolean;
-  lane?: string;
   notBefore?: number;
 }
 
