@@ -33,6 +33,11 @@ describe('choosing checks', () => {
     expect(reasonsByCheck(report, 'skipped')['agentroot.zone.domain-matches']).toEqual(['not-selected']);
   });
 
+  test('--only endpoints keeps the required checks that lead to them', async () => {
+    const verdictOf = async (name) => (await auditScenario(lab, name, { only: ['endpoints.mcp'] })).verdict;
+    expect([await verdictOf('agentroot-good'), await verdictOf('agentroot-not-found')]).toEqual(['pass', 'fail']);
+  });
+
   test('probes and writes whose checks are all left out are not sent', async () => {
     const options = { endpoints: true, allowWrites: true, skip: ['endpoints', 'duadp-node.write'] };
     const { run, evidence } = await auditScenario(lab, 'agentroot-good', options);
@@ -57,6 +62,7 @@ describe('choosing checks', () => {
     [{ profile: ['agent-root'] }, 'is not one of'],
     [{ profile: ['duadp'], only: ['agentroot'] }, 'leave no check'],
     [{ at: '2027-03-01 10:00' }, '--at takes'],
+    [{ allowWrites: true, credentials: { A: 'one-token', B: 'one-token' } }, 'hold the same token'],
     [{ auditor: ['acme'] }, '--auditor takes a DID'],
   ])('%j is refused', async (options, message) => {
     await expect(auditScenario(lab, 'agentroot-good', options)).rejects.toThrow(message);

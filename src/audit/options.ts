@@ -56,6 +56,13 @@ function readAt(text: string): string {
   return formatTime(time);
 }
 
+/** Write checks take a second token for another publisher's, and would blame a node for letting the owner in. */
+function credentialNames({ credentials = {} }: AuditOptions): string[] {
+  const names = Object.keys(credentials).sort();
+  if (new Set(Object.values(credentials).map((token) => token.trim())).size === names.length) return names;
+  throw new UsageError(`${names.join(' and ')} hold the same token; they have to belong to different publishers`);
+}
+
 /** A profile with no selected check is left out, as it could show nothing. */
 function chosenProfiles({ checks }: Suite, { profile = [], only = [], skip = [] }: SuiteOptions): string[] {
   const known = PROTOCOLS.map(({ id }) => id);
@@ -67,8 +74,6 @@ function chosenProfiles({ checks }: Suite, { profile = [], only = [], skip = [] 
   const owners = new Set(checks.filter(({ id }) => selected.has(id)).map((check) => check.profile));
   const asked = known.filter((id) => profile.length === 0 || profile.includes(id));
   const chosen = asked.filter((id) => owners.has(id));
-  const onlyCompanions = chosen.length === 0 && [...owners].some((id) => !known.includes(id));
-  if (onlyCompanions) return asked;
   if (chosen.length === 0) throw new UsageError('--profile, --only and --skip together leave no check to run');
   return chosen;
 }
@@ -103,7 +108,7 @@ export async function planRun(suite: Suite, options: AuditOptions): Promise<Omit
     staging: stagingFlags(options),
     trustAnchors: trustAnchor === undefined ? [] : parseAnchors(trustAnchor).map(formatAnchor),
     auditors: auditor,
-    ...(options.allowWrites && { credentials: Object.keys(options.credentials ?? {}).sort() }),
+    ...(options.allowWrites && { credentials: credentialNames(options) }),
     ...(canary && { canary }),
     ...(manifest && { manifest }),
     optIns: optIns.flatMap(([name, isOn]) => (isOn ? name : [])),

@@ -17,7 +17,7 @@ test('help and the version exit 0', async () => {
 test.each([
   [[], 'Usage: assay'],
   [['chekc'], 'Did you mean'],
-  [['check'], 'missing required argument'],
+  [['check'], 'name a domain'],
   [['check', 'not a domain'], 'neither a domain nor an HTTPS URL'],
   [['check', 'a.test', '--timeout', 'soon'], 'It takes a number'],
   [['check', 'a.test', '--resolver', '127.0.0.1:99999'], 'is not a port'],

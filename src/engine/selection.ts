@@ -21,5 +21,9 @@ export function selectChecks(checks: Check[], only: string[], skip: string[]): S
     if (only.length > 0 && !matchesAny(id, only) && !selected.has(id)) continue;
     for (const wanted of [id, ...needs]) selected.add(wanted);
   }
+  // Checks with no `must` beside them, as those of endpoints, examine what the profiles found, so they need those whole.
+  const musts = checks.filter(({ level }) => level === 'must');
+  const groups = new Set(checks.filter(({ id }) => selected.has(id)).map(({ profile }) => profile));
+  if (!musts.some(({ profile }) => groups.has(profile))) for (const { id } of musts) selected.add(id);
   return new Set([...selected].filter((id) => !matchesAny(id, skip)));
 }

@@ -131,7 +131,6 @@ describe('issuing', () => {
     const leaky = await reportOn(lab, 'trust-key-private');
     expect(() => signReport(leaky, auditor)).toThrow('holds a secret');
     expect(() => signReport({ ...good, kind: 'lint' }, auditor)).toThrow('holds no evidence');
-    expect(() => signReport({ ...leaky, containsSecrets: undefined }, auditor)).toThrow('ossa-root.pem');
   });
 
   test('nor is one with a secret in a document that does not parse, though a web page may hold a key', async () => {

@@ -1,10 +1,6 @@
 import { UsageError } from '../errors.js';
-import { hostOf, isAtOrUnder, parseUrl } from '../names.js';
-import { looksLikeHtml, parseJson } from '../observe/json.js';
-import { leaksIn } from '../protocols/common/leaks.js';
 import { reportFault } from '../report/read.js';
 import type { Report } from '../report/report.js';
-import { quote } from '../secrets.js';
 import { member } from '../values.js';
 import { isCredential, newerFormat } from './credential.js';
 import { type Signed, signDocument } from './proof.js';
@@ -22,21 +18,6 @@ export function isCrawlSummary(value: unknown): boolean {
   return isNamedSo && !statesFindings(value);
 }
 
-/**
- * Where the publisher served a secret that no check reported, as in a document that does not parse. Others' servers
- * and catch-all pages are passed over: a peer must not be able to stop the signing, and web pages hold public API keys.
- */
-function unreportedLeak({ profiles, evidence }: Report): string | undefined {
-  const hostAt = (url: string): string[] => [parseUrl(url) ?? []].flat().map(hostOf);
-  const own = profiles.flatMap(({ domain, documents }) => [domain ?? [], ...documents.map(hostAt)].flat());
-  return evidence.http.find(({ request, response }) => {
-    if (!response || !hostAt(request.url).some((host) => own.some((name) => isAtOrUnder(host, name)))) return false;
-    const body = Buffer.from(response.body, response.encoding);
-    const text = body.toString();
-    return !looksLikeHtml(text) && leaksIn(parseJson(body).document?.value ?? text).length > 0;
-  })?.request.url;
-}
-
 function refusalOf(value: unknown): string | undefined {
   // One key signs all of them, so a report with a few more members could pass for a badge or a status list.
   if (isCredential(value)) return 'is a credential; only a report or a crawl summary is signed';
@@ -47,10 +28,8 @@ function refusalOf(value: unknown): string | undefined {
   if (flaw) return flaw;
   const report = value as Report;
   if (report.kind === 'lint') return 'comes from `assay lint` and holds no evidence; sign the report of `assay check`';
-  const url = report.containsSecrets ? undefined : unreportedLeak(report);
-  if (!report.containsSecrets && url === undefined) return undefined;
-  const leak = `a secret that the publisher leaked${url === undefined ? '' : ` at ${quote(url)}`}`;
-  return `holds ${leak}, and a signed report is for publishing; audit again once it is removed`;
+  if (!report.containsSecrets) return undefined;
+  return 'holds a secret that a server leaked, and a signed report is for publishing; its findings or notes say where. Audit again once it is removed';
 }
 
 /** Signs a report or a crawl summary as it stands, whatever its verdict. `name` is what messages call it. */

@@ -35,7 +35,10 @@ export async function readAnnouncement({ target, observer, given }: Collecting):
   const all = txtRecordsOf(answer, given);
   const records = all
     .filter(({ text }) => isMeantAsDuadp(text))
-    .map(({ text, strings: _, ...place }) => ({ ...place, value: readTxt(text) }))
+    .map(({ text, strings: _, ...place }) => ({
+      ...place,
+      value: readTxt(text, given?.kind === 'txt' ? given.misplaced : undefined),
+    }))
     .filter(({ value }) => !target.url || spellingOf(value.url ?? '') === ownUrl);
   if (target.url && records.length === 0) return unannounced;
 

@@ -44,11 +44,16 @@ function urlFieldProblem({ url, manifest }: Record<string, string>): Problem | n
   return parseWebUrl(url) ? null : fault('not-a-web-url', 'url= is not an absolute URL', details);
 }
 
-export function readTxt(text: string): TxtFact {
+export function readTxt(text: string, misplaced?: Problem): TxtFact {
   const fields = fieldsOf(text);
   const version = versionProblem(text, fields.v);
   const urlProblem = version ? undefined : urlFieldProblem(fields);
   // A record with a slip in it is still followed, so that one audit shows the faults of the node as well.
   const url = urlProblem === null ? fields.url : /https?:\/\/[^\s;,"'“”\\]+/.exec(text)?.[0];
-  return { text, fields, url, stages: { version, url: urlProblem, secrets: leaksIn(text) } };
+  return {
+    text,
+    fields,
+    url,
+    stages: { version: version ?? misplaced ?? null, url: urlProblem, secrets: leaksIn(text) },
+  };
 }
