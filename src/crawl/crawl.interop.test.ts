@@ -194,3 +194,19 @@ test('with Redis gone for good, the crawl stops and can be finished without it',
   expect((await assay(command(...NO_LIMITS))).code).toBe(0);
   expect(await result()).toBe(await undisturbed());
 });
+
+test('a worker whose resolver is dead says so, marks nothing, and leaves its batches to another', {
+  timeout: SLOW,
+}, async () => {
+  const { command, result, undisturbed } = await internet({ count: 5 });
+  const { flags } = await cluster(0);
+  const deaf = await startScriptedDns((query) => replyTo(query, { flags: RCODE.REFUSED }));
+  onTestFinished(() => deaf.stop());
+  const worker = launch(['worker', ...flags, '--resolver', deaf.address]);
+  const crawler = launch(command(...NO_LIMITS, ...flags, '--patience', '2', '--retries', '0'));
+  expect((await worker.finished).code).toBe(3);
+  await crawler.says('DNS does not answer');
+  launch(['worker', ...flags]);
+  expect((await crawler.finished).code).toBe(0);
+  expect(await result()).toBe(await undisturbed());
+});
