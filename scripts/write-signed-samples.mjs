@@ -2,6 +2,7 @@
 // Run `npm run build` first. The key is thrown away, so the samples of a published release can never be made again.
 import { audit } from '../dist/audit/auditor.js';
 import { prettyJson, writeAtomically } from '../dist/files.js';
+import { STATUS_LIST } from '../dist/irreplaceable.js';
 import { loadScenarios, startLab } from '../dist/lab/lab.js';
 import { packagePath, TOOL } from '../dist/package.js';
 import { createSigner, generateKey, issueBadges, signReport } from '../dist/trust/index.js';
@@ -20,5 +21,5 @@ const { badges, statusList, refusals } = await issueBadges(signed, {
 if (badges.length === 0) throw new Error(`no badge was issued: ${refusals.join('; ')}`);
 
 for (const [name, value] of Object.entries({ report: signed, badge: badges[0].badge, status: statusList })) {
-  await writeAtomically(packagePath(`src/trust/released/${TOOL.version}/${name}.json`), prettyJson(value));
+  await writeAtomically(packagePath(`src/trust/released/${TOOL.version}/${name}.json`), prettyJson(value), STATUS_LIST);
 }

@@ -2,7 +2,9 @@ import { lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileS
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeAtomically } from './files.js';
-import { scratchDirectory } from './testing/cli.js';
+import { packagePath } from './package.js';
+import { assay, scratchDirectory } from './testing/cli.js';
+import { generateKey } from './trust/signer.js';
 
 test('a write that fails half way leaves the old file, and nothing else', async () => {
   const directory = scratchDirectory();
@@ -32,4 +34,26 @@ test('a link stays a link, and a private file stays private', async () => {
 test('a directory in the way is named', async () => {
   const directory = scratchDirectory();
   await expect(writeAtomically(directory, 'x')).rejects.toThrow(`cannot write ${directory}: it is a directory`);
+});
+
+test.each([
+  ['a private key', generateKey()],
+  ['a database', 'SQLite format 3\0'],
+  ['a status list', readFileSync(packagePath('src/trust/released/0.1.0/status.json'), 'utf8')],
+])('%s is not replaced by something else', async (kind, content) => {
+  const file = join(scratchDirectory(), 'precious');
+  writeFileSync(file, content);
+  expect(await assay(['lint', 'v=ar1 type=dataset', '--out', file])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(`holds ${kind}`),
+  });
+  await expect(writeAtomically(file, 'report')).rejects.toThrow(`holds ${kind}`);
+  expect(readFileSync(file, 'utf8')).toBe(content);
+});
+
+test('a report whose evidence quotes a key is replaced like any other', async () => {
+  const file = join(scratchDirectory(), 'report.json');
+  writeFileSync(file, JSON.stringify({ body: generateKey() }, null, 2));
+  await writeAtomically(file, 'new');
+  expect(readFileSync(file, 'utf8')).toBe('new');
 });

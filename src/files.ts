@@ -5,11 +5,13 @@ import { dirname } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { codeOf, messageOf, UsageError } from './errors.js';
+import { irreplaceableKindOf } from './irreplaceable.js';
 import { describeLimit, LIMITS } from './limits.js';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'no such file',
   EISDIR: 'it is a directory',
+  ENOTDIR: 'a file stands where a folder is wanted',
   EACCES: 'permission denied',
   EEXIST: 'a file is in the way',
   ENOSPC: 'the disk is full',
@@ -43,10 +45,18 @@ export function decodeText(path: string, bytes: Buffer): string {
 
 export type Content = string | Iterable<string> | AsyncIterable<string>;
 
+/** Refuses a path that holds a key, a database or a status list, unless that is the `kind` being written. */
+export function requireReplaceable(path: string, kind?: string): void {
+  const found = statSync(path, { throwIfNoEntry: false })?.isFile() && irreplaceableKindOf(path);
+  if (found && found !== kind)
+    throw new UsageError(`${path} holds ${found}, which would be lost; write to another file`);
+}
+
 /** A reader sees the old file or the new one, never a part. Devices and pipes are written to directly. */
-export async function writeAtomically(path: string, content: Content): Promise<void> {
+export async function writeAtomically(path: string, content: Content, kind?: string): Promise<void> {
   let scratch: string | undefined;
   try {
+    requireReplaceable(path, kind);
     const existing = statSync(path, { throwIfNoEntry: false });
     if (existing && !existing.isFile()) return await pipeline(Readable.from(content), createWriteStream(path));
     const destination = existing ? realpathSync(path) : path;

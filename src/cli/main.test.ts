@@ -18,6 +18,7 @@ test.each([
   [[], 'Usage: assay'],
   [['chekc'], 'Did you mean'],
   [['check'], 'name a domain'],
+  [['check', 'agentroot.json'], '`assay lint` checks files'],
   [['check', 'not a domain'], 'neither a domain nor an HTTPS URL'],
   [['check', 'a.test', '--timeout', 'soon'], 'It takes a number'],
   [['check', 'a.test', '--resolver', '127.0.0.1:99999'], 'is not a port'],

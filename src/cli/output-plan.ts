@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { UsageError } from '../errors.js';
-import { fileError } from '../files.js';
+import { fileError, requireReplaceable } from '../files.js';
 import { FORMATS, type Format } from '../render/formats.js';
 import { sha256 } from '../values.js';
 
@@ -87,6 +87,7 @@ export function requireSeparateFiles(outputs: string[], inputs: string[]): void 
     if (!isRegular(file)) continue;
     const identity = identityOf(file);
     if (read.has(identity)) throw new UsageError(`${file} is an input of this run, so it cannot be an output too`);
+    requireReplaceable(file);
     if (written.some((other) => `${other}/`.startsWith(`${identity}/`) || identity.startsWith(`${other}/`))) {
       throw new UsageError(`two outputs would be written to ${file}`);
     }

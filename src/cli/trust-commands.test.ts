@@ -128,4 +128,8 @@ test("badge files never take another's place, and a renewal keeps the earlier ba
   expect(await run(here)).toMatchObject({ code: 2, stderr: expect.stringContaining('another run') });
   for (const name of ['status.json.lock', 'status.json']) rmSync(join(cwd, name));
   expect(await run(here)).toMatchObject({ code: 2, stderr: expect.stringContaining('is already on the list') });
+
+  const mistyped = `${ISSUE}-2 --staging --status stauts.json`;
+  expect((await run(mistyped)).stderr).toContain('stauts.json is a NEW status list');
+  expect((await run(mistyped)).stderr).toMatch(/^(?!.*NEW).*the earlier badge is now/s);
 });

@@ -5,11 +5,13 @@ import { distinct } from '../values.js';
 import { LOOPBACK } from './listener.js';
 import type { Site } from './site.js';
 
+const STAYS_HERE = ['loopback', 'unspecified'];
+
 /** An address in a URL needs no DNS, and the lab's flags lift the guard that would stop it. */
 function outsideAddressesIn(text: string): string[] {
   return (text.match(/https?:\/\/[\w.:%[\]-]+/gi) ?? [])
     .flatMap((origin) => parseUrl(origin) ?? [])
-    .filter((url) => isIP(hostOf(url)) && ipaddr.process(hostOf(url)).range() !== 'loopback')
+    .filter((url) => isIP(hostOf(url)) && !STAYS_HERE.includes(ipaddr.process(hostOf(url)).range()))
     .map(({ hostname }) => hostname);
 }
 

@@ -138,7 +138,7 @@ const PROPERTIES = {
   http: mapOf(ROUTE_SCHEMA),
   tls: mapOf({ enum: [...TLS_FAULTS, null] }),
   with: { type: 'object' },
-  expect: { type: 'object' },
+  expect: { type: 'object', properties: { verdict: { enum: ['pass', 'fail', 'inconclusive', 'absent'] } } },
 };
 
 export const FILE_SCHEMA = { type: 'array', items: { type: 'object', required: ['name'], ...closed(PROPERTIES) } };

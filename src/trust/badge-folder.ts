@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } 
 import { basename, dirname, join, resolve } from 'node:path';
 import { codeOf, UsageError } from '../errors.js';
 import { fileError, prettyJson, writeAtomically } from '../files.js';
+import { STATUS_LIST } from '../irreplaceable.js';
 import { readJsonFile } from '../report/read.js';
 import { type JsonObject, textAt } from '../values.js';
 import { type Badge, badgeFault } from './credential.js';
@@ -58,6 +59,8 @@ export class BadgeFolder {
   /** By lower-case name, as some file systems ignore case. Undefined for a file that holds no badge. */
   private readonly files = new Map<string, { name: string; badge?: Badge }>();
   private isNewList = false;
+  /** What the auditor should know about the files that were written. */
+  readonly warnings: string[] = [];
 
   constructor(
     private readonly directory: string,
@@ -88,14 +91,17 @@ export class BadgeFolder {
   /** The paths of the badges. The list goes first, so that no badge ever holds a place that it does not record. */
   async write(badges: IssuedBadge[], statusList: JsonObject): Promise<string[]> {
     this.requireNoEarlierList(textAt(statusList, 'id'));
-    await writeAtomically(this.statusFile, prettyJson(statusList));
+    await writeAtomically(this.statusFile, prettyJson(statusList), STATUS_LIST);
     const paths: string[] = [];
     for (const { badge, svg, snippet } of badges) {
       const { stem, earlier } = this.claimName(badge);
       // The earlier badge is valid until it expires, and revoking it takes its file.
       const kept =
         earlier && join(this.directory, 'superseded', `${stem}.${earlier.credentialStatus.statusListIndex}.json`);
-      if (kept) await writeAtomically(kept, prettyJson(earlier));
+      if (kept) {
+        await writeAtomically(kept, prettyJson(earlier));
+        this.warnings.push(`the earlier badge is now ${kept}; it stays valid until it expires or that file is revoked`);
+      }
       const path = join(this.directory, `${stem}.json`);
       await writeAtomically(path, prettyJson(badge));
       await writeAtomically(join(this.directory, `${stem}.svg`), svg);
@@ -107,9 +113,13 @@ export class BadgeFolder {
 
   /** A fresh list at the URL of an earlier one would bring its revoked badges back. */
   private requireNoEarlierList(url: string | undefined): void {
+    if (!this.isNewList) return;
     const onIt = [...this.files.values()].find(({ badge }) => badge?.credentialStatus.statusListCredential === url);
-    if (!this.isNewList || !onIt) return;
-    throw new UsageError(`${onIt.name} is already on the list at ${url}; save that list as ${this.statusFile} first`);
+    if (onIt)
+      throw new UsageError(`${onIt.name} is already on the list at ${url}; save that list as ${this.statusFile} first`);
+    this.warnings.push(
+      `${this.statusFile} is a NEW status list. If one is already served at ${url}, serving this would undo its revocations: issue again with that one as --status`,
+    );
   }
 
   private claimName(badge: Badge): { stem: string; earlier?: Badge } {

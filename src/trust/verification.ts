@@ -2,6 +2,8 @@ import type { Verdict } from '../engine/verdict.js';
 import type { Problem } from '../observe/problems.js';
 import { PROTOCOLS } from '../protocols/index.js';
 import type { Report } from '../report/report.js';
+import { quote } from '../secrets.js';
+import { listAt, member, textAt } from '../values.js';
 import type { Badge } from './credential.js';
 import type { Difference, Reproduction } from './reproduce.js';
 
@@ -55,6 +57,19 @@ export function answerOf(problem: Problem | undefined, otherwise = ''): Answer {
   return { outcome: outcome === 'fail' ? 'fail' : 'inconclusive', reason, message };
 }
 
+/** Which crawl a signed summary is of. */
+export function summaryNotes(summary: unknown): string[] {
+  const [id, done, targets] = ['id', 'done', 'targets'].map((name) => quote(member(summary, 'crawl', name)));
+  const startedAt = textAt(summary, 'crawl', 'startedAt');
+  const isStaging = listAt(summary, 'crawl', 'settings', 'run', 'staging').length > 0;
+  return [
+    ...(startedAt
+      ? [`it is of crawl ${id}, begun at ${quote(startedAt)}, with ${done} of ${targets} targets done`]
+      : []),
+    ...(isStaging ? ['STAGING: the crawl did not see the public internet as others do'] : []),
+  ];
+}
+
 export function reportSubject({ target, verdict, suite, run }: Report): VerifiedSubject {
   const { observedAt, at, profiles, only, skip, customChecks, staging, trustAnchors, optIns } = run;
   const given = {
@@ -62,7 +77,7 @@ export function reportSubject({ target, verdict, suite, run }: Report): Verified
     '--profile': PROTOCOLS.every(({ id }) => profiles.includes(id)) ? [] : profiles,
     '--only': only,
     '--skip': skip,
-    '--suite': [...customChecks.added, ...customChecks.replaced],
+    '--suite, for the checks': [...customChecks.added, ...customChecks.replaced],
   };
   const caveats = Object.entries(given).flatMap(([flag, values]) => (values.length > 0 ? `${flag} ${values}` : []));
   const isStaging = staging.length + trustAnchors.length > 0;

@@ -24,6 +24,7 @@ import {
   conclude,
   type Findings,
   reportSubject,
+  summaryNotes,
   type Verification,
 } from './verification.js';
 
@@ -104,7 +105,7 @@ async function verifySigned(isReport: boolean, verifying: Verifying): Promise<Fi
   const flaw = isReport ? reportProblem(value) : newerFormat(value, CRAWL_SUMMARY_FORMAT);
   refuseNewer(flaw, name);
   if (flaw) return { signer: signature.signer, answers: { ...answers, reproduced: answerOf(flaw) } };
-  if (!isReport) return { signer: signature.signer, answers };
+  if (!isReport) return { signer: signature.signer, answers, notes: summaryNotes(value) };
 
   const report = value as unknown as Report;
   const reproduction = await reproduce(report, suite);

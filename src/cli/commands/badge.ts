@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Command } from 'commander';
 import { UsageError } from '../../errors.js';
 import { prettyJson, readBytes, writeAtomically } from '../../files.js';
+import { STATUS_LIST } from '../../irreplaceable.js';
 import { readJsonFile } from '../../report/read.js';
 import { quote } from '../../secrets.js';
 import { BadgeFolder, whileLocked } from '../../trust/badge-folder.js';
@@ -43,7 +44,7 @@ async function issue(file: string, flags: IssueFlags): Promise<void> {
     for (const path of await folder.write(badges, statusList)) process.stdout.write(`${path}\n`);
     tell(
       ...(reasons.length > 0 ? ['Some agents got no badge. In the way:', ...reasons] : []),
-      ...warnings.map((warning) => `Warning: ${warning}`),
+      ...[...warnings, ...folder.warnings].map((warning) => `Warning: ${warning}`),
       `Issued ${plural(badges.length, flags.staging ? 'staging badge' : 'badge')}. Next:`,
       `  serve ${file} at ${flags.reportUrl}`,
       `  serve ${statusFile} at ${flags.statusUrl}`,
@@ -57,7 +58,7 @@ async function revoke(files: string[], flags: KeyFlags & { status: string; earli
   const badges = files.map(readJsonFile);
   await whileLocked(flags.status, async () => {
     const statusList = revokeBadges(badges, { ...flags, signer, statusList: readJsonFile(flags.status) });
-    await writeAtomically(flags.status, prettyJson(statusList));
+    await writeAtomically(flags.status, prettyJson(statusList), STATUS_LIST);
     tell(
       `Revoked ${plural(badges.length, 'badge')}. It takes effect when ${flags.status} is served at ${textAt(statusList, 'id')}`,
     );

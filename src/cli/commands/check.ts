@@ -11,6 +11,9 @@ import { addProbeFlags, withProbesRead } from '../probe-flags.js';
 
 type Flags = AuditOptions & OutputFlags & { config?: string };
 
+/** None of these is a top-level domain. */
+const FILE_NAME = /^(?:\.{0,2}\/.*|[^/]*)\.(?:json|ya?ml|txt|csv|html|xml|sarif)$/i;
+
 /** Every file that a flag names for reading. */
 function inputsOf(command: Command): (string | undefined)[] {
   const { header = [], manifest } = command.opts<Flags>();
@@ -29,6 +32,9 @@ async function run(typed: string[], { config }: Flags, command: Command): Promis
   setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering');
   const configured = config === undefined ? [] : (await import('../config.js')).applyConfig(command, config);
   const flags = command.opts<Flags>();
+  const file = typed.find((text) => FILE_NAME.test(text));
+  if (file)
+    throw new UsageError(`${file} looks like a file: \`assay lint\` checks files, and --out names one to write`);
   const targets = distinct((typed.length > 0 ? typed : configured).map((text) => parseTarget(text).name));
   if (targets.length === 0) throw new UsageError('name a domain or an HTTPS URL, as in: assay check example.com');
   const deliver = await prepareOutput(flags, targets, inputsOf(command));

@@ -34,6 +34,6 @@ export function define(command: Command): void {
         format === 'json' ? searchJson(agents, more) : searchText(agents, terminalOf(process.stdout)),
       );
       if (found.length === 0) console.error('assay: no agent matches');
-      if (more) console.error(`assay: more match than the ${plural(limit, 'agent')} shown; --limit 0 prints all`);
+      if (more) console.error(`assay: only the first ${plural(limit, 'match', 'matches')} shown; --limit 0 prints all`);
     });
 }
