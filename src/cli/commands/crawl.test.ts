@@ -105,7 +105,7 @@ test('a list on standard input, progress in plain lines, and each form of export
       .split('\n')
       .map((line) => JSON.parse(line)),
   ).toMatchObject(verdicts);
-  await assay(['export', '--db', db, '--format', 'csv', '--out', join(dir, 'rows.csv')]);
+  await assay(['export', '--db', db, '--out', join(dir, 'rows.csv')]);
   const table = parse(readFileSync(join(dir, 'rows.csv')), { columns: true });
   expect(table).toMatchObject(verdicts);
   expect(table[0]).toMatchObject({ agentroot_state: 'verified', agents: '5' });

@@ -12,7 +12,7 @@ import { integerFrom } from '../flags.js';
 
 interface Flags {
   db: string;
-  format: ExportFormat;
+  format?: ExportFormat;
   crawl?: number;
   report?: string;
   out?: string;
@@ -32,7 +32,12 @@ export function define(command: Command): void {
   command
     .description("write a crawl's results, a row for each domain, or one domain's full report")
     .requiredOption('--db <file>', 'the crawl database; it may be read while a crawl runs')
-    .addOption(new Option('--format <format>', 'the form of the rows').choices(EXPORT_FORMATS).default('jsonl'))
+    .addOption(
+      new Option(
+        '--format <format>',
+        'the form of the rows (default: csv when --out ends in .csv, else jsonl)',
+      ).choices(EXPORT_FORMATS),
+    )
     .option('--crawl <n>', 'which crawl in the database, counted from 1 (default: the latest)', integerFrom(1))
     .addOption(new Option('--report <domain>', 'its stored report as JSON, with the evidence').conflicts('format'))
     .option('--out <file>', 'write to this file, not to standard output')
@@ -40,10 +45,9 @@ export function define(command: Command): void {
       readCrawls(flags.db, async (reader) => {
         const crawl = reader.crawl(flags.crawl);
         if (flags.out !== undefined) reader.protectFrom(flags.out);
+        const format = flags.format ?? (/\.csv$/i.test(flags.out ?? '') ? 'csv' : 'jsonl');
         const text =
-          flags.report === undefined
-            ? exportText(reader, crawl, flags.format)
-            : [storedReport(reader, crawl, flags.report)];
+          flags.report === undefined ? exportText(reader, crawl, format) : [storedReport(reader, crawl, flags.report)];
         if (flags.out === undefined) await pipeline(Readable.from(text), process.stdout, { end: false });
         else await writeAtomically(flags.out, text);
         if (crawl.finishedAt || flags.report !== undefined) return;

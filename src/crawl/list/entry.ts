@@ -1,4 +1,5 @@
 import { UsageError } from '../../errors.js';
+import { quote } from '../../secrets.js';
 import { parseTarget } from '../../target.js';
 
 /** A cell with no comment after it, and none of the quotes and separators that are left when text is pasted. */
@@ -18,9 +19,9 @@ export function readEntry(text: string): string | UsageError {
     if (!url) return name;
     const { pathname, host } = new URL(url);
     if (pathname.endsWith('.json')) return name;
-    // A date such as 12/31/2026 would otherwise read as an address with a path.
-    return parseTarget(text.includes('://') || /[a-z]/.test(host) ? `https://${host}` : text.split('/')[0] || text)
-      .name;
+    // Text such as n/a or 12/31/2026 would otherwise read as a host with a path.
+    if (text.includes('://') || /\.[a-z]|:/.test(host)) return parseTarget(`https://${host}`).name;
+    return new UsageError(`${quote(text)} is neither a domain nor an HTTPS URL`);
   } catch (error) {
     if (error instanceof UsageError) return error;
     throw error;

@@ -105,3 +105,8 @@ test('any text gives canonical targets or a usage error', async () => {
   });
   await fc.assert(property, { seed: 1, numRuns: 400 });
 });
+
+test.each(['n/a', '12/31/2026'])('the cell %s is named whole when it is refused', async (cell) => {
+  const { notices } = await read(`a.test\n${cell}\n`);
+  expect(notices[0]).toBe(`FILE, line 2: "${cell}" is neither a domain nor an HTTPS URL`);
+});

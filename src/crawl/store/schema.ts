@@ -1,7 +1,10 @@
 /** "ASAY", which marks a SQLite file as ours. */
 export const APPLICATION_ID = 0x41534159;
 
-/** Step n takes a database from `user_version` n to n + 1. A step that was released is never edited. */
+/**
+ * Step n takes a database from `user_version` n to n + 1. A step that was released is never edited. After adding one,
+ * write its sample with `npm run build && node scripts/write-released-crawl.mjs`.
+ */
 export const MIGRATIONS: readonly string[] = [
   `
 CREATE TABLE crawls (
