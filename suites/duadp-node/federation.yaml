@@ -59,15 +59,15 @@
         type: string
         format: web-url
         not: { type: string, pattern: '/duadp\.json$' }
-        description: 'the base URL of a node, such as https://example.com'
+        description: "the base URL of a node, such as https://example.com"
       name: { type: string }
       status: { enum: [healthy, degraded, unreachable] }
       node_id: { type: string }
       capabilities: { type: array, items: { type: string } }
-      last_synced: { type: [string, 'null'], format: date-time }
-      skill_count: { $ref: '#/$defs/count' }
-      agent_count: { $ref: '#/$defs/count' }
-      tool_count: { $ref: '#/$defs/count' }
+      last_synced: { type: [string, "null"], format: date-time }
+      skill_count: { $ref: "#/$defs/count" }
+      agent_count: { $ref: "#/$defs/count" }
+      tool_count: { $ref: "#/$defs/count" }
   fix: Add or correct the member.
 
 - id: duadp-node.federation.unique-urls

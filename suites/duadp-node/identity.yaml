@@ -92,26 +92,26 @@
   ifNone: not-applicable
   schema:
     $defs:
-      date: { type: [string, 'null'], format: iso-8601 }
-      gaids: { type: array, items: { type: string, pattern: '^agent://', description: a GAID } }
+      date: { type: [string, "null"], format: iso-8601 }
+      gaids: { type: array, items: { type: string, pattern: "^agent://", description: a GAID } }
     properties:
       lifecycle:
         properties:
-          activated: { $ref: '#/$defs/date' }
-          expires: { $ref: '#/$defs/date' }
-          suspended: { $ref: '#/$defs/date' }
-          revoked: { $ref: '#/$defs/date' }
+          activated: { $ref: "#/$defs/date" }
+          expires: { $ref: "#/$defs/date" }
+          suspended: { $ref: "#/$defs/date" }
+          revoked: { $ref: "#/$defs/date" }
       operational:
         properties:
           protocol: { enum: [mcp, a2a, rest, grpc, websocket] }
           transport: { enum: [https, sse, stdio, websocket] }
       relationships:
         properties:
-          parent_agent: { type: [string, 'null'], pattern: '^agent://', description: a GAID }
-          skills: { $ref: '#/$defs/gaids' }
-          tools: { $ref: '#/$defs/gaids' }
-          depends_on: { $ref: '#/$defs/gaids' }
-          delegates_to: { $ref: '#/$defs/gaids' }
+          parent_agent: { type: [string, "null"], pattern: "^agent://", description: a GAID }
+          skills: { $ref: "#/$defs/gaids" }
+          tools: { $ref: "#/$defs/gaids" }
+          depends_on: { $ref: "#/$defs/gaids" }
+          delegates_to: { $ref: "#/$defs/gaids" }
           registered_nodes: { type: array, items: { type: string, format: did } }
       compliance:
         properties:
@@ -233,7 +233,7 @@
   each: didDocuments
   ifNone: not-applicable
   schema:
-    required: ['@context', controller, verificationMethod, authentication, assertionMethod, service]
+    required: ["@context", controller, verificationMethod, authentication, assertionMethod, service]
     properties:
       verificationMethod: { type: array, minItems: 1, items: { type: object }, description: a list with a key in it }
       authentication: { type: array, minItems: 1, description: a list with a key in it }

@@ -8,7 +8,7 @@
   ifNone: not-applicable
   predicate: stage
   options: { stage: served }
-  note: 'A list that asks for credentials, or is plain HTTP, leaves this undecided: both are allowed.'
+  note: "A list that asks for credentials, or is plain HTTP, leaves this undecided: both are allowed."
   fix: Serve the list at this URL, or take it out of "endpoints".
 
 - id: duadp-node.list.public

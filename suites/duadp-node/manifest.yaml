@@ -103,7 +103,7 @@
   ifNone: not-applicable
   schema:
     if: { properties: { key: { enum: [skills, agents, tools, federation, validate, publish] } } }
-    then: { properties: { url: { format: web-url, description: 'a URL, or a path such as /api/v1/skills' } } }
+    then: { properties: { url: { format: web-url, description: "a URL, or a path such as /api/v1/skills" } } }
   reason: not-a-web-url
   note: Keys that the prose does not name may hold any text.
   fix: Write the endpoint as a full URL or as a path. Leave out one that the node does not have.
@@ -116,7 +116,7 @@
   needs: [duadp-node.manifest.endpoint-urls]
   each: endpoints
   ifNone: not-applicable
-  schema: { properties: { url: { not: { pattern: '^http:' }, description: an HTTPS URL } } }
+  schema: { properties: { url: { not: { pattern: "^http:" }, description: an HTTPS URL } } }
   reason: plain-http
   fix: Give https:// or relative URLs. Behind a proxy, set the public base URL of the node.
 
@@ -137,7 +137,7 @@
       capabilities: { type: array, items: { type: string } }
       identity: { type: object, required: [did], properties: { did: { type: string, format: did } } }
       ossa_versions: { type: array, items: { type: string } }
-  note: 'Any capability is taken: the prose and the OpenAPI definition allow it, and only the JSON Schema has a closed list.'
+  note: "Any capability is taken: the prose and the OpenAPI definition allow it, and only the JSON Schema has a closed list."
   fix: Add the member.
 
 - id: duadp-node.manifest.optional

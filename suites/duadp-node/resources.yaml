@@ -179,7 +179,8 @@
   each: lifecycles
   where: { status: deprecated }
   ifNone: not-applicable
-  schema: { required: [successor], properties: { successor: { type: string, pattern: '^agent://', description: a GAID } } }
+  schema:
+    { required: [successor], properties: { successor: { type: string, pattern: "^agent://", description: a GAID } } }
   fix: Set "identity.lifecycle.successor" to the GAID of what replaces it.
 
 - id: duadp-node.revocations.served
@@ -208,7 +209,7 @@
     properties:
       gaid: { type: string }
       severity: { enum: [critical, high, moderate, low] }
-      superseded_by: { type: [string, 'null'] }
+      superseded_by: { type: [string, "null"] }
     if: { required: [created_at], not: { required: [revoked_at] } }
     then: { properties: { reason: { type: string } } }
     else:
