@@ -6,7 +6,7 @@ import type { Path } from '../yaml-file.js';
 
 const DNSSEC_MODES = ['signed', 'unsigned', 'expired', 'altered', 'stripped', 'wrong-ds'] as const;
 const DNS_FAULTS = ['servfail', 'refused', 'formerr', 'silent', 'malformed', 'mismatched', 'truncated'] as const;
-const HTTP_FAULTS = [
+export const HTTP_FAULTS = [
   'hang',
   'drip',
   'drip-headers',
