@@ -58,7 +58,8 @@ function assay(...args) {
 assay('demo', '--out', '.');
 assay('report', '--db', 'crawl.db', '--out', sample('site'), '--no-evidence');
 await writeAtomically(sample('verification.json'), assay('verify', 'signed.json', '--format', 'json'));
-await writeAtomically(sample('diff.json'), assay('diff', 'harbour.json', sample('audit.json'), '--format', 'json'));
+cpSync(sample('audit.json'), join(demo, 'later.json'));
+await writeAtomically(sample('diff.json'), assay('diff', 'harbour.json', 'later.json', '--format', 'json'));
 const copies = {
   'signed.json': 'signed-report.json',
   'badges/translator.json': 'badge.json',
