@@ -65,7 +65,7 @@ export async function assess(target: Target, io: Io, run: Run, suite: Suite, giv
 
   const present = examined.flatMap(({ collected }) => collected ?? []);
   const endpoints = present.flatMap((collected) => collected.endpoints);
-  const companions = present.length > 0 && !given ? COMPANIONS : [];
+  const companions = present.length > 0 ? COMPANIONS : [];
   const companionRows = await Promise.all(
     companions.map((companion) => examineCompanion(companion, checksOf(companion), context, endpoints)),
   );

@@ -23,8 +23,9 @@ function errorRows(checks: Check[], carrier: string, subject: string, error: unk
   return judgeUnseen(checks, carrier, 'error', finding);
 }
 
-function judgeFacts(checks: Check[], vocabulary: Vocabulary, facts: Facts, { target, run, now }: Collecting): Result[] {
-  return judge(checks, vocabulary, { target: target.name, facts, now, optIns: run.optIns });
+function judgeFacts(checks: Check[], vocabulary: Vocabulary, facts: Facts, context: Collecting): Result[] {
+  const { target, run, now, given } = context;
+  return judge(checks, vocabulary, { target: target.name, facts, now, optIns: run.optIns, isOffline: !!given });
 }
 
 export async function examineProfile(

@@ -22,6 +22,8 @@ export interface Case {
   now: number;
   /** The opt-in groups that ran. */
   optIns: string[];
+  /** With no network, no flag would run the other groups. */
+  isOffline?: boolean;
 }
 
 interface Judgement {
@@ -158,7 +160,7 @@ export function judge(checks: Check[], vocabulary: Vocabulary, audited: Case): R
       judged.set(
         check.id,
         check.optIn && !audited.optIns.includes(check.optIn)
-          ? unexamined('skipped', 'needs-opt-in', `runs only with --${check.optIn}`)
+          ? unexamined('skipped', audited.isOffline ? 'offline' : 'needs-opt-in', `runs only with --${check.optIn}`)
           : judgeOne(check, unmet, vocabulary, audited),
       );
     } catch (error) {
