@@ -56,16 +56,29 @@ export class Auditor {
   }
 }
 
-/** Audits each target in turn, under one set of rate limits. */
-export async function auditAll(targets: string[], options: AuditOptions = {}): Promise<Report[]> {
+/** An audit that was stopped has no verdict. Its notes say what it may have left on the server. */
+export class AuditStopped extends Error {
+  override name = 'AuditStopped';
+  readonly notes: string[];
+
+  constructor({ target, profiles }: Report) {
+    super(`the audit of ${target} was stopped`);
+    this.notes = profiles.flatMap(({ notes }) => notes);
+  }
+}
+
+/** Audits each target in turn, under one set of rate limits. After `stop`, it cleans up and throws `AuditStopped`. */
+export async function auditAll(targets: string[], options: AuditOptions = {}, stop?: AbortSignal): Promise<Report[]> {
   const parsed = targets.map(parseTarget);
   const auditor = await Auditor.create(options);
   const network = new Network(options);
   const reports: Report[] = [];
   try {
     for (const target of parsed) {
-      const transport = network.open(target.host);
-      reports.push(await auditor.audit(target, transport).finally(() => transport.close()));
+      const transport = network.open(target.host, { stop });
+      const report = await auditor.audit(target, transport).finally(() => transport.close());
+      if (stop?.aborted) throw new AuditStopped(report);
+      reports.push(report);
     }
     return reports;
   } finally {

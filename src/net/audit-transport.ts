@@ -28,6 +28,8 @@ export interface SharedSettings extends ChannelSettings {
 export interface AuditHooks {
   /** In place of the network's, for this audit. */
   politeness?: Politeness;
+  /** Once it aborts, requests under way are finished, and only those that clean up are begun. */
+  stop?: AbortSignal;
   /**
    * Stands between the audit and each HTTP request, every redirect included. It may wait before it calls `send`,
    * refuse by returning a `failure`, look at the reply (Retry-After), or first `send` a request of its own
@@ -53,8 +55,10 @@ export function openTransport(settings: SharedSettings, ownDomain: string | unde
   const used = { questions: 0, requests: 0, bytes: 0 };
   let closed = false;
 
-  const admit = (): void => {
+  const admit = (request: HttpRequest): void => {
     if (closed) throw stoppedFailure();
+    if (request.cleansUp) return;
+    if (hooks.stop?.aborted) throw stoppedFailure();
     if (performance.now() > deadline) throw overLimit('auditSeconds');
     if (used.bytes > LIMITS.auditBytes) throw overLimit('auditBytes');
     if (++used.requests > LIMITS.auditRequests) throw overLimit('auditRequests');

@@ -45,7 +45,7 @@ export class HttpChannel {
     private readonly origin: URL,
     private readonly settings: ChannelSettings,
     /** Throws when the audit may send no more. */
-    private readonly admit: () => void,
+    private readonly admit: (request: HttpRequest) => void,
   ) {
     this.host = hostOf(origin);
   }
@@ -67,7 +67,7 @@ export class HttpChannel {
       const { until = {} } = errand.request;
       if (!connection?.isStreaming) return { failure: NO_STREAM };
       try {
-        this.admit();
+        this.admit(errand.request);
         const response = await this.inTime(connection, errand, () => connection.readOn(until));
         if (response.oversized) this.hangUp();
         return { peer: formatHostPort(connection.address), response };
@@ -84,7 +84,7 @@ export class HttpChannel {
     const outcome: HttpOutcome = {};
     const hadFullTime = stopwatch.elapsed === 0 && this.timeoutOf(request) >= this.settings.timeout;
     try {
-      this.admit();
+      this.admit(request);
       let connection = await this.open(errand).catch((error) => {
         if (hadFullTime) this.unreachable = outcome;
         throw error;

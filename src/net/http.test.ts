@@ -105,13 +105,15 @@ describe('bodies', () => {
     expect(fetched.problem.reason).toBe('not-utf8');
   });
 
-  it('stops asking once the audit has used its bytes', async () => {
+  it('stops asking once the audit has used its bytes, except to clean up', async () => {
     const site = await serveSite((_, response) => response.end(Buffer.alloc(LIMITS.bodyBytes + 1)));
     const { observer } = await openAudit();
     const fitting = LIMITS.auditBytes / LIMITS.bodyBytes + 1;
     for (let index = 0; index < fitting; index++) await observer.fetch(site.url(`/${index}`));
     expect((await observer.fetch(site.url())).problem.message).toContain('bytes of HTTP bodies in one audit');
     expect(site.requests).toHaveLength(fitting);
+    await observer.send(site.url(), { method: 'DELETE', cleansUp: true });
+    expect(site.requests).toHaveLength(fitting + 1);
   });
 });
 

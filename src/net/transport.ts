@@ -86,6 +86,8 @@ export interface HttpRequest {
   ownConnection?: boolean;
   /** It ignores the rate limits. For small bursts that the owner has agreed to. */
   unpaced?: boolean;
+  /** It undoes one of our writes, and so goes out even after the audit was stopped or reached a limit. */
+  cleansUp?: boolean;
   /**
    * When the reply is a 200 `text/event-stream`, its body ends with the first event that matches, or with the stream.
    * A stream that does neither in time is a `timeout`. Any other reply is read whole.

@@ -28,6 +28,8 @@ export interface Fetched {
   events?: ServerEvent[];
   problem?: Problem;
   stoppedAt?: FetchStage;
+  /** No server can have received the request. */
+  unsent?: boolean;
 }
 
 export interface FetchOptions extends Partial<Omit<HttpRequest, 'url'>> {
@@ -54,7 +56,7 @@ export { mediaTypeOf };
 /** One request and its redirects. A redirect that would turn a POST into a GET is returned, not followed. */
 export async function fetchUrl(io: Pick<Io, 'http'>, url: string, options: FetchOptions = {}): Promise<Fetched> {
   const { mustFitIn, summarise, method = 'GET', ...rest } = options;
-  const fetched: Fetched = { url, finalUrl: url, redirects: [], certificates: [], evidence: [] };
+  const fetched: Fetched = { url, finalUrl: url, redirects: [], certificates: [], evidence: [], unsent: true };
   const stop = (stoppedAt: FetchStage, problem: Problem): Fetched => ({ ...fetched, stoppedAt, problem });
   const stopwatch = { elapsed: 0 };
   const maxBytes = mustFitIn ?? rest.maxBytes;
@@ -71,7 +73,8 @@ export async function fetchUrl(io: Pick<Io, 'http'>, url: string, options: Fetch
     // Two fetches can meet after a redirect. The label keeps their exchanges apart, whichever arrives first.
     const label = hop ? `${rest.label ?? 'redirected'} from ${url}` : rest.label;
     const request = { ...rest, method, url: canonicalUrl(current), maxBytes, label };
-    const { id, response, failure, certificates } = await io.http(request, { stopwatch, summarise });
+    const { id, peer, response, failure, certificates } = await io.http(request, { stopwatch, summarise });
+    if (peer || response) fetched.unsent = false;
     fetched.evidence.push(id);
     if (!response) return stop('connection', problemOf(failure ?? { code: 'network-error', message: 'no reply' }));
     if (certificates?.[0]) fetched.certificates.push({ host: current.host, der: certificates[0] });

@@ -1,13 +1,15 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
-import { auditAll } from '../../audit/auditor.js';
+import { AuditStopped, auditAll } from '../../audit/auditor.js';
 import type { AuditOptions } from '../../audit/options.js';
 import { UsageError } from '../../errors.js';
+import { plainText } from '../../render/plain.js';
 import { parseTarget } from '../../target.js';
 import { distinct } from '../../values.js';
 import { addAuditorFlag, addNetworkFlags, addSuiteFlags, withFilesRead } from '../flags.js';
 import { addOutputFlags, type OutputFlags, prepareOutput } from '../output.js';
 import { addProbeFlags, withProbesRead } from '../probe-flags.js';
+import { stopOnSignal } from '../stop-signal.js';
 
 type Flags = AuditOptions & OutputFlags & { config?: string };
 
@@ -27,6 +29,14 @@ function inputsOf(command: Command): (string | undefined)[] {
   ];
 }
 
+/** An audit that writes must outlive Ctrl-C, to take back what it wrote. */
+function stopAfterCleanUp(): AbortSignal {
+  const controller = new AbortController();
+  stopOnSignal(controller);
+  controller.signal.onabort = () => console.error('assay: removing what was written; Ctrl-C again ends at once');
+  return controller.signal;
+}
+
 async function run(typed: string[], { config }: Flags, command: Command): Promise<void> {
   // V8 would optimise undici's WebAssembly parser, and wait for that at exit. It takes longer than a whole audit parses.
   setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering');
@@ -38,7 +48,15 @@ async function run(typed: string[], { config }: Flags, command: Command): Promis
   const targets = distinct((typed.length > 0 ? typed : configured).map((text) => parseTarget(text).name));
   if (targets.length === 0) throw new UsageError('name a domain or an HTTPS URL, as in: assay check example.com');
   const deliver = await prepareOutput(flags, targets, inputsOf(command));
-  await deliver(await auditAll(targets, await withProbesRead(withFilesRead(flags))));
+  const options = await withProbesRead(withFilesRead(flags));
+  const stop = options.allowWrites ? stopAfterCleanUp() : undefined;
+  try {
+    await deliver(await auditAll(targets, options, stop));
+  } catch (error) {
+    if (!(error instanceof AuditStopped)) throw error;
+    for (const line of [...error.notes, error.message]) console.error(`assay: ${plainText(line)}`);
+    process.exitCode = stop?.reason;
+  }
 }
 
 export function define(command: Command): void {

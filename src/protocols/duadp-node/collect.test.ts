@@ -1,9 +1,11 @@
+import { once } from 'node:events';
 import fc from 'fast-check';
 import { afterEach, describe, expect, test } from 'vitest';
 import { readSuite } from '../../audit/suite.js';
 import { LAB_TOKENS, nodeOn } from '../../lab/duadp-node/node.js';
 import { type Lab, loadScenarios, startLab } from '../../lab/lab.js';
 import { LIMITS } from '../../limits.js';
+import { startAssay } from '../../testing/cli.js';
 import { auditScenario, reasonsByCheck } from '../../testing/scenarios.js';
 import { eligibilityOf } from '../../trust/eligibility.js';
 import { entryDigest } from '../common/entries.js';
@@ -242,6 +244,36 @@ describe('requests other than GET', () => {
     expect(notes.map((note) => /assay-probe-\w+/.exec(note)[0])).toEqual(first);
     await audit(WRITING);
     expect(node.publishers.size).toBe(first.length * 2);
+  });
+
+  /** Ctrl-C arrives while the node holds back its reply to the first update. */
+  async function interrupt(site) {
+    const args = ['check', site.domain, '--profile', 'duadp-node', '--allow-writes', ...lab.flags];
+    const { child, finished } = startAssay(args, { env: WRITING.credentials });
+    site.handle('PUT /api/v1/skills/*', async () => {
+      child.kill('SIGINT');
+      await once(child.stderr, 'data');
+    });
+    return finished;
+  }
+
+  test('are taken back after Ctrl-C, and no verdict is given', async () => {
+    const { site, node } = await serve();
+    const before = structuredClone(node.resources);
+    const { code, stdout, stderr } = await interrupt(site);
+    expect({ code, stdout }).toEqual({ code: 130, stdout: '' });
+    expect(stderr).toMatch(/the audit of it.test was stopped\n$/);
+    expect(stderr).not.toContain('left behind');
+    expect(node.publishers.size).toBeGreaterThan(1);
+    expect(node.resources).toEqual(before);
+    const methods = lab.requests.flatMap(({ method }) => method ?? []);
+    expect(new Set(methods.slice(methods.indexOf('PUT') + 1))).toEqual(new Set(['DELETE', 'GET']));
+  });
+
+  test('are named after Ctrl-C, when the node keeps them', async () => {
+    const { site, node } = await serve({ breaks: ['no-delete'] });
+    const { stderr } = await interrupt(site);
+    expect(stderr.match(/assay-probe-\w+/g)).toEqual([...node.publishers.keys()]);
   });
 });
 

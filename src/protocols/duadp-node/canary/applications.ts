@@ -108,14 +108,16 @@ export async function applyToNode(registrar: Registrar, isListed: boolean): Prom
   const stages = { admitted, gossiped: gossips && first.standing.peer ? gossipProblem(first.fetched) : undefined };
   const subjects = [canarySubject('applicant', first, stages, federation.subject)];
   const leftBehind = (...applications: Application[]): string[] =>
-    applications.flatMap(({ url, standing }) =>
-      standing.peer ? `canary: left behind the peer ${url}; DUADP has no request to remove one` : [],
+    applications.flatMap(({ url, fetched, standing }) =>
+      standing.peer || (standing.fetched.problem && isStatus(fetched, 200, 201))
+        ? `canary: left behind the peer ${url}; DUADP has no request to remove one`
+        : [],
     );
   if (!first.standing.peer) {
     // Where a sound applicant is refused, so would a late one be.
     const contained = admitted?.outcome === 'inconclusive' ? admitted : undefined;
     subjects.push(canarySubject('beyond', first, { contained }, federation.subject));
-    return { conclude: async () => ({ subjects, notes: [] }) };
+    return { conclude: async () => ({ subjects, notes: leftBehind(first) }) };
   }
 
   const beyondUrl = applicantUrl(registrar, 'beyond');

@@ -27,7 +27,7 @@ export async function probeRegistration(session: WriteSession, url: string, nonc
     if ([404, 405, 501].includes(statusOf(reply) ?? 0)) return;
     const problem = refusalProblem(reply, what, ...refusals);
     session.record(stage, reply, problem);
-    if (problem?.outcome === 'fail' || (problem && (statusOf(reply) ?? 500) >= 500)) {
+    if (problem?.outcome === 'fail' || (problem && !reply.unsent && (statusOf(reply) ?? 500) >= 500)) {
       const certainty = problem.outcome === 'fail' ? 'left behind' : 'may have left behind';
       session.notes.push(
         `the write checks ${certainty} the peer ${applicant ?? name}; DUADP has no request to remove one`,

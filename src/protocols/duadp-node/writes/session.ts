@@ -11,7 +11,7 @@ export const WRITE_TOKEN = 'ASSAY_WRITE_TOKEN';
 export const SECOND_WRITE_TOKEN = 'ASSAY_SECOND_WRITE_TOKEN';
 
 /** Who a request comes from. A credential is only named here; the transport holds its value. */
-export type Sender = Pick<FetchOptions, 'credential' | 'headers'>;
+export type Sender = Pick<FetchOptions, 'credential' | 'headers' | 'cleansUp'>;
 export const OWNER: Sender = { credential: WRITE_TOKEN };
 export const STRANGER: Sender = { credential: SECOND_WRITE_TOKEN };
 export const NOBODY: Sender = {};
@@ -99,7 +99,7 @@ export class WriteSession {
     const fetched = await this.send('POST', this.publishUrl, sender, draft);
     // A request that timed out, or that the server failed on, may still have been stored.
     const isRefused = Math.floor((statusOf(fetched) ?? 0) / 100) === 4;
-    if (!isRefused && fetched.stoppedAt !== 'https')
+    if (!isRefused && !fetched.unsent)
       this.stored.set(this.urlOf(draft), { publisher: sender, isCertain: succeeded(fetched) });
     return fetched;
   }
@@ -112,9 +112,11 @@ export class WriteSession {
   /** Deletes all that may have been stored, and names what is left. */
   async cleanUp(): Promise<void> {
     for (const [url, { publisher, isCertain }] of this.stored) {
-      let deletion = await this.send('DELETE', url, publisher.credential ? publisher : OWNER);
-      if (isStatus(deletion, 401, 403) && !publisher.credential) deletion = await this.send('DELETE', url, publisher);
-      const afterwards = await this.send('GET', url, NOBODY);
+      const send = (method: 'GET' | 'DELETE', sender: Sender): Promise<Fetched> =>
+        this.send(method, url, { ...sender, cleansUp: true });
+      let deletion = await send('DELETE', publisher.credential ? publisher : OWNER);
+      if (isStatus(deletion, 401, 403) && !publisher.credential) deletion = await send('DELETE', publisher);
+      const afterwards = await send('GET', NOBODY);
       const isGone = succeeded(deletion) || isStatus(deletion, 410) || (!isCertain && isStatus(deletion, 404));
       if (isGone && !succeeded(afterwards)) continue;
       const cause = statusOf(deletion) === undefined ? deletion.problem?.message : `DELETE gave ${statusOf(deletion)}`;
