@@ -63,7 +63,7 @@ it.each([
   [{ contact: 'a (b)' }, /--contact/],
   [{ credentials: { TOKEN: 'hush hush' } }, /^TOKEN must hold one token/],
 ])('refuses %j without repeating a secret', (options, message) => {
-  const open = () => new Network({ resolver: ['127.0.0.1:1'], ...options });
+  const open = () => new Network(options);
   expect(open).toThrow(UsageError);
   expect(open).toThrow(message);
   expect(open).not.toThrow('hush');

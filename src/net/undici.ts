@@ -7,6 +7,7 @@ let loaded: typeof Client | undefined;
 /**
  * undici's `Client`, put together as its index does it. The index also loads fetch, WebSocket, mocks and caches, which
  * takes twice as long as Node takes to start. Nothing is loaded before the first dial, as many runs never speak HTTP.
+ * These paths are not public API, so `package.json` holds undici to one minor version.
  */
 export function clientClass(): typeof Client {
   if (!loaded) {
