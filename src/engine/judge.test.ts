@@ -61,6 +61,13 @@ describe('one check', () => {
     expect([row.findings.length, row.omitted]).toEqual([LIMITS.findingsPerCheck, 1200 - LIMITS.findingsPerCheck]);
   });
 
+  test('words every finding that it lists, when one document has more', () => {
+    const subjects = [thing([1]), thing(Array(1200).fill(2))];
+    const [row] = rows([check('a', { schema: { items: { type: 'string' } } })], { things: { subjects } });
+    expect(row.findings.map(({ found }) => found)).toEqual(['1', ...Array(LIMITS.findingsPerCheck - 1).fill('2')]);
+    expect(row.omitted).toBe(1201 - LIMITS.findingsPerCheck);
+  });
+
   test('masks a secret and repairs a lone surrogate in what it quotes', () => {
     const unseen = fault('x', 'https://a:hunter2-x9@b.test/ \ud800');
     const [{ findings }] = rows([check('a')], { things: { subjects: [thing({}, { unseen })] } });

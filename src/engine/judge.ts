@@ -80,12 +80,17 @@ function clears({ passedOn, faulty }: Judgement, subject: Subject): boolean {
   return lineage.some((link) => passedOn.has(link)) && !lineage.some((link) => faulty.has(link));
 }
 
-function examine(check: Check, vocabulary: Vocabulary, context: PredicateContext): Problem[] | typeof NOT_APPLICABLE {
+function examine(
+  check: Check,
+  vocabulary: Vocabulary,
+  context: PredicateContext,
+  room: number,
+): Problem[] | typeof NOT_APPLICABLE {
   const { subject } = context;
   if (subject.unseen) return [subject.unseen];
   if (check.schema) {
     const validate = validatorFor(check.schema);
-    return validate(subject.value) ? [] : schemaProblems(validate.errors ?? []);
+    return validate(subject.value) ? [] : schemaProblems(validate.errors ?? [], room);
   }
   const predicate = vocabulary.predicates[check.predicate ?? ''];
   if (!predicate) throw new Error(`no predicate named ${check.predicate}`);
@@ -107,7 +112,7 @@ function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, { ta
   for (const subject of subjects) {
     if (!subject.unseen && conditions.some(([field, wanted]) => member(subject.value, field) !== wanted)) continue;
     if (!unmet.every((need) => clears(need, subject))) continue;
-    const problems = examine(check, vocabulary, { now, subject, memory });
+    const problems = examine(check, vocabulary, { now, subject, memory }, LIMITS.findingsPerCheck - counts.fail);
     if (problems === NOT_APPLICABLE) continue;
     (problems.length > 0 ? faulty : passedOn).add(subject);
     for (const problem of problems) {

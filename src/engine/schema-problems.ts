@@ -1,7 +1,7 @@
 import type { ErrorObject } from 'ajv';
 import { fault, type Problem } from '../observe/problems.js';
 import { quote } from '../secrets.js';
-import { isObject, member, pointerTo, stepsOf, textAt } from '../values.js';
+import { isObject, member, pointerTo, remember, stepsOf, textAt } from '../values.js';
 import { FORMATS } from './formats.js';
 
 const TYPE_NAMES: Record<string, string> = {
@@ -73,19 +73,27 @@ function quotingSlip(data: unknown): string {
   return /^(?:-?\d+(?:\.\d+)?|true|false)$/.test(data) ? ': it is in quotes' : '';
 }
 
-function describe({ keyword, instancePath, params, parentSchema, data, message }: ErrorObject): Problem {
+/** A member that is missing, or not allowed, has a place of its own. */
+function pointerOf({ keyword, instancePath, params }: ErrorObject): string {
+  if (keyword === 'required') return instancePath + pointerTo(params.missingProperty);
+  return keyword === 'additionalProperties' ? instancePath + pointerTo(params.additionalProperty) : instancePath;
+}
+
+function describe(error: ErrorObject): Problem {
+  const { keyword, instancePath, params, parentSchema, data, message } = error;
+  const pointer = pointerOf(error);
   if (keyword === 'required') {
     const name = String(params.missingProperty);
     const near = misspelling(name, data);
     return fault('missing', `${quote(name)} is missing${near ? ` (there is ${quote(near)})` : ''}`, {
-      pointer: instancePath + pointerTo(name),
+      pointer,
       found: instancePath === '' ? membersOf(data) : undefined,
       expected: expectation(member(parentSchema, 'properties', name)),
     });
   }
   if (keyword === 'additionalProperties') {
     const name = String(params.additionalProperty);
-    return fault('not-allowed', `${quote(name)} is not allowed here`, { pointer: instancePath + pointerTo(name) });
+    return fault('not-allowed', `${quote(name)} is not allowed here`, { pointer });
   }
   const isBound = /^(?:min|max|exclusive)/.test(keyword);
   const expected =
@@ -94,18 +102,24 @@ function describe({ keyword, instancePath, params, parentSchema, data, message }
   return fault(
     REASONS[keyword] ?? (isBound ? 'out-of-range' : 'invalid'),
     `${nameOf(instancePath)} ${expected ? `is not ${expected}` : plain}${keyword === 'type' ? quotingSlip(data) : ''}`,
-    { pointer: instancePath, found: quote(data), expected },
+    { pointer, found: quote(data), expected },
   );
 }
 
-/** One problem for each faulty value: the branches of an `anyOf`, and a second complaint about one value, are noise. */
-export function schemaProblems(errors: ErrorObject[]): Problem[] {
-  const problems = new Map<string | undefined, Problem>();
+/** Stands for a problem that will only be counted. */
+const UNWORDED = fault('invalid', 'the value breaks its schema');
+
+/**
+ * One problem for each faulty value: the branches of an `anyOf`, and a second complaint about one value, are noise.
+ * Only the first `room` are put into words, which costs far more than finding them.
+ */
+export function schemaProblems(errors: ErrorObject[], room = Number.POSITIVE_INFINITY): Problem[] {
+  const byValue = new Map<string, ErrorObject>();
   for (const error of errors) {
     if (error.keyword === 'if' || /\/(?:(?:anyOf|oneOf)\/\d+|contains)\//.test(error.schemaPath)) continue;
-    const problem = describe(error);
-    if (!problems.has(problem.pointer)) problems.set(problem.pointer, problem);
+    remember(byValue, pointerOf(error), () => error);
   }
   // A document that the schema refused must never come out clean.
-  return problems.size > 0 ? [...problems.values()] : errors.slice(0, 1).map(describe);
+  const faults = byValue.size > 0 ? [...byValue.values()] : errors.slice(0, 1);
+  return faults.map((error, index) => (index < room ? describe(error) : UNWORDED));
 }

@@ -51,6 +51,15 @@ it('finds duplicate keys, however they are spelled', () => {
   expect(parse('{"a":[{"b":1,"\\u0062":2}],"c":{"b":1}}').document.duplicateKeys()).toEqual(['/a/0/b']);
 });
 
+it.each([
+  ['{"__proto__":1,"__proto__":2}', ['/__proto__']],
+  ['{"a":{"b":1,"c":2},"a":{"b":1,"c":2,"d":3}}', ['/a']],
+  ['{"a":[1,2,3],"b":"\\\\","b":":"}', ['/b']],
+  ['{"a:":"\\":","b":[{"a:":null}]}', []],
+])('counts the members of %s rightly', (text, duplicates) => {
+  expect(parse(text).document.duplicateKeys()).toEqual(duplicates);
+});
+
 it('keeps __proto__ as an ordinary member', () => {
   const { document } = parse('{"__proto__":{"admin":true}}');
   expect([Object.keys(document.value), document.value.admin]).toEqual([['__proto__'], undefined]);

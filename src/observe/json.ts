@@ -19,9 +19,9 @@ export type Parsed = { document: Document; problem?: undefined } | { document?: 
 
 const BOM = '\ufeff';
 
-/** `values` is a close upper bound. It is taken from the text, since a parser drops members that are repeated. */
-export function measure(text: string): { deepest: number; values: number } {
-  let [depth, deepest, values] = [0, 0, 1];
+/** Taken from the text, since a parser drops members that are repeated. `values` is a close upper bound. */
+export function measure(text: string): { deepest: number; values: number; members: number } {
+  let [depth, deepest, values, members] = [0, 0, 1, 0];
   let inString = false;
   for (let index = 0; index < text.length; index++) {
     const character = text[index];
@@ -29,12 +29,13 @@ export function measure(text: string): { deepest: number; values: number } {
     else if (inString) index += character === '\\' ? 1 : 0;
     else if (character === '}' || character === ']') depth = Math.max(0, depth - 1);
     else if (character === ',') values++;
+    else if (character === ':') members++;
     else if (character === '{' || character === '[') {
       deepest = Math.max(deepest, ++depth);
       values++;
     }
   }
-  return { deepest, values };
+  return { deepest, values, members };
 }
 
 /** JSON.parse takes any depth, but all that reads a document afterwards recurses. */
@@ -148,7 +149,15 @@ function placeOf(node: ValueNode): Place {
   return { line, column, members: new Map(node.members.map((item) => [keyOf(item), placeOf(item.value)])) };
 }
 
-function documentOf(text: string, value: unknown, hasBom: boolean): Document {
+function membersIn(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return 0;
+  const items = Object.values(value);
+  return items.reduce((sum: number, item) => sum + membersIn(item), Array.isArray(value) ? 0 : items.length);
+}
+
+/** A sound document needs no syntax tree: if parsing dropped none of the members that are `written`, none is repeated. */
+function documentOf(text: string, value: unknown, hasBom: boolean, written: number): Document {
+  const hasDuplicates = membersIn(value) < written;
   let layout: { root: Place; duplicates: string[] } | undefined;
   const read = (): NonNullable<typeof layout> => {
     if (layout) return layout;
@@ -159,7 +168,7 @@ function documentOf(text: string, value: unknown, hasBom: boolean): Document {
   return {
     value,
     hasBom,
-    duplicateKeys: () => read().duplicates,
+    duplicateKeys: () => (hasDuplicates ? read().duplicates : []),
     locate(pointer) {
       let place = read().root;
       for (const step of stepsOf(pointer)) {
@@ -184,9 +193,9 @@ export function parseJson(bytes: Buffer, { isFetched = false } = {}): Parsed {
   } catch (error) {
     return { problem: describeSyntax(text, (error as Error).message) };
   }
-  const { deepest, values } = measure(text);
+  const { deepest, values, members } = measure(text);
   if (deepest > LIMITS.jsonDepth) return { problem: pastLimit('jsonDepth', 'the document') };
   // Our own reports hold more.
   if (isFetched && values > LIMITS.jsonValues) return { problem: pastLimit('jsonValues', 'the document') };
-  return { document: documentOf(text, value, hasBom) };
+  return { document: documentOf(text, value, hasBom, members) };
 }

@@ -38,7 +38,10 @@ export function leaksIn(value: unknown, pointer = '', found: Problem[] = []): Pr
     found.push(fault(LEAK, `${kind} is published here; treat it as stolen`, { pointer: at, found: MASK }));
   };
   if (typeof value === 'string') for (const kind of secretKindsIn(value)) report(kind, pointer);
-  if (!Array.isArray(value) && !isObject(value)) return found;
+  if (Array.isArray(value)) {
+    for (const [index, item] of value.entries()) leaksIn(item, below(pointer, String(index)), found);
+  }
+  if (!isObject(value)) return found;
   for (const [name, item] of Object.entries(value)) {
     const at = below(pointer, name);
     for (const kind of secretKindsIn(name)) report(kind, pointer);
