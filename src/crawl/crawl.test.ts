@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { audit } from '../audit/auditor.js';
 import { replay } from '../audit/replay.js';
+import type { Scenario } from '../lab/lab.js';
 import { PROTOCOLS } from '../protocols/index.js';
 import type { Report } from '../report/report.js';
 import {
@@ -163,6 +164,36 @@ describe('links', () => {
   test('to a document with no DNS behind it make it a target of its own', async () => {
     const { run } = await worldOf(hub('a', ['b']), hub('b', [], { dns: { '_ossa-agent._tcp SRV': null } }));
     expect((await run(['a.test']))[peerUrl('b.test')]?.profiles).toMatchObject([{ state: 'unverified' }]);
+  });
+
+  test('to a URL that serves no document make nobody fail, though a broken document does', async () => {
+    const unannounced = (name: string, more: Partial<Scenario>) =>
+      hub(name, [], { dns: { '_ossa-agent._tcp SRV': null }, ...more });
+    const { dir, run, requestsTo } = await worldOf(
+      hub('a', ['nowhere', 'empty', 'parked', 'expired', 'down', 'broken']),
+      unannounced('empty', { http: { [REGISTRY_ROUTE]: { status: 404, body: 'Gone' } } }),
+      unannounced('parked', { http: { [REGISTRY_ROUTE]: { body: '<html>For sale' } } }),
+      unannounced('expired', { tls: { agents: 'expired' } }),
+      unannounced('down', { http: { [REGISTRY_ROUTE]: { status: 502 } } }),
+      unannounced('broken', { http: { [REGISTRY_ROUTE]: { body: '{"agents": [,]}' } } }),
+    );
+    const rows = await run(['a.test']);
+    const outcomeAt = (name: string) => `${rows[peerUrl(name)]?.verdict} ${rows[peerUrl(name)]?.reason}`;
+    expect(
+      ['nowhere', 'empty', 'parked', 'expired', 'down', 'broken'].map((name) => outcomeAt(`${name}.test`)),
+    ).toEqual([
+      'absent no-address',
+      'absent not-found',
+      'absent html-page',
+      'absent certificate-expired',
+      'inconclusive unavailable',
+      'fail invalid-json',
+    ]);
+    // Once for the node that names it, and once for itself.
+    expect(requestsTo('agents.broken.test').filter(({ path }) => path.endsWith('.json'))).toHaveLength(2);
+
+    const listed = await run([peerUrl('empty.test')], { db: join(dir, 'listed.db') });
+    expect(listed[peerUrl('empty.test')]).toMatchObject({ verdict: 'fail', reason: 'not-found' });
   });
 });
 

@@ -34,6 +34,10 @@ function linksIn({ profiles }: Report): ProfileLink[] {
   );
 }
 
+export function absencesIn({ profiles }: Report): Record<string, string> {
+  return Object.fromEntries(profiles.flatMap(({ id, absence }) => (absence ? [[id, absence.reason]] : [])));
+}
+
 /** What the database keeps of a full audit in which something was found. */
 export function digestOf(report: Report): Visited {
   const at = Date.parse(report.run.observedAt);
@@ -56,6 +60,7 @@ export function digestOf(report: Report): Visited {
     at,
     ...(report.verdict === 'inconclusive' &&
       causes.some((cause) => isWorthRetrying(cause.reason)) && { retryAfter: 0 }),
+    absences: absencesIn(report),
     audit: {
       profiles: present.map(
         ({ id, verdict, state = 'pending', domain, anchored = false, dnssec, omittedLinks = 0 }) => ({

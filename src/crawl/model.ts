@@ -96,6 +96,8 @@ export interface Visited {
   at: number;
   /** Set when another try may give more: the milliseconds that a server asked us to wait, or 0. */
   retryAfter?: number;
+  /** Why each profile that was not found is absent. Not set when one reason, which is no silence, stands for all. */
+  absences?: Record<string, string>;
   audit?: Details & { containsSecrets: boolean /** Gzipped JSON, in base64. */; report: string };
 }
 
@@ -114,27 +116,39 @@ export interface Visitor {
   close(): Promise<void>;
 }
 
-const UNREACHABLE: ReadonlySet<string> = new Set([
+/** Nothing came back that says what is published there, and the cause may be on our side. */
+const SILENCES = [
   'timeout',
   'connection-refused',
   'connection-lost',
   'network-error',
   'dns-unanswered',
-  'no-address',
   'private-address',
+  'robots-unreachable',
+  'asked-to-wait',
+  'rate-limited',
+  'unavailable',
+  'bot-challenge',
+];
+
+const UNREACHABLE: ReadonlySet<string> = new Set([
+  ...SILENCES,
+  'no-address',
   'certificate-expired',
   'certificate-name-mismatch',
   'certificate-chain-incomplete',
   'certificate-untrusted',
   'tls-handshake',
   'bad-http',
-  'robots-unreachable',
-  'asked-to-wait',
-  'rate-limited',
-  'unavailable',
   'server-error',
-  'bot-challenge',
 ]);
+
+const UNOBSERVED: ReadonlySet<string> = new Set([...SILENCES, 'limit-exceeded', 'too-many-redirects']);
+
+/** Whether a profile that is absent for this reason may still have its document in place. */
+export function isUnobserved(reason: string): boolean {
+  return UNOBSERVED.has(reason);
+}
 
 /** Whether the reason of an `absent` target says that its web server gave no answer, rather than "nothing here". */
 export function isUnreachable(reason: string | undefined): boolean {

@@ -2,13 +2,13 @@ import { type Io, requestMeaning } from '../evidence/evidence.js';
 import { isAnswered } from '../net/dns-wire.js';
 import type { AskDns, DnsOutcome, DnsQuestion, HttpOutcome, Transport } from '../net/transport.js';
 import { Observer } from '../observe/observer.js';
-import { detect, type Presence } from '../protocols/presence.js';
+import { detect, documentUrl, type Presence } from '../protocols/presence.js';
 import type { Protocol } from '../protocols/protocol.js';
 import type { Target } from '../target.js';
 import { remember } from '../values.js';
 import { isWorthRetrying, REFUSALS } from './digest.js';
 import type { OptOuts } from './manners/opt-outs.js';
-import { isUnreachable, type Visited } from './model.js';
+import { isUnreachable, type Job, type Visited } from './model.js';
 import type { Swept } from './sweep.js';
 
 /** An absence for one of these reasons is tried again: the trouble was ours, or the server asked us to come back. */
@@ -23,6 +23,14 @@ export function absenceOf(reasons: string[]): Visited {
   return { verdict: 'absent', reason, at, ...(reasons.some((each) => PASSING.has(each)) && { retryAfter: 0 }) };
 }
 
+/** The server gave something that is meant as the document, however broken. */
+const SPOILT: ReadonlySet<string> = new Set(['invalid-json', 'not-utf8', 'too-large', 'bad-compression']);
+
+async function vacancyAt(target: Target, protocol: Protocol, observer: Observer): Promise<string | undefined> {
+  const { document, problem } = await observer.fetchJson(documentUrl(target, protocol), protocol.fetchOptions);
+  return !document && problem?.outcome === 'fail' && !SPOILT.has(problem.reason) ? problem.reason : undefined;
+}
+
 /** The cheap first stage. It keeps no evidence, but remembers its exchanges so that an audit need not repeat them. */
 export class Probe {
   private readonly answers = new Map<string, Promise<DnsOutcome>>();
@@ -30,6 +38,9 @@ export class Probe {
 
   /** False once a question, the audit's included, has had no answer. */
   isDnsSound = true;
+
+  /** Why there is no document at a URL that is not listed, and is audited only for its file name. */
+  vacancy?: string;
 
   constructor(
     private readonly transport: Transport,
@@ -62,23 +73,28 @@ export class Probe {
   };
 
   /** The target's result, or undefined when it publishes something and needs a full audit. */
-  async run(target: Target, among: Protocol[], dnsOnly: boolean): Promise<Visited | undefined> {
+  async run(target: Target, among: Protocol[], { dnsOnly, isListed }: Job): Promise<Visited | undefined> {
     const observer = new Observer({ observedAt: Date.now(), nonce: String, dns: this.dns, http: this.http });
     const look = (dnsOnly: boolean): Promise<Presence[]> =>
       Promise.all(among.map((protocol) => detect(protocol, target, observer, { among, dnsOnly })));
     let presences = await look(true);
     if (!dnsOnly && presences.every(({ status }) => status !== 'present')) presences = await look(false);
 
-    const reasons: string[] = [];
+    const absences: Record<string, string> = {};
     let doubt: string | undefined;
-    for (const presence of presences) {
-      if (presence.status === 'present') return undefined;
-      if (presence.status === 'absent') reasons.push(presence.absence.reason);
-      else if (REFUSALS.has(presence.problem.reason)) reasons.push(presence.problem.reason);
+    for (const [index, presence] of presences.entries()) {
+      const protocol = among[index] as Protocol;
+      if (presence.status === 'present') {
+        if (target.url && !isListed) this.vacancy = await vacancyAt(target, protocol, observer);
+        return undefined;
+      }
+      if (presence.status === 'absent') absences[protocol.id] = presence.absence.reason;
+      else if (REFUSALS.has(presence.problem.reason)) absences[protocol.id] = presence.problem.reason;
       else doubt ??= presence.problem.reason;
     }
-    if (doubt === undefined) return absenceOf(reasons);
-    return { verdict: 'inconclusive', reason: doubt, at: Date.now(), ...(isWorthRetrying(doubt) && { retryAfter: 0 }) };
+    if (doubt === undefined) return { ...absenceOf(Object.values(absences)), absences };
+    const retry = isWorthRetrying(doubt) && { retryAfter: 0 };
+    return { verdict: 'inconclusive', reason: doubt, at: Date.now(), absences, ...retry };
   }
 
   /** The same connections, with each of the probe's exchanges handed over in place of its first repeat. */

@@ -7,7 +7,7 @@ import type { Transport } from '../net/transport.js';
 import { PROTOCOLS } from '../protocols/index.js';
 import type { Protocol } from '../protocols/protocol.js';
 import { parseTarget, type Target } from '../target.js';
-import { digestOf } from './digest.js';
+import { absencesIn, digestOf } from './digest.js';
 import { Load } from './load.js';
 import { type Holds, localHolds } from './manners/holds.js';
 import { Lanes } from './manners/lanes.js';
@@ -89,7 +89,7 @@ export class LocalVisitor implements Visitor {
     const probe = new Probe(transport, this.etiquette.optOuts, swept);
     const { stalled } = this.load;
     this.transports.add(transport);
-    const result = await this.examine(probe, target, job.dnsOnly);
+    const result = await this.examine(probe, target, job);
     this.transports.delete(transport);
     manners.end();
     await transport.close();
@@ -105,13 +105,17 @@ export class LocalVisitor implements Visitor {
     return { outcome: result, isDnsSound };
   }
 
-  private async examine(probe: Probe, target: Target, dnsOnly: boolean): Promise<Visited> {
+  private async examine(probe: Probe, target: Target, job: Job): Promise<Visited> {
     try {
-      const result = await probe.run(target, this.protocols, dnsOnly);
+      const result = await probe.run(target, this.protocols, job);
       if (result) return result;
       const report = await this.auditor.audit(target, probe.forAudit());
+      // Anybody can name a URL as a peer. Only its owner's DNS can promise that a document is there.
+      const isDeadLink = report.verdict === 'fail' && !report.profiles.some(({ anchored }) => anchored);
+      if (probe.vacancy && isDeadLink) return absenceOf([probe.vacancy]);
       if (report.verdict !== 'absent') return digestOf(report);
-      return absenceOf(report.profiles.flatMap(({ absence }) => absence?.reason ?? []));
+      const absences = absencesIn(report);
+      return { ...absenceOf(Object.values(absences)), absences };
     } catch (error) {
       this.notify(`a bug in this tool spoiled the visit to ${target.name}: ${messageOf(error)}`);
       return { verdict: 'inconclusive', reason: 'internal-error', at: Date.now() };

@@ -105,10 +105,13 @@ export class Frontier {
     ).run({ crawl: this.crawl, depth: this.settings.depth, maxPeers: this.settings.maxPeers });
   }
 
-  /** Queues what is in the index and not yet in this crawl, so that no entry stays there unchecked. */
+  /** Queues what the index has for this crawl's profiles and the crawl has not met, so that no entry stays there unchecked. */
   addEarlier(): number {
-    const names = this.sql<string>('SELECT DISTINCT name FROM listings WHERE entries IS NOT NULL ORDER BY name');
-    return this.add(names.pluck().all(), 'earlier', null);
+    const names = this.sql<string>(
+      `SELECT DISTINCT name FROM listings
+       WHERE entries IS NOT NULL AND profile IN (SELECT value FROM json_each(?)) ORDER BY name`,
+    );
+    return this.add(names.pluck().all(JSON.stringify(this.settings.run.profiles)), 'earlier', null);
   }
 
   /** Their results stand until the retry gives another. */

@@ -21,9 +21,12 @@ function historyOf(sql: Sql, name: string, profile: string): Sighting[] {
 }
 
 /** The target whose agents a listing offers. Our own trouble in reaching a publisher takes nothing away. */
-function entriesOf(history: Sighting[]): Sighting | undefined {
+function entriesOf(name: string, history: Sighting[]): Sighting | undefined {
   const decided = history.find(({ state }) => state !== 'pending');
-  if (!decided || decided.anchored) return decided;
+  if (!decided) return undefined;
+  // A domain is audited only once DNS has answered for it, so even an undecided audit shows whether the record has gone.
+  if (decided.anchored)
+    return name.includes('/') || history.find(({ domain }) => domain)?.anchored ? decided : undefined;
   // A file that outlives its DNS record does not come back as an entry by URL.
   const wasAnchored = history.some(({ anchored }) => anchored);
   return decided.state === 'unverified' && !wasAnchored ? decided : undefined;
@@ -54,7 +57,7 @@ export function refreshListing(sql: Sql, name: string, profile: string): void {
   if (old) sql('UPDATE agents SET indexed = 0 WHERE target = ? AND profile = ?').run(old.indexed, profile);
 
   const history = historyOf(sql, name, profile);
-  const entries = entriesOf(history);
+  const entries = entriesOf(name, history);
   // With no domain, it was never seen to publish: DNS did not say whether it does.
   const domain = entries?.domain ?? history.find((sighting) => sighting.domain)?.domain;
   if (domain) {

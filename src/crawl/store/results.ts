@@ -1,5 +1,6 @@
 import { distinct } from '../../values.js';
-import type { CrawlVerdict, Job, Outcome, ProfileResult, Visited } from '../model.js';
+import { isWorthRetrying } from '../digest.js';
+import { type CrawlVerdict, isUnobserved, type Job, type Outcome, type ProfileResult, type Visited } from '../model.js';
 import { refreshListing } from './listings.js';
 import type { Sql } from './statements.js';
 
@@ -17,13 +18,15 @@ const RETRY_DELAY = 2000;
 
 const DETAIL_TABLES = ['reports', 'profiles', 'problems', 'links', 'expiries', 'agents'];
 
+type Audit = NonNullable<Visited['audit']>;
+
 function storeProfile(sql: Sql, target: number, profile: ProfileResult): void {
   const { id, verdict, state, domain, anchored, dnssec, omittedLinks } = profile;
   const row = [target, id, verdict, state, domain, Number(anchored), dnssec, omittedLinks];
   sql('INSERT OR IGNORE INTO profiles VALUES (?, ?, ?, ?, ?, ?, ?, ?)').run(row);
 }
 
-function storeAudit(sql: Sql, target: number, audit: NonNullable<Visited['audit']>): void {
+function storeAudit(sql: Sql, target: number, audit: Audit): void {
   const gzip = Buffer.from(audit.report, 'base64');
   sql('INSERT INTO reports VALUES (?, ?, ?)').run(target, Number(audit.containsSecrets), gzip);
   for (const profile of audit.profiles) storeProfile(sql, target, profile);
@@ -46,27 +49,59 @@ function storeAudit(sql: Sql, target: number, audit: NonNullable<Visited['audit'
   }
 }
 
-function storeDetails(sql: Sql, { id, name, attempts }: Claim, { verdict, audit }: Visited, profiles: string[]): void {
-  if (attempts > 0) for (const table of DETAIL_TABLES) sql(`DELETE FROM ${table} WHERE target = ?`).run(id);
-  if (audit) storeAudit(sql, id, audit);
-  const listed = sql<string>('SELECT profile FROM listings WHERE name = ?')
-    .pluck()
+interface Listing {
+  profile: string;
+  anchored: 0 | 1;
+  hasEntries: 0 | 1;
+}
+
+/** Whether a visit that did not find a listed profile leaves open that it is still published. */
+function mayRemain({ profile, anchored, hasEntries }: Listing, { verdict, audit, absences }: Visited): boolean {
+  const reason = absences?.[profile];
+  if (reason === undefined) return verdict === 'inconclusive' && !audit;
+  // DNS has said that there is no record, which settles it only for a listing that rested on one.
+  return Boolean(hasEntries) && !anchored && isUnobserved(reason);
+}
+
+/** A verified URL reads as unverified when DNS gives no answer, which is no sign that its record has gone. */
+function withDoubts(audit: Audit, listings: Listing[]): Audit {
+  const isInDoubt = ({ id, state }: ProfileResult): boolean =>
+    state === 'unverified' &&
+    listings.some(({ profile, anchored }) => profile === id && anchored) &&
+    audit.problems.some(
+      ({ check, profile, outcome }) => profile === id && check.endsWith('.backs-url') && outcome === 'inconclusive',
+    );
+  return { ...audit, profiles: audit.profiles.map((one) => (isInDoubt(one) ? { ...one, state: 'pending' } : one)) };
+}
+
+/** Returns whether another try may show what has become of a listed profile that seems absent. */
+function storeDetails(sql: Sql, { id, name, attempts }: Claim, visited: Visited, profiles: string[]): boolean {
+  const listings = sql<Listing>(
+    'SELECT profile, anchored, entries IS NOT NULL AS hasEntries FROM listings WHERE name = ?',
+  )
     .all(name)
-    .filter((profile) => profiles.includes(profile));
-  // A profile that was listed and is not in this result has gone, unless we could not tell.
-  const unseen: Pick<ProfileResult, 'verdict' | 'state'> =
-    verdict === 'inconclusive' && !audit
-      ? { verdict: 'inconclusive', state: 'pending' }
-      : { verdict: 'absent', state: 'failed' };
-  for (const profile of listed) {
+    .filter(({ profile }) => profiles.includes(profile));
+  if (attempts > 0) for (const table of DETAIL_TABLES) sql(`DELETE FROM ${table} WHERE target = ?`).run(id);
+  if (visited.audit) storeAudit(sql, id, withDoubts(visited.audit, listings));
+  let isOpen = false;
+  for (const listing of listings) {
     const isEarlier = sql(
       `SELECT 1 FROM crawls CROSS JOIN targets ON crawl = crawls.id AND name = ? AND targets.id != ?
        CROSS JOIN profiles ON target = targets.id AND profile = ?`,
-    ).get(name, id, profile);
-    if (isEarlier) storeProfile(sql, id, { id: profile, ...unseen, anchored: false, omittedLinks: 0 });
+    ).get(name, id, listing.profile);
+    if (!isEarlier) continue;
+    // A profile that was listed and is not in this result has gone, unless we could not tell.
+    const remains = mayRemain(listing, visited);
+    const unseen: Pick<ProfileResult, 'verdict' | 'state'> = remains
+      ? { verdict: 'inconclusive', state: 'pending' }
+      : { verdict: 'absent', state: 'failed' };
+    storeProfile(sql, id, { id: listing.profile, ...unseen, anchored: false, omittedLinks: 0 });
+    const reason = visited.absences?.[listing.profile];
+    isOpen ||= remains && reason !== undefined && isWorthRetrying(reason);
   }
-  const present = audit?.profiles.map((profile) => profile.id) ?? [];
-  for (const profile of distinct([...listed, ...present])) refreshListing(sql, name, profile);
+  const touched = [...listings.map(({ profile }) => profile), ...(visited.audit?.profiles.map(({ id }) => id) ?? [])];
+  for (const profile of distinct(touched)) refreshListing(sql, name, profile);
+  return isOpen;
 }
 
 /**
@@ -91,11 +126,11 @@ export function storeOutcomes(sql: Sql, crawl: number, profiles: string[], outco
     change[outcome.verdict]++;
     if (claim.verdict) change[claim.verdict]--;
     if (attempts > 0) sql('DELETE FROM retries WHERE target = ?').run(id);
-    if (outcome.retryAfter !== undefined) {
-      const wait = Math.max(outcome.retryAfter, RETRY_DELAY * 2 ** attempts);
+    const isOpen = (outcome.audit || claim.isKnown || attempts > 0) && storeDetails(sql, claim, outcome, profiles);
+    if (outcome.retryAfter !== undefined || isOpen) {
+      const wait = Math.max(outcome.retryAfter ?? 0, RETRY_DELAY * 2 ** attempts);
       sql('INSERT INTO retries VALUES (?, ?)').run(id, Math.ceil(Date.now() + wait));
     }
-    if (outcome.audit || claim.isKnown || attempts > 0) storeDetails(sql, claim, outcome, profiles);
   }
   sql(
     `UPDATE crawls SET pass = pass + @pass, fail = fail + @fail, inconclusive = inconclusive + @inconclusive,
