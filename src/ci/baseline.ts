@@ -44,17 +44,19 @@ export function readBaseline(path: string, { mayBeMissing = false } = {}): Known
 export function updatedBaseline(earlier: KnownFailure[], reports: Report[], failOn: FailOn): KnownFailure[] {
   const entries = new Map(earlier.map((entry) => [JSON.stringify(entry), entry]));
   for (const report of reports) {
-    const { stale, uncovered } = coverageOf(report, [...entries.values()]);
+    const { stale, uncovered } = coverageOf(report, [...entries.values()], reports);
     for (const entry of stale) entries.delete(JSON.stringify(entry));
-    for (const { result, findings } of uncovered.filter(({ result }) => counts(result, failOn))) {
-      const row = { target: report.target, check: result.check };
+    for (const { result, findings } of uncovered.filter(({ result }) => counts(result, report, failOn))) {
+      const namesOnlyFile = report.kind === 'lint' && report.profiles.every(({ documents }) => documents.length === 0);
+      const domain = namesOnlyFile ? report.profiles[0]?.domain : undefined;
+      const row = { target: report.target, ...(domain && { domain }), check: result.check };
       // Findings past the report's limit have no subject to be known by.
       const added = result.omitted ? [row] : findings.map(({ subject, reason }) => ({ ...row, subject, reason }));
       for (const entry of added) entries.set(JSON.stringify(entry), entry);
     }
   }
-  const rank = ({ target, check, subject, reason }: KnownFailure): string =>
-    [normaliseDomain(target) ?? target, check, subject, reason].join('\n');
+  const rank = ({ target, domain, check, subject, reason }: KnownFailure): string =>
+    [normaliseDomain(target) ?? target, domain, check, subject, reason].join('\n');
   return [...entries.values()].sort((a, b) => compareText(rank(a), rank(b)));
 }
 

@@ -1,5 +1,5 @@
 import type { Result } from '../engine/check.js';
-import { staleText } from '../render/gate-notes.js';
+import { doubtText, staleText } from '../render/gate-notes.js';
 import { findingLines } from '../render/lines.js';
 import { citationText, findingsOf, isOrphan, kindOf, meaningOf, statementsOf, whySkipped } from '../render/outline.js';
 import { shown } from '../render/shown.js';
@@ -23,7 +23,7 @@ const plainCase = (outcome: Case['outcome'], message: string, details: string[] 
   details: details.map(shown),
 });
 
-export function caseOf(result: Result, { report, failOn, known }: Gated): Case {
+export function caseOf(result: Result, { report, failOn, known, doubtful }: Gated): Case {
   const { check, outcome, cause, fix, citation } = result;
   if (outcome === 'pass') return plainCase('passed', '');
   if (outcome === 'not-applicable') return plainCase('skipped', 'not applicable');
@@ -38,9 +38,10 @@ export function caseOf(result: Result, { report, failOn, known }: Gated): Case {
     ...(hasFailed && fix ? [{ label: 'fix', text: fix }] : []),
     ...(citation ? [{ label: 'rule', text: `${citationText(citation)} ${citation.url ?? ''}`.trim() }] : []),
   ].map(({ label, text }) => label.padEnd(10) + text);
+  if (doubtful.includes(check)) return plainCase('undecided', doubtText(check), details);
   if (known.has(check)) return plainCase('skipped', `known failure: ${message}`, details);
   // A runner has no warnings. Skipped is the nearest that does not call a failing check a pass.
-  if (!counts(result, failOn)) return plainCase('skipped', `${kindOf(result) ?? outcome}: ${message}`, details);
+  if (!counts(result, report, failOn)) return plainCase('skipped', `${kindOf(result) ?? outcome}: ${message}`, details);
   return plainCase(hasFailed ? 'failed' : 'undecided', message, details);
 }
 

@@ -1,4 +1,9 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { renderJunit } from '../render/junit.js';
+import { renderSarif } from '../render/sarif.js';
+import { assay, scratchDirectory } from '../testing/cli.js';
 import { reportAfter } from '../testing/sample-reports.js';
 import { updatedBaseline } from './baseline.js';
 import { gate, worstVerdict } from './gate.js';
@@ -57,4 +62,80 @@ test('an update keeps notes, other targets and what was not decided, and drops w
   expect(await update(without(0))).toEqual([noted, other]);
   expect(await update({ status: 503 })).toEqual([noted, other]);
   expect(await update({})).toEqual([other]);
+});
+
+test('a level that is not one is refused, as nothing would count', async () => {
+  const report = await reportAfter(without(0));
+  expect(() => gate(report, 'error')).toThrow(/must or should/);
+});
+
+test('a warning that blocks a required check counts as that check would', async () => {
+  const suite = scratchDirectory();
+  const check = {
+    id: 'acme.subdomain.short',
+    title: 'A hint is short',
+    level: 'must',
+    basis: 'convention',
+    cite: 'https://acme.example/policy',
+    needs: ['agentroot.subdomain.label'],
+    each: 'subdomains',
+    ifNone: 'not-applicable',
+    schema: { type: 'object' },
+    fix: 'Shorten it.',
+  };
+  writeFileSync(join(suite, 'policy.yaml'), JSON.stringify([check]));
+  const report = await reportAfter({ set: { '/subdomains': ['a b'] } }, { suite: [suite] });
+  expect(gate(report).status).toBe('fail');
+  expect(renderJunit([gate(report)])).toMatch(/<testsuites [^>]*failures="1"/);
+  expect(JSON.parse(renderSarif([gate(report)])).runs[0].results).toContainEqual(
+    expect.objectContaining({ ruleId: 'agentroot.subdomain.label', level: 'error' }),
+  );
+  expect(gate(report, 'must', updatedBaseline([], [report], 'must')).status).toBe('pass');
+});
+
+test.each([
+  [503, 'inconclusive'],
+  [404, 'fail'],
+])('a known failure of an endpoint stands while the zone file gives %i', async (code, status) => {
+  const baseline = updatedBaseline([], [await reportAfter({}, { endpoints: true })], 'should');
+  expect(baseline).toContainEqual(expect.objectContaining({ check: expect.stringMatching(/^endpoints/) }));
+  const unread = await reportAfter({ status: code }, { endpoints: true });
+  expect(gate(unread, 'should', baseline)).toMatchObject({ status, stale: [] });
+  const withdrawn = await reportAfter({ set: { '/records': [] } }, { endpoints: true });
+  expect(gate(withdrawn, 'should', baseline).stale).not.toEqual([]);
+});
+
+test('a known failure does not hide that another subject of its check gave no answer', async () => {
+  const nodeWith = (agents) => {
+    const manifest = { set: { '/endpoints/agents': '/agents', '/endpoints/tools': '/tools' } };
+    const http = { '/.well-known/duadp.json': manifest, '/tools': { status: 404 }, '/agents': agents };
+    return reportAfter({}, {}, { base: 'node-static', http });
+  };
+  const meta = { total: 0, page: 1, limit: 20, node_name: 'Static node' };
+  const answering = await nodeWith({ json: { data: [], meta } });
+  const baseline = updatedBaseline([], [answering], 'must');
+  expect([answering.verdict, gate(answering, 'must', baseline).status]).toEqual(['fail', 'pass']);
+  const gated = gate(await nodeWith({ status: 503 }), 'must', baseline);
+  expect(gated.status).toBe('inconclusive');
+  expect(renderJunit([gated])).toMatch(/<testsuites [^>]*failures="0" errors="1"/);
+  expect(JSON.parse(renderSarif([gated])).runs[0].invocations[0].executionSuccessful).toBe(false);
+});
+
+test('the names in one zone file are known apart', async () => {
+  const cwd = scratchDirectory();
+  const [broken, sound] = ['v=ar1; type=agent', 'v=ar1 type=agent name=a endpoint=https://a.test/'];
+  const lint = (values, ...flags) => {
+    writeFileSync(join(cwd, 'zone'), values.map((value, n) => `_agentroot.n${n}.test. TXT "${value}"\n`).join(''));
+    return assay(['lint', 'zone', '--baseline', 'b.json', ...flags], { cwd });
+  };
+  expect((await lint([broken, sound], '--update-baseline')).code).toBe(0);
+  expect((await lint([broken, broken])).code).toBe(1);
+  expect((await lint([sound, sound])).stdout).toContain('Stale baseline entry');
+
+  const { results } = JSON.parse((await lint([broken, broken], '--format', 'sarif')).stdout).runs[0];
+  expect(new Set(results.map((one) => one.partialFingerprints['assayFinding/v1'])).size).toBe(results.length);
+
+  const known = [{ target: 'zone', check: 'agentroot.txt.version' }];
+  writeFileSync(join(cwd, 'b.json'), JSON.stringify({ format: 1, kind: 'baseline', known }));
+  expect((await lint([broken, sound])).code).toBe(0);
 });

@@ -1,7 +1,9 @@
-import { LEVELS, type Result } from '../engine/check.js';
+import { LEVELS, type Level, type Result } from '../engine/check.js';
 import type { Verdict } from '../engine/verdict.js';
+import { UsageError } from '../errors.js';
 import type { Report } from '../report/report.js';
 import { coverageOf, type KnownFailure } from './known.js';
+import { mayHideUndecided } from './trouble.js';
 
 export const FAIL_ON = ['must', 'should'] as const;
 export type FailOn = (typeof FAIL_ON)[number];
@@ -14,12 +16,20 @@ export interface Gated {
   failOn: FailOn;
   /** Ids of the failing checks that the baseline covers in full. */
   known: ReadonlySet<string>;
+  /** Those of them that may have had another subject that gave no answer, which no baseline covers. */
+  doubtful: string[];
   /** Baseline entries that no longer fail. */
   stale: KnownFailure[];
 }
 
-export function counts({ level }: Pick<Result, 'level'>, failOn: FailOn): boolean {
-  return LEVELS.indexOf(level) <= LEVELS.indexOf(failOn);
+/** The strictest level of a row and of those that it blocks: an auditor's own `must` may need a `should`. */
+export function weightOf({ check, level }: Result, { results }: Pick<Report, 'results'>): Level {
+  const blocked = results.filter(({ cause }) => cause?.check === check);
+  return LEVELS.find((one) => one === level || blocked.some((row) => row.level === one)) ?? level;
+}
+
+export function counts(result: Result, report: Pick<Report, 'results'>, failOn: FailOn): boolean {
+  return LEVELS.indexOf(weightOf(result, report)) <= LEVELS.indexOf(failOn);
 }
 
 /** Across targets. Unlike across profiles, one that publishes nothing is not hidden by one that passes. */
@@ -33,15 +43,22 @@ function statusOf({ outcome, cause }: Result): Verdict {
   return own === 'fail' ? 'fail' : 'pass';
 }
 
-export function gate(report: Report, failOn: FailOn = 'must', baseline: KnownFailure[] = []): Gated {
-  const { known, stale } = coverageOf(report, baseline);
-  const open = report.results.filter((row) => counts(row, failOn) && !known.has((row.cause ?? row).check));
+/** `run` is every report of the run, when there are several. */
+export function gate(report: Report, failOn: FailOn = 'must', baseline: KnownFailure[] = [], run?: Report[]): Gated {
+  if (!FAIL_ON.includes(failOn)) throw new UsageError(`failOn is must or should, not ${JSON.stringify(failOn)}`);
+  const { known, stale } = coverageOf(report, baseline, run);
+  const counted = report.results.filter((row) => counts(row, report, failOn));
+  const open = counted.filter((row) => !known.has((row.cause ?? row).check));
+  const doubtful = counted
+    .filter((row) => known.has(row.check) && mayHideUndecided(row, report))
+    .map((row) => row.check);
   const status = worstVerdict([
     ...open.map(statusOf),
     // A failure comes from rows alone, but a profile can be inconclusive or absent with no row to say so.
     ...(report.verdict === 'absent' ? ['absent' as const] : []),
     ...report.profiles.map(({ verdict }) => verdict).filter((verdict) => verdict === 'inconclusive'),
+    doubtful.length > 0 ? 'inconclusive' : 'pass',
     stale.length > 0 ? 'fail' : 'pass',
   ]);
-  return { report, status, failOn, known, stale };
+  return { report, status, failOn, known, doubtful, stale };
 }

@@ -1,11 +1,13 @@
 import type { Finding, Result } from '../engine/check.js';
 import { normaliseDomain } from '../names.js';
 import type { Report } from '../report/report.js';
-import { hadTrouble } from './trouble.js';
+import { hadTrouble, mayLackSubjects } from './trouble.js';
 
 /** One entry of a baseline. With no `subject` or `reason`, it stands for any. */
 export interface KnownFailure {
   target: string;
+  /** Which of the names in a linted zone file, whose findings all have the file as their subject. */
+  domain?: string;
   check: string;
   subject?: string;
   reason?: string;
@@ -39,18 +41,29 @@ function mayBeBlocked(subject: string, result: Result, { results }: Report): boo
 }
 
 function isFixed(entry: KnownFailure, result: Result, report: Report): boolean {
+  if (mayLackSubjects(report, result.profile)) return false;
   if (result.outcome === 'pass' || result.outcome === 'not-applicable') return true;
   if (result.outcome !== 'fail' || result.omitted) return false;
   if (result.findings.some((finding) => matches(entry, finding))) return false;
   return !hadTrouble(report, result.profile) && !mayBeBlocked(entry.subject ?? '', result, report);
 }
 
-export function coverageOf(report: Report, baseline: KnownFailure[]): Coverage {
-  const own = baseline.filter(({ target }) => target === report.target || normaliseDomain(target) === report.target);
+function isAbout({ target, domain }: KnownFailure, report: Report): boolean {
+  if (target !== report.target && normaliseDomain(target) !== report.target) return false;
+  return domain === undefined || report.profiles.some((profile) => profile.domain === normaliseDomain(domain));
+}
+
+/** `run` is every report of the run. A zone file gives several, and an entry is stale only if it is so in them all. */
+export function coverageOf(report: Report, baseline: KnownFailure[], run: Report[] = [report]): Coverage {
+  const own = baseline.filter((entry) => isAbout(entry, report));
+  const siblings = run.filter((other) => other !== report && other.target === report.target);
+  const isFixedIn = (other: Report, entry: KnownFailure): boolean =>
+    !isAbout(entry, other) || other.results.every((row) => row.check !== entry.check || isFixed(entry, row, other));
+  const isStale = (entry: KnownFailure): boolean => [report, ...siblings].every((one) => isFixedIn(one, entry));
   const coverage: Coverage = { known: new Set(), uncovered: [], stale: [] };
   for (const result of report.results) {
     const entries = own.filter(({ check }) => check === result.check);
-    coverage.stale.push(...entries.filter((entry) => isFixed(entry, result, report)));
+    coverage.stale.push(...entries.filter(isStale));
     if (result.outcome !== 'fail') continue;
     const findings = result.findings.filter((finding) => !entries.some((entry) => matches(entry, finding)));
     const isWhole = entries.some(({ subject, reason }) => subject === undefined && reason === undefined);

@@ -77,7 +77,7 @@ export async function prepareOutput(
   );
   return async (reports) => {
     const known = await baseline(reports);
-    const runs = reports.map((report) => gate(report, flags.failOn, known));
+    const runs = reports.map((report) => gate(report, flags.failOn, known, reports));
     process.exitCode = EXIT[worstVerdict(runs.map(({ status }) => status))];
     // Files come first, as the run ends at once if a reader of stdout goes away.
     for (const { format, file, targets: own } of outputs.toSorted((a, b) => +!a.file - +!b.file)) {

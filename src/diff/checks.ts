@@ -1,5 +1,5 @@
 import { counts, type FailOn } from '../ci/gate.js';
-import type { Result } from '../engine/check.js';
+import { LEVELS, type Result } from '../engine/check.js';
 import { grouped } from '../values.js';
 import type { Change } from './model.js';
 
@@ -8,14 +8,24 @@ export type Difference = Omit<Change, 'target' | 'profile'>;
 const isClean = (row: Result | undefined): boolean => row?.outcome === 'pass' || row?.outcome === 'not-applicable';
 const findingsIn = ({ findings, omitted = 0 }: Result): number => findings.length + omitted;
 
+/** How much each side saw of what its checks are about. */
+export interface Sight {
+  /** Nothing went unseen before, so that more findings now are really more. */
+  sawAll: boolean;
+  /** A side in which a check may have had nothing to examine only because a list of agents was not read. */
+  blindBefore?: boolean;
+  blindAfter?: boolean;
+}
+
 function difference(
   before: Result | undefined,
   after: Result,
-  canCount: boolean,
+  { sawAll, blindBefore, blindAfter }: Sight,
 ): Pick<Change, 'kind' | 'message'> | undefined {
   const first = after.findings[0]?.message;
   const isSameRule = before?.rule === after.rule;
   if (before?.outcome === 'fail' && isClean(after)) {
+    if (blindAfter) return { kind: 'undecided', message: 'it no longer fails, but not every entry could be read' };
     return isSameRule
       ? { kind: 'fixed', message: after.title }
       : { kind: 'undecided', message: 'it no longer fails, but the check itself has changed' };
@@ -27,27 +37,30 @@ function difference(
   if (after.outcome !== 'fail') return undefined;
   if (before?.outcome === 'fail') {
     const [was, now] = [findingsIn(before), findingsIn(after)];
-    const isWorse = canCount && isSameRule && now > was;
-    return isWorse ? { kind: 'regressed', message: `${grouped(now)} findings, up from ${grouped(was)}` } : undefined;
+    if (now <= was) return undefined;
+    const message = `${grouped(now)} findings, up from ${grouped(was)}`;
+    if (sawAll && isSameRule) return { kind: 'regressed', message };
+    const why = isSameRule ? 'some may have been hidden before' : 'the check itself has changed';
+    return { kind: 'undecided', message: `${message}, but ${why}` };
   }
-  if (isClean(before) && isSameRule) return { kind: 'regressed', message: first ?? after.title };
+  if (isClean(before) && isSameRule && !blindBefore) return { kind: 'regressed', message: first ?? after.title };
   const why = !before ? 'the check is new' : isSameRule ? 'it was not decided before' : 'the check itself has changed';
   return { kind: 'undecided', message: `it fails, but ${why}: ${first}` };
 }
 
-/** `sawAll` says that nothing went unseen before, so that more findings now are really more. */
-export function checkDifferences(before: Result[], after: Result[], failOn: FailOn, sawAll: boolean): Difference[] {
+export function checkDifferences(before: Result[], after: Result[], failOn: FailOn, sight: Sight): Difference[] {
   const earlier = new Map(before.map((row) => [row.check, row]));
-  // Mending one thing lets the checks behind it see more.
-  const wasMended = after.some((row) => {
+  const mended = after.filter((row) => {
     const old = earlier.get(row.check);
     return old?.outcome === 'fail' && (row.outcome !== 'fail' || findingsIn(row) < findingsIn(old));
   });
   return after.flatMap((row) => {
     const old = earlier.get(row.check);
-    const found = difference(old, row, sawAll && !wasMended);
+    // Mending one thing lets the checks behind it see more. No built-in check is behind a weaker one.
+    const maySeeMore = mended.some(({ level }) => LEVELS.indexOf(level) <= LEVELS.indexOf(row.level));
+    const found = difference(old, row, { ...sight, sawAll: sight.sawAll && !maySeeMore });
     if (!found) return [];
-    const regression = found.kind === 'regressed' && counts(row, failOn);
+    const regression = found.kind === 'regressed' && counts(row, { results: after }, failOn);
     return { ...found, check: row.check, level: row.level, before: old?.outcome, after: row.outcome, regression };
   });
 }

@@ -1,23 +1,16 @@
 import type { FailOn } from '../ci/gate.js';
-import { hadTrouble } from '../ci/trouble.js';
+import { hadTrouble, listsAll, mayLackSubjects } from '../ci/trouble.js';
 import type { Report } from '../report/report.js';
 import { compareText, distinct } from '../values.js';
 import { agentDifferences } from './agents.js';
 import { checkDifferences, type Difference } from './checks.js';
-import { CHANGE_KINDS, type Change, type Diff, type Side, type Sighting, type Summary } from './model.js';
+import { CHANGE_KINDS, type Change, type Diff, type Listed, type Side, type Sighting, type Summary } from './model.js';
 import { type Presence, presenceOf } from './presence.js';
 
 type Present = Extract<Presence, { status: 'present' }>;
 
 const own = <T extends { profile: string }>(items: T[], id: string): T[] =>
   items.filter(({ profile }) => profile === id);
-
-/** Whether an agent that is missing from the report is really not published. */
-function listsAll({ profile, report }: Present): boolean {
-  const required = own(report.results, profile.id).filter(({ level }) => level === 'must');
-  const isUndecided = required.some(({ outcome }) => outcome === 'inconclusive' || outcome === 'error');
-  return !isUndecided && (profile.verdict === 'pass' || own(report.agents, profile.id).length > 0);
-}
 
 function excuseFor(before: Report, after: Report, id: string): string | undefined {
   if (hadTrouble(after, id)) return 'not everything could be reached';
@@ -31,15 +24,15 @@ function excuseFor(before: Report, after: Report, id: string): string | undefine
 function* whilePresent(before: Present, after: Present, failOn: FailOn): Generator<Difference> {
   const { id } = after.profile;
   const [old, now] = [before.report, after.report];
-  yield* checkDifferences(own(old.results, id), own(now.results, id), failOn, !hadTrouble(old, id));
+  yield* checkDifferences(own(old.results, id), own(now.results, id), failOn, { sawAll: !hadTrouble(old, id) });
   // With its cause left out by --skip, a failure has no failing row.
   const isShown = own(now.results, id).some(({ level, outcome }) => level === 'must' && outcome === 'fail');
   if (before.profile.verdict === 'pass' && after.profile.verdict === 'fail' && !isShown) {
     yield { kind: 'regressed', before: 'pass', after: 'fail', message: 'it now fails', regression: true };
   }
   yield* agentDifferences(own(old.agents, id), own(now.agents, id), {
-    listedBefore: listsAll(before),
-    listedAfter: listsAll(after),
+    listedBefore: listsAll(old, before.profile),
+    listedAfter: listsAll(now, after.profile),
     excuse: excuseFor(old, now, id),
   });
 }
@@ -83,16 +76,26 @@ export function* compareTarget(
   if (!old || !now || old.verdict === 'absent') return;
   for (const profile of distinct(now.results.map((row) => row.profile)).filter((id) => !profiles.includes(id))) {
     const [was, is] = [own(old.results, profile), own(now.results, profile)];
-    const sawAll = !hadTrouble(old, profile) && old.verdict === 'pass';
-    for (const { kind, ...rest } of checkDifferences(was, is, failOn, sawAll)) yield { kind, target, profile, ...rest };
+    const sight = {
+      sawAll: !hadTrouble(old, profile) && old.verdict === 'pass',
+      blindBefore: mayLackSubjects(old, profile),
+      blindAfter: mayLackSubjects(now, profile),
+    };
+    for (const { kind, ...rest } of checkDifferences(was, is, failOn, sight)) yield { kind, target, profile, ...rest };
   }
+}
+
+/** The one report of a file is compared with the other side's one report, whatever has changed in it. */
+function orderOf(left: Listed, right: Listed): number {
+  const byPart = left.isOneOfMany || right.isOneOfMany ? compareText(left.part ?? '', right.part ?? '') : 0;
+  return compareText(left.name, right.name) || byPart;
 }
 
 /** A merge of two sorted streams, so that memory does not grow with a crawl. */
 function* changesBetween(before: Side, after: Side, failOn: FailOn, summary: Summary): Generator<Change> {
   let [left, right] = [before.targets.next(), after.targets.next()];
   while (!left.done || !right.done) {
-    const order = left.done ? 1 : right.done ? -1 : compareText(left.value.name, right.value.name);
+    const order = left.done ? 1 : right.done ? -1 : orderOf(left.value, right.value);
     const old = order <= 0 && !left.done ? left.value : undefined;
     const now = order >= 0 && !right.done ? right.value : undefined;
     summary.targets++;

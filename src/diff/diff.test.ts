@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { crawl } from '../crawl/crawl.js';
+import { lint } from '../lint/lint.js';
 import { assay, scratchDirectory } from '../testing/cli.js';
 import { HOSTILE, reportAfter, schemaErrors, serveSamples, ZONE } from '../testing/sample-reports.js';
 import { diffOf } from './compare.js';
@@ -68,6 +69,46 @@ test('a check that has changed is not held against the publisher', async () => {
   const after = await reportAfter(WRONG);
   after.results.find(({ outcome }) => outcome === 'fail').rule = 'another';
   expect(changes(await reportAfter({}), after)).toEqual(['undecided agentroot.zone.domain-matches']);
+});
+
+describe('a failure that spreads', () => {
+  const [one, both] = [{ '/records/0/endpoint': 7 }, { '/records/0/endpoint': 7, '/records/1/endpoint': 7 }];
+
+  test.each([
+    ['a warning', { '/subdomains': ['a b'] }, 'regressed agentroot.record.agent-endpoint!'],
+    ['what may have hidden it', { '/records/1': 7 }, 'undecided agentroot.record.agent-endpoint'],
+  ])('while %s is mended', async (_, mended, expected) => {
+    const before = await reportAfter({ set: { ...one, ...mended } });
+    expect(changes(before, await reportAfter({ set: both }))).toContain(expected);
+  });
+});
+
+test('endpoints behind a zone file that was not read are neither fixed nor regressed', async () => {
+  const [read, unread] = [
+    await reportAfter({}, { endpoints: true }),
+    await reportAfter({ status: 503 }, { endpoints: true }),
+  ];
+  for (const pair of [
+    [read, unread],
+    [unread, read],
+  ]) {
+    const kinds = changes(...pair, 'should')
+      .filter((change) => change.includes(' endpoints.'))
+      .map((change) => change.split(' ')[0]);
+    expect(new Set(kinds)).toEqual(new Set(['undecided']));
+  }
+});
+
+test('the names in a linted zone file are each compared with themselves', async () => {
+  const [broken, sound] = ['v=ar1; type=agent', 'v=ar1 type=agent name=a endpoint=https://a.test/'];
+  const side = async (values) => {
+    const lines = Object.entries(values).map(([name, value]) => `_agentroot.${name}.test. TXT "${value}"`);
+    return reportSide('lint.json', await lint({ name: 'zone', content: lines.join('\n') }));
+  };
+  const regressions = async (before, after) =>
+    [...diffOf(await side(before), await side(after)).changes].filter(({ regression }) => regression).length;
+  expect(await regressions({ b: sound }, { a: sound, b: broken })).toBe(1);
+  expect(await regressions({ a: sound, b: broken }, { b: broken, a: sound })).toBe(0);
 });
 
 test('keys and tiers', async () => {

@@ -42,6 +42,9 @@ export interface Sighting {
 
 export interface Listed {
   name: string;
+  /** A linted zone file has a report for each protocol and name in it, which this tells apart. */
+  part?: string;
+  isOneOfMany?: boolean;
   /** When neither side does, there is nothing to read. */
   publishes: boolean;
   read(): Sighting;
@@ -53,7 +56,7 @@ export interface Side {
   run: Omit<Report['run'], 'observedAt'>;
   suiteDigest: string;
   isUnfinished?: boolean;
-  /** In order of name. */
+  /** In order of name, then of part. */
   targets: Iterator<Listed>;
 }
 

@@ -19,12 +19,16 @@ export function readReports(file: string): [Report, ...Report[]] {
 
 export function reportSide(file: string, reports: [Report, ...Report[]]): Side {
   const [{ run, suite }] = reports;
+  const totals = new Map<string, number>();
+  for (const { target } of reports) totals.set(target, (totals.get(target) ?? 0) + 1);
   const targets = reports
     .map((report) => ({
       name: report.target,
+      part: report.profiles.map(({ id, domain }) => `${id} ${domain}`).join(),
+      isOneOfMany: totals.get(report.target) !== 1,
       publishes: report.verdict !== 'absent',
       read: () => ({ verdict: report.verdict, report, profiles: report.run.profiles }),
     }))
-    .sort((a, b) => compareText(a.name, b.name));
+    .sort((a, b) => compareText(a.name, b.name) || compareText(a.part, b.part));
   return { label: { file, at: run.observedAt }, run, suiteDigest: suite.digest, targets: targets.values() };
 }

@@ -9,13 +9,19 @@ export function staleText({ check, subject }: KnownFailure): string {
   return `${check} no longer fails${subject === undefined ? '' : ` at ${subject}`}`;
 }
 
+export function doubtText(check: string): string {
+  return `${check} is in the baseline, but a request that it may also cover got no answer`;
+}
+
 /** Why the exit code may differ from the verdict. `quote` is given what comes from the baseline. */
-export function gateNotes({ report, status, failOn, known, stale }: Gated, quote = (text: string) => text): string[] {
+export function gateNotes(gated: Gated, quote = (text: string) => text): string[] {
+  const { report, status, failOn, known, doubtful, stale } = gated;
   const { kept, more } = cut(stale, MOST_STALE);
   const outcome = { pass: 'a pass', fail: 'a failure', inconclusive: 'inconclusive', absent: 'absent' }[status];
   const causes = [failOn === 'should' && '--fail-on should', known.size + stale.length > 0 && '--baseline'];
   return [
     known.size > 0 && `The baseline covers ${plural(known.size, 'failing check')}.`,
+    ...doubtful.map((check) => `${doubtText(check)}.`),
     ...kept.map((entry) => `Stale baseline entry: ${quote(staleText(entry))}`),
     more > 0 && `${grouped(more)} more entries are stale.`,
     stale.length > 0 && 'Run with --update-baseline to remove stale entries.',

@@ -1,14 +1,14 @@
 import { isAbsolute, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type * as Sarif from 'sarif';
-import { counts, type Gated } from '../ci/gate.js';
+import { counts, type Gated, weightOf } from '../ci/gate.js';
 import type { Finding, Level, Result } from '../engine/check.js';
 import { prettyJson } from '../files.js';
 import { parseWebUrl } from '../names.js';
 import { TOOL } from '../package.js';
 import type { Report } from '../report/report.js';
 import { plural, sha256 } from '../values.js';
-import { gateNotes } from './gate-notes.js';
+import { doubtText, gateNotes } from './gate-notes.js';
 import { caveatsOf, citationText, findingsOf, isOrphan, meaningOf } from './outline.js';
 import { shown } from './shown.js';
 
@@ -59,8 +59,15 @@ function ruleOf({ check, title, level, profile, fix, citation }: Result): Sarif.
   };
 }
 
-function resultsOf(result: Result, ruleIndex: number, { report, known }: Gated, canSuppress: boolean): Sarif.Result[] {
-  const seen = new Map<string, number>();
+/** What the results of one log have in common. */
+interface Shared {
+  canSuppress: boolean;
+  /** How often each identity has occurred. The names in a zone file are separate reports with one target. */
+  seen: Map<string, number>;
+}
+
+function resultsOf(result: Result, ruleIndex: number, { report, known }: Gated, shared: Shared): Sarif.Result[] {
+  const { canSuppress, seen } = shared;
   return findingsOf(result, report).map((finding) => {
     const { subject, reason, found, expected } = finding;
     const identity = JSON.stringify([report.target, result.check, subject, reason]);
@@ -77,7 +84,7 @@ function resultsOf(result: Result, ruleIndex: number, { report, known }: Gated, 
     return {
       ruleId: result.check,
       ruleIndex,
-      level: SEVERITIES[result.level],
+      level: SEVERITIES[weightOf(result, report)],
       message: message(`${sentences.filter(Boolean).join('. ')}.`),
       locations: [locationOf(report, finding)],
       partialFingerprints: { 'assayFinding/v1': sha256(`${identity} ${seen.get(identity)}`) },
@@ -90,7 +97,7 @@ function resultsOf(result: Result, ruleIndex: number, { report, known }: Gated, 
 
 /** What could not be decided is no result: it is said of the run, so that nobody is blamed and nothing looks clean. */
 function notificationsOf(gated: Gated): Sarif.Notification[] {
-  const { report, failOn, stale } = gated;
+  const { report, failOn, doubtful, stale } = gated;
   const say = (level: Sarif.Notification.level, text: string): Sarif.Notification => ({
     level,
     message: message(`${report.target}: ${text}`),
@@ -99,26 +106,30 @@ function notificationsOf(gated: Gated): Sarif.Notification[] {
     const { check, outcome, findings, omitted } = result;
     if (outcome === 'fail' && omitted) return say('note', `${check} has ${plural(omitted, 'more finding')}.`);
     if (outcome !== 'inconclusive' && outcome !== 'error') return [];
-    return say(counts(result, failOn) ? 'error' : 'warning', `${check} could not be decided: ${findings[0]?.message}.`);
+    return say(
+      counts(result, report, failOn) ? 'error' : 'warning',
+      `${check} could not be decided: ${findings[0]?.message}.`,
+    );
   });
   return [
     ...(report.verdict === 'absent' || report.verdict === 'inconclusive' ? [say('error', meaningOf(report))] : []),
     ...rows,
+    ...doubtful.map((check) => say('error', `${doubtText(check)}.`)),
     ...caveatsOf(report).map((caveat) => say('note', caveat)),
-    ...gateNotes(gated).map((note) => say(stale.length > 0 ? 'warning' : 'note', note)),
+    ...gateNotes({ ...gated, doubtful: [] }).map((note) => say(stale.length > 0 ? 'warning' : 'note', note)),
   ];
 }
 
 /** SARIF 2.1.0, with one run for all the targets. */
 export function renderSarif(runs: Gated[]): string {
   const rules: Sarif.ReportingDescriptor[] = [];
-  const canSuppress = runs.some(({ known }) => known.size > 0);
+  const shared: Shared = { canSuppress: runs.some(({ known }) => known.size > 0), seen: new Map() };
   const results = runs.flatMap((gated) =>
     gated.report.results
       .filter((row) => row.outcome === 'fail' || (row.cause?.outcome === 'fail' && isOrphan(row, gated.report)))
       .flatMap((row) => {
         const index = rules.findIndex(({ id }) => id === row.check);
-        return resultsOf(row, index >= 0 ? index : rules.push(ruleOf(row)) - 1, gated, canSuppress);
+        return resultsOf(row, index >= 0 ? index : rules.push(ruleOf(row)) - 1, gated, shared);
       }),
   );
   const notifications = runs.flatMap(notificationsOf);
