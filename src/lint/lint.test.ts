@@ -64,6 +64,7 @@ describe('TXT records', () => {
       'in a zone file',
       `$ORIGIN rail.test.\n; discovery\n@ IN A 127.0.0.1\n_agentroot 1h IN TXT "v=ar1 ${POINTER}" ; note\n`,
     ],
+    ['with a TTL in several units', `_agentroot.rail.test. 1h30m IN TXT "v=ar1 ${POINTER}"\n`],
     ['over several lines', `_agentroot.rail.test. TXT ( "v=ar1\\032"\n  "${POINTER}" )\n`],
   ])('%s', async (_, content) => {
     const report = await one('records.txt', content, { domain: 'rail.test' });
@@ -125,6 +126,8 @@ test.each([
   ['agentroot.rail.test.', `"v=ar1 ${POINTER}"`, ['agentroot.txt.present 1:1']],
   ['@', `"v=ar1 ${POINTER}"`, ['agentroot.txt.present 1:1']],
   ['_ossa-agent', '"v=ossa1"', ['duadp.txt.version 1:1']],
+  ['_agentroot TXT "x"\nwww HTTPS 1 . alpn=h2\n', `"v=ar1 ${POINTER}"`, ['agentroot.txt.present 3:1']],
+  ['_agentroot TXT "x"\nwww 60 IN LOC 52 N 4 E 0m\n', `"v=ar1 ${POINTER}"`, ['agentroot.txt.present 3:1']],
   ['_AgentRoot.api', `"v=ar1 ${POINTER}"`, []],
   ['$ORIGIN _agentroot.rail.test.\n@', `"v=ar1 ${POINTER}"`, []],
 ])('the name %j of a zone-file line is checked', async (owner, value, expected) => {

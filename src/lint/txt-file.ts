@@ -10,7 +10,12 @@ export interface WrittenRecord {
 
 const STRING_BYTES = 255;
 const WORD = /"(?:[^"\\]|\\.)*"|;.*|(?:[^\s"();\\]|\\.)+|[()"]/g;
-const ZONE_LINE = /^(\S*)\s+(?:(?:\d+[smhdw]?|IN)\s+){0,2}(TXT|SRV|A|AAAA|CNAME|NS|MX|SOA|CAA|TLSA|DS)\s+(.*)$/i;
+/** Only a known type tells a zone-file line from a bare value, unless the class stands before it. */
+const TYPES = 'TXT|SRV|A|AAAA|CNAME|DNAME|NS|MX|SOA|PTR|CAA|TLSA|SSHFP|HTTPS|SVCB|C?DS|C?DNSKEY|RRSIG|NSEC3?';
+const ZONE_LINE = new RegExp(
+  String.raw`^(\S*)\s+(?:(?:\d[\dsmhdw]*|IN)\s+){0,2}(${TYPES}|(?<=\sIN\s+)[A-Z]\w*)\s+(.*)$`,
+  'i',
+);
 
 /** The words of a record in zone-file form. Parentheses let it run on over the lines that follow. */
 function wordsFrom(first: string, following: string[]): { words: string[]; extraLines: number } {
