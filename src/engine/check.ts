@@ -19,6 +19,7 @@ export interface CheckDefinition {
   predicate?: string;
   options?: Record<string, string | number>;
   reason?: string;
+  message?: string;
   fix: string;
   note?: string;
   optIn?: string;

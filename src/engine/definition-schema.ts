@@ -32,6 +32,7 @@ export const SUITE_FILE_SCHEMA = {
       predicate: text,
       options: { type: 'object', additionalProperties: { type: ['string', 'number'] } },
       reason: { type: 'string', pattern: '^[a-z][a-z0-9-]*$' },
+      message: text,
       fix: text,
       note: text,
       optIn: text,

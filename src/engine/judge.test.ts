@@ -68,6 +68,13 @@ describe('one check', () => {
     expect(row.omitted).toBe(1201 - LIMITS.findingsPerCheck);
   });
 
+  test("a check's own message words its failures alone, and what it quotes stays text", () => {
+    const own = check('a', { schema: { const: 1 }, message: '{found} in place of {expected}' });
+    const said = (subject) => rows([own], { things: { subjects: [subject] } })[0].findings[0].message;
+    expect(said(thing('$& {expected}'))).toBe('"$& {expected}" in place of 1');
+    expect(said(thing(2, { unseen: timeout }))).toBe('no reply');
+  });
+
   test('masks a secret and repairs a lone surrogate in what it quotes', () => {
     const unseen = fault('x', 'https://a:hunter2-x9@b.test/ \ud800');
     const [{ findings }] = rows([check('a')], { things: { subjects: [thing({}, { unseen })] } });

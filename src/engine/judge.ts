@@ -97,6 +97,15 @@ function examine(
   return predicate.test(subject.value as never, (check.options ?? {}) as never, context);
 }
 
+/** A check may give its failures a reason and a message of its own, in place of the general ones. */
+function inWordsOf({ reason, message }: Check, problem: Problem): Problem {
+  const worded = message?.replace(
+    /\{(found|expected)\}/g,
+    (_, name: 'found' | 'expected') => problem[name] ?? 'nothing',
+  );
+  return { ...problem, reason: reason ?? problem.reason, message: worded ?? problem.message };
+}
+
 function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, { target, facts, now }: Case): Judgement {
   const { subjects, gap, whenEmpty }: Collection = facts[check.each] ?? { subjects: [] };
   const conditions = Object.entries(check.where ?? {});
@@ -116,8 +125,7 @@ function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, { ta
     if (problems === NOT_APPLICABLE) continue;
     (problems.length > 0 ? faulty : passedOn).add(subject);
     for (const problem of problems) {
-      const reason = (problem.outcome === 'fail' && !subject.unseen && check.reason) || problem.reason;
-      note({ ...problem, reason }, subject);
+      note(problem.outcome === 'fail' && !subject.unseen ? inWordsOf(check, problem) : problem, subject);
     }
   }
   const examined = passedOn.size + faulty.size;

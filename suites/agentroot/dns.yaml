@@ -102,6 +102,7 @@
   predicate: same
   options: { field: url, as: wellKnown }
   reason: not-well-known
+  message: the pointer leads to {found}, not to the well-known path
   note: One page of the documentation allows any HTTPS URL; another ties the pointer to this path.
   fix: Serve the zone file at https://<domain>/.well-known/agentroot.json, and point the record there.
 
@@ -117,6 +118,7 @@
     properties:
       pointerKey: { const: manifest, description: '"manifest", the current name for "zone"' }
   reason: deprecated-key
+  message: the pointer uses zone=, the older name for manifest=
   note: zone= is deprecated with no end date, and means the same.
   fix: Write manifest= in place of zone=.
 

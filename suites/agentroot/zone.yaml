@@ -145,6 +145,7 @@
   predicate: same
   options: { field: domain, as: expected }
   reason: domain-mismatch
+  message: the zone file names {found}, but belongs to {expected}
   note: Case, a final dot and the spelling of an international name do not matter.
   fix: Set "domain" to the bare name that holds the _agentroot record, with no scheme or "www." that it lacks.
 
@@ -159,6 +160,7 @@
   predicate: same
   options: { field: host, as: domain }
   reason: other-host
+  message: the zone file of {expected} is served by {found}
   note: The source also wants an apex domain, which would rule out the subdomains that AgentRoot allows. That is not asked.
   fix: Serve the file from the domain itself.
 

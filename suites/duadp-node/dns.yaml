@@ -46,6 +46,7 @@
   predicate: subset
   options: { field: hints, of: capabilities }
   reason: unknown-capability
+  message: cap= hints at {found}, which the manifest does not offer
   fix: Bring cap= into line with "capabilities" in the manifest.
 
 - id: duadp-node.txt.no-secrets

@@ -101,6 +101,7 @@
   ifNone: not-applicable
   predicate: same
   options: { field: reputedTier, as: tier }
+  message: identity.reputation gives the tier {found}, but the metadata gives {expected}
   fix: Make "identity.reputation.trust_tier" the same as "metadata.trust_tier".
 
 - id: duadp-node.tier.signed

@@ -104,6 +104,7 @@
   predicate: subset
   options: { field: hints, of: capabilities }
   reason: unknown-capability
+  message: cap= hints at {found}, which no agent has
   fix: Bring cap= into line with the agents' "capabilities".
 
 - id: duadp.txt.trust

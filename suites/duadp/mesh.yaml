@@ -127,6 +127,7 @@
   predicate: subset
   options: { field: expected, of: returned }
   reason: own-agent-missing
+  message: the results lack {found}, which the node publishes
   note: A reply that is full, or holds ten results, may have been cut, and is not asked to hold them all.
   fix: Answer from the same agents that the document lists. One of the query's "protocols" is enough to match.
 

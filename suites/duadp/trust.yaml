@@ -22,6 +22,7 @@
   ifNone: not-applicable
   predicate: same
   options: { field: identity, as: did }
+  message: the claim is about {found}, but the agent's DID is {expected}
   fix: Set "trust.identity" to the "did" of the agent.
 
 - id: duadp.trust.complete

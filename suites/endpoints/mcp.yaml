@@ -106,6 +106,7 @@
   schema:
     properties:
       sessionId: { type: string, pattern: "^[!-~]+$", description: "visible ASCII, with no spaces" }
+  message: the Mcp-Session-Id header holds a space, or a character that is not visible ASCII
   fix: Use only the characters 0x21 to 0x7E in MCP-Session-Id.
 
 - id: endpoints.mcp.session-end
@@ -151,6 +152,7 @@
         contains: { const: streamable-http }
         description: a list that has streamable-http; the legacy SSE transport is deprecated
   reason: legacy-transport
+  message: the server speaks only the legacy SSE transport, which is deprecated
   fix: Offer Streamable HTTP. The SSE endpoint can stay beside it for older clients.
 
 - id: endpoints.mcp.tool-list
@@ -196,6 +198,7 @@
   predicate: subset
   options: { field: declaredTools, of: servedTools }
   reason: tool-not-served
+  message: the entry declares {found}, which the server does not list
   note: The server may list more. The list is the one that a client without credentials gets.
   fix: Bring the entry's "tools" up to date with the names that tools/list gives.
 

@@ -121,6 +121,7 @@
   predicate: same
   options: { field: digest, as: listedDigest }
   reason: digest-mismatch
+  message: the bytes that are served do not have the digest that the index gives
   fix: >-
     Rebuild the index from the bytes that are served. A change of line endings, or a host that rewrites files, alters
     the digest.
@@ -187,6 +188,7 @@
   predicate: same
   options: { field: name, as: listedName }
   reason: name-mismatch
+  message: the skill calls itself {found}, but is listed or filed as {expected}
   note: The folder counts only where the URL ends in skills/NAME/SKILL.md.
   fix: Use one name in the front matter, in the index and for the skill's folder.
 
@@ -203,4 +205,5 @@
     properties:
       lines: { type: integer, maximum: 500, description: 500 or fewer }
   reason: too-long
+  message: the file has {found} lines
   fix: Move reference material to files of its own, and link to them.

@@ -18,8 +18,8 @@ a2a:
   url: https://a2a-protocol.org/latest/specification/
   sections:
     card: AgentCard
-    discovery: Agent Discovery
-    interfaces: Protocol Declaration Requirements
+    discovery: 8, Agent Discovery
+    interfaces: 8.3, Protocol Declaration Requirements
     signing: 8.4, Agent Card Signing
 a2a-0-3:
   title: A2A Protocol 0.3
@@ -38,4 +38,4 @@ skills-discovery:
   url: https://github.com/cloudflare/agent-skills-discovery-rfc
   sections:
     index: Discovery Index
-    digests: Discovery Index, digests
+    digests: Integrity and Verification

@@ -60,8 +60,8 @@ const subset: Predicate<unknown, { field: string; of: string }> = {
     const { known, shown } = remember(memory as Wholes, whole, () => ({ known: new Set(whole), shown: quote(whole) }));
     const strays = items.filter((item) => !known.has(item));
     if (strays.length === 0) return [];
-    const details = { found: quote(items), expected: `only items of ${shown}` };
-    return [fault('not-a-subset', `${quote(strays)} of the ${options.field} are not among the ${options.of}`, details)];
+    const details = { found: quote(strays), expected: `only items of ${shown}` };
+    return [fault('not-a-subset', `${details.found} of the ${options.field} are not among the ${options.of}`, details)];
   },
 };
 
