@@ -55,7 +55,10 @@ function gaidSubjects({ subject, type, name }: Resource): Subject[] {
 function kindProblem({ subject, type }: Resource): Problem | null {
   const kind = textAt(subject.value, 'kind');
   if (kind === KINDS[type] || !Object.values<unknown>(KINDS).includes(kind)) return null;
-  return fault('wrong-list', `a ${kind} is among the ${type}`, { pointer: '/kind', expected: quote(KINDS[type]) });
+  return fault('wrong-list', `a resource of kind ${kind} is among the ${type}`, {
+    pointer: '/kind',
+    expected: quote(KINDS[type]),
+  });
 }
 
 function tierProblem({ value }: Subject): Problem | null | undefined {
