@@ -29,12 +29,20 @@ const LONGEST_ROW = 2 ** 20;
 const DOMAIN_HEADING = /^domains?(?: ?names?)?$/;
 const HEADING = /^(?:[a-z]+ )?(?:domain|host|site|website|url|origin|fqdn|name|target|address)s?(?: ?names?)?$/;
 
+/** A run of spaces is one divider, and the words of a closing comment are no cells. */
+function wordsOf(row: Row): Row {
+  const words = row.filter((cell) => cell !== '');
+  const comment = words.findIndex((word, index) => index > 0 && word.startsWith('#'));
+  return comment < 0 ? words : words.slice(0, comment);
+}
+
 export function csvOptions(delimiter: string | undefined): Options {
   return {
     // In a plain list, a stray quote must not swallow the lines that follow.
     ...(delimiter === undefined
       ? { delimiter: '\0', quote: false }
       : { delimiter, ltrim: delimiter !== '\t' && delimiter !== ' ' }),
+    ...(delimiter === ' ' && { on_record: wordsOf }),
     record_delimiter: ['\r\n', '\n', '\r'],
     relax_column_count: true,
     relax_quotes: true,
@@ -46,6 +54,16 @@ export function csvOptions(delimiter: string | undefined): Options {
 export function isComment([first = '', ...rest]: Row, { hasHashRanks }: Pick<Layout, 'hasHashRanks'>): boolean {
   if (!/^\s*(?:#|\/\/\s)/.test(first)) return false;
   return rest.length === 0 || !(/^#(?:N\/A|[A-Z/0]+[!?]|##+)$/.test(first) || (hasHashRanks && /^#\d+$/.test(first)));
+}
+
+/**
+ * Whether a stray quote has run on to another, taking in the rows between. The parser forgives a closing quote in
+ * mid-cell, and then leaves the opening one in place.
+ */
+export function swallowsRows(cell: string, { delimiter, column }: Layout): boolean {
+  if (delimiter === undefined || !cell.startsWith('"')) return false;
+  const rows = cell.split(/[\r\n]+/).map((line) => line.split(delimiter));
+  return rows.slice(1).some((row) => namesTarget((delimiter === ' ' ? wordsOf(row) : row)[column]));
 }
 
 function headingOf(cell = ''): string {

@@ -33,6 +33,8 @@ test.each([
   ['a row that is commented out', '1,a.test\n#2,c.test\n3,b.test\n'],
   ['an error in another cell', '#N/A,a.test\n#DIV/0!,b.test\n'],
   ['ranks and spaces', '1 a.test\n2 b.test\n'],
+  ['columns lined up with spaces', '   9 a.test\n  10 b.test\n'],
+  ['a quoted note that names a domain', 'domain,note\na.test,"moved from\nc.test"\nb.test,\n'],
   ['tabs', 'rank\thost\n1\ta.test\n2\tb.test\n'],
   ['a header in another language', 'Rang;Adresse im Netz\n1;a.test\n2;b.test\n'],
   ['semicolons beside commas', 'sep=;\nOwner;Share;DOMAIN\nAcme, Inc.;1,5;a.test\nBeta;2,5;b.test\n'],
@@ -82,6 +84,12 @@ test.each([
   ['UTF-16', Buffer.from('\ufeffa.test\n', 'utf16le'), 'not UTF-8 text'],
   ['an archive', gzipSync('a.test\n'), 'unpack it'],
   ['an open quote', '1,a.test\n2,b.test\n3,"c.test\n4,d.test\n', 'line 3: a quote is not closed'],
+  [
+    'a stray quote that a later one closes',
+    'a.test,x\nb.test,"5 inch\nc.test,x\nd.test,"y"\n',
+    'line 2: a quote is not',
+  ],
+  ['a stray quote in a comment', '# top, "sites\n1,a.test\n2,"b.test"\n3,c.test\n', 'line 1: a quote is not closed'],
   ['an endless line', 'a'.repeat(3 * 2 ** 20), 'over 1 MiB'],
 ])('%s is refused with its cause', async (_, content, cause) => {
   await expect(read(content)).rejects.toThrow(cause);

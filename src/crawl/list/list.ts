@@ -7,7 +7,7 @@ import { fileError } from '../../files.js';
 import { maskSecrets } from '../../secrets.js';
 import { plural } from '../../values.js';
 import { readEntry, tidy } from './entry.js';
-import { csvOptions, describeColumn, findLayout, isComment, type Layout, PLAIN } from './layout.js';
+import { csvOptions, describeColumn, findLayout, isComment, type Layout, PLAIN, swallowsRows } from './layout.js';
 
 /** The path of a list file (`-` for standard input), or the entries themselves. */
 export type ListSource = string | Iterable<string> | AsyncIterable<string>;
@@ -92,6 +92,9 @@ export class List {
     let index = 0;
     try {
       for await (const row of this.rows()) {
+        if (row.some((cell) => swallowsRows(cell, layout))) {
+          throw new UsageError(`${label}, line ${line}: a quote is not closed`);
+        }
         const entry = index++ < layout.preamble ? undefined : this.entryIn(row);
         if (typeof entry === 'string') {
           this.usable++;

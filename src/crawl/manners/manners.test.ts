@@ -80,6 +80,8 @@ test('an opt-out list takes wildcards, and refuses a line that it cannot read', 
   expect(await readOptOuts(path)).toEqual([]);
   writeFileSync(path, 'one.example\nthe second one\n');
   await expect(readOptOuts(path)).rejects.toThrow('line 2');
+  writeFileSync(path, 'one.example # by mail\ntwo.example # by phone\nthree.example four.example\n');
+  await expect(readOptOuts(path)).rejects.toThrow('line 3');
 });
 
 test('a crawl sends only GET and says who runs it, and asks endpoints only when told to', async () => {
