@@ -73,7 +73,11 @@ export class Probe {
   };
 
   /** The target's result, or undefined when it publishes something and needs a full audit. */
-  async run(target: Target, among: Protocol[], { dnsOnly, isListed }: Job): Promise<Visited | undefined> {
+  async run(
+    target: Target,
+    among: Protocol[],
+    { dnsOnly, isListed }: Pick<Job, 'dnsOnly' | 'isListed'>,
+  ): Promise<Visited | undefined> {
     const observer = new Observer({ observedAt: Date.now(), nonce: String, dns: this.dns, http: this.http });
     const look = (dnsOnly: boolean): Promise<Presence[]> =>
       Promise.all(among.map((protocol) => detect(protocol, target, observer, { among, dnsOnly })));
