@@ -1,8 +1,9 @@
+import { join } from 'node:path';
 import { type CrawlReader, readCrawls } from '../crawl/store/reader.js';
 import { UsageError } from '../errors.js';
 import { prettyJson } from '../files.js';
 import { frontPage } from '../render/site/front-page.js';
-import { ASSETS, pageOf, type Site, SUMMARY_FILE } from '../render/site/layout.js';
+import { ASSETS, pageOf, type Site } from '../render/site/layout.js';
 import { listPages, searchData } from '../render/site/publisher-list.js';
 import { publisherPage, type Sighting } from '../render/site/publisher-page.js';
 import { SEARCH_SCRIPT } from '../render/site/search-script.js';
@@ -10,10 +11,11 @@ import { SITE_STYLESHEET } from '../render/site/styles.js';
 import { remember } from '../values.js';
 import { writeDownloads } from './downloads.js';
 import type { FederationLink } from './federation.js';
-import { FRONT_PAGE, replaceSite, type SiteFolder } from './folder.js';
+import { FRONT_PAGE, type Move, replaceSite, type SiteFolder } from './folder.js';
 import { isPublisher, standingOf } from './population.js';
 import type { EcosystemReportOptions } from './report.js';
-import type { EcosystemSummary } from './summary.js';
+import { type EcosystemSummary, SUMMARY_FILE } from './summary.js';
+import { supersededIn } from './superseded.js';
 import { surveyOf } from './survey.js';
 
 const DEFAULT_TITLE = 'The state of agent discovery';
@@ -46,10 +48,11 @@ async function writePublisherPages(
 }
 
 export function buildSite(options: EcosystemReportOptions): Promise<EcosystemSummary> {
-  const { db, out, title, evidence = true, signal } = options;
+  const { db, out, title, evidence = true, signal, onSuperseded } = options;
   if (!out) throw new UsageError('the site needs a folder to be written in');
-  return readCrawls(db, (reader) => {
+  return readCrawls(db, async (reader) => {
     const crawl = reader.crawl(options.crawl);
+    let superseded: Move | undefined;
     const build = async (folder: SiteFolder): Promise<EcosystemSummary> => {
       const site: Site = { ...surveyOf(reader, crawl), title: title?.trim() || DEFAULT_TITLE };
       const summary = { ...site.figures, downloads: await writeDownloads(folder, reader, site) };
@@ -61,8 +64,12 @@ export function buildSite(options: EcosystemReportOptions): Promise<EcosystemSum
       for (const [file, page] of listPages(site)) await folder.write(file, page);
       await folder.write(SUMMARY_FILE, prettyJson(summary));
       await folder.write(FRONT_PAGE, frontPage(site, summary.downloads));
+      superseded = await supersededIn(out, summary);
+      if (superseded) folder.moves.push(superseded);
       return summary;
     };
-    return replaceSite(out, build, signal);
+    const summary = await replaceSite(out, build, signal);
+    if (superseded) onSuperseded?.(join(out, superseded.from), join(out, superseded.to));
+    return summary;
   });
 }

@@ -1,8 +1,6 @@
-import { createHash } from 'node:crypto';
 import {
   accessSync,
   constants,
-  createReadStream,
   createWriteStream,
   existsSync,
   lstatSync,
@@ -20,7 +18,7 @@ import { PassThrough, Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { codeOf, UsageError } from '../errors.js';
-import { fileError } from '../files.js';
+import { digestOfFile, fileError } from '../files.js';
 import { distinct, sha256 } from '../values.js';
 import { type Manifest, readManifest, writeManifest } from './manifest.js';
 
@@ -39,16 +37,18 @@ function isRunning(pid: number): boolean {
   }
 }
 
-async function digestOfFile(path: string): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const chunk of createReadStream(path)) hash.update(chunk);
-  return hash.digest('hex');
+/** Of a file that is not the site's, by paths within the folder. */
+export interface Move {
+  from: string;
+  to: string;
 }
 
 /** Takes the new site's files. They are kept aside, and nothing in the folder changes until all are written. */
 export class SiteFolder {
   /** The SHA-256 of each file, in the order written. */
   readonly files = new Map<string, string>();
+  /** Made just before the new files go into place. */
+  readonly moves: Move[] = [];
 
   constructor(
     private readonly stage: string,
@@ -112,11 +112,16 @@ async function refuseForeign(out: string, manifest: Manifest): Promise<void> {
   }
 }
 
-async function publish(out: string, stage: string, old: Manifest, { files }: SiteFolder): Promise<void> {
+async function publish(out: string, stage: string, old: Manifest, { files, moves }: SiteFolder): Promise<void> {
   const fresh: Manifest = new Map([...files].map(([file, digest]) => [file, [digest]]));
   const both: Manifest = new Map(old);
   for (const [file, digest] of files) both.set(file, [...(old.get(file) ?? []), digest]);
   await refuseForeign(out, both);
+  for (const { from, to } of moves) {
+    await refuseForeign(out, new Map([[to, [await digestOfFile(join(out, from))]]]));
+    mkdirSync(dirname(join(out, to)), { recursive: true });
+    renameSync(join(out, from), join(out, to));
+  }
 
   // With both builds on record, a build that is killed half way leaves nothing that the next would not own.
   await writeManifest(out, both);

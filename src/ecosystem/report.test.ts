@@ -181,6 +181,58 @@ describe('the summary and the downloads', () => {
     expect((await verify('changed.json')).code).toBe(1);
   });
 
+  describe('with a signed summary in the site', () => {
+    async function signedSite() {
+      const { folder: cwd } = await siteAfter('');
+      const run = (line) => assay(line.split(' '), { cwd });
+      await run('keygen --out ../key');
+      await run('sign summary.json --key ../key --out summary.signed.json');
+      const verify = async (file = 'summary.signed.json') => {
+        const { code, stdout } = await assay(['verify', file, '--format', 'json', ...lab.flags], { cwd });
+        expect(schemaErrors('verification', JSON.parse(stdout))).toEqual([]);
+        return { code, ...JSON.parse(stdout).answers.files };
+      };
+      return { cwd, run, verify };
+    }
+
+    test('a build with other figures sets it aside, and says so', async () => {
+      const { cwd, run, verify } = await signedSite();
+      const signed = read('summary.signed.json', cwd);
+      await run('report --db ../copy.db --out . --title Other');
+      expect(read('summary.signed.json', cwd)).toBe(signed);
+
+      const { stderr } = await run('report --db ../copy.db --out . --crawl 1');
+      const [, kept] = /summary.signed.json .* moved to (\S+);/.exec(stderr) ?? [];
+      expect(existsSync(join(cwd, 'summary.signed.json'))).toBe(false);
+      expect(read(kept, cwd)).toBe(signed);
+      expect(await verify(kept)).toMatchObject({ code: 0, outcome: 'not-asked' });
+
+      writeFileSync(join(cwd, 'summary.signed.json'), 'not ours');
+      await run('report --db ../copy.db --out .');
+      expect([read('summary.signed.json', cwd), read(kept, cwd)]).toEqual(['not ours', signed]);
+    });
+
+    test('verify compares the files beside it, and names those that are not there', async () => {
+      const { cwd, verify } = await signedSite();
+      expect(await verify()).toMatchObject({ code: 0, outcome: 'pass' });
+      const naming = (file) => ({ message: expect.stringContaining(file) });
+      for (const file of ['data/entries.csv', 'summary.json']) {
+        writeFileSync(join(cwd, file), read(file, cwd).replace(/"pass": \d+|,fail,/, '"pass": 99'));
+        expect(await verify()).toMatchObject({ code: 1, reason: 'file-differs', ...naming(file) });
+        rmSync(join(cwd, file));
+        expect(await verify()).toMatchObject({ code: 0, outcome: 'not-asked', ...naming(file) });
+      }
+    });
+
+    test('verify reads nothing outside the site', async () => {
+      const { cwd, run, verify } = await signedSite();
+      const downloads = [{ file: '../key', sha256: sha256(read('../key', cwd)) }];
+      writeFileSync(join(cwd, 'summary.json'), JSON.stringify({ ...summary, downloads }));
+      await run('sign summary.json --key ../key --out summary.signed.json');
+      expect(await verify()).toMatchObject({ outcome: 'not-asked', message: expect.stringContaining('../key') });
+    });
+  });
+
   test('long downloads are compressed, and the front page does not grow', async () => {
     const { folder, downloads, population } = await siteAfter(`
       WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 50000)

@@ -13,6 +13,8 @@ export interface EcosystemReportOptions {
   evidence?: boolean;
   /** Stops the build, which leaves the folder as it was. */
   signal?: AbortSignal;
+  /** Called when a `summary.signed.json` of other figures was moved out of the way. */
+  onSuperseded?(from: string, to: string): void;
 }
 
 /** Writes a static site about one crawl, and returns what its `summary.json` holds. It uses no network. */

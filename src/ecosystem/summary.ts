@@ -4,6 +4,7 @@ import type { Expiry } from '../report/report.js';
 import type { Tier } from '../report/tiers.js';
 
 export const SUMMARY_FORMAT = 1;
+export const SUMMARY_FILE = 'summary.json';
 
 /** How a target came into the crawl. Only `listed` ones are a sample of anything, so only they give rates. */
 export const GROUPS = ['listed', 'discovered', 'earlier'] as const;

@@ -7,6 +7,7 @@ const QUESTIONS: Record<keyof Verification['answers'], string> = {
   issuer: 'Issuer recognised',
   reproduced: 'Verdicts reproduced',
   current: 'Still current',
+  files: 'Files match',
 };
 
 const REPLIES: Record<Answer['outcome'], string> = {
@@ -38,9 +39,9 @@ function describeDifference({ check, kind, reported, replayed }: Difference): st
 }
 
 export function verificationText({ document, verdict, subject, answers, differences, notes }: Verification): string {
-  const replies = Object.entries(QUESTIONS).map(([key, question]) => {
-    const { outcome, message } = answers[key as keyof typeof QUESTIONS];
-    return `${question.padEnd(21)}${REPLIES[outcome].padEnd(11)}${message}`;
+  const replies = Object.entries(QUESTIONS).flatMap(([key, question]) => {
+    const answer = answers[key as keyof typeof QUESTIONS];
+    return answer ? `${question.padEnd(21)}${REPLIES[answer.outcome].padEnd(11)}${answer.message}` : [];
   });
   const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
   const paragraphs = [

@@ -39,7 +39,8 @@ export interface Verification {
   verdict: 'pass' | 'fail' | 'inconclusive';
   signer?: string;
   subject?: VerifiedSubject;
-  answers: Record<'signature' | 'issuer' | 'reproduced' | 'current', Answer>;
+  /** `files` is asked only of a crawl summary. */
+  answers: Record<'signature' | 'issuer' | 'reproduced' | 'current', Answer> & { files?: Answer };
   /** Whether every word of the report was compared with its replay. Not set when there was no replay. */
   exact?: boolean;
   differences: Difference[];

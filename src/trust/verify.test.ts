@@ -344,6 +344,7 @@ test('a crawl summary is checked for its signature and issuer', async () => {
     'pass',
     'not-applicable',
     'not-applicable',
+    'not-asked',
   ]);
   for (const change of [{ domains: 13 }, { kind: 'other' }, { format: 2 }]) {
     expect((await offline({ ...summary, ...change })).verdict).toBe('fail');

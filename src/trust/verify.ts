@@ -17,6 +17,7 @@ import { reportProblem } from './report-summary.js';
 import { type Reproduction, reproduce } from './reproduce.js';
 import { CRAWL_SUMMARY_FORMAT, isCrawlSummary, statesFindings } from './sign.js';
 import { parseSigned } from './signed-json.js';
+import { filesAnswer } from './summary-files.js';
 import {
   type Answer,
   answerOf,
@@ -31,12 +32,15 @@ import {
 export interface VerifyOptions extends NetworkOptions, Pick<AuditOptions, 'auditor' | 'at' | 'suite' | 'trustAnchor'> {
   /** What messages call the document. */
   name?: string;
+  /** The folder of a crawl summary's site, whose figures and downloads are then compared with it. */
+  folder?: string;
 }
 
 interface Verifying {
   value: JsonObject;
   duplicates: string[];
   name: string;
+  folder?: string;
   fetcher: Fetcher;
   suite: Suite;
   plan: Omit<Run, 'observedAt'>;
@@ -92,7 +96,7 @@ function unsigned({ problem, signer }: Signature): Findings {
 }
 
 async function verifySigned(isReport: boolean, verifying: Verifying): Promise<Findings> {
-  const { value, duplicates, name, fetcher, suite, plan } = verifying;
+  const { value, duplicates, name, folder, fetcher, suite, plan } = verifying;
   const signature = await checkSignature(sealOf(value, duplicates), fetcher);
   if (signature.problem?.outcome === 'fail') return unsigned(signature);
   const answers = {
@@ -105,7 +109,10 @@ async function verifySigned(isReport: boolean, verifying: Verifying): Promise<Fi
   const flaw = isReport ? reportProblem(value) : newerFormat(value, CRAWL_SUMMARY_FORMAT);
   refuseNewer(flaw, name);
   if (flaw) return { signer: signature.signer, answers: { ...answers, reproduced: answerOf(flaw) } };
-  if (!isReport) return { signer: signature.signer, answers, notes: summaryNotes(value) };
+  if (!isReport) {
+    const files = await filesAnswer(value, folder);
+    return { signer: signature.signer, answers: { ...answers, files }, notes: summaryNotes(value) };
+  }
 
   const report = value as unknown as Report;
   const reproduction = await reproduce(report, suite);
@@ -160,7 +167,7 @@ function headerDomainOf(auditors: string[]): string | undefined {
  * duplicate keys cannot be seen in a parsed value. A report that a `did:key` signed needs no network.
  */
 export async function verify(input: Uint8Array | string | object, options: VerifyOptions = {}): Promise<Verification> {
-  const { name = 'the document' } = options;
+  const { name = 'the document', folder } = options;
   const { value, duplicates } = read(input, name);
   const kind = kindOf(value);
   if (!kind) throw foreign(name);
@@ -169,7 +176,7 @@ export async function verify(input: Uint8Array | string | object, options: Verif
 
   const network = new Network(options);
   const transport = network.open(headerDomainOf(plan.auditors));
-  const verifying = { value, duplicates, name, suite, plan, fetcher: new Observer(new Recorder(transport)) };
+  const verifying = { value, duplicates, name, folder, suite, plan, fetcher: new Observer(new Recorder(transport)) };
   try {
     return conclude(
       kind,

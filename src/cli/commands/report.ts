@@ -5,6 +5,10 @@ import { sum } from '../../ecosystem/summary.js';
 import { plural } from '../../values.js';
 import { integerFrom } from '../flags.js';
 
+function onSuperseded(from: string, to: string): void {
+  console.error(`assay: ${from} describes an earlier site, and was moved to ${to}; sign the new summary.json`);
+}
+
 export function define(command: Command): void {
   command
     .description('write a static site about a crawl: adoption, conformance, trust, and a page for each publisher')
@@ -17,7 +21,7 @@ export function define(command: Command): void {
       const stop = new AbortController();
       for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => stop.abort(name));
       try {
-        const { crawl, publishers } = await ecosystemReport({ ...flags, signal: stop.signal });
+        const { crawl, publishers } = await ecosystemReport({ ...flags, signal: stop.signal, onSuperseded });
         const left = plural(crawl.targets - crawl.done, 'target');
         if (!crawl.finishedAt) console.error(`assay: crawl ${crawl.id} is not finished; the site leaves out ${left}`);
         console.error(`assay: ${plural(sum(publishers), 'publisher')} among ${plural(crawl.done, 'target')}`);

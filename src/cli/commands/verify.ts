@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { type Command, Option } from 'commander';
 import { prettyJson, readText } from '../../files.js';
 import { verificationText } from '../../trust/verification-text.js';
@@ -6,7 +7,7 @@ import { EXIT } from '../exit.js';
 import { addAuditorFlag, addNetworkFlags, repeated, withFilesRead } from '../flags.js';
 
 async function run(file: string, flags: VerifyOptions & { format: 'text' | 'json' }): Promise<void> {
-  const verification = await verify(readText(file), { ...withFilesRead(flags), name: file });
+  const verification = await verify(readText(file), { ...withFilesRead(flags), name: file, folder: dirname(file) });
   process.stdout.write(flags.format === 'json' ? prettyJson(verification) : verificationText(verification));
   process.exitCode = EXIT[verification.verdict];
 }
@@ -14,7 +15,7 @@ async function run(file: string, flags: VerifyOptions & { format: 'text' | 'json
 export function define(command: Command): void {
   addAuditorFlag(command)
     .description('verify a signed report or a badge: its signature, its issuer, its verdicts, and that it is current')
-    .argument('<file>', 'a signed report, a badge or a signed crawl summary')
+    .argument('<file>', 'a signed report, a badge or a signed crawl summary with any of its site beside it')
     .addOption(new Option('--format <format>', 'how to print the answers').choices(['text', 'json']).default('text'))
     .option('--at <time>', "judge a badge's dates at this date or RFC 3339 time")
     .option('--suite <dir>', "the auditor's own checks, to replay their rows too; may be repeated", repeated)

@@ -1,9 +1,9 @@
-import { type FailureFigures, type PublisherVerdict, sum } from '../../ecosystem/summary.js';
+import { type FailureFigures, type PublisherVerdict, SUMMARY_FILE, sum } from '../../ecosystem/summary.js';
 import { type Html, html } from '../html/markup.js';
 import { cut } from '../shown.js';
 import { breakdown, inlineBar } from './charts.js';
 import { counted, empty, type Fill, figure, type Section, type Series, share } from './figures.js';
-import { listPageOf, type Site, SUMMARY_FILE } from './layout.js';
+import { listPageOf, type Site } from './layout.js';
 
 const MOST_FAILURES = { required: 10, advised: 5 };
 

@@ -9,7 +9,6 @@ export interface Site extends Survey {
 }
 
 export const ASSETS = { styles: 'assets/site.css', script: 'assets/search.js', data: 'assets/publishers.js' };
-export const SUMMARY_FILE = 'summary.json';
 
 const POLICY =
   "default-src 'none'; style-src 'self'; script-src 'self'; img-src data:; base-uri 'none'; form-action 'none'";

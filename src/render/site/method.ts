@@ -1,10 +1,10 @@
 import type { Cap } from '../../crawl/model.js';
-import type { Download } from '../../ecosystem/summary.js';
+import { type Download, SUMMARY_FILE } from '../../ecosystem/summary.js';
 import { grouped, plural } from '../../values.js';
 import { type Fragment, html } from '../html/markup.js';
 import { fields, timeOf } from '../html/parts.js';
 import { counted, type Section } from './figures.js';
-import { type Site, SUMMARY_FILE } from './layout.js';
+import type { Site } from './layout.js';
 
 function capNotes({ figures: { caps, crawl } }: Site): Fragment {
   const { depth, maxPeers, maxHosts } = crawl.settings;
