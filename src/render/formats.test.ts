@@ -273,3 +273,22 @@ describe('json', () => {
     expect(schemaErrors('batch', batch)).toEqual([]);
   });
 });
+
+test('JUnit names the reports of one zone file apart, as a viewer may keep one test of each name', async () => {
+  const content = ['a.test.', 'b.test.', 'x', 'y']
+    .map((name) => `_agentroot.${name} TXT "v=ar1; type=agent"`)
+    .join('\n');
+  const runs = (await lint({ name: 'zone', content })).map((report) => gate(report));
+  const cases = elementsOf(await renderRuns('junit', runs)).filter(({ tag }) => tag === 'testcase');
+  expect(new Set(cases.map(({ classname, name }) => `${classname} ${name}`)).size).toBe(cases.length);
+  expect(cases.map(({ classname }) => classname)).toContain('zone (agentroot at b.test) agentroot');
+});
+
+test.each(['text', 'markdown'])('the %s overview of targets that pass says when the run does not', async (format) => {
+  const overview = async (failOn) => {
+    const output = await renderRuns(format, [gate(reports.warned, failOn), gate(reports.passing)]);
+    return output.slice(output.indexOf('2 targets')).split('\n## ')[0];
+  };
+  expect(await overview('should')).toContain('With --fail-on should, this run exits as a failure.');
+  expect(await overview('must')).not.toContain('exits as');
+});

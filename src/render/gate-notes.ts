@@ -1,4 +1,4 @@
-import type { Gated } from '../ci/gate.js';
+import { type Gated, worstVerdict } from '../ci/gate.js';
 import type { KnownFailure } from '../ci/known.js';
 import { grouped, plural } from '../values.js';
 import { cut } from './shown.js';
@@ -13,18 +13,28 @@ export function doubtText(check: string): string {
   return `${check} is in the baseline, but a request that it may also cover got no answer`;
 }
 
+/** Set when the exit code for these targets is not that of their verdicts. */
+export function exitNote(runs: Gated[]): string | undefined {
+  const status = worstVerdict(runs.map((gated) => gated.status));
+  if (status === worstVerdict(runs.map(({ report }) => report.verdict))) return undefined;
+  const outcome = { pass: 'a pass', fail: 'a failure', inconclusive: 'inconclusive', absent: 'absent' }[status];
+  const causes = [
+    runs.some(({ failOn }) => failOn === 'should') && '--fail-on should',
+    runs.some(({ known, stale }) => known.size + stale.length > 0) && '--baseline',
+  ];
+  return `With ${causes.filter(Boolean).join(' and ')}, this run exits as ${outcome}.`;
+}
+
 /** Why the exit code may differ from the verdict. `quote` is given what comes from the baseline. */
 export function gateNotes(gated: Gated, quote = (text: string) => text): string[] {
-  const { report, status, failOn, known, doubtful, stale } = gated;
+  const { known, doubtful, stale } = gated;
   const { kept, more } = cut(stale, MOST_STALE);
-  const outcome = { pass: 'a pass', fail: 'a failure', inconclusive: 'inconclusive', absent: 'absent' }[status];
-  const causes = [failOn === 'should' && '--fail-on should', known.size + stale.length > 0 && '--baseline'];
   return [
     known.size > 0 && `The baseline covers ${plural(known.size, 'failing check')}.`,
     ...doubtful.map((check) => `${doubtText(check)}.`),
     ...kept.map((entry) => `Stale baseline entry: ${quote(staleText(entry))}`),
     more > 0 && `${grouped(more)} more entries are stale.`,
     stale.length > 0 && 'Run with --update-baseline to remove stale entries.',
-    status !== report.verdict && `With ${causes.filter(Boolean).join(' and ')}, this run exits as ${outcome}.`,
+    exitNote([gated]),
   ].filter((note) => typeof note === 'string');
 }

@@ -12,14 +12,27 @@ interface TestSuite {
   cases: NamedCase[];
 }
 
-function suitesOf(gated: Gated): TestSuite[] {
+/** A zone file gives several reports with one target, and GitLab keeps only the first test of each name. */
+function labelsOf(runs: Gated[]): string[] {
+  const totals = new Map<string, number>();
+  const count = (name: string): number => totals.set(name, (totals.get(name) ?? 0) + 1).get(name) as number;
+  for (const { report } of runs) count(report.target);
+  return runs.map(({ report: { target, profiles } }) => {
+    if (totals.get(target) === 1) return target;
+    const label = `${target} (${profiles.map(({ id, domain }) => (domain ? `${id} at ${domain}` : id))})`;
+    const number = count(label);
+    return number === 1 ? label : `${label} ${number}`;
+  });
+}
+
+function suitesOf(gated: Gated, label: string): TestSuite[] {
   const { report } = gated;
   const checks = groupsOf(report).map(({ id, results }) => ({
-    name: shown(`${report.target} ${id}`),
+    name: shown(`${label} ${id}`),
     cases: results.map((result) => ({ name: caseName(result), ...caseOf(result, gated) })),
   }));
   const overall = Object.entries(OVERALL_CASES).map(([name, judge]) => ({ name, ...judge(gated) }));
-  return [{ name: shown(report.target), cases: overall }, ...checks]
+  return [{ name: shown(label), cases: overall }, ...checks]
     .filter(({ cases }) => cases.length > 0)
     .map((suite) => ({ ...suite, gated }));
 }
@@ -50,7 +63,8 @@ function testSuite({ name, cases, gated: { report } }: TestSuite): Html {
 
 /** A test suite for each profile of each target, and a test case for each check. */
 export function renderJunit(runs: Gated[]): string {
-  const suites = runs.flatMap(suitesOf);
+  const labels = labelsOf(runs);
+  const suites = runs.flatMap((gated, index) => suitesOf(gated, labels[index] as string));
   return xml`<?xml version="1.0" encoding="UTF-8"?>
     <testsuites name="assay" ${totals(suites.flatMap(({ cases }) => cases))}>
     ${suites.map(testSuite)}</testsuites>\n`.toString();

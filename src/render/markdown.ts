@@ -3,7 +3,7 @@ import type { Verdict } from '../engine/verdict.js';
 import { parseWebUrl } from '../names.js';
 import type { Report } from '../report/report.js';
 import { grouped, plural } from '../values.js';
-import { gateNotes } from './gate-notes.js';
+import { exitNote, gateNotes } from './gate-notes.js';
 import { findingLines } from './lines.js';
 import {
   agentsInOrder,
@@ -131,6 +131,10 @@ function reportBlocks(gated: Gated): string[] {
 /** GitHub-flavoured Markdown with no HTML, for a job summary or a comment. */
 export function renderMarkdown(runs: Gated[]): string {
   const rows = runs.map(({ report }) => [cell(report.target), VERDICTS[report.verdict], tallyText(report.results)]);
-  const overview = [`## ${plural(runs.length, 'target')}`, table(['Target', 'Verdict', 'Checks'], rows)];
+  const overview = [
+    `## ${plural(runs.length, 'target')}`,
+    table(['Target', 'Verdict', 'Checks'], rows),
+    exitNote(runs) ?? [],
+  ].flat();
   return `${[...(runs.length > 1 ? overview : []), ...runs.flatMap(reportBlocks)].join('\n\n')}\n`;
 }

@@ -2,7 +2,7 @@ import { type Gated, worstVerdict } from '../ci/gate.js';
 import type { Verdict } from '../engine/verdict.js';
 import type { Report } from '../report/report.js';
 import { distinct, grouped, plural } from '../values.js';
-import { gateNotes } from './gate-notes.js';
+import { exitNote, gateNotes } from './gate-notes.js';
 import { findingLines } from './lines.js';
 import {
   agentsInOrder,
@@ -74,11 +74,14 @@ class TextWriter {
     for (const note of gateNotes(gated)) this.prose('- ', note, 'yellow');
   }
 
-  summary(reports: Report[]): void {
+  summary(runs: Gated[]): void {
+    const reports = runs.map(({ report }) => report);
     this.heading(`${plural(reports.length, 'target')}`);
     const width = Math.max(...reports.map(({ verdict }) => verdict.length));
     for (const { verdict, target } of reports) this.lines.push(`  ${this.verdict(verdict, width)}  ${shown(target)}`);
     this.lines.push('', `${this.verdict(worstVerdict(reports.map(({ verdict }) => verdict)))}  overall`);
+    const note = exitNote(runs);
+    if (note) this.prose('- ', note, 'yellow');
   }
 
   private verdict(verdict: Verdict, width = 0): string {
@@ -188,6 +191,6 @@ export function renderText(runs: Gated[], terminal: Terminal = {}): string {
     if (index > 0) writer.lines.push('', '');
     writer.report(gated);
   }
-  if (runs.length > 1) writer.summary(runs.map(({ report }) => report));
+  if (runs.length > 1) writer.summary(runs);
   return `${writer.lines.join('\n')}\n`;
 }
