@@ -12,16 +12,20 @@ const MOST_PLAIN_ROWS = 50_000;
 const ENTRY_COLUMNS =
   'domain verdict profile name identity type claimed_tier proven_tier endpoint protocols capabilities';
 
+/** Many spreadsheets split on semicolons, quoted or not, so what follows one may start a cell. */
+const BEFORE_FORMULA = /;(?=["\s]*[=+\-@\uff1d\uff0b\uff0d\uff20])/g;
+
+const cellOf = (text: string): string => shown(text).replace(BEFORE_FORMULA, ";'");
+
 function* entriesCsv(reader: CrawlReader, { publishers }: Survey): Generator<string> {
   yield stringify([ENTRY_COLUMNS.split(' ')]);
   for (const { id, name: domain, verdict } of publishers.values()) {
     const rows = reader.details(id).agents.map((agent) => {
       const { profile, name, identity, type, claimedTier, provenTier, endpoint = '' } = agent;
       const lists = [agent.protocols, agent.capabilities].map((list) => list.join(' | '));
-      return [domain, verdict, profile, name, identity, type, claimedTier, provenTier, endpoint, ...lists].map(shown);
+      return [domain, verdict, profile, name, identity, type, claimedTier, provenTier, endpoint, ...lists].map(cellOf);
     });
-    // A spreadsheet may split on semicolons, and a formula may follow one.
-    yield stringify(rows, { escape_formulas: true, quoted_match: /;/ });
+    yield stringify(rows, { escape_formulas: true });
   }
 }
 

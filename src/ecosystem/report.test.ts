@@ -279,11 +279,13 @@ describe("publishers' text", () => {
 
   test('a formula stays text in a spreadsheet, and a broken character does not stop the build', async () => {
     const { folder, capabilities } = await siteAfter(
-      `UPDATE agents SET name = '=1+1', endpoint = 'a;@SUM(1)', capabilities = '["\\ud800", "__proto__", "AKIA${'Q7'.repeat(8)}"]'`,
+      `UPDATE agents SET name = '=1+1', endpoint = 'a;@SUM(1);"=2;b', capabilities = '["\\ud800", "__proto__", "AKIA${'Q7'.repeat(8)}"]'`,
     );
     const text = read('data/entries.csv', folder);
     expect(new Set(parse(text, { columns: true }).map(({ name }) => name))).toEqual(new Set(["'=1+1"]));
-    expect(text).toContain('"a;@SUM(1)"');
+    expect(text).toContain('@SUM(1)');
+    // As a spreadsheet that splits on semicolons reads it: to that, a quote in the middle of a cell is no quote.
+    expect(text.split(/[;\n]/).filter((cell) => /^"*[=@]/.test(cell))).toEqual([]);
     expect(capabilities.top.map(({ name }) => name)).toEqual(['[masked]', '__proto__', '\ufffd']);
   });
 
