@@ -19,6 +19,16 @@ async function read(content: string | Buffer, column?: string) {
 }
 
 test.each([
+  ['hundreds of unusable lines and then a domain', `${'not a name\n'.repeat(400)}a.test\n`, false],
+  ['a local host with a port', 'localhost:8443\n', false],
+  ['comments and words alone', '# a.test\nnot a name\n', true],
+])('whether a list of %s is empty', async (_, content, isEmpty) => {
+  const path = join(scratchDirectory(), 'list.txt');
+  writeFileSync(path, content);
+  expect((await List.open(path)).isEmpty).toBe(isEmpty);
+});
+
+test.each([
   ['one name a line', 'a.test\nb.test\n'],
   ['a BOM, CRLF and no final newline', '\ufeffa.test\r\nb.test'],
   ['CR alone', 'a.test\rb.test\r'],

@@ -76,7 +76,9 @@ export class List {
         parser.write(start);
         return pipeline(text, parser, () => {});
       };
-      return Object.assign(new List(label, layout, rows, close), { isEmpty: isWhole && layout === PLAIN });
+      const isUsable = (line: string): boolean => typeof readEntry(tidy(line)) === 'string';
+      const isEmpty = isWhole && layout === PLAIN && !start.split(/[\r\n]/).some(isUsable);
+      return Object.assign(new List(label, layout, rows, close), { isEmpty });
     } catch (error) {
       await close();
       throw error;
