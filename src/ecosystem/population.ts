@@ -33,6 +33,13 @@ export function standingOf({ verdict, reason }: Outcome): Standing {
   return isUnreachable(reason ?? undefined) ? 'unreachable' : 'absent';
 }
 
+/** Whether the audit got past the document, and its `reason` is about another URL that the document names. */
+function wentFurther(reader: CrawlReader, { id, name, reason }: TargetRow): boolean {
+  const findings = reader.report(id)?.results.flatMap((result) => result.findings) ?? [];
+  const subjects = findings.filter((finding) => finding.reason === reason).map(({ subject }) => subject);
+  return !subjects.includes(name) && subjects.some((subject) => subject.startsWith('https://'));
+}
+
 /**
  * The URL of a document is audited on the word of whoever named it, and fails when nothing is there. That is a dead
  * link, not a publisher: otherwise anyone could add failing publishers by listing made-up peers.
@@ -41,7 +48,7 @@ function isEmptyUrl(reader: CrawlReader, row: TargetRow): boolean {
   if (!row.name.includes('/') || row.verdict === 'pass') return false;
   const { profiles, agents } = reader.details(row.id);
   if (agents.length > 0 || profiles.some(({ anchored }) => anchored)) return false;
-  return standingOf(row) !== 'absent' || isGone(row) || isLocked(row);
+  return (standingOf(row) !== 'absent' || isGone(row) || isLocked(row)) && !wentFurther(reader, row);
 }
 
 export function isPublisher(reader: CrawlReader, row: TargetRow): boolean {

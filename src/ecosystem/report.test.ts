@@ -14,9 +14,9 @@ import { gunzipSync } from 'node:zlib';
 import Sqlite from 'better-sqlite3';
 import { parse } from 'csv-parse/sync';
 import { parseHTML } from 'linkedom';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { readCrawls } from '../crawl/store/reader.js';
-import type { Lab } from '../lab/lab.js';
+import { type Lab, loadScenarios, startLab } from '../lab/lab.js';
 import { pageOf } from '../render/site/layout.js';
 import { assay, scratchDirectory, startAssay } from '../testing/cli.js';
 import { crawlLab, crawlWorldTwice, startWorld } from '../testing/ecosystem.js';
@@ -330,6 +330,18 @@ describe('what the pages say of the crawl', () => {
     await crawlLab(lab, own.db, ['bus.test'], { profile: ['duadp'] });
     await crawlLab(lab, own.db, ['bus.test']);
     expect((await ecosystemReport(own)).change.publishers).toMatchObject({ started: 0, firstSeen: 1 });
+  });
+
+  test('a node known by URL is a publisher though its list is missing, and a URL that serves nothing is not', async () => {
+    const scenarios = loadScenarios().filter(({ name }) => name === 'node-list-missing');
+    const own = await startLab({ scenarios });
+    onTestFinished(() => own.close());
+    own.site('node-list-missing').setRecords('_duadp TXT', []);
+    const folder = scratchDirectory();
+    const files = { db: join(folder, 'crawl.db'), out: folder };
+    const [node, nothing] = ['', '/old'].map((path) => `https://node-list-missing.test${path}/.well-known/duadp.json`);
+    await crawlLab(own, files.db, [node, nothing]);
+    expect((await ecosystemReport(files)).population.listed).toMatchObject({ publishing: 1, absent: 1 });
   });
 
   test('a crawl with no results', async () => {
