@@ -3,7 +3,6 @@ import type { Verdict } from '../engine/verdict.js';
 import { UsageError } from '../errors.js';
 import type { Report } from '../report/report.js';
 import { coverageOf, type KnownFailure } from './known.js';
-import { mayHideUndecided } from './trouble.js';
 
 export const FAIL_ON = ['must', 'should'] as const;
 export type FailOn = (typeof FAIL_ON)[number];
@@ -16,7 +15,7 @@ export interface Gated {
   failOn: FailOn;
   /** Ids of the failing checks that the baseline covers in full. */
   known: ReadonlySet<string>;
-  /** Those of them that may have had another subject that gave no answer, which no baseline covers. */
+  /** Those of them that had another subject that could not be seen, which no baseline covers. */
   doubtful: string[];
   /** Baseline entries that no longer fail. */
   stale: KnownFailure[];
@@ -49,9 +48,7 @@ export function gate(report: Report, failOn: FailOn = 'must', baseline: KnownFai
   const { known, stale } = coverageOf(report, baseline, run);
   const counted = report.results.filter((row) => counts(row, report, failOn));
   const open = counted.filter((row) => !known.has((row.cause ?? row).check));
-  const doubtful = counted
-    .filter((row) => known.has(row.check) && mayHideUndecided(row, report))
-    .map((row) => row.check);
+  const doubtful = counted.filter((row) => known.has(row.check) && row.undecided).map((row) => row.check);
   const status = worstVerdict([
     ...open.map(statusOf),
     // A failure comes from rows alone, but a profile can be inconclusive or absent with no row to say so.

@@ -75,6 +75,8 @@ export interface Result {
   findings: Finding[];
   /** Findings past the limit, counted but not listed. */
   omitted?: number;
+  /** On a failing row: how many further things could not be seen. */
+  undecided?: number;
   blockedBy?: string;
   /** The check at the root of a `blocked` row, whose outcome it takes. */
   cause?: { check: string; outcome: 'fail' | 'inconclusive' | 'error' };

@@ -56,6 +56,13 @@ describe('one check', () => {
     expect(outcomeOf(things, more)).toBe(outcome);
   });
 
+  test('a failing row counts what could not be seen beside it', () => {
+    const undecidedIn = (things) => rows([check('a')], { things })[0].undecided;
+    expect(undecidedIn({ subjects: [bad, thing({}, { unseen: timeout })], gap: timeout })).toBe(2);
+    expect(undecidedIn({ subjects: [bad, good] })).toBeUndefined();
+    expect(undecidedIn({ subjects: [good], gap: timeout })).toBeUndefined();
+  });
+
   test('counts the findings that it does not list', () => {
     const [row] = rows([check('a')], { things: { subjects: Array.from({ length: 1200 }, () => thing({})) } });
     expect([row.findings.length, row.omitted]).toEqual([LIMITS.findingsPerCheck, 1200 - LIMITS.findingsPerCheck]);

@@ -152,7 +152,8 @@ function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, { ta
     }
     if (counts[outcome] === 0) continue;
     const findings = located.filter(({ problem }) => problem.outcome === outcome).map(findingOf);
-    return conclude(outcome, { findings, omitted: counts[outcome] - findings.length || undefined });
+    const undecided = (outcome === 'fail' && counts.inconclusive) || undefined;
+    return conclude(outcome, { findings, omitted: counts[outcome] - findings.length || undefined, undecided });
   }
   return conclude(examined > 0 ? 'pass' : 'not-applicable');
 }

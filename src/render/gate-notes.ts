@@ -10,7 +10,7 @@ export function staleText({ check, subject }: KnownFailure): string {
 }
 
 export function doubtText(check: string): string {
-  return `${check} is in the baseline, but a request that it may also cover got no answer`;
+  return `${check} is in the baseline, but something else that it covers could not be seen`;
 }
 
 /** Set when the exit code for these targets is not that of their verdicts. */
