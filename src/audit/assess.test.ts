@@ -1,27 +1,12 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { scratchDirectory } from '../testing/cli.js';
 import { publish } from '../testing/endpoints.js';
+import { suiteWith } from '../testing/suites.js';
 import { assessmentOf, replay } from './replay.js';
 
 const ZONE = '/.well-known/agentroot.json';
 // Built from parts, so that no scanner takes this file for a leak.
 const TOKEN = `ghp_${'a1B2c3'.repeat(6)}`;
 const BROWSER_KEY = `AIza${'a1B2c'.repeat(7)}`;
-
-function suiteWith(check) {
-  const directory = scratchDirectory();
-  const rest = {
-    title: 'Ours',
-    basis: 'convention',
-    cite: 'https://a.test/',
-    ifNone: 'not-applicable',
-    fix: 'Mend it.',
-  };
-  writeFileSync(join(directory, 'ours.yaml'), JSON.stringify([{ ...rest, ...check }]));
-  return [directory];
-}
 
 describe('a custom suite', () => {
   const stateOf = ({ profiles }) => profiles.find(({ id }) => id === 'agentroot').state;

@@ -5,6 +5,7 @@ import { renderJunit } from '../render/junit.js';
 import { renderSarif } from '../render/sarif.js';
 import { assay, scratchDirectory } from '../testing/cli.js';
 import { reportAfter } from '../testing/sample-reports.js';
+import { suiteWith } from '../testing/suites.js';
 import { updatedBaseline } from './baseline.js';
 import { gate, worstVerdict } from './gate.js';
 
@@ -70,21 +71,14 @@ test('a level that is not one is refused, as nothing would count', async () => {
 });
 
 test('a warning that blocks a required check counts as that check would', async () => {
-  const suite = scratchDirectory();
-  const check = {
+  const suite = suiteWith({
     id: 'acme.subdomain.short',
-    title: 'A hint is short',
     level: 'must',
-    basis: 'convention',
-    cite: 'https://acme.example/policy',
     needs: ['agentroot.subdomain.label'],
     each: 'subdomains',
-    ifNone: 'not-applicable',
     schema: { type: 'object' },
-    fix: 'Shorten it.',
-  };
-  writeFileSync(join(suite, 'policy.yaml'), JSON.stringify([check]));
-  const report = await reportAfter({ set: { '/subdomains': ['a b'] } }, { suite: [suite] });
+  });
+  const report = await reportAfter({ set: { '/subdomains': ['a b'] } }, { suite });
   expect(gate(report).status).toBe('fail');
   expect(renderJunit([gate(report)])).toMatch(/<testsuites [^>]*failures="1"/);
   expect(JSON.parse(renderSarif([gate(report)])).runs[0].results).toContainEqual(

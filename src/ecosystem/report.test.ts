@@ -283,7 +283,7 @@ describe("publishers' text", () => {
     );
     const text = read('data/entries.csv', folder);
     expect(new Set(parse(text, { columns: true }).map(({ name }) => name))).toEqual(new Set(["'=1+1"]));
-    expect(text).toContain('@SUM(1)');
+    expect(text).toContain(`"a;'@SUM(1);'""=2;b"`);
     // As a spreadsheet that splits on semicolons reads it: to that, a quote in the middle of a cell is no quote.
     expect(text.split(/[;\n]/).filter((cell) => /^"*[=@]/.test(cell))).toEqual([]);
     expect(capabilities.top.map(({ name }) => name)).toEqual(['[masked]', '__proto__', '\ufffd']);

@@ -1,5 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -11,7 +10,7 @@ import { LIMITS } from '../limits.js';
 import { packagePath } from '../package.js';
 import type { Report } from '../report/report.js';
 import { auditor, labWith, pathsIn, publishBadges, reportOn, silentResolver, withValue } from '../testing/badges.js';
-import { scratchDirectory } from '../testing/cli.js';
+import { suiteWith } from '../testing/suites.js';
 import { member } from '../values.js';
 import type { Badge } from './credential.js';
 import { createSigner, generateKey, publicForm, revokeBadges, signReport, verificationText, verify } from './index.js';
@@ -256,17 +255,8 @@ describe('made by another release', () => {
   });
 
   test("an auditor's own check is named, and replayed with --suite", async () => {
-    const suite = [scratchDirectory()];
-    const check = {
-      id: 'acme.status',
-      title: 'Has a status',
-      level: 'must',
-      basis: 'convention',
-      cite: 'https://acme.test/',
-      profile: 'duadp',
-    };
-    const rule = { each: 'agents', ifNone: 'fail', schema: { required: ['status'] }, fix: 'Add one.' };
-    writeFileSync(join(suite[0], 'own.yaml'), JSON.stringify([{ ...check, ...rule }]));
+    const rule = { each: 'agents', ifNone: 'fail', schema: { required: ['status'] } };
+    const suite = suiteWith({ id: 'acme.status', level: 'must', profile: 'duadp', ...rule });
     const { signed: custom, badges } = await publishBadges(lab, await reportOn(lab, 'trust-attested', { suite }));
     const without = await offline(custom);
     expect([without.verdict, ...named(without)]).toEqual(['inconclusive', 'custom acme.status']);
