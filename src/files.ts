@@ -30,8 +30,8 @@ export function readBytes(path: string): Buffer {
   }
 }
 
-export async function digestOfFile(path: string): Promise<string> {
-  const hash = createHash('sha256');
+export async function digestOfFile(path: string, prefix = ''): Promise<string> {
+  const hash = createHash('sha256').update(prefix);
   for await (const chunk of createReadStream(path)) hash.update(chunk);
   return hash.digest('hex');
 }

@@ -52,8 +52,7 @@ export function buildSite(options: EcosystemReportOptions): Promise<EcosystemSum
   if (!out) throw new UsageError('the site needs a folder to be written in');
   return readCrawls(db, async (reader) => {
     const crawl = reader.crawl(options.crawl);
-    let superseded: Move | undefined;
-    const build = async (folder: SiteFolder): Promise<EcosystemSummary> => {
+    const build = async (folder: SiteFolder): Promise<[EcosystemSummary, Move?]> => {
       const site: Site = { ...surveyOf(reader, crawl), title: title?.trim() || DEFAULT_TITLE };
       const summary = { ...site.figures, downloads: await writeDownloads(folder, reader, site) };
       // A file is written before those that point to it, so that no link is broken while the site is replaced.
@@ -64,11 +63,10 @@ export function buildSite(options: EcosystemReportOptions): Promise<EcosystemSum
       for (const [file, page] of listPages(site)) await folder.write(file, page);
       await folder.write(SUMMARY_FILE, prettyJson(summary));
       await folder.write(FRONT_PAGE, frontPage(site, summary.downloads));
-      superseded = await supersededIn(out, summary);
-      if (superseded) folder.moves.push(superseded);
-      return summary;
+      folder.move = await supersededIn(out, summary);
+      return [summary, folder.move];
     };
-    const summary = await replaceSite(out, build, signal);
+    const [summary, superseded] = await replaceSite(out, build, signal);
     if (superseded) onSuperseded?.(join(out, superseded.from), join(out, superseded.to));
     return summary;
   });

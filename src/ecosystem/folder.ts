@@ -48,7 +48,7 @@ export class SiteFolder {
   /** The SHA-256 of each file, in the order written. */
   readonly files = new Map<string, string>();
   /** Made just before the new files go into place. */
-  readonly moves: Move[] = [];
+  move?: Move;
 
   constructor(
     private readonly stage: string,
@@ -112,12 +112,13 @@ async function refuseForeign(out: string, manifest: Manifest): Promise<void> {
   }
 }
 
-async function publish(out: string, stage: string, old: Manifest, { files, moves }: SiteFolder): Promise<void> {
+async function publish(out: string, stage: string, old: Manifest, { files, move }: SiteFolder): Promise<void> {
   const fresh: Manifest = new Map([...files].map(([file, digest]) => [file, [digest]]));
   const both: Manifest = new Map(old);
   for (const [file, digest] of files) both.set(file, [...(old.get(file) ?? []), digest]);
   await refuseForeign(out, both);
-  for (const { from, to } of moves) {
+  if (move) {
+    const { from, to } = move;
     await refuseForeign(out, new Map([[to, [await digestOfFile(join(out, from))]]]));
     mkdirSync(dirname(join(out, to)), { recursive: true });
     renameSync(join(out, from), join(out, to));

@@ -1,9 +1,8 @@
-import { createHash } from 'node:crypto';
 import { createReadStream, statSync } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { CsvError, parse } from 'csv-parse';
 import { UsageError } from '../../errors.js';
-import { fileError } from '../../files.js';
+import { digestOfFile, fileError } from '../../files.js';
 import { maskSecrets } from '../../secrets.js';
 import { plural } from '../../values.js';
 import { readEntry, tidy } from './entry.js';
@@ -55,7 +54,8 @@ export class List {
     if (typeof source !== 'string') return new List('the list', PLAIN, () => rowsOf(source));
     const label = source === '-' ? 'standard input' : source;
     const list = await List.ofText(label, textOf(source, label), column);
-    if (source !== '-' && statSync(source).isFile()) list.digest = await digestOf(source, list.layout);
+    if (source !== '-' && statSync(source).isFile())
+      list.digest = await digestOfFile(source, JSON.stringify(list.layout));
     return list;
   }
 
@@ -129,10 +129,4 @@ export class List {
     const isBlank = row.every((other) => tidy(other) === '');
     return isBlank ? undefined : new UsageError(`column ${this.layout.column + 1} is empty`);
   }
-}
-
-async function digestOf(path: string, layout: Layout): Promise<string> {
-  const hash = createHash('sha256').update(JSON.stringify(layout));
-  for await (const bytes of createReadStream(path)) hash.update(bytes);
-  return hash.digest('hex');
 }
