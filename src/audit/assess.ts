@@ -41,6 +41,7 @@ function profileOf(examined: Examined, results: Result[], state: State, hints: s
     state: absence ? undefined : state,
     domain: collected?.domain || undefined,
     anchored: collected?.anchored,
+    anchorUndecided: collected?.anchorUndecided || undefined,
     dnssec: collected?.dnssec,
     documents: collected?.documents ?? [],
     absence,

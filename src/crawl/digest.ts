@@ -63,8 +63,8 @@ export function digestOf(report: Report): Visited {
     absences: absencesIn(report),
     audit: {
       profiles: present.map(
-        ({ id, verdict, state = 'pending', domain, anchored = false, dnssec, omittedLinks = 0 }) => ({
-          ...{ id, verdict, state, domain, anchored, omittedLinks },
+        ({ id, verdict, state = 'pending', domain, anchored = false, anchorUndecided, dnssec, omittedLinks = 0 }) => ({
+          ...{ id, verdict, state, domain, anchored, anchorUndecided, omittedLinks },
           dnssec: dnssec?.status,
         }),
       ),

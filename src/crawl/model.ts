@@ -48,6 +48,8 @@ export interface ProfileResult {
   state: State;
   domain?: string;
   anchored: boolean;
+  /** As in the report. It decides the state that is stored, and is not stored itself. */
+  anchorUndecided?: boolean;
   dnssec?: DnssecStatus['status'];
   omittedLinks: number;
 }

@@ -41,6 +41,8 @@ export interface Collected {
   domain: string;
   /** Whether DNS at that domain leads to what was audited. */
   anchored: boolean;
+  /** The target is a URL, and DNS did not say whether it leads there. */
+  anchorUndecided: boolean;
   facts: Facts;
   dnssec?: DnssecStatus;
   documents: string[];

@@ -94,6 +94,8 @@ export interface Profile {
   domain?: string;
   /** Whether DNS at that domain leads to what was audited. */
   anchored?: boolean;
+  /** Set when the target is a URL, and DNS did not say whether it leads there. */
+  anchorUndecided?: true;
   dnssec?: DnssecStatus;
   /** The URLs of the documents that were audited. */
   documents: string[];

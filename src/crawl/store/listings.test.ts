@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import type { Scenario } from '../../lab/lab.js';
-import { exported, hub, indexed, publisher, worldOf, ZONE_PATH } from '../../testing/crawls.js';
+import { exported, hub, indexed, peerUrl, publisher, worldOf, ZONE_PATH } from '../../testing/crawls.js';
 import type { ExportRow } from '../export.js';
 import { readCrawls } from './reader.js';
 
@@ -163,4 +163,16 @@ test('a verified URL keeps its records while DNS gives no answer, and loses them
   lab.site('a').setRecords(TXT, null);
   await run([url], again);
   expect(await indexed(db)).toEqual([]);
+});
+
+test.each([
+  ['a registry', hub('a'), peerUrl('a.test'), '_ossa-agent._tcp SRV'],
+  ['a node', { name: 'a', base: 'node-small' }, 'https://a.test/.well-known/duadp.json', '_duadp TXT'],
+])('the verified URL of %s is pending too while DNS gives no answer', async (_, scenario, url, record) => {
+  const { lab, db, run } = await worldOf(scenario);
+  await run([url]);
+  expect(await indexed(db)).toEqual([`${url} verified`]);
+  lab.site('a').setRecords(record, { fault: 'servfail' });
+  await run([url], again);
+  expect(await indexed(db)).toEqual([`${url} pending`]);
 });

@@ -65,12 +65,8 @@ function mayRemain({ profile, anchored, hasEntries }: Listing, { verdict, audit,
 
 /** A verified URL reads as unverified when DNS gives no answer, which is no sign that its record has gone. */
 function withDoubts(audit: Audit, listings: Listing[]): Audit {
-  const isInDoubt = ({ id, state }: ProfileResult): boolean =>
-    state === 'unverified' &&
-    listings.some(({ profile, anchored }) => profile === id && anchored) &&
-    audit.problems.some(
-      ({ check, profile, outcome }) => profile === id && check.endsWith('.backs-url') && outcome === 'inconclusive',
-    );
+  const isInDoubt = ({ id, state, anchorUndecided = false }: ProfileResult): boolean =>
+    state === 'unverified' && anchorUndecided && listings.some(({ profile, anchored }) => profile === id && anchored);
   return { ...audit, profiles: audit.profiles.map((one) => (isInDoubt(one) ? { ...one, state: 'pending' } : one)) };
 }
 

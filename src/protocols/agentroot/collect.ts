@@ -109,6 +109,7 @@ export async function collect(context: Collecting): Promise<Collected> {
   return {
     domain,
     anchored,
+    anchorUndecided: behind.problem?.outcome === 'inconclusive',
     dnssec: announced?.answer.dnssec,
     documents: fetched.map((fetch) => fetch.url),
     agents: badges.entries.map(({ agent }) => agent),

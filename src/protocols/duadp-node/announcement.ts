@@ -24,6 +24,7 @@ export interface Announced {
   /** Each manifest's URL, with the record that gives it. */
   manifests: Map<string, Subject<TxtFact> | undefined>;
   notes: string[];
+  anchorUndecided?: boolean;
 }
 
 export async function readAnnouncement({ target, observer, given }: Collecting): Promise<Announced> {
@@ -40,7 +41,9 @@ export async function readAnnouncement({ target, observer, given }: Collecting):
       value: readTxt(text, given?.kind === 'txt' ? given.misplaced : undefined),
     }))
     .filter(({ value }) => !target.url || spellingOf(value.url ?? '') === ownUrl);
-  if (target.url && records.length === 0) return unannounced;
+  if (target.url && records.length === 0) {
+    return { ...unannounced, anchorUndecided: answer.subject.unseen?.outcome === 'inconclusive' };
+  }
 
   const manifests: Announced['manifests'] = new Map();
   for (const record of records) {

@@ -68,6 +68,7 @@ export async function collect(context: Collecting): Promise<Collected> {
   return {
     domain: target.host,
     anchored: !given && records.some(({ value }) => value.stages.url === null),
+    anchorUndecided: announced.anchorUndecided ?? false,
     dnssec: answer?.dnssec,
     documents: fetched.map(({ url }) => url),
     agents: badges.entries.map(({ agent }) => agent),

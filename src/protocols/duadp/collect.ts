@@ -41,6 +41,7 @@ export async function collect(context: Collecting): Promise<Collected> {
   return {
     domain: found.domain,
     anchored: found.anchored,
+    anchorUndecided: found.anchorUndecided,
     dnssec: overallDnssec(answers),
     documents: fetches.map(({ url }) => url),
     agents: trust.entries.map(({ agent }) => agent),

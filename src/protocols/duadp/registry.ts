@@ -17,6 +17,7 @@ export interface Registry {
   /** Empty in `lint` with no `--domain`. */
   domain: string;
   anchored: boolean;
+  anchorUndecided: boolean;
   /** Not set for a URL with no DNS behind it. */
   srv?: Answer;
   /** The URL of the document at each SRV target. */
@@ -144,6 +145,7 @@ export async function findRegistry(context: Collecting): Promise<Registry> {
   return {
     domain,
     anchored: targets.length > 0,
+    anchorUndecided: behind.problem?.outcome === 'inconclusive',
     srv,
     addresses: named.map(documentUrlAt),
     fetched: chosen?.fetched,
