@@ -6,6 +6,7 @@ import { readSuite, VOCABULARIES } from '../dist/audit/suite.js';
 import { builtInCitation } from '../dist/engine/load.js';
 import { requirementsOf } from '../dist/engine/requirements.js';
 import { LIMIT_TABLE } from '../dist/limits.js';
+import { REASONS } from '../dist/report/reasons.js';
 
 const NOTICE = '<!-- Written by `npm run docs`. Change its source, not this file. -->';
 
@@ -118,6 +119,20 @@ const pages = {
     table(
       ['Limit', 'Of'],
       Object.values(LIMIT_TABLE).map(([value, meaning]) => [value.toLocaleString('en-US'), prose(meaning)]),
+    ),
+  ),
+  'docs/reasons.md': page(
+    'Why a check is inconclusive',
+    'Each inconclusive finding has a `reason`, says whose `trouble` it probably is, and gives a `nextStep`. `ours` means the machine that ran the audit, its network, the setup of the run, or a limit of this tool.',
+    "A check is also left undecided when a request that it only rests on fails. The finding then has that failure's reason, such as `not-found`, and the trouble is with whoever runs that server.",
+    table(
+      ['Reason', 'Meaning', 'Trouble', 'Next step'],
+      Object.entries(REASONS).map(([reason, { means, inconclusive }]) => [
+        code(reason),
+        prose(means),
+        inconclusive.trouble,
+        prose(inconclusive.nextStep),
+      ]),
     ),
   ),
   'docs/checks/README.md': page(

@@ -39,8 +39,7 @@ export async function examineProfile(
     const presence = given ? undefined : await detect(protocol, target, observer, { among });
     if (presence?.status === 'absent') return { protocol, results: [], absence: presence.absence };
     if (presence?.status === 'unknown') {
-      const { reason, message } = presence.problem;
-      const finding = { subject: presence.place, reason, message };
+      const finding = { ...presence.problem, subject: presence.place };
       return { protocol, results: judgeUnseen(checks, protocol.presenceCheck, 'inconclusive', finding) };
     }
     const collected = await protocol.collect(context);

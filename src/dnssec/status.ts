@@ -1,3 +1,6 @@
+import type { FailureCode } from '../net/transport.js';
+import type { InconclusiveReason } from '../report/reasons.js';
+
 export interface DnssecStatus {
   status: 'secure' | 'insecure' | 'bogus' | 'undecided';
   /** The zone at which the chain of trust ends or breaks. */
@@ -24,7 +27,7 @@ export function bogus(zone: string, reason: string, message: string): DnssecStat
   return { status: 'bogus', zone: `${zone}.`, reason, message };
 }
 
-export function undecided(reason: string, message: string): DnssecStatus {
+export function undecided(reason: InconclusiveReason | FailureCode, message: string): DnssecStatus {
   return { status: 'undecided', reason, message };
 }
 

@@ -1,4 +1,5 @@
 import type { Position } from '../observe/problems.js';
+import type { Advice } from '../report/reasons.js';
 
 export const LEVELS = ['must', 'should', 'may'] as const;
 export type Level = (typeof LEVELS)[number];
@@ -54,7 +55,8 @@ export interface Suite {
 
 export type Outcome = 'pass' | 'fail' | 'not-applicable' | 'blocked' | 'skipped' | 'inconclusive' | 'error';
 
-export interface Finding extends Partial<Position> {
+/** The members of `Advice` are set when the row is `inconclusive` or an `error`. */
+export interface Finding extends Partial<Position>, Partial<Advice> {
   subject: string;
   reason: string;
   message: string;

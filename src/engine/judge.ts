@@ -1,6 +1,7 @@
 import { messageOf } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import { fault, type Problem } from '../observe/problems.js';
+import { adviceFor } from '../report/reasons.js';
 import { maskedStart } from '../secrets.js';
 import { member } from '../values.js';
 import type { Check, Finding, Outcome, Result } from './check.js';
@@ -60,6 +61,7 @@ function findingOf({ problem, subject }: Located): Finding {
     expected: problem.expected && presentable(problem.expected),
     ...(problem.position ?? source?.document.locate(pointer)),
     evidence: evidenceOf(subject),
+    ...(problem.outcome === 'inconclusive' && adviceFor(problem.reason, problem.trouble)),
   };
 }
 
@@ -164,7 +166,14 @@ export function judge(checks: Check[], vocabulary: Vocabulary, audited: Case): R
   for (const check of checks) {
     const unexamined = (outcome: Outcome, reason: string, message: string): Judgement => ({
       result: resultOf(check, outcome, {
-        findings: [{ subject: audited.target, reason, message: presentable(message) }],
+        findings: [
+          {
+            subject: audited.target,
+            reason,
+            message: presentable(message),
+            ...(outcome === 'error' && adviceFor(reason)),
+          },
+        ],
       }),
       passedOn: new Set(),
       faulty: new Set(),
@@ -189,9 +198,11 @@ export function judgeUnseen(
   checks: Check[],
   carrier: string,
   outcome: 'inconclusive' | 'error',
-  finding: Finding,
+  { subject, reason, message, trouble }: Finding,
 ): Result[] {
-  const findings = [{ ...finding, subject: presentable(finding.subject), message: presentable(finding.message) }];
+  const findings = [
+    { subject: presentable(subject), reason, message: presentable(message), ...adviceFor(reason, trouble) },
+  ];
   return checks.map((check) =>
     check.id === carrier
       ? resultOf(check, outcome, { findings })

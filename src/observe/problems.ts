@@ -1,5 +1,6 @@
 import { describeLimit, type LimitName } from '../limits.js';
 import type { Failure, FailureCode } from '../net/transport.js';
+import { adviceFor, type InconclusiveReason, type Trouble } from '../report/reasons.js';
 
 /** Why a subject does not pass: it is wrong (`fail`), we could not see (`inconclusive`), or did not look (`skipped`). */
 export interface Problem {
@@ -12,6 +13,8 @@ export interface Problem {
   /** A JSON Pointer below the subject. */
   pointer?: string;
   position?: Position;
+  /** Whose trouble an inconclusive problem is, where its reason does not tell. */
+  trouble?: Trouble;
 }
 
 export interface Position {
@@ -25,8 +28,15 @@ export function fault(reason: string, message: string, details?: Details): Probl
   return { outcome: 'fail', reason, message, ...details };
 }
 
-export function unobserved(reason: string, message: string, details?: Details): Problem {
+export function unobserved(reason: InconclusiveReason, message: string, details?: Details): Problem {
   return { outcome: 'inconclusive', reason, message, ...details };
+}
+
+/** What went wrong with a request that a check only rests on, at a server of `owner`. It leaves that check undecided. */
+export function leftOpenBy(problem: Problem, owner: 'publisher' | 'third-party', message = problem.message): Problem {
+  const { outcome, reason } = problem;
+  const trouble = outcome === 'fail' ? 'publisher' : adviceFor(reason, problem.trouble).trouble;
+  return { outcome: 'inconclusive', reason, message, trouble: trouble === 'publisher' ? owner : trouble };
 }
 
 export function notAttempted(reason: string, message: string): Problem {
@@ -38,7 +48,7 @@ export function pastLimit(limit: LimitName, what: string): Problem {
 }
 
 /** Only these say something about the publisher. Any other failure could be our own network's. */
-const PUBLISHER_FAULTS: ReadonlySet<FailureCode> = new Set([
+const PUBLISHER_FAULTS = [
   'no-address',
   'certificate-expired',
   'certificate-name-mismatch',
@@ -47,11 +57,15 @@ const PUBLISHER_FAULTS: ReadonlySet<FailureCode> = new Set([
   'tls-handshake',
   'bad-http',
   'bad-compression',
-] as const);
+] as const satisfies FailureCode[];
+
+function isPublisherFault(code: FailureCode): code is (typeof PUBLISHER_FAULTS)[number] {
+  return PUBLISHER_FAULTS.some((known) => known === code);
+}
 
 export function problemOf({ code, message }: Failure): Problem {
   if (code === 'offline') return notAttempted(code, message);
-  return PUBLISHER_FAULTS.has(code) ? fault(code, message) : unobserved(code, message);
+  return isPublisherFault(code) ? fault(code, message) : unobserved(code, message);
 }
 
 export function about(context: string, problem: Problem): Problem {

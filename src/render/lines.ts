@@ -1,5 +1,6 @@
 import { plural } from '../values.js';
-import { type Issue, kindOf, unlisted } from './outline.js';
+import { adviceLines } from './advice.js';
+import { type Issue, unlisted } from './outline.js';
 import { cut } from './shown.js';
 
 export interface Line {
@@ -13,12 +14,13 @@ const MOST_SPOTS = 3;
 /** An issue's findings as labelled lines, for the formats that are plain text. The text is not yet escaped. */
 export function findingLines(issue: Issue, most: number): Line[] {
   const { kept } = cut(issue.statements, most);
-  const lead = kindOf(issue.result) === 'undecided' ? 'why' : 'problem';
-  const lines = kept.flatMap(({ message, found, expected, spots }, index): [string, string | undefined][] => {
+  const lines = kept.flatMap((statement, index): [string, string | undefined][] => {
+    const { message, found, expected, spots, trouble, nextStep } = statement;
+    const advice = nextStep === kept[index + 1]?.nextStep ? [] : adviceLines(statement);
     const listed = cut(spots, MOST_SPOTS);
     const more = listed.more + (index === kept.length - 1 ? unlisted(issue, kept) : 0);
     return [
-      [lead, message],
+      [trouble ? 'why' : 'problem', message],
       ...listed.kept.flatMap((spot): [string, string | undefined][] => [
         ['where', spot.place],
         ['found', spot.found],
@@ -26,6 +28,7 @@ export function findingLines(issue: Issue, most: number): Line[] {
       ['found', found],
       ['expected', expected],
       ['', more > 0 ? `and ${plural(more, 'more finding')}` : undefined],
+      ...advice.map(({ label, text }): [string, string] => [label, text]),
     ];
   });
   return lines.flatMap(([label, text]) => (text ? { label, text } : []));

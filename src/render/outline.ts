@@ -1,11 +1,12 @@
 import { type Citation, type Finding, LEVELS, type Outcome, type Result } from '../engine/check.js';
 import type { Verdict } from '../engine/verdict.js';
+import { adviceFor } from '../report/reasons.js';
 import type { Agent, Profile, Report } from '../report/report.js';
 import { meetsTier } from '../report/tiers.js';
 import { distinct, grouped, plural, remember } from '../values.js';
 
 /** Findings that say the same thing about different places. */
-export interface Statement extends Pick<Finding, 'message' | 'found' | 'expected'> {
+export interface Statement extends Pick<Finding, 'message' | 'found' | 'expected' | 'trouble' | 'nextStep'> {
   spots: Spot[];
 }
 
@@ -69,7 +70,7 @@ export function placeOf({ subject, line, column }: Finding, { kind, target }: Pi
 export function statementsOf(findings: Finding[], report: Report): Statement[] {
   const alike = new Map<string, Finding[]>();
   for (const finding of findings) {
-    remember(alike, JSON.stringify([finding.message, finding.expected]), () => []).push(finding);
+    remember(alike, JSON.stringify([finding.message, finding.expected, finding.nextStep]), () => []).push(finding);
   }
   return [...alike.values()].map((same) => {
     const first = same[0] as Finding;
@@ -83,6 +84,8 @@ export function statementsOf(findings: Finding[], report: Report): Statement[] {
       message: first.message,
       expected: first.expected,
       found: isUniform ? first.found : undefined,
+      trouble: first.trouble,
+      nextStep: first.nextStep,
       spots,
     };
   });
@@ -139,10 +142,15 @@ function orphanKind(result: Result, report: Report): IssueKind | undefined {
 }
 
 /** A row's findings. A blocked row has none of its own, so one is made that names its cause. */
-export function findingsOf({ findings, cause }: Result, { target }: Report): Finding[] {
-  if (!cause) return findings;
-  const message = `it needs ${cause.check}, which ${cause.outcome === 'fail' ? 'failed' : 'could not be decided'}`;
-  return [{ subject: target, reason: 'blocked', message }];
+export function findingsOf(result: Result, { target }: Report): Finding[] {
+  const { findings, cause } = result;
+  // A report of 0.1.0 has no advice of its own.
+  const advised = (finding: Finding): Finding => ({ ...adviceFor(finding.reason), ...finding });
+  if (!cause) return kindOf(result) === 'undecided' ? findings.map(advised) : findings;
+  const hasFailed = cause.outcome === 'fail';
+  const message = `it needs ${cause.check}, which ${hasFailed ? 'failed' : 'could not be decided'}`;
+  const finding = { subject: target, reason: 'blocked', message };
+  return [hasFailed ? finding : advised(finding)];
 }
 
 /** How many findings a list that is cut to `kept` leaves out. */

@@ -8,6 +8,7 @@ import { parseWebUrl } from '../names.js';
 import { TOOL } from '../package.js';
 import type { Report } from '../report/report.js';
 import { plural, sha256 } from '../values.js';
+import { adviceLines } from './advice.js';
 import { doubtText, gateNotes } from './gate-notes.js';
 import { caveatsOf, citationText, findingsOf, isOrphan, meaningOf } from './outline.js';
 import { shown } from './shown.js';
@@ -102,14 +103,17 @@ function notificationsOf(gated: Gated): Sarif.Notification[] {
     level,
     message: message(`${report.target}: ${text}`),
   });
-  const rows = report.results.flatMap((result) => {
-    const { check, outcome, findings, omitted } = result;
+  const rows = report.results.flatMap((result): Sarif.Notification | Sarif.Notification[] => {
+    const { check, outcome, omitted } = result;
     if (outcome === 'fail' && omitted) return say('note', `${check} has ${plural(omitted, 'more finding')}.`);
     if (outcome !== 'inconclusive' && outcome !== 'error') return [];
-    return say(
-      counts(result, report, failOn) ? 'error' : 'warning',
-      `${check} could not be decided: ${findings[0]?.message}.`,
-    );
+    const level = counts(result, report, failOn) ? 'error' : 'warning';
+    return findingsOf(result, report).map((finding) => {
+      const { subject, reason, trouble, nextStep } = finding;
+      const [whose] = adviceLines(finding);
+      const text = `${check} could not be decided: ${finding.message}. At ${subject}. The trouble is ${whose?.text}. ${nextStep}`;
+      return { ...say(level, text), properties: { reason, trouble } };
+    });
   });
   return [
     ...(report.verdict === 'absent' || report.verdict === 'inconclusive' ? [say('error', meaningOf(report))] : []),

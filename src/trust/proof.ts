@@ -1,7 +1,7 @@
 import { base58 } from '@scure/base';
 import { canonicalJson } from '../canonical.js';
 import { UsageError } from '../errors.js';
-import { about, fault, type Problem } from '../observe/problems.js';
+import { about, fault, leftOpenBy, type Problem } from '../observe/problems.js';
 import { quote } from '../secrets.js';
 import { formatTime, parseTime } from '../time.js';
 import { isObject, type JsonObject, member, sha256, textAt } from '../values.js';
@@ -114,7 +114,8 @@ function keyNamedIn(method: string): PublicKey | undefined {
 
 /** A third party's server that fails us leaves the question open: it shows nothing against the document. */
 export function undecidedBy(context: string, problem: Problem): Problem {
-  return { ...about(context, problem), outcome: problem.outcome === 'skipped' ? 'skipped' : 'inconclusive' };
+  const named = about(context, problem);
+  return problem.outcome === 'skipped' ? named : leftOpenBy(named, 'third-party');
 }
 
 const ALTERED = fault('bad-signature', 'the signature does not match: it was altered, or signed with another key');

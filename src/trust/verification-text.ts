@@ -1,3 +1,4 @@
+import { adviceLines } from '../render/advice.js';
 import { plainText } from '../render/plain.js';
 import type { Difference } from './reproduce.js';
 import type { Answer, Verification, VerifiedSubject } from './verification.js';
@@ -41,7 +42,9 @@ function describeDifference({ check, kind, reported, replayed }: Difference): st
 export function verificationText({ document, verdict, subject, answers, differences, notes }: Verification): string {
   const replies = Object.entries(QUESTIONS).flatMap(([key, question]) => {
     const answer = answers[key as keyof typeof QUESTIONS];
-    return answer ? `${question.padEnd(21)}${REPLIES[answer.outcome].padEnd(11)}${answer.message}` : [];
+    if (!answer) return [];
+    const advice = adviceLines(answer).map(({ label, text }) => `${' '.repeat(21)}${label.padEnd(11)}${text}`);
+    return [`${question.padEnd(21)}${REPLIES[answer.outcome].padEnd(11)}${answer.message}`, ...advice];
   });
   const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
   const paragraphs = [

@@ -1,6 +1,7 @@
 import type { Verdict } from '../engine/verdict.js';
 import type { Problem } from '../observe/problems.js';
 import { PROTOCOLS } from '../protocols/index.js';
+import { type Advice, adviceFor } from '../report/reasons.js';
 import type { Report } from '../report/report.js';
 import { quote } from '../secrets.js';
 import { listAt, member, textAt } from '../values.js';
@@ -9,7 +10,8 @@ import type { Difference, Reproduction } from './reproduce.js';
 
 export const VERIFICATION_FORMAT = 1;
 
-export interface Answer {
+/** The members of `Advice` are set on an `inconclusive`. */
+export interface Answer extends Partial<Advice> {
   outcome: 'pass' | 'fail' | 'inconclusive' | 'blocked' | 'not-asked' | 'not-applicable';
   /** A stable code, on a `fail` or an `inconclusive`. */
   reason?: string;
@@ -54,8 +56,9 @@ export interface Findings extends Pick<Verification, 'signer' | 'subject' | 'ans
 
 export function answerOf(problem: Problem | undefined, otherwise = ''): Answer {
   if (!problem) return { outcome: 'pass', message: otherwise };
-  const { outcome, reason, message } = problem;
-  return { outcome: outcome === 'fail' ? 'fail' : 'inconclusive', reason, message };
+  const { outcome, reason, message, trouble } = problem;
+  if (outcome === 'fail') return { outcome, reason, message };
+  return { outcome: 'inconclusive', reason, message, ...adviceFor(reason, trouble) };
 }
 
 /** Which crawl a signed summary is of. */

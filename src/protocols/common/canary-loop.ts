@@ -1,7 +1,7 @@
 import type { CanaryReply, Role, Sighting, Visit } from '../../evidence/canary.js';
 import type { Io } from '../../evidence/evidence.js';
 import type { HttpOutcome, HttpRequest } from '../../net/transport.js';
-import { fault, type Problem, problemOf, unobserved } from '../../observe/problems.js';
+import { fault, leftOpenBy, type Problem, problemOf, unobserved } from '../../observe/problems.js';
 import { obstacleIn } from '../../observe/status.js';
 import { distinct, plural } from '../../values.js';
 import { mentions, notReached, type Probe } from './canary.js';
@@ -78,7 +78,7 @@ export async function loopProblem(loop: Loop, probe: Probe, fanOut: number, afte
   if (sighting.count > loop.rounds) return endlessness(sighting, loop.rounds, fanOut);
   const ended = `the loop ended after ${plural(sighting.count, 'round')}, but`;
   const doubt = (await Promise.all(loop.echoes)).map(doubtAbout).findLast(Boolean);
-  if (doubt) return unobserved(doubt.reason, `${ended} an echo was not answered: ${doubt.message}`);
+  if (doubt) return leftOpenBy(doubt, 'publisher', `${ended} an echo was not answered: ${doubt.message}`);
   if (sighting.visits.some(({ abandoned }) => abandoned)) {
     return unobserved(
       'timeout',

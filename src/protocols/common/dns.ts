@@ -5,6 +5,7 @@ import { stringsOf } from '../../net/dns-wire.js';
 import type { Lookup } from '../../net/lookup.js';
 import type { Observer } from '../../observe/observer.js';
 import { fault, notAttempted, problemOf, unobserved } from '../../observe/problems.js';
+import type { InconclusiveReason } from '../../report/reasons.js';
 import type { Announcement, Given } from '../protocol.js';
 
 export interface AnswerFact extends Staged {
@@ -32,7 +33,10 @@ function dnssecStages({ status, reason = status, message = status }: DnssecStatu
   if (status === 'insecure') return { 'not-bogus': null, secure: fault(reason, message) };
   if (status === 'bogus') return { 'not-bogus': fault(reason, `DNSSEC is broken: ${message}`) };
   // A resolver with no DNSSEC says nothing about this domain, and would leave every audit undecided.
-  const problem = (reason === NO_DNSSEC_FROM_RESOLVER ? notAttempted : unobserved)(reason, message);
+  const problem = (reason === NO_DNSSEC_FROM_RESOLVER ? notAttempted : unobserved)(
+    reason as InconclusiveReason,
+    message,
+  );
   return { 'not-bogus': problem, secure: problem };
 }
 

@@ -6,7 +6,7 @@ import { type FetchFact, fetchSubject } from '../common/documents.js';
 
 /** The protocol only recommends HTTPS, and we speak nothing else. So plain HTTP hides a node, and does not fail it. */
 export function problemIn({ problem }: Pick<Fetched, 'problem'>): Problem | undefined {
-  return problem?.reason === 'plain-http' ? unobserved(problem.reason, problem.message) : problem;
+  return problem?.reason === 'plain-http' ? unobserved('plain-http', problem.message) : problem;
 }
 
 /** How a fetch went. The stage `served` holds whatever kept it from giving JSON. */

@@ -1,5 +1,6 @@
 import type { Outcome, Result } from '../../engine/check.js';
 import { plural } from '../../values.js';
+import { adviceLines } from '../advice.js';
 import {
   citationText,
   type Group,
@@ -29,13 +30,17 @@ const INTROS: Record<IssueKind, string> = {
 
 const code = (text: string | undefined): Fragment => text && html`<code>${text}</code>`;
 
-function statementBlock({ message, found, expected, spots }: Statement, { evidence }: View): Html {
+function statementBlock(statement: Statement, { evidence }: View): Html {
+  const { message, found, expected, spots } = statement;
+  const [trouble, next] = adviceLines(statement);
   const { kept, more } = cut(spots, MOST.spots);
   const [first, ...others] = kept.map((spot, index) => {
     const values = fields([
       ['Where', code(spot.place)],
       ['Found', code(spot.found ?? (index === 0 ? found : undefined))],
       ['Expected', index === 0 && code(expected)],
+      ['Trouble', index === 0 && trouble?.text],
+      ['Next', index === 0 && next?.text],
     ]);
     return html`<div class="spot">${values}${evidence?.behind(spot.finding)}</div>`;
   });

@@ -3,7 +3,7 @@ import type { Watch } from '../../../evidence/canary.js';
 import { jsonReply } from '../../../evidence/canary.js';
 import type { Fetched } from '../../../observe/fetch.js';
 import type { Observer } from '../../../observe/observer.js';
-import { fault, type Problem, unobserved } from '../../../observe/problems.js';
+import { fault, leftOpenBy, type Problem, unobserved } from '../../../observe/problems.js';
 import { distinct, member } from '../../../values.js';
 import { type CanaryPeer, canarySubject, notReached, type Probe } from '../../common/canary.js';
 import { WELL_KNOWN } from '../announcement.js';
@@ -55,7 +55,7 @@ async function apply(registrar: Registrar, url: string, hop: number, which = 'ap
 
 function unseen({ fetched, standing }: Application): Problem | undefined {
   const problem = statusOf(fetched) === undefined ? problemIn(fetched) : problemIn(standing.fetched);
-  return problem && unobserved(problem.reason, problem.message);
+  return problem && leftOpenBy(problem, 'publisher');
 }
 
 function admissionProblem(application: Application, { doubt }: Registrar): Problem | null {

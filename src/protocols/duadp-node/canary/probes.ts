@@ -1,7 +1,7 @@
 import type { Facts } from '../../../engine/facts.js';
 import { matchesPattern } from '../../../engine/selection.js';
 import { hostOf, isAtOrUnder } from '../../../names.js';
-import { notAttempted, type Problem, unobserved } from '../../../observe/problems.js';
+import { leftOpenBy, notAttempted, type Problem, unobserved } from '../../../observe/problems.js';
 import { quote } from '../../../secrets.js';
 import { member, textAt } from '../../../values.js';
 import type { CanaryPeer } from '../../common/canary.js';
@@ -35,7 +35,8 @@ function obstacleToApplying({ url }: Endpoint, { run, target }: Collecting): Pro
 }
 
 function obstacleToSearching({ fetched, peer }: Standing, { url }: CanaryPeer): Problem | undefined {
-  if (fetched.problem) return unobserved(fetched.problem.reason, `the peers are not known: ${fetched.problem.message}`);
+  if (fetched.problem)
+    return leftOpenBy(fetched.problem, 'publisher', `the peers are not known: ${fetched.problem.message}`);
   if (!peer) {
     const advice = `add ${url} to its peers, or let it register itself with --allow-writes`;
     return unobserved('canary-not-listed', `the node does not list the canary as a peer; ${advice}`);

@@ -1,6 +1,6 @@
 import type { Collection, Subject } from '../../../engine/facts.js';
 import { jsonReply } from '../../../evidence/canary.js';
-import { fault, type Problem, unobserved } from '../../../observe/problems.js';
+import { fault, leftOpenBy, type Problem } from '../../../observe/problems.js';
 import { listAt, plural, textAt } from '../../../values.js';
 import { askedProblem, canarySubject, notReached, survivalProblem, unaskedProblem } from '../../common/canary.js';
 import { echoing, loopNote, loopProblem } from '../../common/canary-loop.js';
@@ -63,7 +63,7 @@ async function probeBreaker(searcher: Searcher, federation: Endpoint): Promise<{
     if (failures === 0) return notReached(search);
     if (search.sighting.count > 0) return fault('still-asked', `${after}, the canary is still asked`);
     const unseen = search.problem ?? fetched.problem;
-    if (unseen) return unobserved(unseen.reason, `${after}, ${unseen.message}`);
+    if (unseen) return leftOpenBy(unseen, 'publisher', `${after}, ${unseen.message}`);
     return isDegraded ? null : fault('still-healthy', `${after}, the canary is left alone but listed as healthy`);
   };
   const subject = canarySubject('breaker', search, { degraded: problem() }, federation.subject);

@@ -1,6 +1,6 @@
 import type { Subject } from '../../../engine/facts.js';
 import type { Fetched, FetchOptions } from '../../../observe/fetch.js';
-import { fault, type Problem, unobserved } from '../../../observe/problems.js';
+import { fault, leftOpenBy, type Problem, unobserved } from '../../../observe/problems.js';
 import { quote } from '../../../secrets.js';
 import { textAt } from '../../../values.js';
 import type { Collecting } from '../../protocol.js';
@@ -42,7 +42,7 @@ export function succeeded(fetched: Fetched): boolean {
 /** A reply that neither shows a rule kept nor shows it broken. */
 export function undecided(fetched: Fetched, what: string): Problem {
   const status = statusOf(fetched);
-  if (status === undefined) return { ...(problemIn(fetched) as Problem), outcome: 'inconclusive' };
+  if (status === undefined) return leftOpenBy(problemIn(fetched) as Problem, 'publisher');
   const said = textAt(bodyOf(fetched), 'error');
   return unobserved('unclear-reply', `${what} gets ${status}${said ? `, ${quote(said)}` : ''}`);
 }

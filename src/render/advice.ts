@@ -1,0 +1,20 @@
+import type { Advice, Trouble } from '../report/reasons.js';
+import type { Line } from './lines.js';
+
+const TROUBLE_WORDS: Record<Trouble, string> = {
+  ours: 'probably ours: this machine, its network, the setup of the run or a limit of this tool',
+  publisher: "probably the publisher's",
+  'third-party': "probably a filter's or another third party's",
+  unknown: "not known: it may be the publisher's or ours",
+};
+
+/** Whose trouble something undecided is, and what to do next. Empty for anything else. */
+export function adviceLines({ trouble, nextStep }: Partial<Advice>): Line[] {
+  if (!trouble || !nextStep) return [];
+  // A stored report may come from a release that knows more parties.
+  const words = Object.hasOwn(TROUBLE_WORDS, trouble) ? TROUBLE_WORDS[trouble] : trouble;
+  return [
+    { label: 'trouble', text: words },
+    { label: 'next', text: nextStep },
+  ];
+}
