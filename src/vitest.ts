@@ -5,6 +5,7 @@ import { readBaseline } from './ci/baseline.js';
 import { type Case, caseName, caseOf, OVERALL_CASES } from './ci/cases.js';
 import { type FailOn, type Gated, gate } from './ci/gate.js';
 import { selectChecks } from './engine/selection.js';
+import { AUDIT_OPTIONS, requireKnown } from './known-options.js';
 import { LIMITS } from './limits.js';
 import type { NetworkOptions } from './net/options.js';
 import { PROTOCOLS } from './protocols/index.js';
@@ -31,6 +32,7 @@ function conclude({ outcome, message, details }: Case, context: TestContext): vo
 
 /** Declares a test for each check. The target is audited once, when the first of them is about to run. */
 export function describeConformance(target: string, options: ConformanceOptions = {}): void {
+  requireKnown('describeConformance', options, { ...AUDIT_OPTIONS, failOn: true, baseline: true, network: true });
   const { failOn, baseline, network, ...auditOptions } = options;
   describe(target, async () => {
     const known = baseline === undefined ? [] : readBaseline(baseline);
@@ -43,7 +45,8 @@ export function describeConformance(target: string, options: ConformanceOptions 
     let gated: Gated;
     beforeAll(
       async () => {
-        gated = gate(await audit(target, { ...auditOptions, ...(await network?.()) }), failOn, known);
+        const late = requireKnown("describeConformance's network()", (await network?.()) ?? {}, AUDIT_OPTIONS);
+        gated = gate(await audit(target, { ...auditOptions, ...late }), failOn, known);
       },
       LIMITS.auditSeconds * 1000 + MINUTE,
     );
