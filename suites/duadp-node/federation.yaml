@@ -129,3 +129,30 @@
         then: { required: [sources] }
   note: '"meta.peers_queried", which the reference node sends, is taken in place of "sources".'
   fix: Set "meta.federated" to true, and list each node's "node_id" and "count" in "meta.sources".
+
+- id: duadp-node.federation.limit
+  title: A federated search keeps to "limit"
+  level: should
+  basis: implied
+  cite: duadp-spec#federated-search
+  needs: [duadp-node.federation.served, duadp-node.paging.pages]
+  optIn: queries
+  each: mergedPages
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: limited }
+  fix: Cut the page from the merged list, after the peers have answered.
+
+- id: duadp-node.federation.signatures
+  title: A federated search leaves signed resources as they were signed
+  level: should
+  basis: implied
+  cite: duadp-spec#signatures
+  needs: [duadp-node.federation.served]
+  optIn: queries
+  each: mergedPages
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: intact }
+  note: A peer's resource counts only when its signature verifies without the members that were added.
+  fix: Pass each resource on unchanged. Say where it came from in "meta.sources", and not in the resource.

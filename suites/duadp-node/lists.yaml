@@ -133,6 +133,19 @@
   options: { stage: ceiling }
   fix: Lower a larger limit to 100, or refuse it with 400.
 
+- id: duadp-node.paging.floor
+  title: A "limit" or "page" below 1 is refused or raised
+  level: should
+  basis: stated
+  cite: duadp-api#schemas
+  needs: [duadp-node.list.data, duadp-node.list.bounds]
+  each: paging
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: floor }
+  note: It is tried with limit=0, limit=-1 and page=0. SQLite reads a negative limit as no limit at all.
+  fix: Refuse such a value with 400, or put 1 or the default in its place.
+
 - id: duadp-node.filter.search
   title: '"search" finds resources by name and description'
   level: should
@@ -170,8 +183,20 @@
   ifNone: not-applicable
   predicate: stage
   options: { stage: filters }
-  note: Several tags are not tried, as nothing says whether all or any must match.
   fix: Return only the resources with that tag in "metadata.tags".
+
+- id: duadp-node.filter.several-tags
+  title: '"tag" takes several tags, divided by commas'
+  level: should
+  basis: stated
+  cite: duadp-spec#lists
+  needs: [duadp-node.list.data]
+  each: filters
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: several }
+  note: Nothing says whether all or any must match, so two tags of one resource are tried. It is due either way.
+  fix: Split "tag" at its commas, and match each part.
 
 - id: duadp-node.filter.trust-tier
   title: '"trust_tier" filters a list'
@@ -287,6 +312,20 @@
   options: { stage: judges }
   note: The manifests are sent as JSON text, which is also YAML.
   fix: Answer 200 with "valid" for a string in "manifest", and 400 when there is none.
+
+- id: duadp-node.validate.schema
+  title: The validation endpoint holds a manifest to the OSSA schema
+  level: should
+  basis: implied
+  cite: duadp-spec#validation
+  needs: [duadp-node.validate.judges]
+  optIn: queries
+  each: validations
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: strict }
+  note: Each manifest has one fault, in "apiVersion", "kind" or "metadata.name".
+  fix: Check the manifest against the OSSA schema, values too, and answer with "valid" false when it fails.
 
 - id: duadp-node.validate.reply
   title: The validation endpoint's reply has the defined members

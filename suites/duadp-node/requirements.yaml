@@ -185,7 +185,7 @@
 - requirement: Lists are paged from page 1, by 20 at first and by 100 at most.
   cite: duadp-spec#lists
   level: should
-  checks: [duadp-node.paging.pages, duadp-node.paging.defaults, duadp-node.paging.ceiling]
+  checks: [duadp-node.paging.pages, duadp-node.paging.defaults, duadp-node.paging.ceiling, duadp-node.paging.floor]
 
 - requirement: Lists can be searched and filtered.
   cite: duadp-spec#lists
@@ -200,8 +200,8 @@
 
 - requirement: Several tags may be given, divided by commas.
   cite: duadp-spec#lists
-  level: may
-  unchecked: Nothing says whether all or any must match.
+  level: should
+  checks: [duadp-node.filter.several-tags]
 
 - requirement: A resource is served by its name, and an unknown name gets 404.
   cite: duadp-spec#by-name
@@ -256,7 +256,7 @@
 - requirement: A validation endpoint judges the manifest that it is sent.
   cite: duadp-spec#validation
   level: may
-  checks: [duadp-node.validate.judges, duadp-node.validate.reply]
+  checks: [duadp-node.validate.judges, duadp-node.validate.schema, duadp-node.validate.reply]
 
 - requirement: A node that publishes takes POST.
   cite: duadp-spec#publishing
@@ -331,7 +331,12 @@
 - requirement: Lists take federated=true, and say which nodes contributed.
   cite: duadp-spec#federated-search
   level: should
-  checks: [duadp-node.federation.search]
+  checks: [duadp-node.federation.search, duadp-node.federation.limit]
+
+- requirement: A signature covers the whole resource, so a node passes a signed resource on unchanged.
+  cite: duadp-spec#signatures
+  level: should
+  checks: [duadp-node.federation.signatures]
 
 - requirement: The node has a DID, whose document leads to the manifest.
   cite: duadp-spec#node-did

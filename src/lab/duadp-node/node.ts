@@ -72,12 +72,12 @@ export class LabNode {
     return this.served(type).filter((resource) => {
       const { name, description } = resource.metadata ?? {};
       const text = this.breaks('searches-names-only') ? `${name}` : `${name} ${description}`;
-      const passes = Object.entries(FILTERS).every(
-        ([filter, valuesOf]) =>
-          asked(filter)
-            ?.split(',')
-            .every((value) => valuesOf(resource).includes(value)) ?? true,
-      );
+      const passes = Object.entries(FILTERS).every(([filter, valuesOf]) => {
+        const wanted = asked(filter);
+        if (wanted === null) return true;
+        const values = this.breaks('one-tag') ? [wanted] : wanted.split(',');
+        return values[this.breaks('any-tag') ? 'some' : 'every']((value) => valuesOf(resource).includes(value));
+      });
       return passes && text.toLowerCase().includes(search);
     });
   }
@@ -86,13 +86,16 @@ export class LabNode {
   page(items: unknown[], query: URLSearchParams, more: JsonObject = {}): Reply {
     const page = Number(query.get('page') ?? 1);
     const wanted = Number(query.get('limit') ?? (this.breaks('default-limit') ? 10 : 20));
-    if (![page, wanted].every((number) => Number.isInteger(number) && number > 0)) {
-      return this.breaks('html-500') ? { status: 500, body: '<html>Error</html>' } : this.error(400, 'bad_parameter');
+    if (![page, wanted].every(Number.isInteger) || page < 1 || (wanted < 1 && !this.breaks('no-floor'))) {
+      const isNoNumber = Number.isNaN(wanted);
+      return isNoNumber && this.breaks('html-500')
+        ? { status: 500, body: '<html>Error</html>' }
+        : this.error(400, 'bad_parameter');
     }
     const limit = this.breaks('no-ceiling') ? wanted : Math.min(wanted, 100);
     if (this.breaks('second-page-fails') && page === 2 && limit === 100) return this.error(500, 'internal');
     const start = this.breaks('ignores-page') ? 0 : (page - 1) * limit;
-    const data = items.slice(start, start + limit);
+    const data = limit < 0 ? items : items.slice(start, start + limit);
     const total = (this.breaks('total-counts-page') ? data : items).length;
     const meta = { total, page, limit, node_name: this.name, node_id: this.breaks('no-node-id') ? undefined : this.id };
     const extra = this.breaks('extra-member') ? { total } : {};

@@ -33,7 +33,12 @@ function asStored(node: LabNode, type: ListType, resource: Resource): Resource {
 export function validate(node: LabNode, { body }: LabRequest): Reply {
   const manifest = textAt(jsonIn(body), 'manifest');
   if (manifest === undefined) return node.error(400, 'missing_manifest');
-  const valid = isOssa(jsonIn(manifest)) || node.breaks('validates-anything');
+  const value = jsonIn(manifest);
+  const judged =
+    node.breaks('validates-members') && textAt(value, 'apiVersion')
+      ? { ...(value as object), apiVersion: 'ossa/v0.4' }
+      : value;
+  const valid = isOssa(judged) || node.breaks('validates-anything');
   const warnings = node.breaks('validation-objects') ? [{ message: 'a warning' }] : [];
   return { json: { valid, errors: valid ? [] : ['not an OSSA manifest'], warnings } };
 }

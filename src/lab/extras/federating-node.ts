@@ -6,9 +6,8 @@ import type { Site } from '../site.js';
 
 /** Makes the site's `duadp-node` ask its peers, degrade those that fail, and admit applicants. */
 export function federatingNode(options: FederationOptions, site: Site): void {
-  if (options.breaks && !FEDERATION_BREAKS.includes(options.breaks)) {
-    throw new Error(`"${options.breaks}" is not one of ${FEDERATION_BREAKS.join(', ')}`);
-  }
+  const stray = [options.breaks ?? []].flat().find((name) => !FEDERATION_BREAKS.includes(name));
+  if (stray) throw new Error(`"${stray}" is not one of ${FEDERATION_BREAKS.join(', ')}`);
   const node = nodeOn(site);
   const federation = new Federation(node, forwarderFor(site), options);
   for (const type of Object.keys(node.resources) as ListType[]) {

@@ -8,10 +8,10 @@ import { textAt } from '../../values.js';
 import { contentOf, derivedFrom, itemsOf } from '../common/documents.js';
 import type { Collecting } from '../protocol.js';
 import { looksLikeManifest, WELL_KNOWN } from './announcement.js';
-import { answeringQueries, type List, NONSENSE_SEARCH } from './lists.js';
+import { examineFederatedSearch } from './federated-search.js';
+import type { List } from './lists.js';
 import type { DuadpNode } from './manifest.js';
 import { problemIn, replySubject } from './replies.js';
-import { readPage } from './walk.js';
 
 export interface Peer {
   /** Its entry in the listing. */
@@ -51,14 +51,6 @@ async function healthOf({ subject, manifestUrl }: Peer, observer: Observer): Pro
   return { ...derivedFrom(subject, value), evidence: fetched.evidence };
 }
 
-/** It makes the node call its peers, so it asks for something that none of them has. */
-async function federatedSearch(lists: List[], { observer, run }: Collecting): Promise<Subject[]> {
-  const [list] = answeringQueries(lists);
-  if (!list || !run.optIns.includes('queries')) return [];
-  const page = await readPage(list.endpoint, { search: NONSENSE_SEARCH, federated: 'true' }, observer);
-  return [page.envelope ?? { ...page.reply, unseen: problemIn(page.fetched) }];
-}
-
 export async function examineFederation(node: DuadpNode, lists: List[], context: Collecting): Promise<Federation> {
   const endpoint = node.endpoints.get('federation');
   if (!endpoint) return { peers: [], links: [], omittedLinks: 0, facts: {} };
@@ -92,7 +84,7 @@ export async function examineFederation(node: DuadpNode, lists: List[], context:
         subjects: await Promise.all(healthy.map((peer) => healthOf(peer, observer))),
         gap: omittedLinks > 0 ? pastLimit('linksPerNode', '"peers"') : undefined,
       },
-      federatedSearches: { subjects: listing ? await federatedSearch(lists, context) : [] },
+      ...(listing && (await examineFederatedSearch(lists, context))),
     },
   };
 }

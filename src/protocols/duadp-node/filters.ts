@@ -2,7 +2,7 @@ import type { Facts, Subject } from '../../engine/facts.js';
 import type { Observer } from '../../observe/observer.js';
 import { fault, type Problem } from '../../observe/problems.js';
 import { quote } from '../../secrets.js';
-import { member, plural, textAt, textsAt } from '../../values.js';
+import { distinct, member, plural, textAt, textsAt } from '../../values.js';
 import { type List, NONSENSE_SEARCH } from './lists.js';
 import { unreadable } from './paging.js';
 import { isStatus, probeSubject } from './replies.js';
@@ -20,6 +20,12 @@ function longestWord(text = ''): string | undefined {
   return text.match(/[a-z]{4,40}/gi)?.reduce((longest, word) => (word.length > longest.length ? word : longest));
 }
 
+const TAG: Filter = {
+  valuesOf: (resource) => textsAt(resource, 'metadata', 'tags'),
+  isExact: true,
+  nonsense: 'no-such-tag',
+};
+
 const FILTERS: Record<string, Filter> = {
   search: {
     valuesOf: (resource) => ['name', 'description'].map((name) => longestWord(textAt(resource, 'metadata', name))),
@@ -30,7 +36,7 @@ const FILTERS: Record<string, Filter> = {
     isExact: true,
     nonsense: 'no-such-category',
   },
-  tag: { valuesOf: (resource) => textsAt(resource, 'metadata', 'tags'), isExact: true, nonsense: 'no-such-tag' },
+  tag: TAG,
   trust_tier: {
     valuesOf: (resource) => [textAt(resource, 'metadata', 'trust_tier')],
     isExact: true,
@@ -55,10 +61,12 @@ function usableValues(filter: Filter, resource: unknown): string[] {
 
 const nameOf = (resource: unknown): string => quote(member(resource, 'metadata', 'name'));
 
-function matchProblem(page: Page, filter: Filter, value: string, holder: unknown): Problem | null {
+/** `holder` has all of the values, so it is due whether all or any must match. */
+function matchProblem(page: Page, filter: Filter, values: string[], holder: unknown): Problem | null {
+  const value = values.join();
   const { items = [], limit = 0, total = 0 } = page;
   const has = (item: unknown): boolean =>
-    filter.valuesOf(item).some((own) => own?.toLowerCase().includes(value.toLowerCase()));
+    filter.valuesOf(item).some((own) => values.some((one) => own?.toLowerCase().includes(one.toLowerCase())));
   const stray = filter.isExact && items.find((item) => !has(item) && filter.valuesOf(item).some(Boolean));
   if (stray) return fault('filter-ignored', `${nameOf(stray)} is returned, though it does not have ${quote(value)}`);
   const mayBeOnLaterPage = items.length > 0 && (items.length >= limit || total > items.length);
@@ -78,17 +86,24 @@ export async function examineFilters(list: List, observer: Observer): Promise<Fa
   const filters = Object.entries(FILTERS).filter(([name]) => name !== 'protocol' || type === 'tools');
   const subjects: Subject[] = [];
   for (const [name, filter] of resources.length > 0 ? filters : []) {
-    const ask = async (value: string, judge: (page: Page) => Problem | null): Promise<boolean> => {
+    const ask = async (value: string, judge: (page: Page) => Problem | null, stage = 'filters'): Promise<boolean> => {
       const page = await readPage(endpoint, { [name]: value }, observer);
-      const filters = judge(page);
-      subjects.push(probeSubject(page.fetched, front.envelope as Subject, { filter: name, stages: { filters } }));
-      return filters === null;
+      const stages = { [stage]: judge(page) };
+      subjects.push(probeSubject(page.fetched, front.envelope as Subject, { filter: name, stages }));
+      return stages[stage] === null;
     };
     if (!(await ask(filter.nonsense, nonsenseProblem))) continue;
-    const holder = resources.find(({ subject }) => usableValues(filter, subject.value).length > 0)?.subject.value;
+    const holderOf = (count: number): unknown =>
+      resources.find(({ subject }) => distinct(usableValues(filter, subject.value)).length >= count)?.subject.value;
+    const holder = holderOf(1);
+    let findsEach = true;
     for (const value of new Set(usableValues(filter, holder).slice(0, VALUES_TRIED))) {
-      await ask(value, (page) => matchProblem(page, filter, value, holder));
+      if (!(await ask(value, (page) => matchProblem(page, filter, [value], holder)))) findsEach = false;
     }
+    const tagged = filter === TAG && findsEach && holderOf(2);
+    if (!tagged) continue;
+    const tags = distinct(usableValues(filter, tagged)).slice(0, 2);
+    await ask(tags.join(), (page) => matchProblem(page, filter, tags, tagged), 'several');
   }
   return { filters: { subjects } };
 }

@@ -3,12 +3,14 @@ import type { Observer } from '../../observe/observer.js';
 import { fault, type Problem } from '../../observe/problems.js';
 import { quote } from '../../secrets.js';
 import { member, plural } from '../../values.js';
-import type { List } from './lists.js';
+import { type List, NONSENSE_SEARCH } from './lists.js';
 import { isStatus, probeSubject, problemIn } from './replies.js';
 import { keyOf, LARGEST_PAGE, type Page, readPage } from './walk.js';
 
 /** The prose says 20. The reference node and the TypeScript server use 50. */
 const DEFAULT_LIMITS = [20, 50];
+
+const BELOW_ONE: Record<string, number>[] = [{ limit: 0 }, { limit: -1 }, { page: 0 }];
 
 export function unreadable({ fetched, items }: Page): Problem | undefined {
   return items ? undefined : (problemIn(fetched) ?? fault('missing', 'the reply has no "data" array'));
@@ -47,6 +49,30 @@ function ceilingProblem(page: Page): Problem | null {
   return unreadable(page) ?? (size > LARGEST_PAGE ? fault('no-ceiling', `a limit of ${size} is granted`) : null);
 }
 
+/** The request may be refused, or read as any page that exists. */
+function floorProblem(page: Page): Problem | null {
+  if (isStatus(page.fetched, 400, 404, 416, 422)) return null;
+  if (!page.items) return unreadable(page) ?? null;
+  for (const name of ['limit', 'page']) {
+    const stated = member(page.envelope?.value, 'meta', name);
+    if (typeof stated !== 'number' || stated >= 1) continue;
+    const details = { found: String(stated), expected: '1 or more, or status 400' };
+    return fault(
+      'below-one',
+      `"meta.${name}" is ${stated}, on a page of ${plural(page.items.length, 'item')}`,
+      details,
+    );
+  }
+  const isOverfull = page.items.length > (page.limit ?? LARGEST_PAGE);
+  return isOverfull ? fault('over-limit', `the page has ${page.items.length} items, which is past its limit`) : null;
+}
+
+/** SQLite reads a negative limit as none, so a long list is narrowed first, lest the node load all of it. */
+function belowOne({ endpoint, resources, gap }: List, observer: Observer): Promise<Page[]> {
+  const narrowed = gap || resources.length > LARGEST_PAGE ? { search: NONSENSE_SEARCH } : undefined;
+  return Promise.all(BELOW_ONE.map((parameters) => readPage(endpoint, { ...parameters, ...narrowed }, observer)));
+}
+
 /** One subject for a list: its first page whose `meta.total` is not the number of items that all pages hold. */
 function totalOf(list: List, pages: Page[]): Subject[] {
   const counted = list.resources.length;
@@ -69,6 +95,7 @@ export async function examinePaging(list: List, observer: Observer): Promise<Fac
   const numbers = count > limit ? [1, 2] : [1];
   const small = await Promise.all(numbers.map((page) => readPage(endpoint, { limit, page }, observer)));
   const tooLarge = await readPage(endpoint, { limit: LARGEST_PAGE + 1 }, observer);
+  const tooSmall = await belowOne(list, observer);
   const probe = ({ fetched }: Page, stages: Record<string, Problem | null | undefined>): Subject =>
     probeSubject(fetched, front.envelope as Subject, { stages });
   const paged = small.map((page, index) => {
@@ -82,6 +109,7 @@ export async function examinePaging(list: List, observer: Observer): Promise<Fac
         ...(count > 0 ? paged : []),
         probe(front, { defaults: defaultsProblem(front) }),
         probe(tooLarge, { ceiling: ceilingProblem(tooLarge) }),
+        ...tooSmall.map((page) => probe(page, { floor: floorProblem(page) })),
       ],
     },
   };

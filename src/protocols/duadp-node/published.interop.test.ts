@@ -48,6 +48,7 @@ describe('the reference node, from its recorded replies', () => {
     expect(report.verdict).toBe('fail');
     expect(reasonsByCheck(report, 'fail')).toEqual({
       'duadp-node.list.total': ['wrong-total'],
+      'duadp-node.paging.floor': ['below-one'],
       'duadp-node.webfinger.answers': ['not-found'],
       'duadp-node.node-did.resolves': ['not-found'],
       'duadp-node.tier.signed': ['signature-missing'],

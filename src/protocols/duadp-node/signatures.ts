@@ -25,7 +25,11 @@ export function signerOf({ subject, did }: Resource): string | undefined {
   return isSigned(subject.value) && isDid(signer) ? signer : undefined;
 }
 
-function verifiedBy(resource: JsonObject, signature: Buffer, signer: Resolved | undefined): Verified | undefined {
+export function verifiedBy(
+  resource: JsonObject,
+  signature: Buffer,
+  signer: Resolved | undefined,
+): Verified | undefined {
   const algorithm = textAt(resource, 'signature', 'algorithm') ?? 'Ed25519';
   const keys = signer?.keys.filter((key) => key.algorithm === algorithm) ?? [];
   if (!signer || keys.length === 0) return undefined;
