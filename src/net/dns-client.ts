@@ -5,8 +5,11 @@ import { formatHostPort, type HostPort } from './options.js';
 import { Pacer } from './pacer.js';
 import type { DnsOutcome, DnsQuestion } from './transport.js';
 
-/** The share of the timeout that each try gets. */
-const TRIES = [1 / 7, 2 / 7, 4 / 7];
+/** The share of the timeout that each try gets. Every resolver has a turn. */
+function triesAmong(resolvers: number): number[] {
+  return resolvers > 3 ? Array(resolvers).fill(1 / resolvers) : [1 / 7, 2 / 7, 4 / 7];
+}
+
 const CHANNELS_PER_RESOLVER = 8;
 
 interface Resolver {
@@ -15,7 +18,12 @@ interface Resolver {
   channels: UdpChannel[];
 }
 
-const NO_RESOLVER: DnsOutcome = { failure: { code: 'dns-unanswered', message: 'no resolver is set; give --resolver' } };
+/** `silences` holds why each resolver gave no reply. */
+function unanswered(silences: Map<string, string>): DnsOutcome {
+  const tried = [...silences].map(([resolver, why]) => `resolver ${resolver}: ${why}`).join('; ');
+  const message = `${tried || 'no resolver is set'}; name one that works with --resolver`;
+  return { resolver: [...silences.keys()].at(-1), failure: { code: 'dns-unanswered', message } };
+}
 
 /** A well-formed reply, with its response code when that is no answer, or else why there is none. */
 function read(wire: Attempt): { wire: Buffer; error?: string } | string {
@@ -33,6 +41,7 @@ function read(wire: Attempt): { wire: Buffer; error?: string } | string {
 /** A stub resolver that hands back the reply's own bytes. */
 export class DnsClient {
   private readonly resolvers: Resolver[];
+  private readonly tries: number[];
   private readonly turn?: (resolver: string) => Promise<void>;
   private preferred = 0;
   private asked = 0;
@@ -45,19 +54,21 @@ export class DnsClient {
     sharedTurn?: (resolver: string) => Promise<void>,
   ) {
     this.resolvers = addresses.map((address) => ({ address, label: formatHostPort(address), channels: [] }));
+    this.tries = triesAmong(addresses.length);
     const pacer = new Pacer(rate);
     if (pacer.limits) this.turn = sharedTurn ?? ((resolver) => pacer.turn(resolver));
   }
 
   async ask(question: DnsQuestion): Promise<DnsOutcome> {
-    let outcome = NO_RESOLVER;
+    let outcome: DnsOutcome | undefined;
+    let silences: Map<string, string> | undefined;
     let edns = true;
     let index = this.preferred;
-    for (const share of TRIES) {
+    for (let tried = 0; tried < this.tries.length; ) {
       const resolver = this.resolvers[index];
       if (!resolver) break;
       const query = encodeQuery(question, edns);
-      const timeout = Math.ceil(this.timeout * share);
+      const timeout = Math.ceil(this.timeout * (this.tries[tried] as number));
       if (this.turn) await this.turn(resolver.label);
       let attempt = this.closed ? 'the run was stopped' : await this.channelTo(resolver).exchange(query, timeout);
       if (typeof attempt !== 'string' && isTruncated(attempt)) {
@@ -66,9 +77,8 @@ export class DnsClient {
       }
       const reply = read(attempt);
       if (typeof reply === 'string') {
-        const message = `resolver ${resolver.label}: ${reply}`;
-        // An earlier SERVFAIL says more than a later silence.
-        if (!outcome.wire) outcome = { resolver: resolver.label, failure: { code: 'dns-unanswered', message } };
+        silences ??= new Map();
+        silences.set(resolver.label, reply);
       } else {
         outcome = { resolver: resolver.label, wire: reply.wire };
         if (!reply.error) {
@@ -81,8 +91,10 @@ export class DnsClient {
         }
       }
       index = (index + 1) % this.resolvers.length;
+      tried++;
     }
-    return outcome;
+    // A SERVFAIL says more than a silence.
+    return outcome ?? unanswered(silences ?? new Map());
   }
 
   private channelTo({ address, channels }: Resolver): UdpChannel {

@@ -80,6 +80,16 @@ describe('the client', () => {
     expect([bad.queries.length, good.queries.length]).toEqual([1, 2]);
   });
 
+  it('tries every resolver, and names each of them and --resolver when none answers', async () => {
+    const dead = await Promise.all([1, 2, 3, 4].map(() => startScriptedDns(() => undefined)));
+    const good = stoppedAfterTest(await startScriptedDns((query) => say(query, 'x')));
+    await Promise.all(dead.map((server) => server.stop()));
+    const addresses = dead.map(({ address }) => address);
+    expect((await ask(undefined, { resolver: [...addresses, good.address] })).texts).toEqual(['x']);
+    const { failure } = await ask(undefined, { resolver: addresses });
+    for (const text of [...addresses, '--resolver']) expect(failure.message).toContain(text);
+  });
+
   it.each([
     ['no reply in time', () => undefined, { timeout: 0.2 }],
     ['SERVFAIL', (query) => replyTo(query, { flags: RCODE.SERVFAIL })],
