@@ -12,7 +12,10 @@ const DECODERS = new Map<string, () => Transform>([
 ]);
 
 /** Stands for a body that passed its cap. */
-export class Oversized extends Error {}
+export class Oversized extends Error {
+  /** What came before the cap, when that was asked for. */
+  start = Buffer.alloc(0);
+}
 
 /** The decompressed body, chunk by chunk. Both sizes are counted here, as zlib streams ignore `maxOutputLength`. */
 export async function* decodedChunks(raw: Readable, encoding: string, maxBytes: number): AsyncGenerator<Buffer> {
@@ -36,8 +39,8 @@ export async function* decodedChunks(raw: Readable, encoding: string, maxBytes: 
     // Clients pass an unknown coding through, and so do we: object stores often say "utf-8" here.
     for await (const chunk of decoder ?? raw) {
       bytes += chunk.length;
+      yield bytes > maxBytes ? chunk.subarray(0, maxBytes - bytes) : chunk;
       if (bytes > maxBytes) throw new Oversized();
-      yield chunk;
     }
   } catch (error) {
     if (!decoder || error instanceof Oversized || error === transportError) throw error;

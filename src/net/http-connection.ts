@@ -49,6 +49,7 @@ export class HttpConnection {
     headers,
     body,
     maxBytes = LIMITS.bodyBytes,
+    keepsStart,
     until,
   }: HttpRequest): Promise<HttpResponse> {
     this.used = true;
@@ -58,7 +59,7 @@ export class HttpConnection {
     const head: Head = { status: reply.statusCode, headers: Object.fromEntries(fields) };
     const chunks = decodedChunks(reply.body, head.headers['content-encoding'] ?? '', maxBytes);
     if (!until || head.status !== 200 || mediaTypeOf(head) !== 'text/event-stream')
-      return withBody(head, whole(chunks));
+      return withBody(head, whole(chunks, keepsStart));
     this.stream = { head, events: new EventStream(chunks) };
     return this.readOn(until);
   }
@@ -75,9 +76,14 @@ export class HttpConnection {
   }
 }
 
-async function whole(chunks: AsyncIterable<Buffer>): Promise<Buffer> {
+async function whole(chunks: AsyncIterable<Buffer>, keepsStart = false): Promise<Buffer> {
   const parts: Buffer[] = [];
-  for await (const chunk of chunks) parts.push(chunk);
+  try {
+    for await (const chunk of chunks) parts.push(chunk);
+  } catch (error) {
+    if (keepsStart && error instanceof Oversized) error.start = Buffer.concat(parts);
+    throw error;
+  }
   return Buffer.concat(parts);
 }
 
@@ -85,7 +91,7 @@ async function withBody(head: Head, body: Promise<Buffer>): Promise<HttpResponse
   try {
     return { ...head, body: await body };
   } catch (error) {
-    if (error instanceof Oversized) return { ...head, body: Buffer.alloc(0), oversized: true };
+    if (error instanceof Oversized) return { ...head, body: error.start, oversized: true };
     // The status of an error page says more than a fault in its body.
     if (head.status >= 300 && codeOf(error) === 'bad-compression') return { ...head, body: Buffer.alloc(0) };
     throw error;

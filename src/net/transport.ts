@@ -76,6 +76,8 @@ export interface HttpRequest {
   headers?: Record<string, string>;
   body?: string;
   maxBytes?: number;
+  /** A body past `maxBytes` is cut there, where it would otherwise be dropped. */
+  keepsStart?: boolean;
   /** Never sent. It tells apart requests that look alike but are made for different purposes. */
   label?: string;
   /** The name of one of `NetworkOptions.credentials`, sent as a bearer token. Only the name is recorded. */
@@ -106,7 +108,7 @@ export interface HttpResponse {
   status: number;
   /** Lower-case names. Repeated fields are joined with commas. */
   headers: Record<string, string>;
-  /** After decompression. Empty when `oversized`. */
+  /** After decompression. Empty when `oversized`, unless the request `keepsStart`. */
   body: Buffer;
   oversized?: true;
   summaryOf?: string;

@@ -23,6 +23,23 @@ describe('robots.txt', () => {
     ['a BOM and CR line ends', { body: 'User-agent: *\rDisallow: /\r', bom: true }, 'excluded', 'excluded'],
     ['an escaped path', { body: 'User-agent: *\nDisallow: /%2Ewell-known/*.json$' }, 'excluded', 'excluded'],
     ['a Disallow after 450 KiB', { body: `${'# filler\n'.repeat(51_200)}${DISALLOW}` }, 'excluded', 'excluded'],
+    ...['Sitemap: https://a.test/map.xml', 'Crawl-delay: 1', 'Content-Signal: search=yes'].map(
+      (line): [string, Route, string, string] => [
+        `"${line}" inside our group`,
+        { body: `User-agent: agent-assay\n${line}\nUser-agent: otherbot\nDisallow: /` },
+        'excluded',
+        'excluded',
+      ],
+    ),
+    ['a Disallow at the start of 5 MB', { body: DISALLOW, padTo: 5e6 }, 'excluded', 'excluded'],
+    ['the same, compressed', { body: DISALLOW, padTo: 5e6, gzip: true }, 'excluded', 'excluded'],
+    ['5 MB that allow us', { body: 'User-agent: *\nDisallow: /admin\n', padTo: 5e6 }, 'pass', 'absent'],
+    [
+      'a rule that our limit cuts after its "/"',
+      { body: `${'#'.repeat(512 * 1024 - DISALLOW.length)}\n${DISALLOW.trim()}admin\n` },
+      'pass',
+      'absent',
+    ],
     ['a longer Allow', { body: `${DISALLOW}Allow: /.well-known/` }, 'pass', 'absent'],
     ['a Disallow for another', { body: 'User-agent: otherbot\nDisallow: /' }, 'pass', 'absent'],
     ['an HTML page', { body: '<html>Welcome' }, 'pass', 'absent'],

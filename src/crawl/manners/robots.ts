@@ -1,6 +1,6 @@
 import robotsParser from 'robots-parser';
 import { canonicalUrl, parseUrl } from '../../names.js';
-import type { HttpOutcome, HttpRequest } from '../../net/transport.js';
+import type { HttpOutcome, HttpRequest, HttpResponse } from '../../net/transport.js';
 import { urlProblem } from '../../observe/fetch.js';
 import { TOOL } from '../../package.js';
 import { DAY } from '../../time.js';
@@ -8,6 +8,13 @@ import { DAY } from '../../time.js';
 /** RFC 9309 asks a crawler to parse at least 500 KiB and to follow at least five redirects. */
 const PARSED_BYTES = 512 * 1024;
 const REDIRECTS = 5;
+
+const REQUEST: Omit<HttpRequest, 'url'> = {
+  method: 'GET',
+  headers: { accept: 'text/plain, */*;q=0.1' },
+  maxBytes: PARSED_BYTES,
+  keepsStart: true,
+};
 
 /** Most origins are asked once, so a small cache serves the few that many targets share. */
 const CACHED_ORIGINS = 2000;
@@ -29,12 +36,17 @@ function unescaped(text: string): string {
   });
 }
 
-function rulesIn(origin: string, body: Buffer): Rules {
-  const end = body.length > PARSED_BYTES ? body.lastIndexOf('\n', PARSED_BYTES) + 1 : body.length;
-  const text = body.toString('utf8', 0, end);
+/** RFC 9309, section 2.2.4: no other line may end a group. The parser would let any, such as `Sitemap:`, do so. */
+const GROUP_LINE = /^\s*(?:user-agent|allow|disallow)\s*:/i;
+
+function rulesIn(origin: string, { body, oversized }: HttpResponse): Rules {
+  const lines = body.toString().split(/[\r\n]+/);
+  // Half a rule would match more than the whole one does.
+  if (oversized) lines.pop();
+  const text = lines.filter((line) => GROUP_LINE.test(line)).join('\n');
   if (!/disallow/i.test(text)) return NO_RULES;
   const robots = parseRobots(`${origin}/robots.txt`, unescaped(text));
-  return { allows: (url) => robots.isAllowed(unescaped(url), TOOL.name) !== false, bytes: end };
+  return { allows: (url) => robots.isAllowed(unescaped(url), TOOL.name) !== false, bytes: body.length };
 }
 
 /** By RFC 9309: a 4xx means no rules, and a server that fails or cannot be reached means that nothing may be asked. */
@@ -45,16 +57,16 @@ export async function fetchRules(origin: string, send: (request: HttpRequest) =>
   };
   let url = `${origin}/robots.txt`;
   for (let hops = 0; hops <= REDIRECTS; hops++) {
-    const outcome = await send({ method: 'GET', url, headers: { accept: 'text/plain, */*;q=0.1' } });
+    const outcome = await send({ ...REQUEST, url });
     const { response, failure } = outcome;
     if (!response) {
       // A fault in the way to the origin is that of every request there. A fault in this one reply is not.
       const isOfReply = hops > 0 || failure?.code === 'bad-http' || failure?.code === 'bad-compression';
       return isOfReply ? unreachable(`could not be read (${failure?.message})`) : { refusal: outcome };
     }
-    const { status, headers, body, oversized } = response;
+    const { status, headers } = response;
     if (status >= 500 || status === 429) return unreachable(`answers ${status}`);
-    if (status < 300) return oversized ? unreachable('is past our size limit') : rulesIn(origin, body);
+    if (status < 300) return rulesIn(origin, response);
     const next = status < 400 ? parseUrl(headers.location, url) : undefined;
     if (!next) return NO_RULES;
     if (urlProblem(next.href)) return unreachable('redirects to a place that is not HTTPS');
