@@ -1,10 +1,12 @@
 #!/usr/bin/env node
 import { readdirSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
-import { codeOf, UsageError } from '../errors.js';
+import { UsageError } from '../errors.js';
+import { explainFileError } from '../files.js';
 import { TOOL } from '../package.js';
 import { plainText } from '../render/plain.js';
 import { EXIT } from './exit.js';
+import { guardStreams } from './streams.js';
 
 /** Each file in `commands/` is the command of that name. Only the one asked for is loaded, to start quickly. */
 async function defineCommands(program: Command, asked: string | undefined): Promise<void> {
@@ -16,11 +18,7 @@ async function defineCommands(program: Command, asked: string | undefined): Prom
   }
 }
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on('error', (error) => {
-  if (codeOf(error) !== 'EPIPE') throw error;
-  process.exit();
-});
+guardStreams();
 
 const program = new Command('assay')
   .description('Conformance suite and crawler for AI-agent discovery: DUADP and AgentRoot')
@@ -30,7 +28,8 @@ const program = new Command('assay')
 try {
   await defineCommands(program, process.argv[2]);
   await program.parseAsync();
-} catch (error) {
+} catch (thrown) {
+  const error = explainFileError(thrown);
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : EXIT.usage;
   } else if (error instanceof UsageError) {

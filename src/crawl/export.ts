@@ -1,4 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
+import { plainJson } from '../render/plain.js';
 import type { Agent, Expiry } from '../report/report.js';
 import { maskSecrets } from '../secrets.js';
 import { distinct } from '../values.js';
@@ -87,7 +88,7 @@ export function* exportText(reader: CrawlReader, crawl: CrawlSummary, format: Ex
   const { profiles } = crawl.settings.run;
   const write = (rows: ExportRow[]): string =>
     format === 'jsonl'
-      ? rows.map((row) => `${JSON.stringify(row)}\n`).join('')
+      ? rows.map((row) => `${plainJson(row)}\n`).join('')
       : stringify(
           rows.map((row) => csvCells(row, profiles)),
           { escape_formulas: true },

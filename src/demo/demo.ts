@@ -2,6 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { openSqlite } from '../crawl/store/sqlite.js';
+import { UsageError } from '../errors.js';
 import { readText } from '../files.js';
 import { type Lab, loadScenarios, startLab } from '../lab/lab.js';
 import { packagePath } from '../package.js';
@@ -44,6 +46,7 @@ const WORKING_FILES = [
   'crawl.db-shm',
 ];
 
+const USAGE_EXIT = 2;
 const AUDITOR_SITE = 'https://trust-auditor.test';
 const paint = painter(terminalOf(process.stdout));
 
@@ -69,6 +72,7 @@ function commandLine(lab: Lab, cwd: string): (line: string, expectedExit?: numbe
       process.stdout.write(chunk);
     });
     const [code] = await once(child, 'close');
+    if (code === USAGE_EXIT) throw new UsageError('the demo cannot go on, for the reason above');
     if (code !== expectedExit) throw new Error(`that command should exit ${expectedExit}, and it exited ${code}`);
     return printed.trim();
   };
@@ -103,10 +107,12 @@ async function tour(lab: Lab, folder: string): Promise<void> {
 
 /** A tour of the commands against the lab. Nothing leaves this machine. */
 export async function runDemo(folder: string): Promise<void> {
+  // The crawl needs SQLite, and it is better to hear of that before the tour than half way through.
+  openSqlite(':memory:').close();
   prepareFolder(folder, [...Object.keys(RESULTS), ...WORKING_FILES]);
+  console.log('The lab is serving DNS and HTTPS on loopback. $LAB stands for the flags that lead to it.');
   const served = new Set([...LISTED, ...BEHIND_THEM]);
   const lab = await startLab({ scenarios: loadScenarios().filter(({ name }) => served.has(name)), keepRequests: 0 });
-  console.log('The lab is serving DNS and HTTPS on loopback. $LAB stands for the flags that lead to it.');
   await tour(lab, folder).finally(() => lab.close());
 
   heading('Written');

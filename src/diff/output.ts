@@ -1,3 +1,4 @@
+import { plainJson } from '../render/plain.js';
 import { shown } from '../render/shown.js';
 import { painter, type Style, type Terminal } from '../render/terminal.js';
 import { grouped, plural } from '../values.js';
@@ -44,12 +45,12 @@ export function* diffText({ before, after, notes, changes, summary }: Diff, term
 
 /** One JSON document, with a change on each line. The summary comes last, when it is known. */
 export function* diffJson({ before, after, notes, changes, summary }: Diff): Generator<string> {
-  const head = JSON.stringify({ format: DIFF_FORMAT, kind: 'diff', before, after, notes });
+  const head = plainJson({ format: DIFF_FORMAT, kind: 'diff', before, after, notes });
   yield `${head.slice(0, -1)},\n"changes":[`;
   let separator = '\n';
   for (const change of changes) {
-    yield separator + JSON.stringify(change);
+    yield separator + plainJson(change);
     separator = ',\n';
   }
-  yield `\n],\n"summary":${JSON.stringify(summary)}}\n`;
+  yield `\n],\n"summary":${plainJson(summary)}}\n`;
 }

@@ -1,5 +1,6 @@
-import Sqlite, { type Database } from 'better-sqlite3';
+import type { Database } from 'better-sqlite3';
 import { AGENT_COLUMNS, agentFrom, type CrawlReader } from '../crawl/store/reader.js';
+import { openSqlite } from '../crawl/store/sqlite.js';
 import type { Agent, State } from '../report/report.js';
 import { remember } from '../values.js';
 import { type Claim, isGlobal } from './identity.js';
@@ -56,7 +57,7 @@ function scoresIn(db: Database, expression: string): Map<number, number> {
 
 /** Dropped entries are not in the stored full-text table, so they get one like it in memory. */
 function scoresAmong(reader: CrawlReader, rows: (Agent & Standing)[], expression: string): Map<number, number> {
-  const db = new Sqlite(':memory:');
+  const db = openSqlite(':memory:');
   try {
     db.exec(reader.sql("SELECT sql FROM sqlite_schema WHERE name = 'agent_text'").pluck().get() as string);
     const insert = db.prepare(

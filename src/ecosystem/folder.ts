@@ -2,13 +2,11 @@ import {
   accessSync,
   constants,
   createWriteStream,
-  existsSync,
   lstatSync,
   mkdirSync,
   readdirSync,
   realpathSync,
   renameSync,
-  rmdirSync,
   rmSync,
   statSync,
 } from 'node:fs';
@@ -18,7 +16,7 @@ import { PassThrough, Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { codeOf, UsageError } from '../errors.js';
-import { digestOfFile, fileError } from '../files.js';
+import { digestOfFile, fileError, makeFolder } from '../files.js';
 import { distinct, sha256 } from '../values.js';
 import { type Manifest, readManifest, writeManifest } from './manifest.js';
 
@@ -138,10 +136,10 @@ export async function replaceSite<T>(
   build: (folder: SiteFolder) => Promise<T>,
   signal?: AbortSignal,
 ): Promise<T> {
-  const isNew = !existsSync(out);
+  let removeFolder: (() => void) | undefined;
   let stage: string | undefined;
   try {
-    mkdirSync(out, { recursive: true });
+    removeFolder = makeFolder(out);
     const old = readManifest(out);
     // The likeliest clash, found before the work and not after it.
     await refuseForeign(out, new Map([[FRONT_PAGE, old.get(FRONT_PAGE) ?? []]]));
@@ -157,7 +155,7 @@ export async function replaceSite<T>(
     if (stage) {
       active.delete(stage);
       rmSync(stage, { recursive: true, force: true });
-      if (isNew && readdirSync(out).length === 0) rmdirSync(out);
     }
+    removeFolder?.();
   }
 }

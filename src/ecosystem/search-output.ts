@@ -1,6 +1,5 @@
 import { prettyJson } from '../files.js';
 import { overclaims } from '../render/outline.js';
-import { plainText } from '../render/plain.js';
 import { shown } from '../render/shown.js';
 import { painter, type Style, type Terminal } from '../render/terminal.js';
 import type { State } from '../report/report.js';
@@ -16,9 +15,8 @@ const STATE_LOOKS: Record<State, [string, Style]> = {
 
 const SEARCH_FORMAT = 1;
 
-/** Characters that a terminal would act on become JSON escapes, so the values stay as they are. */
 export function searchJson(agents: FoundAgent[], more: boolean): string {
-  return prettyJson({ format: SEARCH_FORMAT, kind: 'search', more, agents }).split('\n').map(plainText).join('\n');
+  return prettyJson({ format: SEARCH_FORMAT, kind: 'search', more, agents });
 }
 
 /** A few lines for each agent. Each starts with our own words or an indent, never with a publisher's. */

@@ -1,9 +1,7 @@
-import { writeFileSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { codeOf, UsageError } from '../../errors.js';
-import { fileError } from '../../files.js';
+import { createFile, fileError } from '../../files.js';
 import { PUBLIC_FORMS, type PublicForm, publicForm } from '../../trust/public-forms.js';
 import { createSigner, generateKey } from '../../trust/signer.js';
 import { signerFrom, tell } from '../signing.js';
@@ -18,10 +16,10 @@ interface Flags {
 
 async function saveKey(path: string, pem: string): Promise<void> {
   try {
-    await mkdir(dirname(path), { recursive: true });
-    writeFileSync(path, pem, { flag: 'wx', mode: 0o600, flush: true });
+    await createFile(path, pem, 0o600);
   } catch (error) {
-    if (codeOf(error) === 'EEXIST') throw new UsageError(`${path} exists, and a key is never overwritten`);
+    if (codeOf(error) === 'EEXIST' && existsSync(path))
+      throw new UsageError(`${path} exists, and a key is never overwritten`);
     throw fileError('write', path, error);
   }
 }

@@ -1,9 +1,10 @@
-import { mkdirSync, realpathSync, statSync } from 'node:fs';
+import { realpathSync, rmSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import Sqlite, { type Database } from 'better-sqlite3';
+import type { Database, Options } from 'better-sqlite3';
 import { codeOf, messageOf, UsageError } from '../../errors.js';
-import { fileError } from '../../files.js';
+import { fileError, makeFolder } from '../../files.js';
 import { APPLICATION_ID, MIGRATIONS } from './schema.js';
+import { openSqlite } from './sqlite.js';
 
 /** What SQLite says of the file or the disk, as one line for the user. Any other error is returned as it is. */
 export function explainDatabaseError(path: string, error: unknown): unknown {
@@ -51,11 +52,11 @@ function sizeOf(path: string): number | undefined {
   }
 }
 
-function connect<T>(path: string, options: Sqlite.Options, prepare: (db: Database) => T): T {
+function connect<T>(path: string, options: Options, prepare: (db: Database) => T): T {
   let db: Database | undefined;
   try {
     // Resolved, since SQLite gives names such as ":memory:" a meaning of their own.
-    db = new Sqlite(resolve(path), options);
+    db = openSqlite(resolve(path), options);
     return prepare(db);
   } catch (error) {
     db?.close();
@@ -79,33 +80,47 @@ export interface Writable {
   close(): void;
 }
 
-/** Creates or upgrades the database, for one writer at a time. A file that is not ours is left as it is. */
+/**
+ * Creates or upgrades the database, for one writer at a time. A file that is not ours is left as it is, and one that
+ * could not be set up is not left at all.
+ */
 export function openForWriting(path: string, migrations = MIGRATIONS): Writable {
+  const isNew = sizeOf(path) === undefined;
+  let removeFolder: () => void;
   try {
-    if (sizeOf(path) === undefined) mkdirSync(dirname(path), { recursive: true });
+    removeFolder = makeFolder(dirname(path));
   } catch (error) {
-    throw error instanceof UsageError ? error : fileError('write', path, error);
+    throw fileError('write', path, error);
   }
-  return connect(path, {}, (db) => {
-    versionOf(db, path, migrations.length);
-    const holder = lock(path);
-    try {
-      db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 67108864');
-      const steps = migrations.slice(versionOf(db, path, migrations.length));
-      const stamp = `PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${migrations.length}`;
-      if (steps.length > 0) db.transaction(() => db.exec([...steps, stamp].join(';'))).immediate();
-    } catch (error) {
-      holder.close();
-      throw error;
-    }
-    return {
-      db,
-      close() {
-        db.close();
+  let madeHere: string | undefined;
+  try {
+    return connect(path, {}, (db) => {
+      versionOf(db, path, migrations.length);
+      const holder = lock(path);
+      try {
+        const version = versionOf(db, path, migrations.length);
+        if (isNew && version === 0) madeHere = realpathSync(path);
+        db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 67108864');
+        const steps = migrations.slice(version);
+        const stamp = `PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${migrations.length}`;
+        if (steps.length > 0) db.transaction(() => db.exec([...steps, stamp].join(';'))).immediate();
+      } catch (error) {
         holder.close();
-      },
-    };
-  });
+        throw error;
+      }
+      return {
+        db,
+        close() {
+          db.close();
+          holder.close();
+        },
+      };
+    });
+  } catch (error) {
+    if (madeHere) for (const end of ['', '-wal', '-shm', '-journal', '-lock']) rmSync(madeHere + end, { force: true });
+    removeFolder();
+    throw error;
+  }
 }
 
 /** A snapshot: a crawl may go on writing meanwhile. A database of an older release is upgraded first. */

@@ -1,0 +1,29 @@
+import { fstatSync, writeFileSync } from 'node:fs';
+import { codeOf } from '../errors.js';
+import { fileError } from '../files.js';
+import { EXIT } from './exit.js';
+
+/** Node's own stream for a file ignores a short write, so a disk that fills part way would cut the output silently. */
+function writeWhole(chunk: Buffer, _encoding: string, done: (error?: Error) => void): void {
+  try {
+    writeFileSync(process.stdout.fd, chunk);
+  } catch (error) {
+    done(error as Error);
+    return;
+  }
+  done();
+}
+
+/**
+ * Settles what a failed write means, for every command. Stdout holds the result, so the run ends: quietly when the
+ * reader has left, as `head` does, and otherwise with one line. Stderr holds progress and notes, and the run goes on.
+ */
+export function guardStreams(): void {
+  if (fstatSync(process.stdout.fd).isFile()) process.stdout._write = writeWhole;
+  process.stderr.on('error', () => {});
+  process.stdout.on('error', (error) => {
+    if (codeOf(error) === 'EPIPE') process.exit();
+    console.error(`assay: ${fileError('write', 'to standard output', error).message}`);
+    process.exit(EXIT.usage);
+  });
+}
