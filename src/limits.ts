@@ -35,6 +35,7 @@ export const LIMIT_TABLE = {
   skillFiles: [100, 'SKILL.md files, archives and supporting files fetched'],
   frontMatterBytes: [16 * 1024, 'bytes of front matter in a SKILL.md'],
   findingsPerCheck: [1000, 'findings listed for one check (the rest are counted)'],
+  entriesPerFinding: [20, 'entries named by one finding; the rest are counted'],
   signatureAttempts: [8, 'DNSSEC signature verifications for one record set'],
   dnssecLabels: [32, 'labels in a name that DNSSEC validation follows'],
   denialRecords: [8, 'NSEC or NSEC3 record sets read from one reply'],

@@ -1,5 +1,6 @@
 import type { Check, Result, Suite } from '../engine/check.js';
 import { presentable, resultOf } from '../engine/judge.js';
+import { entriesOf } from '../engine/naming.js';
 import { selectChecks } from '../engine/selection.js';
 import { combinedVerdict, verdictOf } from '../engine/verdict.js';
 import type { Io } from '../evidence/evidence.js';
@@ -7,7 +8,7 @@ import { LEAK } from '../protocols/common/leaks.js';
 import { COMPANIONS } from '../protocols/companions.js';
 import { PROTOCOLS } from '../protocols/index.js';
 import { nearMisses } from '../protocols/near-misses.js';
-import type { Given } from '../protocols/protocol.js';
+import type { DeclaredEndpoint, Given } from '../protocols/protocol.js';
 import type { Assessment, Profile, Run, State } from '../report/report.js';
 import type { Target } from '../target.js';
 import { distinct } from '../values.js';
@@ -30,6 +31,14 @@ function hideUnselected(results: Result[], checks: Check[], { only, skip }: Run,
   return results.map((result) =>
     selected.has(result.check) ? result : resultOf(byId.get(result.check) as Check, 'skipped', { findings }),
   );
+}
+
+/** A companion cannot read a protocol's documents, so each endpoint brings the name of its entry. */
+function namedEndpoints({ protocol, collected }: Examined): DeclaredEndpoint[] {
+  return (collected?.endpoints ?? []).map(({ declaredBy, ...endpoint }) => ({
+    ...endpoint,
+    declaredBy: { ...declaredBy, entries: entriesOf(declaredBy, protocol) },
+  }));
 }
 
 function profileOf(examined: Examined, results: Result[], state: State, hints: string[]): Profile {
@@ -65,7 +74,7 @@ export async function assess(target: Target, io: Io, run: Run, suite: Suite, giv
   );
 
   const present = examined.flatMap(({ collected }) => collected ?? []);
-  const endpoints = present.flatMap((collected) => collected.endpoints);
+  const endpoints = examined.flatMap(namedEndpoints);
   const companions = present.length > 0 ? COMPANIONS : [];
   const companionRows = await Promise.all(
     companions.map((companion) => examineCompanion(companion, checksOf(companion), context, endpoints)),

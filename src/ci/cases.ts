@@ -1,6 +1,8 @@
 import type { Result } from '../engine/check.js';
+import { adviceText } from '../render/advice.js';
 import { doubtText, staleText } from '../render/gate-notes.js';
 import { findingLines } from '../render/lines.js';
+import { namedMessage } from '../render/names.js';
 import { citationText, findingsOf, isOrphan, kindOf, meaningOf, statementsOf, whySkipped } from '../render/outline.js';
 import { shown } from '../render/shown.js';
 import { counts, type Gated } from './gate.js';
@@ -31,7 +33,9 @@ export function caseOf(result: Result, { report, failOn, known, doubtful }: Gate
   if (cause && !isOrphan(result, report)) return plainCase('skipped', `blocked by ${cause.check}`);
 
   const findings = findingsOf(result, report);
-  const message = findings[0]?.message ?? outcome;
+  const [first] = findings;
+  // A runner may show no more of a skipped case than this line.
+  const message = first ? [namedMessage(first), adviceText(first)].filter(Boolean).join('. ') : outcome;
   const hasFailed = (cause?.outcome ?? outcome) === 'fail';
   const details = [
     ...findingLines({ result, statements: statementsOf(findings, report), blocked: [] }, 20),

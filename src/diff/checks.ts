@@ -1,5 +1,6 @@
 import { counts, type FailOn } from '../ci/gate.js';
 import { LEVELS, type Result } from '../engine/check.js';
+import { namedMessage } from '../render/names.js';
 import { grouped } from '../values.js';
 import type { Change } from './model.js';
 
@@ -22,7 +23,7 @@ function difference(
   after: Result,
   { sawAll, blindBefore, blindAfter }: Sight,
 ): Pick<Change, 'kind' | 'message'> | undefined {
-  const first = after.findings[0]?.message;
+  const first = after.findings[0] && namedMessage(after.findings[0]);
   const isSameRule = before?.rule === after.rule;
   if (before?.outcome === 'fail' && isClean(after)) {
     if (blindAfter) return { kind: 'undecided', message: 'it no longer fails, but not every entry could be read' };

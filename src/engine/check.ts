@@ -58,6 +58,12 @@ export type Outcome = 'pass' | 'fail' | 'not-applicable' | 'blocked' | 'skipped'
 /** The members of `Advice` are set when the row is `inconclusive` or an `error`. */
 export interface Finding extends Partial<Position>, Partial<Advice> {
   subject: string;
+  /** The agents, records or resources that it is about, by the names that their publisher gave them. */
+  entries?: string[];
+  /** Entries past the limit, counted but not named. */
+  omittedEntries?: number;
+  /** The named item of a list, such as a tool or a skill, in which its place lies. */
+  item?: string;
   reason: string;
   message: string;
   found?: string;

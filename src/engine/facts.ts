@@ -9,7 +9,9 @@ export interface Subject<T = unknown> {
   /** What it was found in. A prerequisite that fails there withholds it. */
   parent?: Subject;
   /** Its place in a document, so that findings can give a pointer, line and column. */
-  source?: { document: Pick<Document, 'locate'>; pointer: string };
+  source?: { document: Pick<Document, 'locate'> & { value?: unknown }; pointer: string };
+  /** The names of the entries that it is about, where neither its place nor its parent tells. Several may share an endpoint. */
+  entries?: string[];
   evidence?: string[];
   /** Set when the subject could not be seen. Checks report this in place of examining it. */
   unseen?: Problem;
@@ -66,4 +68,6 @@ export interface Vocabulary {
   advisory?: true;
   collections: Record<string, CollectionSpec>;
   predicates: Record<string, Predicate>;
+  /** The name of the entry in which a place in a document lies. Empty if it has none; undefined outside any entry. */
+  entryAt?(document: unknown, steps: string[]): string[] | undefined;
 }

@@ -13,6 +13,7 @@ import {
   type Subject,
   type Vocabulary,
 } from './facts.js';
+import { namesOf } from './naming.js';
 import { schemaProblems } from './schema-problems.js';
 import { validatorFor } from './validators.js';
 
@@ -35,7 +36,7 @@ interface Judgement {
 
 interface Located {
   problem: Problem;
-  subject: Pick<Subject, 'label' | 'source' | 'evidence' | 'parent'>;
+  subject: Pick<Subject, 'label' | 'source' | 'entries' | 'evidence' | 'parent'>;
 }
 
 const LONGEST_TEXT = 1000;
@@ -50,11 +51,12 @@ function evidenceOf(subject: Located['subject'] | undefined): string[] | undefin
   return ids?.length ? ids : undefined;
 }
 
-function findingOf({ problem, subject }: Located): Finding {
+function findingOf({ problem, subject }: Located, vocabulary: Vocabulary): Finding {
   const { source } = subject;
   const pointer = source ? source.pointer + (problem.pointer ?? '') : '';
   return {
     subject: presentable(pointer ? `${subject.label}#${pointer}` : subject.label),
+    ...namesOf(subject, vocabulary, problem.pointer),
     reason: problem.reason,
     message: presentable(problem.message),
     found: problem.found && presentable(problem.found),
@@ -153,7 +155,9 @@ function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, { ta
       return conclude('blocked', { blockedBy: blocker.result.check, cause: causeOf(blocker.result) });
     }
     if (counts[outcome] === 0) continue;
-    const findings = located.filter(({ problem }) => problem.outcome === outcome).map(findingOf);
+    const findings = located
+      .filter(({ problem }) => problem.outcome === outcome)
+      .map((one) => findingOf(one, vocabulary));
     const undecided = (outcome === 'fail' && counts.inconclusive) || undefined;
     return conclude(outcome, { findings, omitted: counts[outcome] - findings.length || undefined, undecided });
   }

@@ -5,7 +5,7 @@ const TROUBLE_WORDS: Record<Trouble, string> = {
   ours: 'probably ours: this machine, its network, the setup of the run or a limit of this tool',
   publisher: "probably the publisher's",
   'third-party': "probably a filter's or another third party's",
-  unknown: "not known: it may be the publisher's or ours",
+  unknown: "hard to place: it may be the publisher's or ours",
 };
 
 /** Whose trouble something undecided is, and what to do next. Empty for anything else. */
@@ -17,4 +17,10 @@ export function adviceLines({ trouble, nextStep }: Partial<Advice>): Line[] {
     { label: 'trouble', text: words },
     { label: 'next', text: nextStep },
   ];
+}
+
+/** The same as sentences, for a format that gives it one line. */
+export function adviceText(advice: Partial<Advice>): string {
+  const [trouble, next] = adviceLines(advice);
+  return trouble && next ? `The trouble is ${trouble.text}. ${next.text}` : '';
 }

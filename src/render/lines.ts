@@ -1,5 +1,6 @@
 import { plural } from '../values.js';
 import { adviceLines } from './advice.js';
+import { aboutEntries, namesOn } from './names.js';
 import { type Issue, unlisted } from './outline.js';
 import { cut } from './shown.js';
 
@@ -18,16 +19,20 @@ export function findingLines(issue: Issue, most: number): Line[] {
     const { message, found, expected, spots, trouble, nextStep } = statement;
     const advice = nextStep === kept[index + 1]?.nextStep ? [] : adviceLines(statement);
     const listed = cut(spots, MOST_SPOTS);
-    const more = listed.more + (index === kept.length - 1 ? unlisted(issue, kept) : 0);
+    const isLast = index === kept.length - 1;
+    const more = listed.more + (isLast ? unlisted(issue, kept) : 0);
+    const later = isLast ? issue.statements.slice(kept.length).flatMap((one) => one.spots) : [];
+    const about = aboutEntries([...spots.slice(listed.kept.length), ...later].map(({ finding }) => finding));
     return [
       [trouble ? 'why' : 'problem', message],
       ...listed.kept.flatMap((spot): [string, string | undefined][] => [
+        ...Object.entries(namesOn(spot.finding)),
         ['where', spot.place],
         ['found', spot.found],
       ]),
       ['found', found],
       ['expected', expected],
-      ['', more > 0 ? `and ${plural(more, 'more finding')}` : undefined],
+      ['', more > 0 ? `and ${plural(more, 'more finding')}${about}` : undefined],
       ...advice.map(({ label, text }): [string, string] => [label, text]),
     ];
   });

@@ -8,8 +8,9 @@ import { parseWebUrl } from '../names.js';
 import { TOOL } from '../package.js';
 import type { Report } from '../report/report.js';
 import { plural, sha256 } from '../values.js';
-import { adviceLines } from './advice.js';
+import { adviceText } from './advice.js';
 import { doubtText, gateNotes } from './gate-notes.js';
+import { namedMessage } from './names.js';
 import { caveatsOf, citationText, findingsOf, isOrphan, meaningOf } from './outline.js';
 import { shown } from './shown.js';
 
@@ -74,7 +75,7 @@ function resultsOf(result: Result, ruleIndex: number, { report, known }: Gated, 
     const identity = JSON.stringify([report.target, result.check, subject, reason]);
     seen.set(identity, (seen.get(identity) ?? 0) + 1);
     const sentences = [
-      `${result.title}: ${finding.message}`,
+      `${result.title}: ${namedMessage(finding)}`,
       `At ${subject}`,
       found && `Found ${found}`,
       expected && `Expected ${expected}`,
@@ -91,7 +92,7 @@ function resultsOf(result: Result, ruleIndex: number, { report, known }: Gated, 
       partialFingerprints: { 'assayFinding/v1': sha256(`${identity} ${seen.get(identity)}`) },
       // Either every result of a run has this member, or none has (section 3.27.23).
       ...(canSuppress && { suppressions }),
-      properties: { target: shown(report.target), reason },
+      properties: { target: shown(report.target), reason, entries: finding.entries?.map(shown) },
     };
   });
 }
@@ -109,9 +110,8 @@ function notificationsOf(gated: Gated): Sarif.Notification[] {
     if (outcome !== 'inconclusive' && outcome !== 'error') return [];
     const level = counts(result, report, failOn) ? 'error' : 'warning';
     return findingsOf(result, report).map((finding) => {
-      const { subject, reason, trouble, nextStep } = finding;
-      const [whose] = adviceLines(finding);
-      const text = `${check} could not be decided: ${finding.message}. At ${subject}. The trouble is ${whose?.text}. ${nextStep}`;
+      const { subject, reason, trouble } = finding;
+      const text = `${check} could not be decided: ${namedMessage(finding)}. At ${subject}. ${adviceText(finding)}`;
       return { ...say(level, text), properties: { reason, trouble } };
     });
   });

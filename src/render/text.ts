@@ -4,6 +4,7 @@ import type { Report } from '../report/report.js';
 import { distinct, grouped, plural } from '../values.js';
 import { exitNote, gateNotes } from './gate-notes.js';
 import { findingLines } from './lines.js';
+import { aboutEntries, namedMessage } from './names.js';
 import {
   agentsInOrder,
   caveatsOf,
@@ -110,13 +111,10 @@ class TextWriter {
     const id = this.paint(shown(tags.join(', ')), 'dim');
     if (kind === 'suggestion') {
       this.lines.push(`  ${this.paint(`${mark} ${shown(result.title)}`, style)}  ${id}`);
-      const [first] = statements;
-      const more = result.findings.length + (result.omitted ?? 0) - 1;
-      this.prose(
-        INDENT,
-        `at ${first?.spots[0]?.place}: ${first?.message}${more > 0 ? ` (and ${grouped(more)} more)` : ''}`,
-        'dim',
-      );
+      const [first, ...others] = statements.flatMap(({ spots }) => spots);
+      const more = others.length + (result.omitted ?? 0);
+      const rest = more > 0 ? ` (and ${grouped(more)} more${aboutEntries(others.map(({ finding }) => finding))})` : '';
+      if (first) this.prose(INDENT, `at ${first.place}: ${namedMessage(first.finding)}${rest}`, 'dim');
       return;
     }
     this.lines.push(`  ${this.paint(mark, 'bold', style)} ${this.paint(shown(result.title), 'bold')}  ${id}`);

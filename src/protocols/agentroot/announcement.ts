@@ -7,6 +7,7 @@ import { distinct, textAt } from '../../values.js';
 import { type Answer, joinedTexts, txtRecordsOf, validated } from '../common/dns.js';
 import { spellingOf } from '../common/spelling.js';
 import type { Given } from '../protocol.js';
+import { inlineName } from './entries.js';
 import { isMeantAsAgentRoot, isOtherVersion, readTxt, type TxtFact } from './txt.js';
 
 export const PREFIX = '_agentroot';
@@ -31,7 +32,10 @@ export async function readAnnouncement(domain: string, observer: Observer, given
   // Clients skip a version that they do not know, so one beside a current record harms nobody.
   const current = meant.filter(({ text }) => !isOtherVersion(text));
   const kept = current.length > 0 ? current : meant;
-  const records = kept.map(({ text, strings, ...place }) => ({ ...place, value: readTxt(text, strings) }));
+  const records = kept.map(({ text, strings, ...place }) => {
+    const value = readTxt(text, strings);
+    return { ...place, value, entries: inlineName(value) };
+  });
   const pointers = new Map<string, Subject<TxtFact>>();
   for (const record of records) {
     const url = record.value.pointer && spellingOf(record.value.pointer);

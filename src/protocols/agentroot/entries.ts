@@ -1,12 +1,29 @@
 import type { Subject } from '../../engine/facts.js';
-import { distinct, listAt, textAt, textsAt } from '../../values.js';
+import { firstName } from '../../engine/naming.js';
+import { distinct, listAt, member, textAt, textsAt } from '../../values.js';
 import { entryDigest } from '../common/entries.js';
 import type { DeclaredEndpoint, Entry } from '../protocol.js';
+import type { TxtFact } from './txt.js';
 
 function protocolsOf(record: unknown): string[] {
   const type = textAt(record, 'type');
   if (type === 'agent') return [textAt(record, 'protocol') ?? 'a2a'];
   return type === 'mcp' || type === 'a2a' ? [type] : textsAt(record, 'protocols');
+}
+
+/** A record with no `id` or `name` is known by where it leads. */
+function nameOf(record: unknown): string[] {
+  return firstName(...['id', 'name', 'endpoint', 'index', 'skill_md'].map((field) => textAt(record, field)));
+}
+
+export function entryAt(zone: unknown, [list, index]: string[]): string[] | undefined {
+  return list === 'records' && index !== undefined ? nameOf(member(zone, list, index)) : undefined;
+}
+
+/** The name of a TXT record that describes an entry, or was meant to. Its text stands in for a name that it lacks. */
+export function inlineName({ text, mode, fields }: TxtFact): string[] | undefined {
+  if (mode === 'pointer' || (!mode && !/\b(?:type|skill|name)\s*=/i.test(text))) return undefined;
+  return firstName(...nameOf(fields), fields.skill, text);
 }
 
 /** Inline records have no `id`, and inline skills no `name`. */

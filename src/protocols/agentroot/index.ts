@@ -10,6 +10,7 @@ import type { Protocol } from '../protocol.js';
 import { olderRecords, PREFIX, WELL_KNOWN, ZONE_FETCH } from './announcement.js';
 import { BADGE_VOCABULARY } from './badges.js';
 import { collect, looksLikeZone } from './collect.js';
+import { entryAt } from './entries.js';
 import { isMeantAsAgentRoot } from './txt.js';
 
 const oneSource: Predicate<{ pointers: string[]; inline: number }> = {
@@ -38,6 +39,7 @@ export const agentroot: Protocol = {
   recognisesTxt: isMeantAsAgentRoot,
   nearMisses: olderRecords,
   collect,
+  entryAt,
   predicates: { ...COMMON_PREDICATES, ...BADGE_VOCABULARY.predicates, 'one-source': oneSource },
   collections: {
     anchors: ANCHORS,

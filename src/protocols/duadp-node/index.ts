@@ -4,6 +4,7 @@ import type { Protocol } from '../protocol.js';
 import { looksLikeManifest, olderDialects, PREFIX, WELL_KNOWN } from './announcement.js';
 import { CANARY_VOCABULARY } from './canary/index.js';
 import { collect, PROFILE } from './collect.js';
+import { entryAt } from './names.js';
 import { isMeantAsDuadp } from './txt.js';
 import { COLLECTIONS } from './vocabulary.js';
 
@@ -19,6 +20,7 @@ export const duadpNode: Protocol = {
   recognisesTxt: isMeantAsDuadp,
   nearMisses: olderDialects,
   collect,
+  entryAt,
   predicates: { ...COMMON_PREDICATES, ...CANARY_VOCABULARY.predicates },
   collections: COLLECTIONS,
 };

@@ -10,6 +10,7 @@ import { examineFilters } from './filters.js';
 import { examineItems } from './items.js';
 import { answeringQueries, listFacts, type Resource, readLists } from './lists.js';
 import type { DuadpNode } from './manifest.js';
+import { nameOf } from './names.js';
 import { examinePaging } from './paging.js';
 import { mergeFacts } from './replies.js';
 import { resolveAll } from './resolver.js';
@@ -47,7 +48,10 @@ async function examineTrust(
   for (const resource of resources) {
     for (const did of [signerOf(resource), resource.did]) {
       const subject = known.get(did ?? '')?.subject;
-      if (subject) subject.parent ??= resource.page.envelope;
+      if (!subject) continue;
+      subject.parent ??= resource.page.envelope;
+      subject.entries ??= [];
+      subject.entries.push(...nameOf(resource.subject.value));
     }
   }
   const signatures = examineSignatures(resources, known);

@@ -66,7 +66,8 @@ export async function examineWebFinger(node: DuadpNode, resources: Resource[], c
   return {
     webfingerQueries: { subjects: asked.map(({ query }) => query), gap },
     webfingerAnswers: { subjects: answered.flatMap(({ reply, fetched }) => contentOf(reply, fetched) ?? []), gap },
-    webfingerService: { subjects: manners },
+    // These are about the service, though they are asked only once it has answered for a resource.
+    webfingerService: { subjects: manners.map((subject) => ({ ...subject, entries: [] })) },
     responses: { subjects: answered.map(({ reply }) => reply) },
   };
 }

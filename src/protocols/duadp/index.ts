@@ -7,6 +7,7 @@ import type { Protocol } from '../protocol.js';
 import { collect } from './collect.js';
 import { MANIFEST_VOCABULARY } from './manifest.js';
 import { MESH_VOCABULARY } from './mesh/index.js';
+import { entryAt } from './names.js';
 import { looksLikeRegistry } from './registry.js';
 import { announcement, PREFIX, WELL_KNOWN } from './srv.js';
 import { TRUST_VOCABULARY } from './trust/index.js';
@@ -22,6 +23,7 @@ export const duadp: Protocol = {
   recognises: looksLikeRegistry,
   recognisesTxt: isMeantAsOssa,
   collect,
+  entryAt,
   predicates: {
     ...COMMON_PREDICATES,
     ...MANIFEST_VOCABULARY.predicates,

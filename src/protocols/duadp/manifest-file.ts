@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { firstName } from '../../engine/naming.js';
 import { UsageError } from '../../errors.js';
 import { fault } from '../../observe/problems.js';
 import type { Run } from '../../report/report.js';
@@ -39,5 +40,6 @@ export function givenManifest(label: string, text: string): Given {
   if (error) return { kind: 'manifest', file };
   requireSection(label, value);
   const source = { document: { locate: (pointer: string) => locate(stepsOf(pointer)) }, pointer: '' };
-  return { kind: 'manifest', file, discovery: subjectAt({ label, value, source, parent: file }, ...SECTION) };
+  const entries = firstName(textAt(value, 'metadata', 'name'));
+  return { kind: 'manifest', file, discovery: subjectAt({ label, value, source, entries, parent: file }, ...SECTION) };
 }

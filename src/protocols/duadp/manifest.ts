@@ -1,4 +1,5 @@
 import type { Facts, Predicate, Subject, Vocabulary } from '../../engine/facts.js';
+import { firstName } from '../../engine/naming.js';
 import { fault, type Problem } from '../../observe/problems.js';
 import type { Agent, Run } from '../../report/report.js';
 import { readTier } from '../../report/tiers.js';
@@ -80,11 +81,14 @@ export function manifestFacts({ given, run }: Collecting, { document, entries }:
   }
   if (!run.manifest) return {};
   const source = { document: { locate: () => undefined }, pointer: '/spec/discovery/duadp' };
-  const manifest: Subject = { label: run.manifest.file, value: run.manifest.discovery, source };
+  const entryNames = firstName(run.manifest.name);
+  const manifest: Subject = { label: run.manifest.file, value: run.manifest.discovery, source, entries: entryNames };
   const value = compare(
     run.manifest,
     entries.map(({ agent }) => agent),
   );
-  const comparisons = document ? [{ label: manifest.label, parent: document, value }] : [];
+  const comparisons = document
+    ? [{ label: manifest.label, parent: document, value, entries: firstName(value.name) }]
+    : [];
   return { manifests: { subjects: [manifest] }, comparisons: { subjects: comparisons } };
 }

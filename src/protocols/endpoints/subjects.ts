@@ -10,6 +10,11 @@ export interface Area extends Omit<Vocabulary, 'id'> {
   collect(context: Collecting, endpoints: DeclaredEndpoint[]): Promise<Facts>;
 }
 
+/** The names of the entries that declare one endpoint. */
+export function declarersOf(endpoints: DeclaredEndpoint[]): string[] {
+  return endpoints.flatMap(({ declaredBy }) => declaredBy.entries ?? []);
+}
+
 /** The JSON that a fetch gave, if it gave any. */
 export function publishedIn(fetched: Fetched | undefined, parent: Subject): Subject[] {
   if (!fetched?.document) return [];

@@ -1,6 +1,7 @@
 import type { Outcome, Result } from '../../engine/check.js';
 import { plural } from '../../values.js';
 import { adviceLines } from '../advice.js';
+import { namesOn } from '../names.js';
 import {
   citationText,
   type Group,
@@ -35,7 +36,10 @@ function statementBlock(statement: Statement, { evidence }: View): Html {
   const [trouble, next] = adviceLines(statement);
   const { kept, more } = cut(spots, MOST.spots);
   const [first, ...others] = kept.map((spot, index) => {
+    const { entry, item } = namesOn(spot.finding);
     const values = fields([
+      ['Entry', code(entry)],
+      ['Item', code(item)],
       ['Where', code(spot.place)],
       ['Found', code(spot.found ?? (index === 0 ? found : undefined))],
       ['Expected', index === 0 && code(expected)],

@@ -2,7 +2,7 @@ import type { Facts, Subject, Vocabulary } from '../../../engine/facts.js';
 import type { Expiry } from '../../../report/report.js';
 import { meetsTier, type Tier } from '../../../report/tiers.js';
 import { formatTime, parseTime } from '../../../time.js';
-import { distinct, member, plural, textAt } from '../../../values.js';
+import { distinct, member, plural, remember, textAt } from '../../../values.js';
 import { badgeItems } from '../../common/badge-links.js';
 import { BADGE_COLLECTIONS, examineBadges, type Showing, type Standing } from '../../common/badges.js';
 import { derivedFrom, subjectAt } from '../../common/documents.js';
@@ -123,6 +123,9 @@ export async function examineTrust(context: Collecting, registry: Registry): Pro
   const badges = await examineBadges(context, { profile: 'duadp', domain, gap, ownDids }, all.map(showingOf), fetcher);
   const attested = all.filter(({ tier }) => meetsTier(tier, 'org-verified'));
   const fetches = [...all.map(({ trustBadge }) => trustBadge), ...(await checker.sources())];
+  const documents = trustDocumentsOf(fetches.flatMap((source) => source?.fetched ?? [])).subjects;
+  const showing = new Map<string | undefined, string[]>();
+  for (const { trustBadge, agent } of all) remember(showing, trustBadge?.fetched?.url, () => []).push(agent.name);
   return {
     entries: all.map((one, index) => ranked(one, badges.standings[index], anchored)),
     expiries: [...all.flatMap(expiryOf), ...badges.expiries],
@@ -133,7 +136,7 @@ export async function examineTrust(context: Collecting, registry: Registry): Pro
       attested: { subjects: attested.flatMap(({ trust }) => trust ?? []), gap },
       attestations: { subjects: attested.flatMap(({ attestation }) => attestation ?? []), gap },
       signatures: { subjects: attested.flatMap(({ signature }) => signature ?? []), gap },
-      trustDocuments: trustDocumentsOf(fetches.flatMap((source) => source?.fetched ?? [])),
+      trustDocuments: { subjects: documents.map((one) => ({ ...one, entries: showing.get(one.label) })) },
       ...badges.facts,
     },
   };

@@ -7,7 +7,7 @@ import { spellingOf } from '../../common/spelling.js';
 import type { Collecting, DeclaredEndpoint } from '../../protocol.js';
 import { addressProblem, foreignAddressProblem } from '../address.js';
 import { survey } from '../prober.js';
-import { factsFrom, publishedIn } from '../subjects.js';
+import { declarersOf, factsFrom, publishedIn } from '../subjects.js';
 import { isOverHttp, probeBinding } from './binding.js';
 import { editionOf, type Interface, interfacesOf } from './card.js';
 import { findCard, namesCard } from './search.js';
@@ -73,8 +73,9 @@ export async function collectA2a(context: Collecting, endpoints: DeclaredEndpoin
   const byUrl = new Map<string, Subject[]>();
   const pairs: Subject[] = [];
   const searches = probed.map(({ url, members, seen: { card, stages }, evidence }) => {
-    const search = { label: url, value: { url, cardUrl: card?.url, stages }, evidence };
+    const search = { label: url, value: { url, cardUrl: card?.url, stages }, evidence, entries: declarersOf(members) };
     const [found] = card ? remember(byUrl, card.finalUrl, () => publishedIn(card, search)) : [];
+    if (found) found.entries = [...(found.entries ?? []), ...search.entries];
     // Only a card that was taken from the origin may be another agent's. An endpoint that also serves MCP may be that alone.
     const isBorrowed =
       found && !card?.url.startsWith(url.replace(/(?<!\/)\/*(?:\?.*)?$/, '')) && !namesCard(members[0]);
@@ -88,7 +89,8 @@ export async function collectA2a(context: Collecting, endpoints: DeclaredEndpoin
     // An endpoint beside a card is never contacted, so the card alone can bear it out.
     const services = distinct(members.flatMap(({ service }) => service ?? []));
     for (const service of services.filter((one) => !namesCard({ kind: 'a2a', url: one }) && spellingOf(one) !== url)) {
-      pairs.push(derivedFrom(search, { url: service, addresses, isBorrowed: false }));
+      const entries = declarersOf(members.filter((one) => one.service === service));
+      pairs.push({ ...derivedFrom(search, { url: service, addresses, isBorrowed: false }), entries });
     }
     return search;
   });

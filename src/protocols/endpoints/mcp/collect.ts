@@ -4,7 +4,7 @@ import { distinct, textAt } from '../../../values.js';
 import { derivedFrom } from '../../common/documents.js';
 import type { Collecting, DeclaredEndpoint } from '../../protocol.js';
 import { excessIn, type Group, type Probed, type Prober, survey } from '../prober.js';
-import { factsFrom, publishedIn } from '../subjects.js';
+import { declarersOf, factsFrom, publishedIn } from '../subjects.js';
 import { findMetadata, type Metadata } from './authorisation.js';
 import type { Conversation } from './handshake.js';
 import { challengeIn, explain, tryTransports } from './probe.js';
@@ -66,13 +66,13 @@ function claimOf(
     declaredTools,
     servedTools: listing && !listing.problem ? served : undefined,
   };
-  return { label: declaredBy.label, source: declaredBy.source, parent: server, value };
+  return { label: declaredBy.label, source: declaredBy.source, entries: declaredBy.entries, parent: server, value };
 }
 
 function subjectsOf({ url, members, seen, evidence }: Probed<DeclaredEndpoint, Seen>): Record<string, Subject[]> {
   const { stages, conversation = {}, transports, metadata } = seen;
   const { greeting, listing, sessionId } = conversation;
-  const server: Subject = { label: url, value: { url, stages }, evidence };
+  const server: Subject = { label: url, value: { url, stages }, evidence, entries: declarersOf(members) };
   const resultOf = (method: string): Subject[] =>
     greeting?.method === method
       ? [{ label: `${url} ${method}`, value: greeting.result, parent: server, unseen: excessIn(greeting.result) }]

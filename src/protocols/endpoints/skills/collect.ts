@@ -1,15 +1,16 @@
 import type { Facts, Staged, Subject } from '../../../engine/facts.js';
+import { entriesOf } from '../../../engine/naming.js';
 import { LIMITS } from '../../../limits.js';
 import { parseUrl } from '../../../names.js';
 import type { Fetched } from '../../../observe/fetch.js';
 import { looksLikeHtml } from '../../../observe/json.js';
 import { fault, type Problem, pastLimit } from '../../../observe/problems.js';
-import { sha256, textAt } from '../../../values.js';
+import { distinct, sha256, textAt } from '../../../values.js';
 import { derivedFrom, itemsOf } from '../../common/documents.js';
 import type { Collecting, DeclaredEndpoint } from '../../protocol.js';
 import { type Group, type Probed, type Prober, survey } from '../prober.js';
 import { BYTE_ORDER_MARK, documentProblem } from '../refusals.js';
-import { factsFrom, publishedIn } from '../subjects.js';
+import { declarersOf, factsFrom, publishedIn } from '../subjects.js';
 import { type Listed, listedBy, urlIn } from './listings.js';
 import { readSkillMd, type SkillMd } from './skill-md.js';
 
@@ -54,13 +55,13 @@ async function fetchFile({ url, members }: Group<Listed>, prober: Prober): Promi
   return { fetched, skill, stages: { address: null, served: null, ...read } };
 }
 
-function downloadSubject({ url, seen, evidence }: Probed<unknown, Download>): Subject {
-  return { label: url, value: { url, stages: seen.stages }, evidence };
+function downloadSubject({ url, seen, evidence }: Probed<unknown, Download>, entries: string[]): Subject {
+  return { label: url, value: { url, stages: seen.stages }, evidence, entries };
 }
 
 function fileSubjects(probed: Probed<Listed, Download>): Record<string, Subject[]> {
   const { url, members, seen } = probed;
-  const download = downloadSubject(probed);
+  const download = downloadSubject(probed, distinct(members.map(({ at }) => entriesOf(at))).flat());
   const document = seen.skill?.frontMatter;
   const skill = document && { label: url, value: document.value, parent: download, source: { document, pointer: '' } };
   const body = seen.fetched?.response?.body;
@@ -77,6 +78,7 @@ function fileSubjects(probed: Probed<Listed, Download>): Record<string, Subject[
     skillListings: members.map(({ at, name = folder, digest = '' }) => ({
       label: at.label,
       source: at.source,
+      entries: entriesOf(at),
       parent: skill ?? download,
       value: { ...facts, listedName: name, listedDigest: DIGEST.test(digest) ? digest.toLowerCase() : undefined },
     })),
@@ -87,7 +89,7 @@ export async function collectSkills(context: Collecting, endpoints: DeclaredEndp
   const declared = (wanted: string): DeclaredEndpoint[] => endpoints.filter(({ kind }) => kind === wanted);
   const indexes = await survey(context, declared('skills-index'), { kind: 'skills-index', probe: fetchIndex });
   const read = indexes.probed.map((probed) => {
-    const download = downloadSubject(probed);
+    const download = downloadSubject(probed, declarersOf(probed.members));
     const index = publishedIn(probed.seen.fetched, download);
     const { subjects: entries, gap } = itemsOf(index, 'skills');
     const all = entries.flatMap(listedBy);
