@@ -171,6 +171,10 @@ export const REASONS = {
     'The server speaks no MCP revision that this tool knows.',
     'Upgrade assay, or test the server with a client of its revision.',
   ),
+  'handshake-unfinished': unknown(
+    'The server did not take the message that ends the MCP handshake, so it was asked nothing more.',
+    'See the finding of endpoints.mcp.initialized, which shows its answer.',
+  ),
   'stream-suspended': ours('The server wants its stream resumed, which this tool does not do.', CHECK_BY_HAND),
 
   // Lists and writes

@@ -13,6 +13,7 @@
 
 - id: endpoints.a2a.card-found
   title: The agent serves a card
+  revision: 2
   level: should
   basis: stated
   cite: a2a#discovery
@@ -181,6 +182,7 @@
 
 - id: endpoints.a2a.interface-binding
   title: Each address in the card answers in its declared binding
+  revision: 2
   level: should
   basis: stated
   cite: a2a#interfaces

@@ -13,6 +13,7 @@
 
 - id: endpoints.mcp.reachable
   title: The MCP endpoint's host answers over HTTPS
+  revision: 2
   level: should
   basis: implied
   cite: mcp#transports
@@ -24,10 +25,12 @@
   options: { stage: connection }
   fix: >-
     Serve the endpoint with a valid certificate. Behind a proxy, have the server honour X-Forwarded-Proto and
-    X-Forwarded-Host, or declare the URL that needs no redirect.
+    X-Forwarded-Host, or declare the URL that needs no redirect. If the server has a list of allowed hosts, put its
+    public name there.
 
 - id: endpoints.mcp.protocol
   title: The endpoint speaks MCP
+  revision: 2
   level: should
   basis: implied
   cite: mcp#versioning
@@ -37,13 +40,14 @@
   ifNone: not-applicable
   predicate: stage
   options: { stage: protocol }
-  note: Any of server/discover, initialize and the legacy SSE transport will do.
+  note: Any of initialize, server/discover and the legacy SSE transport will do.
   fix: >-
     Declare the exact URL at which the server answers MCP requests. A server that answers 401 may be sound; it is
     listed as "needs authorisation, unconfirmed", as this tool does not sign in.
 
 - id: endpoints.mcp.discover-result
   title: The result of server/discover gives versions and capabilities
+  revision: 2
   level: should
   basis: stated
   cite: mcp#versioning
@@ -57,10 +61,12 @@
       supportedVersions:
         { type: array, minItems: 1, items: { type: string }, description: a list of one or more versions }
       capabilities: { type: object }
+  note: It is asked only of a server that refuses initialize, or that settles on 2026-07-28 or later.
   fix: Return "supportedVersions" and a "capabilities" object from server/discover.
 
 - id: endpoints.mcp.initialize-result
   title: The result of initialize gives a version, capabilities and the name of the server
+  revision: 2
   level: should
   basis: stated
   cite: mcp#lifecycle
@@ -157,6 +163,7 @@
 
 - id: endpoints.mcp.tool-list
   title: The tools can be listed, to the last page
+  revision: 2
   level: should
   basis: stated
   cite: mcp#tools

@@ -13,6 +13,7 @@
 
 - id: endpoints.skills.served
   title: Each index and skill file is served, and an index is JSON
+  revision: 2
   level: should
   basis: implied
   cite: agentroot#record-types

@@ -2,6 +2,7 @@ import type { Fetched } from '../../observe/fetch.js';
 import { parseJson } from '../../observe/json.js';
 import { quote } from '../../secrets.js';
 import { isObject, member } from '../../values.js';
+import { describeReply, saying } from './said.js';
 
 export const METHOD_NOT_FOUND = -32601;
 export const INVALID_PARAMS = -32602;
@@ -47,8 +48,10 @@ export function describeAnswer({ fetched, result, error }: Answer): string {
   if (error) return `the JSON-RPC error ${error.code}, ${quote(error.message)}`;
   if (result !== undefined) return `the result ${quote(result)}`;
   const { response, events, problem } = fetched;
-  if (response?.status !== 200) return `status ${response?.status}`;
+  if (response?.status !== 200) return describeReply(fetched);
   if (events) return 'an event stream that ends without the answer';
   if (problem?.reason === 'html-page') return 'an HTML page, probably a catch-all route';
-  return problem ? 'a body that is not JSON' : `JSON that is no answer to it: ${quote(jsonIn(fetched))}`;
+  return problem
+    ? `a body that is not JSON${saying(fetched)}`
+    : `JSON that is no answer to it: ${quote(jsonIn(fetched))}`;
 }

@@ -27,6 +27,9 @@ export function excessIn(value: unknown): Problem | undefined {
 /** Sends the requests of one probe, within the budgets, and keeps the ids of their evidence. */
 export class Prober {
   readonly evidence: string[] = [];
+  /** Where each MCP session was issued, by its id. */
+  private readonly sessions = new Map<string, string>();
+  private readonly ended = new Set<string>();
 
   constructor(
     private readonly context: Collecting,
@@ -55,7 +58,7 @@ export class Prober {
     return problem ? { ...fetched, document: undefined, stoppedAt: 'syntax', problem } : fetched;
   }
 
-  /** A server may close an idle connection just as we reuse it. No probe changes anything, so it can be sent again. */
+  /** A server may close an idle connection just as we reuse it. No probe starts any work, so it can be sent again. */
   async send(url: string, options: FetchOptions): Promise<Fetched> {
     const once = async (): Promise<Fetched> => this.noted(await this.context.observer.send(url, this.own(options)));
     const fetched = await once();
@@ -67,12 +70,26 @@ export class Prober {
     return { opening: this.noted(opening), next: async (until) => this.noted(await next(until)) };
   }
 
+  /** Goes out even when the audit was stopped, or has reached a limit. */
+  endSession(url: string, id: string, headers?: Record<string, string>): Promise<Fetched> {
+    this.ended.add(id);
+    return this.send(url, { method: 'DELETE', headers: { ...headers, 'mcp-session-id': id }, cleansUp: true });
+  }
+
+  /** Some MCP servers open a session for any request at all: one that they refuse, a GET, or another protocol's. */
+  async endStraySessions(): Promise<void> {
+    // A copy, since such a server may answer the DELETE with yet another session.
+    for (const [id, url] of [...this.sessions]) if (!this.ended.has(id)) await this.endSession(url, id);
+  }
+
   private own<T extends FetchOptions>(options: T): T {
     return { maxBytes: LIMITS.endpointBytes, label: this.label, ...options };
   }
 
   private noted(fetched: Fetched): Fetched {
     this.evidence.push(...fetched.evidence);
+    const session = fetched.response?.headers['mcp-session-id'];
+    if (session) this.sessions.set(session, fetched.finalUrl);
     if (fetched.problem?.reason === 'timeout') this.lane.timeouts++;
     return fetched;
   }
@@ -132,7 +149,9 @@ export async function survey<T extends { url: string }, Seen>(
     const turn = lane.last.then(async () => {
       if (lane.timeouts >= LIMITS.endpointTimeouts) return [];
       const prober = new Prober(context, `${kind} ${key}`, lane);
-      return [{ ...group, seen: await probe(group, prober), evidence: prober.evidence }];
+      const seen = await probe(group, prober);
+      await prober.endStraySessions();
+      return [{ ...group, seen, evidence: prober.evidence }];
     });
     lane.last = turn;
     return turn;

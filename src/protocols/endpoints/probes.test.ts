@@ -42,11 +42,11 @@ test('lint skips the probes of what a file declares', async () => {
 });
 
 test.each([
-  ['agentroot-live', ['GET', 'GetTask', 'server/discover', 'tasks/get', 'tools/list']],
   [
-    'duadp-live',
-    ['DELETE', 'GET', 'GetTask', 'initialize', 'notifications/initialized', 'server/discover', 'tools/list'],
+    'agentroot-live',
+    ['DELETE', 'GET', 'GetTask', 'initialize', 'notifications/initialized', 'tasks/get', 'tools/list'],
   ],
+  ['duadp-live', ['DELETE', 'GET', 'GetTask', 'initialize', 'notifications/initialized', 'tools/list']],
 ])('%s gets only read-only requests', async (name, methods) => {
   expect(distinct(sent((await scenario(name)).lab)).sort()).toEqual(methods);
 });
@@ -69,18 +69,8 @@ test('a URL is probed once however it is spelt, and each entry is held to its ow
   ];
   const { lab, audit } = await publish(records, {}, { 'mcp-server': { '/mcp': { tools: ['a'] } } });
   const { findings } = row(await audit(), 'endpoints.mcp.declared-tools');
-  expect(sent(lab)).toEqual(['server/discover', 'tools/list']);
+  expect(sent(lab)).toEqual(['initialize', 'notifications/initialized', 'tools/list', 'DELETE']);
   expect(findings.map(({ subject }) => subject)).toEqual(['https://probed.test/.well-known/agentroot.json#/records/1']);
-});
-
-test('a session that comes with a refusal is ended too', async () => {
-  const replies = { 'server/discover': { status: 400, headers: { 'mcp-session-id': 'stray' } } };
-  const { lab, audit } = await publish([mcp('/mcp')], {}, { 'mcp-server': { '/mcp': { replies } } });
-  await audit();
-  const ended = lab.requests
-    .filter(({ method }) => method === 'DELETE')
-    .map(({ headers }) => headers['mcp-session-id']);
-  expect(ended).toEqual(['stray', 'session-1']);
 });
 
 test('a server that refuses our revision is asked again in one that it names', async () => {
@@ -106,7 +96,7 @@ test('past the budget of URLs, a clean sample does not pass', async () => {
   const records = many(LIMITS.endpointsProbed + 3, (index) => mcp(`/mcp/${index}`));
   const { lab, audit } = await publish(records, {}, { 'mcp-server': { '/mcp/*': {} } });
   const report = await audit();
-  expect(sent(lab)).toHaveLength(LIMITS.endpointsProbed);
+  expect(sent(lab).filter((method) => method === 'initialize')).toHaveLength(LIMITS.endpointsProbed);
   expect(row(report, 'endpoints.mcp.address').findings[0].message).toContain('3 URLs not probed');
   expect([report.verdict, outcomesOf(report)['endpoints.mcp.protocol']]).toEqual(['pass', 'blocked']);
 });
@@ -123,7 +113,7 @@ test('an origin that hangs is given up on, another is still probed, and no other
   );
   const report = await audit({ timeout: 2 });
   expect(probesIn(lab).filter(({ url }) => url.includes('hangs'))).toHaveLength(LIMITS.endpointTimeouts);
-  expect(row(report, 'endpoints.mcp.discover-result').examined).toBe(1);
+  expect(row(report, 'endpoints.mcp.initialize-result').examined).toBe(1);
   expect(await replay(JSON.parse(JSON.stringify(report)))).toEqual(assessmentOf(report));
   const others = ({ results }) => results.filter(({ profile }) => profile !== 'endpoints');
   expect(others(report)).toEqual(others(await audit({ endpoints: false })));

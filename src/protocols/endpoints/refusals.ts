@@ -1,6 +1,7 @@
 import { parseUrl } from '../../names.js';
 import type { Fetched } from '../../observe/fetch.js';
 import { fault, type Problem, unobserved } from '../../observe/problems.js';
+import { describeReply, saying, textIn, wordsIn } from './said.js';
 
 type Hop = Fetched['redirects'][number];
 
@@ -9,6 +10,10 @@ export const SIGN_IN_PAGE = 'sign-in-page';
 
 const SIGN_IN_PATH = /(?:^|[/_.-])(?:sign[-_]?[io]n|log[-_]?[io]n|sso|saml2?|authori[sz]e|authenticate)(?:$|[/_.-])/i;
 const PASSWORD_FIELD = /<input[^<>]{0,500}type=["']?password/i;
+
+/** How guards against DNS rebinding word it: those of the MCP SDKs, Starlette, Django, Rails, Vite and ASP.NET. */
+const REFUSES_HOST =
+  /\b(?:invalid|blocked|disallowed|untrusted|forbidden) ?(?:http_)?host|\bhost(?: header| ?name)?(?: \S{1,300})? (?:is )?not (?:allowed|permitted|trusted)/i;
 
 const describeHop = ({ from, status, to }: Hop): string => `${from} redirects (${status}) to ${to}`;
 
@@ -23,6 +28,17 @@ function lastHop(fetched: Fetched): Hop | undefined {
   return unfollowedHop(fetched) ?? fetched.redirects.at(-1);
 }
 
+function hostRefused(fetched: Fetched): Problem | undefined {
+  const status = fetched.response?.status;
+  const isWorded = (status === 400 || status === 403) && REFUSES_HOST.test(`${wordsIn(fetched)}\n${textIn(fetched)}`);
+  if (status !== 421 && !isWorded) return undefined;
+  const { host } = new URL(fetched.finalUrl);
+  return fault('host-refused', `the server refuses its public host name, ${host}: ${describeReply(fetched)}`, {
+    found: `status ${status}`,
+    expected: `${host} among the server's allowed hosts, and in the Host header that a proxy passes on`,
+  });
+}
+
 /** The request never reached the application, so no other request to this URL would. */
 export function unreached(fetched: Fetched): Problem | undefined {
   const hop = lastHop(fetched);
@@ -31,7 +47,7 @@ export function unreached(fetched: Fetched): Problem | undefined {
     return fault('redirect-to-http', message, { found: hop.to, expected: 'an HTTPS URL that answers by itself' });
   }
   const { response, problem } = fetched;
-  return !response || problem?.outcome === 'inconclusive' ? problem : undefined;
+  return hostRefused(fetched) ?? (!response || problem?.outcome === 'inconclusive' ? problem : undefined);
 }
 
 function signInPage(fetched: Fetched, protocol: string): Problem | undefined {
@@ -59,7 +75,7 @@ export function guarded(fetched: Fetched, protocol: string): Problem | undefined
 /** Weaker signs, which count once nothing else has worked. Gateways answer 403 to a missing API key. */
 export function turnedAway(fetched: Fetched): Problem | undefined {
   if (fetched.response?.status === 403)
-    return unobserved('forbidden', 'access is forbidden (403); protocol unconfirmed');
+    return unobserved('forbidden', `access is forbidden (403)${saying(fetched)}; protocol unconfirmed`);
   const hop = unfollowedHop(fetched);
   const advice = 'which clients follow with a GET, so the request is lost; declare the final HTTPS URL';
   return hop && fault('redirect-drops-post', `${describeHop(hop)}, ${advice}`, { found: hop.to });
@@ -71,7 +87,10 @@ export function refusalIn(fetched: Fetched, protocol: string): Problem | undefin
 
 /** The problem of a document that was asked for, with a guard in front of it named as such. */
 export function documentProblem(fetched: Fetched, protocol: string): Problem | undefined {
-  return fetched.problem && (unreached(fetched) ?? guarded(fetched, protocol) ?? fetched.problem);
+  const { problem, stoppedAt } = fetched;
+  if (!problem) return undefined;
+  const said = stoppedAt === 'status' && problem.reason !== 'not-found' ? saying(fetched) : '';
+  return unreached(fetched) ?? guarded(fetched, protocol) ?? { ...problem, message: problem.message + said };
 }
 
 export const BYTE_ORDER_MARK = fault(

@@ -17,7 +17,14 @@ export const CLIENT_INFO = { name: TOOL.name, version: '1' };
 
 /** A way to exchange messages with a server. */
 export interface Channel {
+  /** Where messages go, when that is not the declared URL. */
+  readonly messageUrl?: string;
   request(method: string, params?: object): Promise<Answer>;
+}
+
+/** A message as a finding names it. */
+export function nameOn({ messageUrl }: Channel, method: string): string {
+  return messageUrl ? `${method} at the message URL ${messageUrl}` : method;
 }
 
 export interface SessionChannel extends Channel {
@@ -78,8 +85,8 @@ export class StreamableChannel implements SessionChannel {
     this.sessionId = response?.headers['mcp-session-id'];
   }
 
-  end(): Promise<Fetched> {
-    return this.prober.send(this.url, { method: 'DELETE', headers: this.sessionHeaders });
+  end(sessionId: string): Promise<Fetched> {
+    return this.prober.endSession(this.url, sessionId, this.sessionHeaders);
   }
 
   private get sessionHeaders(): Record<string, string> {
@@ -88,13 +95,6 @@ export class StreamableChannel implements SessionChannel {
       ...(this.sessionId && { 'mcp-session-id': this.sessionId }),
     };
   }
-}
-
-/** Some older servers open a session even for a request that they turn down. */
-export async function endStraySession(prober: Prober, url: string, fetched: Fetched): Promise<void> {
-  const channel = new StreamableChannel(prober, url);
-  channel.adopt('', fetched);
-  if (channel.sessionId) await channel.end();
 }
 
 /** From 2026-07-28 there is no handshake: each request says who asks, in its body and again in its headers. */
@@ -139,6 +139,7 @@ export async function openLegacyStream(prober: Prober, url: string): Promise<Leg
     prober.send(messageUrl, { method: 'POST', headers: JSON_BODY, body });
   let lastId = 0;
   const channel: SessionChannel = {
+    messageUrl,
     async request(method, params) {
       const id = ++lastId;
       const posted = await post(rpcBody(method, params, id));

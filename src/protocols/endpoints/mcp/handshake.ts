@@ -1,15 +1,19 @@
+import type { Fetched } from '../../../observe/fetch.js';
 import { about, fault, type Problem, unobserved } from '../../../observe/problems.js';
-import { member, textAt, textsAt } from '../../../values.js';
+import { member, textAt } from '../../../values.js';
 import { type Answer, describeAnswer } from '../json-rpc.js';
 import { refusalIn } from '../refusals.js';
+import { describeReply } from '../said.js';
 import {
   type Channel,
   CLIENT_INFO,
   HANDSHAKE_VERSIONS,
   isSuccess,
+  nameOn,
   type SessionChannel,
   type StreamableChannel,
 } from './channels.js';
+import { isModernError, versionsOffered } from './revisions.js';
 import { type Listing, listTools } from './tools.js';
 
 /** What a server that speaks MCP has told us. */
@@ -29,12 +33,12 @@ export interface Attempt {
   conversation?: Conversation;
 }
 
-/** Header mismatch, missing capability and unsupported version. No earlier revision has these codes. */
-const MODERN_ERRORS = [-32020, -32021, -32022];
+const INITIALIZED = 'notifications/initialized';
+
+const offersTools = (greeting: unknown): boolean => member(greeting, 'capabilities', 'tools') !== undefined;
 
 async function toolsOf(channel: Channel, greeting: unknown, wantsTools: boolean): Promise<Listing | undefined> {
-  const offersTools = member(greeting, 'capabilities', 'tools') !== undefined;
-  return offersTools || wantsTools ? listTools(channel, offersTools) : undefined;
+  return wantsTools || offersTools(greeting) ? listTools(channel, offersTools(greeting)) : undefined;
 }
 
 export async function discover(channel: Channel, wantsTools: boolean): Promise<Attempt> {
@@ -45,55 +49,63 @@ export async function discover(channel: Channel, wantsTools: boolean): Promise<A
   return { answer, conversation: { greeting: { method: 'server/discover', result }, listing } };
 }
 
-/** A server that turns `server/discover` down in MCP's own terms speaks MCP, though not with us. */
-export function declinedDiscovery(answer: Answer): Conversation | undefined {
-  if (!answer.error || !MODERN_ERRORS.includes(answer.error.code)) return undefined;
-  const message = `the tools could not be asked for: server/discover gets ${describeAnswer(answer)}`;
-  return { listing: { tools: [], problem: unobserved('no-common-version', message) } };
+/** A server that turns a request down in the terms of 2026-07-28 speaks MCP, though not with us. */
+export function declined(method: string, answer: Answer): Conversation | undefined {
+  if (!isModernError(answer)) return undefined;
+  const message = `the tools could not be asked for: ${method} gets ${describeAnswer(answer)}`;
+  return { listing: { tools: [], pages: [], problem: unobserved('no-common-version', message) } };
 }
 
-async function greet(channel: Channel, protocolVersion: string): Promise<Answer> {
-  const ask = (version: string): Promise<Answer> =>
-    channel.request('initialize', { protocolVersion: version, capabilities: {}, clientInfo: CLIENT_INFO });
-  const answer = await ask(protocolVersion);
-  const supported = textsAt(answer.error?.data, 'supported');
-  const other = HANDSHAKE_VERSIONS.find((version) => version !== protocolVersion && supported.includes(version));
-  return other ? ask(other) : answer;
+/** Sends `initialize`, and once more if the refusal names another revision that has it. */
+export async function greet(channel: SessionChannel): Promise<Answer> {
+  const ask = (protocolVersion: string): Promise<Answer> =>
+    channel.request('initialize', { protocolVersion, capabilities: {}, clientInfo: CLIENT_INFO });
+  const [newest, ...older] = HANDSHAKE_VERSIONS;
+  const first = await ask(newest);
+  const other = older.find((version) => versionsOffered(first).includes(version));
+  const answer = other ? await ask(other) : first;
+  channel.adopt(textAt(answer.result, 'protocolVersion') ?? '', answer.fetched);
+  return answer;
 }
 
-async function confirm(channel: SessionChannel, mustBe202: boolean): Promise<Problem | null> {
-  const method = 'notifications/initialized';
-  const fetched = await channel.notify(method);
-  const status = fetched.response?.status;
-  if (mustBe202 ? status === 202 : isSuccess(fetched)) return null;
+function notAccepted(name: string, fetched: Fetched): Problem {
   const refusal = refusalIn(fetched, 'MCP');
-  const details = { found: `status ${status}`, expected: 'status 202' };
-  return refusal ? about(method, refusal) : fault('not-accepted', `${method} gets status ${status}`, details);
+  const details = { found: `status ${fetched.response?.status}`, expected: 'status 202' };
+  return refusal ? about(name, refusal) : fault('not-accepted', `${name} gets ${describeReply(fetched)}`, details);
 }
 
-export async function initialize(
+const HANDSHAKE_UNFINISHED = unobserved(
+  'handshake-unfinished',
+  `the tools were not asked for, as the server did not take ${INITIALIZED}`,
+);
+
+/** What follows the answer to `initialize`, if that was MCP's. */
+export async function converse(
   channel: SessionChannel,
-  transport: 'streamable-http' | 'sse',
+  { result }: Answer,
   wantsTools: boolean,
-): Promise<Attempt> {
-  const answer = await greet(channel, HANDSHAKE_VERSIONS[0]);
-  const { result, fetched } = answer;
-  const version = textAt(result, 'protocolVersion');
-  channel.adopt(version ?? '', fetched);
-  if (version === undefined) return { answer };
-  const initialized = await confirm(channel, transport === 'streamable-http');
-  const listing = await toolsOf(channel, result, wantsTools);
-  return { answer, conversation: { greeting: { method: 'initialize', result }, initialized, listing } };
+): Promise<Conversation | undefined> {
+  if (textAt(result, 'protocolVersion') === undefined) return undefined;
+  const fetched = await channel.notify(INITIALIZED);
+  const isTaken = isSuccess(fetched);
+  // The legacy transport names no status.
+  const isProper = channel.messageUrl ? isTaken : fetched.response?.status === 202;
+  const initialized = isProper ? null : notAccepted(nameOn(channel, INITIALIZED), fetched);
+  const greeting = { method: 'initialize', result } as const;
+  if (isTaken) return { greeting, initialized, listing: await toolsOf(channel, result, wantsTools) };
+  // A request before the handshake is complete raises an error that older Python servers do not survive.
+  const unasked = { tools: [], pages: [], problem: HANDSHAKE_UNFINISHED, refusal: fetched };
+  return { greeting, initialized, listing: wantsTools || offersTools(result) ? unasked : undefined };
 }
 
 /** A server may forbid clients to end sessions (405), or have dropped this one already (404). */
-export async function endSession(channel: StreamableChannel): Promise<Problem | null> {
-  const fetched = await channel.end();
+export async function endSession(channel: StreamableChannel, sessionId: string): Promise<Problem | null> {
+  const fetched = await channel.end(sessionId);
   const status = fetched.response?.status;
   if (isSuccess(fetched) || status === 404 || status === 405) return null;
   const refusal = refusalIn(fetched, 'MCP');
   const details = { found: `status ${status}`, expected: 'success, or status 405' };
   return refusal
     ? about('DELETE', refusal)
-    : fault('not-ended', `the DELETE of our session gets status ${status}`, details);
+    : fault('not-ended', `the DELETE of our session gets ${describeReply(fetched)}`, details);
 }

@@ -14,7 +14,7 @@ const transportSpoken: Predicate<{ transport?: string; transports?: string[]; ob
     const message = `the entry declares ${transport}, but the server speaks ${transports.join()}`;
     if (obstacle?.outcome === 'inconclusive') return [about(`${message}; ${transport} is undecided`, obstacle)];
     return [
-      fault('wrong-transport', message, {
+      fault('wrong-transport', obstacle ? `${message}; ${obstacle.message}` : message, {
         pointer: '/transport',
         found: quote(transport),
         expected: quote(transports[0]),

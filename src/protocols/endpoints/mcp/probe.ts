@@ -3,8 +3,9 @@ import { about, fault, type Problem } from '../../../observe/problems.js';
 import { type Answer, describeAnswer } from '../json-rpc.js';
 import type { Prober } from '../prober.js';
 import { guarded, NEEDS_AUTHORISATION, refusalIn, SIGN_IN_PAGE, turnedAway, unreached } from '../refusals.js';
-import { endStraySession, modernChannel, openLegacyStream, StreamableChannel } from './channels.js';
-import { type Conversation, declinedDiscovery, discover, endSession, initialize } from './handshake.js';
+import { modernChannel, nameOn, openLegacyStream, StreamableChannel } from './channels.js';
+import { type Conversation, converse, declined, discover, endSession, greet } from './handshake.js';
+import { invitesDiscovery } from './revisions.js';
 
 export interface Wanted {
   tools: boolean;
@@ -19,8 +20,10 @@ export interface Trial {
   problem?: Problem;
   /** Whether `problem` arose before the application was reached. */
   isUnreached?: boolean;
-  /** The last reply. */
+  /** The reply that tells most. */
   answer: Answer;
+  /** The reply to `server/discover`, when that was no better. */
+  discovery?: Answer;
 }
 
 export interface Trials {
@@ -34,29 +37,40 @@ function failed(answer: Answer): Trial {
 }
 
 async function tryStreamable(url: string, prober: Prober, wanted: Wanted): Promise<Trial> {
-  const modern = await discover(modernChannel(prober, url), wanted.tools);
-  await endStraySession(prober, url, modern.answer.fetched);
-  if (modern.conversation) return modern;
-  if (unreached(modern.answer.fetched)) return failed(modern.answer);
-
-  // Older servers turn an unknown method down in every way there is, a 401 included.
   const channel = new StreamableChannel(prober, url);
-  const { answer, conversation } = await initialize(channel, 'streamable-http', wanted.tools);
-  const { sessionId } = channel;
-  const ended = sessionId ? await endSession(channel) : undefined;
-  if (conversation) return { answer, conversation: { ...conversation, sessionId, ended } };
-  const declined = declinedDiscovery(modern.answer);
-  if (declined) return { answer, conversation: declined };
-  return failed(guarded(modern.answer.fetched, 'MCP') ? modern.answer : answer);
+  const answer = await greet(channel);
+  const modern = invitesDiscovery(answer) ? await discover(modernChannel(prober, url), wanted.tools) : undefined;
+  if (modern?.conversation) return modern;
+
+  const conversation = await converse(channel, answer, wanted.tools);
+  if (conversation) {
+    const { sessionId } = channel;
+    const ended = sessionId ? await endSession(channel, sessionId) : undefined;
+    return { answer, conversation: { ...conversation, sessionId, ended } };
+  }
+  const second = modern && failed(modern.answer);
+  if (second?.problem) return second;
+  const unshared = modern ? declined('server/discover', modern.answer) : declined('initialize', answer);
+  return unshared ? { answer, conversation: unshared } : { ...failed(answer), discovery: modern?.answer };
+}
+
+/** A server that is mounted under a prefix, or stands behind a proxy that strips one, often leaves it out. */
+function prefixHint(streamUrl: string, messageUrl = streamUrl): string {
+  const prefix = new URL('.', streamUrl).pathname;
+  return new URL(messageUrl).pathname.startsWith(prefix) ? '' : `; its path lacks the stream's prefix, ${prefix}`;
 }
 
 async function trySse(url: string, prober: Prober, wantsTools: boolean): Promise<Trial> {
   const { opening, channel, problem } = await openLegacyStream(prober, url);
   if (problem) return { answer: { fetched: opening }, problem };
   if (!channel) return failed({ fetched: opening });
-  const { answer, conversation } = await initialize(channel, 'sse', wantsTools);
+  const answer = await greet(channel);
+  const conversation = await converse(channel, answer, wantsTools);
   if (conversation) return { answer, conversation };
-  const cause = refusalIn(answer.fetched, 'MCP') ?? fault('not-mcp', `initialize gets ${describeAnswer(answer)}`);
+  const name = nameOn(channel, 'initialize');
+  const refusal = refusalIn(answer.fetched, 'MCP');
+  const hint = answer.fetched.response?.status === 404 ? prefixHint(opening.finalUrl, channel.messageUrl) : '';
+  const cause = refusal ? about(name, refusal) : fault('not-mcp', `${name} gets ${describeAnswer(answer)}${hint}`);
   return { answer, problem: about('a legacy SSE stream opens, but no session does', cause) };
 }
 
@@ -69,7 +83,7 @@ async function getIsStreamable(url: string, prober: Prober): Promise<boolean> {
   return (await prober.send(url, { headers, until: {} })).response?.status === 400;
 }
 
-/** Tries the transports in the order that the specification gives to clients. */
+/** Streamable HTTP first, as clients try it. */
 export async function tryTransports(url: string, prober: Prober, wanted: Wanted): Promise<Trials> {
   const streamable = await tryStreamable(url, prober, wanted);
   const isSettled = streamable.conversation ?? streamable.problem;
@@ -84,20 +98,21 @@ async function slashHint(url: string, prober: Prober): Promise<string> {
   const twin = new URL(url);
   twin.pathname = twin.pathname.endsWith('/') ? twin.pathname.slice(0, -1) : `${twin.pathname}/`;
   if (twin.href === url) return '';
-  const { fetched } = await modernChannel(prober, twin.href).request('server/discover');
+  const { fetched } = await greet(new StreamableChannel(prober, twin.href));
   const guard = guarded(fetched, 'MCP');
   return guard?.reason === NEEDS_AUTHORISATION ? `. ${twin.href} may be meant, which ${guard.message}` : '';
 }
 
 /** The trial that best explains why no transport worked, with its problem filled in. */
 export async function explain(url: string, prober: Prober, { streamable, sse }: Trials): Promise<Trial> {
-  const { answer } = streamable;
+  const { answer, discovery } = streamable;
   const redirect = turnedAway(answer.fetched);
   // A redirected GET may well end on a silent stream. The redirect is the cause.
   const isRedirected = redirect?.outcome === 'fail' && sse?.problem?.outcome !== 'fail';
   const trial = streamable.problem || isRedirected || !sse?.problem ? streamable : sse;
   const get = sse && turnedAway(sse.answer.fetched);
-  const message = `this does not speak MCP: initialize gets ${describeAnswer(answer)}, and GET opens no legacy SSE stream`;
+  const second = discovery ? `, server/discover gets ${describeAnswer(discovery)}` : '';
+  const message = `this does not speak MCP: initialize gets ${describeAnswer(answer)}${second}, and GET opens no legacy SSE stream`;
   const problem = trial.problem ?? redirect ?? get ?? fault('not-mcp', message);
   const hint = problem.reason === SIGN_IN_PAGE ? await slashHint(url, prober) : '';
   return { ...trial, problem: { ...problem, message: problem.message + hint } };
