@@ -10,6 +10,7 @@ rfc4035:
   url: https://www.rfc-editor.org/rfc/rfc4035
   sections:
     status: ["4.3, Determining Security Status of Data", "https://www.rfc-editor.org/rfc/rfc4035#section-4.3"]
+    nsec: ["2.3, Including NSEC RRs in a Zone", "https://www.rfc-editor.org/rfc/rfc4035#section-2.3"]
 rfc5280:
   title: RFC 5280, X.509 certificates
   url: https://www.rfc-editor.org/rfc/rfc5280

@@ -4,6 +4,8 @@ import type { DnsQuestion } from '../net/transport.js';
 import { Observer } from '../observe/observer.js';
 import { joinedTexts } from '../protocols/common/dns.js';
 import { bodyLeaks } from '../protocols/common/leaks.js';
+import { PROTOCOLS } from '../protocols/index.js';
+import { wellKnownPlaces } from '../protocols/presence.js';
 import { secretKindsIn } from '../secrets.js';
 
 /** Notes where the evidence holds a secret. Checks miss those in a broken file, an endpoint's reply or a peer's document. */
@@ -19,7 +21,11 @@ export class SecretWatch extends Observer {
       return outcome;
     };
     const { observedAt, dns, canary } = io;
-    super({ observedAt, dns, canary, http, nonce: (label) => io.nonce(label) }, trustAnchors);
+    super(
+      { observedAt, dns, canary, http, nonce: (label) => io.nonce(label) },
+      trustAnchors,
+      wellKnownPlaces(PROTOCOLS),
+    );
   }
 
   override async lookUp(name: string, type: DnsQuestion['type']): Promise<Lookup> {

@@ -1,5 +1,6 @@
 import type { Result } from '../engine/check.js';
 import type { HttpExchange } from '../evidence/evidence.js';
+import { CHALLENGE_BYTES } from '../net/challenge.js';
 import { problemOf } from '../observe/problems.js';
 import { obstacleIn } from '../observe/status.js';
 import type { Profile, Report } from '../report/report.js';
@@ -9,7 +10,7 @@ const isUndecided = ({ outcome, undecided }: Result): boolean =>
 
 function wentUnanswered({ failure, response }: Pick<HttpExchange, 'failure' | 'response'>): boolean {
   if (failure && problemOf(failure).outcome !== 'fail') return true;
-  return !!response && !!obstacleIn({ ...response, body: Buffer.from(response.body.slice(0, 20_000)) });
+  return !!response && !!obstacleIn({ ...response, body: Buffer.from(response.body.slice(0, CHALLENGE_BYTES)) });
 }
 
 /** Whether something went unseen in an audit. The evidence counts too, as no check need depend on what did not answer. */

@@ -131,6 +131,7 @@ const SILENCES = [
   'rate-limited',
   'unavailable',
   'bot-challenge',
+  'blocked-everywhere',
 ];
 
 const UNREACHABLE: ReadonlySet<string> = new Set([

@@ -2,7 +2,8 @@ import { type Io, requestMeaning } from '../evidence/evidence.js';
 import { isAnswered } from '../net/dns-wire.js';
 import type { AskDns, DnsOutcome, DnsQuestion, HttpOutcome, Transport } from '../net/transport.js';
 import { Observer } from '../observe/observer.js';
-import { detect, documentUrl, type Presence } from '../protocols/presence.js';
+import { PROTOCOLS } from '../protocols/index.js';
+import { detect, documentUrl, type Presence, wellKnownPlaces } from '../protocols/presence.js';
 import type { Protocol } from '../protocols/protocol.js';
 import type { Target } from '../target.js';
 import { remember } from '../values.js';
@@ -10,6 +11,8 @@ import { isWorthRetrying, REFUSALS } from './digest.js';
 import type { OptOuts } from './manners/opt-outs.js';
 import { isUnreachable, type Job, type Visited } from './model.js';
 import type { Swept } from './sweep.js';
+
+const WELL_KNOWN = wellKnownPlaces(PROTOCOLS);
 
 /** An absence for one of these reasons is tried again: the trouble was ours, or the server asked us to come back. */
 const PASSING: ReadonlySet<string> = new Set(['dns-unanswered', 'network-error', 'rate-limited', 'asked-to-wait']);
@@ -78,7 +81,8 @@ export class Probe {
     among: Protocol[],
     { dnsOnly, isListed }: Pick<Job, 'dnsOnly' | 'isListed'>,
   ): Promise<Visited | undefined> {
-    const observer = new Observer({ observedAt: Date.now(), nonce: String, dns: this.dns, http: this.http });
+    const io = { observedAt: Date.now(), nonce: String, dns: this.dns, http: this.http };
+    const observer = new Observer(io, [], WELL_KNOWN);
     const look = (dnsOnly: boolean): Promise<Presence[]> =>
       Promise.all(among.map((protocol) => detect(protocol, target, observer, { among, dnsOnly })));
     let presences = await look(true);

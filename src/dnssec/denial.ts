@@ -6,12 +6,15 @@ import { type DnsRecord, decodeRdata, labelsOf, nameToWire, readName, TYPE_CODES
 export type HasType = (type: string) => boolean;
 
 /** What signed NSEC or NSEC3 records prove about one name. */
-export type Proof = { exists: true; has: HasType } | { exists: false; encloser: string; optOut: boolean };
+export type Proof = ({ exists: true; has: HasType } | { exists: false; encloser: string; optOut: boolean }) & {
+  /** The record that says so, in words. */
+  record: string;
+};
 
 export interface Denial {
   about(name: string): Proof | undefined;
   /** For a wildcard answer: that nothing exists between `name` and the wildcard's parent. */
-  noCloserThan(name: string, encloser: string): { optOut: boolean } | undefined;
+  noCloserThan(name: string, encloser: string): { optOut: boolean; record: string } | undefined;
 }
 
 /** Above a delegation or a DNAME, a zone cannot speak for the names below (RFC 6840, section 4.1). */
@@ -51,23 +54,25 @@ function typesOfNsec({ rdata }: DnsRecord): HasType {
 export function nsecDenial(records: DnsRecord[]): Denial {
   const links = records.flatMap((record) => {
     try {
-      return [{ owner: record.name, next: record.target ?? '', has: typesOfNsec(record) }];
+      const [owner, next] = [record.name, record.target ?? ''];
+      return [{ owner, next, has: typesOfNsec(record), record: `${owner}. NSEC ${next}.` }];
     } catch {
       return [];
     }
   });
   const about = (name: string): Proof | undefined => {
     const match = links.find(({ owner }) => owner === name);
-    if (match) return { exists: true, has: match.has };
+    if (match) return { exists: true, has: match.has, record: match.record };
     const cover = links.find(
       ({ owner, next, has }) =>
         isBetween(compareNames, owner, name, next) && !(isAtOrUnder(name, owner) && handsOverNamesBelow(has)),
     );
     if (!cover) return undefined;
+    const { record } = cover;
     const isEmptyNonTerminal = isAtOrUnder(cover.next, name);
-    if (isEmptyNonTerminal) return { exists: true, has: () => false };
+    if (isEmptyNonTerminal) return { exists: true, has: () => false, record };
     const [before, after] = [commonAncestor(name, cover.owner), commonAncestor(name, cover.next)];
-    return { exists: false, encloser: before.length > after.length ? before : after, optOut: false };
+    return { exists: false, encloser: before.length > after.length ? before : after, optOut: false, record };
   };
   return {
     about,
@@ -107,27 +112,28 @@ export function nsec3Hash(name: string, salt: Buffer, iterations: number): strin
 
 /** RFC 5155, section 8.3 onwards. */
 export function nsec3Denial(links: Nsec3[], { salt, iterations }: Nsec3, zone: string): Denial {
-  const typesAt = (name: string): HasType | undefined => {
+  const recordOf = ({ hash, nextDomain }: Nsec3): string => `${hash}.${zone}. NSEC3 ${hashLabel(nextDomain)}`;
+  const matchOf = (name: string): { has: HasType; record: string } | undefined => {
     const hash = nsec3Hash(name, salt, iterations);
     const match = links.find((link) => link.hash === hash);
-    return match && ((type) => match.rrtypes.includes(type));
+    return match && { has: (type) => match.rrtypes.includes(type), record: recordOf(match) };
   };
   const noCloserThan: Denial['noCloserThan'] = (name, encloser) => {
     let nextCloser = name;
     while (nextCloser !== '' && parentOf(nextCloser) !== encloser) nextCloser = parentOf(nextCloser);
     const hash = nsec3Hash(nextCloser, salt, iterations);
     const cover = links.find((link) => isBetween(compareNames, link.hash, hash, hashLabel(link.nextDomain)));
-    return cover && { optOut: cover.flags === 1 };
+    return cover && { optOut: cover.flags === 1, record: recordOf(cover) };
   };
   return {
     noCloserThan,
     about(name) {
       for (let encloser = name; ; encloser = parentOf(encloser)) {
-        const has = typesAt(encloser);
-        if (has && encloser === name) return { exists: true, has };
-        if (has) {
-          const gap = handsOverNamesBelow(has) ? undefined : noCloserThan(name, encloser);
-          return gap && { exists: false, encloser, optOut: gap.optOut };
+        const match = matchOf(encloser);
+        if (match && encloser === name) return { exists: true, ...match };
+        if (match) {
+          const gap = handsOverNamesBelow(match.has) ? undefined : noCloserThan(name, encloser);
+          return gap && { exists: false, encloser, ...gap };
         }
         if (encloser === zone || encloser === '') return undefined;
       }

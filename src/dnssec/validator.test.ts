@@ -134,7 +134,12 @@ it.each([
 });
 
 it.each([
-  ['no proof', noData(), UNPROVEN],
+  [
+    'no proof',
+    { authorities: [{ name: 'test', type: 'SOA', data: { mname: 'ns', rname: 'x' } }] },
+    'bogus denial-missing',
+  ],
+  ["a reply of the resolver's own", {}, 'undecided resolver-lacks-dnssec'],
   ['an NSEC that lists the DS', noData(goodCut), UNPROVEN],
   ["another delegation's NSEC", noData(plainCut), UNPROVEN],
   ["the child's own NSEC", noData(apex), 'bogus key-missing'],

@@ -1,13 +1,13 @@
 import { describeLimit, LIMITS } from '../limits.js';
 import { isAtOrUnder, parentOf } from '../names.js';
-import { type DnsMessage, type DnsRecord, decodeMessage, isConclusive } from '../net/dns-wire.js';
-import type { Lookup } from '../net/lookup.js';
+import { type DnsMessage, type DnsRecord, decodeMessage, isAskable, isConclusive } from '../net/dns-wire.js';
+import { isLocalhost, type Lookup } from '../net/lookup.js';
 import type { AskDns, DnsQuestion } from '../net/transport.js';
 import { distinct, remember } from '../values.js';
 import type { Delegation } from './anchors.js';
 import { delegatedKeys, delegationOf, usableDelegations, zoneKeysOf } from './keys.js';
 import { answerAt, readDenial, verifyAbsence, verifyAnswer } from './replies.js';
-import { recordSet, type SignedZone, verifyRecordSet } from './signatures.js';
+import { type RecordSet, recordSet, type SignedZone, verifyRecordSet } from './signatures.js';
 import {
   bogus,
   type DnssecStatus,
@@ -32,6 +32,16 @@ function withoutDnssec({ dnssecOk, answers, authorities }: DnsMessage, asked: st
   return resolverAtFault(`the resolver gives no DNSSEC records for ${asked}`);
 }
 
+function isFromWildcard(set: RecordSet, zone: SignedZone): boolean {
+  const verified = verifyRecordSet(set, zone);
+  return !verified.broken && verified.wildcardParent !== undefined;
+}
+
+/** Resolvers answer for `test`, `home.arpa` and an office's own names themselves, with an SOA record of their own or none. */
+function isAnsweredLocally({ authorities }: DnsMessage, parent: SignedZone): boolean {
+  return authorities.every(({ name, type }) => (type === 'SOA' && name !== parent.name) || type === 'NS');
+}
+
 /** Follows the chain of trust of RFC 4035 down from an anchor. It sees only `ask`, so it replays with no network. */
 export class Validator {
   private readonly zones = new Map<string, Promise<Step<SignedZone>>>();
@@ -44,6 +54,9 @@ export class Validator {
 
   async validate({ question, steps, failure }: Lookup): Promise<DnssecStatus> {
     if (failure) return undecided(failure.code, failure.message);
+    if (isLocalhost(question.name) && this.anchorAbove(question.name) === '') {
+      return insecure('localhost', 'unsigned', `${question.name} is this machine, and has no place in signed DNS`);
+    }
     if (steps.length === 0) return insecure(question.name, 'impossible-name', `${question.name} cannot exist in DNS`);
     const statuses: DnssecStatus[] = [];
     for (const { name, message } of steps) {
@@ -72,7 +85,30 @@ export class Validator {
     if (status.status !== 'bogus') return status;
     // The signatures may belong to an earlier step of a CNAME chain that ends in an unsigned child of that zone.
     const own = await this.zoneOf(home);
-    return ends(own) && own.reason === 'unsigned' ? own : status;
+    if (ends(own) && own.reason === 'unsigned') return own;
+    if (message.authorities.length > 0) return status;
+    return undecided(
+      'dns-unanswered',
+      `the resolver made up an empty reply for ${type} ${name}; try another --resolver`,
+    );
+  }
+
+  /**
+   * The signed record that denies a secure answer; null when the zone's chain of denials has the answer in it; undefined
+   * when nothing shows either. Resolvers that reuse denials (RFC 8198) hide such an answer whenever they hold that record.
+   */
+  async denialOf({ question: { name, type }, steps }: Lookup): Promise<string | null | undefined> {
+    const set = steps[0] && answerAt(steps[0].message, name, type, this.anchorAbove(name));
+    // The proof that a name below it is absent has to say what there is at the name itself.
+    const below = `_assay-control.${name}`;
+    if (set?.name !== name || !isAskable(below)) return undefined;
+    const zone = await this.zoneThatSigned(name, set.signatures);
+    if (ends(zone) || isFromWildcard(set, zone)) return undefined;
+    const message = await this.query({ name: below, type: 'TXT' });
+    const denial = ends(message) ? message : readDenial(message, zone);
+    const proof = ends(denial) ? undefined : denial.about(name);
+    if (!proof) return undefined;
+    return proof.exists && proof.has(set.type) ? null : proof.record;
   }
 
   /** A control: whether a denial from the anchor's own zone gets through this resolver intact. */
@@ -150,6 +186,7 @@ export class Validator {
       if (status.status !== 'secure') return status;
       return set.type === 'DS' ? this.enter(name, set.records.map(delegationOf)) : parent;
     }
+    if (isAnsweredLocally(message, parent)) return resolverAtFault(`the resolver answers for ${name} itself`);
     const denial = readDenial(message, parent);
     if (ends(denial)) return denial;
     const proof = denial.about(name);

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { randomBytes } from 'node:crypto';
+import { isBotChallenge } from '../net/challenge.js';
 import type { DnsOutcome, DnsQuestion, HttpOutcome, HttpRequest, HttpResponse, Transport } from '../net/transport.js';
 import { compareText, remember, sha256 } from '../values.js';
 import type { CanaryIo, Sighting } from './canary.js';
@@ -52,7 +53,12 @@ export class Recorder implements Io {
     const occurrence = this.occurrenceOf(request);
     const id = requestId(request, occurrence);
     const outcome = await this.transport.http(request, this.dns, stopwatch);
-    if (summarise && outcome.response?.status === 200 && !outcome.response.oversized) {
+    if (
+      summarise &&
+      outcome.response?.status === 200 &&
+      !outcome.response.oversized &&
+      !isBotChallenge(outcome.response)
+    ) {
       const { body } = outcome.response;
       const summary = Buffer.from(JSON.stringify(await summarise(body)));
       outcome.response = { ...outcome.response, body: summary, summaryOf: sha256(body) };

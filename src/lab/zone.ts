@@ -35,6 +35,7 @@ export class Zone {
   mode: DnssecMode = 'signed';
   private readonly entries = new Map<string, Map<string, Entry>>();
   private readonly children = new Map<string, Zone>();
+  private readonly unchained = new Set<string>();
   private signingKey?: SigningKey;
   private chain?: { name: string; key: string }[];
 
@@ -57,6 +58,11 @@ export class Zone {
     this.chain = undefined;
   }
 
+  omitFromChain(name: string): void {
+    this.unchained.add(name);
+    this.chain = undefined;
+  }
+
   faultAt(name: string, type: string): DnsFault | undefined {
     const entry = this.entries.get(name)?.get(type);
     return entry && 'fault' in entry ? entry.fault : undefined;
@@ -72,6 +78,9 @@ export class Zone {
     };
     const proofs = (...names: string[]): WireRecord[] =>
       signs ? distinct(names.map((each) => this.neighbours(each).owner)).flatMap((at) => records(at, 'NSEC')) : [];
+
+    if (this.unchained.has(name) && this.typesAt(name).includes(type))
+      return { answers: records(name, type), authorities: [] };
 
     let encloser = name;
     while (!this.exists(encloser)) encloser = parentOf(encloser);
@@ -136,6 +145,7 @@ export class Zone {
   private neighbours(name: string): { owner: string; next: string } {
     this.chain ??= distinct([this.name, ...this.entries.keys(), ...this.children.keys()])
       .filter((owner) => this.children.has(owner) || this.typesAt(owner).length > 0)
+      .filter((owner) => !this.unchained.has(owner))
       .map((owner) => ({ name: owner, key: sortKey(owner) }))
       .sort((a, b) => compareText(a.key, b.key));
     const key = sortKey(name);

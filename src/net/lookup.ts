@@ -1,4 +1,5 @@
 import { describeLimit, LIMITS } from '../limits.js';
+import { isAtOrUnder } from '../names.js';
 import { addressOf, type DnsMessage, type DnsRecord, decodeMessage, isAskable, isConclusive } from './dns-wire.js';
 import type { AskDns, DnsQuestion, Failure } from './transport.js';
 
@@ -12,6 +13,13 @@ export interface Lookup {
   failure?: Failure;
 }
 
+const LOOPBACK: Record<string, Buffer> = { A: Buffer.of(127, 0, 0, 1), AAAA: Buffer.of(...Array(15).fill(0), 1) };
+
+/** RFC 6761, section 6.3: these names are this machine, whatever a resolver says. */
+export function isLocalhost(name: string): boolean {
+  return isAtOrUnder(name, 'localhost');
+}
+
 export async function lookUp(ask: AskDns, question: DnsQuestion): Promise<Lookup> {
   const { type } = question;
   const steps: Lookup['steps'] = [];
@@ -21,6 +29,8 @@ export async function lookUp(ask: AskDns, question: DnsQuestion): Promise<Lookup
   };
   // Such a name cannot exist: a long domain with a prefix added, for instance.
   if (!isAskable(question.name)) return { question, records: [], steps };
+  const loopback = isLocalhost(question.name) && LOOPBACK[type];
+  if (loopback) return { question, records: [{ ...question, rdata: loopback }], steps };
 
   let name = question.name;
   let message: DnsMessage | undefined;
@@ -59,6 +69,17 @@ export async function lookUp(ask: AskDns, question: DnsQuestion): Promise<Lookup
 
 export function isNxdomain({ steps }: Lookup): boolean {
   return steps.at(-1)?.message.rcode === 'NXDOMAIN';
+}
+
+/** Whether two names have the same records, as all that one wildcard answers for do. */
+export function hasSameRecords(one: Lookup, other: Lookup): boolean {
+  // A name inside a record may be compressed, so its bytes differ between replies.
+  const contents = ({ records }: Lookup): string =>
+    records
+      .map(({ type, rdata, target }) => (type === 'SRV' ? rdata.toString('hex', 0, 6) + target : rdata.toString('hex')))
+      .sort()
+      .join();
+  return one.records.length > 0 && contents(one) === contents(other);
 }
 
 export interface Addresses {

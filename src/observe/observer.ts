@@ -6,6 +6,8 @@ import { canonicalUrl } from '../names.js';
 import { type Addresses, type Lookup, lookUp, lookUpAddresses } from '../net/lookup.js';
 import type { DnsQuestion, EventMatch } from '../net/transport.js';
 import { remember } from '../values.js';
+import { unlessBlanked } from './blanking.js';
+import { type Control, withBlockNamed } from './block.js';
 import { type Fetched, type FetchOptions, fetchUrl, urlProblem, withJson } from './fetch.js';
 
 export interface HeldStream {
@@ -20,15 +22,18 @@ export class Observer {
   private readonly fetches = new Map<string, Promise<Fetched>>();
   private readonly documents = new Map<Fetched, Fetched>();
   private readonly exchanges = new Map<string, ReturnType<Io['http']>>();
-  private validator?: Validator;
+  private readonly refusals = new Map<Fetched, Promise<Fetched>>();
+  private madeValidator?: Validator;
 
   constructor(
     readonly io: Io,
     private readonly trustAnchors: string[] = [],
+    /** Where sites publish documents, for telling whether a site refuses us everywhere. */
+    private readonly wellKnown: Control[] = [],
   ) {}
 
-  lookUp(name: string, type: DnsQuestion['type']): Promise<Lookup> {
-    return lookUp(this.io.dns, { name, type });
+  async lookUp(name: string, type: DnsQuestion['type']): Promise<Lookup> {
+    return unlessBlanked(await lookUp(this.io.dns, { name, type }), this.io.dns);
   }
 
   addresses(host: string): Promise<Addresses> {
@@ -37,12 +42,27 @@ export class Observer {
 
   /** Judged at the time of observation, never at `--at`: signatures are renewed every few days. */
   dnssec(lookup: Lookup): Promise<DnssecStatus> {
-    this.validator ??= new Validator(this.io.dns, anchorsInForce(this.trustAnchors), this.io.observedAt);
     return this.validator.validate(lookup);
   }
 
+  /** The signed record, if there is one, by which a zone denies a secure answer of its own. */
+  denialOf(lookup: Lookup): Promise<string | null | undefined> {
+    return this.validator.denialOf(lookup);
+  }
+
+  private get validator(): Validator {
+    this.madeValidator ??= new Validator(this.io.dns, anchorsInForce(this.trustAnchors), this.io.observedAt);
+    return this.madeValidator;
+  }
+
   /** Asked once in an audit, however many collectors want it. */
-  fetch(url: string, options: FetchOptions = {}): Promise<Fetched> {
+  async fetch(url: string, options?: FetchOptions): Promise<Fetched> {
+    const fetched = await this.fetchOnce(url, options);
+    if (fetched.response?.status !== 403 || (options?.method ?? 'GET') !== 'GET') return fetched;
+    return remember(this.refusals, fetched, () => withBlockNamed(fetched, this.wellKnown, this.fetchOnce.bind(this)));
+  }
+
+  private fetchOnce(url: string, options: FetchOptions = {}): Promise<Fetched> {
     const spelling = urlProblem(url) ? url : canonicalUrl(new URL(url));
     const label = options.summarise ? `${options.label ?? 'body'}, summarised` : options.label;
     // Options that differ may still make the same request. It goes out once, or replay would depend on who came first.

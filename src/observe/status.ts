@@ -1,16 +1,9 @@
+import { isBotChallenge } from '../net/challenge.js';
 import type { HttpResponse } from '../net/transport.js';
 import { fault, type Problem, unobserved } from './problems.js';
 
-/** Rate limiting, and gateways that could not reach the origin (52x are Cloudflare's). */
-const TRANSIENT = new Set([408, 429, 502, 503, 504, 520, 521, 522, 523, 524]);
-
-const CHALLENGE_HEADERS = ['cf-mitigated', 'x-vercel-mitigated', 'x-amzn-waf-action', 'sg-captcha'];
-const CHALLENGE_PAGE = /<title>Just a moment\.\.\.|_Incapsula_Resource|captcha-delivery\.com|px-captcha/;
-
-function isBotChallenge({ status, headers, body }: HttpResponse): boolean {
-  if (CHALLENGE_HEADERS.some((name) => /challenge|captcha/i.test(headers[name] ?? ''))) return true;
-  return status === 403 && CHALLENGE_PAGE.test(body.toString('latin1', 0, 20_000));
-}
+/** Rate limiting, and gateways that could not reach the origin (520 and up are Cloudflare's). */
+const TRANSIENT = new Set([408, 429, 502, 503, 504, 520, 521, 522, 523, 524, 527, 530]);
 
 /** A response that says nothing about what is published there. */
 export function obstacleIn(response: HttpResponse): Problem | undefined {

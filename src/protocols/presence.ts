@@ -1,3 +1,4 @@
+import type { Control } from '../observe/block.js';
 import type { Observer } from '../observe/observer.js';
 import type { Problem } from '../observe/problems.js';
 import type { Absence } from '../report/report.js';
@@ -18,6 +19,10 @@ const fileNameOf = (path: string): string => path.slice(path.lastIndexOf('/'));
 export function documentUrl({ host, url }: Target, { wellKnown }: Pick<Protocol, 'wellKnown'>): string {
   if (!url) return `https://${host}${wellKnown}`;
   return new URL(url).pathname === '/' ? new URL(wellKnown, url).href : url;
+}
+
+export function wellKnownPlaces(protocols: Protocol[]): Control[] {
+  return protocols.map(({ wellKnown, fetchOptions }) => ({ path: wellKnown, options: fetchOptions }));
 }
 
 async function lookAt(url: string, protocol: Protocol, observer: Observer): Promise<Problem | undefined> {

@@ -68,6 +68,10 @@ export const REASONS = {
   'dnssec-undecided': unknown('It is not known whether DNSSEC vouches for a key.', TRY_RESOLVER),
 
   // Replies that say nothing of what is published
+  'blocked-everywhere': thirdParty(
+    'The site answers 403 at every path that we tried, as a CDN or firewall does to a client that it blocks.',
+    "Try from another network, or ask the site's owner to let agents through. On your own site, check that the files are public; --header can carry a bypass token.",
+  ),
   'bot-challenge': thirdParty(
     'A filter in front of the site answered with a challenge for browsers.',
     "Ask the site's owner to exempt the discovery paths from the filter, since agents meet it too. On your own site, --header can carry a bypass token.",

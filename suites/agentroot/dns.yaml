@@ -22,6 +22,18 @@
   note: AgentRoot does not ask for DNSSEC, but its whole proof of ownership is this one DNS answer.
   fix: Sign the zone, and give its DS record to your registrar.
 
+- id: agentroot.dnssec.not-denied
+  title: A signed zone does not deny the record that it serves
+  level: should
+  basis: implied
+  cite: rfc4035#nsec
+  needs: [agentroot.dnssec.not-bogus]
+  each: answers
+  ifNone: not-applicable
+  predicate: not-denied
+  note: The answer itself validates. Whether a client gets it depends on what its resolver has cached (RFC 8198).
+  fix: Sign the whole zone again, so that its NSEC or NSEC3 chain has this name and type. On PowerDNS, rectify the zone.
+
 - id: agentroot.txt.present
   title: A TXT record announces the domain
   level: must

@@ -53,6 +53,11 @@
   level: must
   checks: [agentroot.dnssec.not-bogus, agentroot.dnssec.secure]
 
+- requirement: In a signed zone, the chain of denials has every name and type that the zone serves.
+  cite: rfc4035#nsec
+  level: should
+  checks: [agentroot.dnssec.not-denied]
+
 - requirement: An inline record has the fields of its type.
   cite: agentroot#inline
   level: must

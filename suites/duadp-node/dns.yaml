@@ -10,6 +10,18 @@
   note: Nothing in a bogus answer is followed.
   fix: Sign the zone again, or correct or remove its DS record. Validating resolvers hide the node until then.
 
+- id: duadp-node.dnssec.not-denied
+  title: A signed zone does not deny the record that it serves
+  level: should
+  basis: implied
+  cite: rfc4035#nsec
+  needs: [duadp-node.dnssec.not-bogus]
+  each: answers
+  ifNone: not-applicable
+  predicate: not-denied
+  note: The answer itself validates. Whether a client gets it depends on what its resolver has cached (RFC 8198).
+  fix: Sign the whole zone again, so that its NSEC or NSEC3 chain has this name and type. On PowerDNS, rectify the zone.
+
 - id: duadp-node.txt.version
   title: A TXT record that announces a node has v=duadp1
   level: must

@@ -28,6 +28,11 @@
   level: should
   checks: [duadp.dnssec.secure, duadp.dnssec.not-bogus]
 
+- requirement: In a signed zone, the chain of denials has every name and type that the zone serves.
+  cite: rfc4035#nsec
+  level: should
+  checks: [duadp.dnssec.not-denied]
+
 - requirement: The target serves /.well-known/ossa-agents.json to anyone, over HTTPS.
   cite: duadp#well-known
   level: must

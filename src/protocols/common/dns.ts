@@ -12,11 +12,13 @@ export interface AnswerFact extends Staged {
   name: string;
   type: string;
   dnssec?: DnssecStatus['status'];
+  /** The zone's own NSEC or NSEC3 record that denies the answer, or null. Not set when that was not seen. */
+  deniedBy?: string | null;
 }
 
 export const ANSWERS: CollectionSpec = {
   about: 'Each DNS answer that discovery rests on, with its DNSSEC status.',
-  fields: ['name', 'type', 'dnssec'],
+  fields: ['name', 'type', 'dnssec', 'deniedBy'],
   stages: ['not-bogus', 'secure'],
 };
 
@@ -44,9 +46,10 @@ function dnssecStages({ status, reason = status, message = status }: DnssecStatu
 export async function validated(observer: Observer, lookup: Lookup): Promise<Answer> {
   const { name, type } = lookup.question;
   const dnssec = lookup.failure ? undefined : await observer.dnssec(lookup);
+  const deniedBy = dnssec?.status === 'secure' ? await observer.denialOf(lookup) : undefined;
   const subject = {
     label: `${name} ${type}`,
-    value: { name, type, dnssec: dnssec?.status, stages: dnssec ? dnssecStages(dnssec) : {} },
+    value: { name, type, dnssec: dnssec?.status, deniedBy, stages: dnssec ? dnssecStages(dnssec) : {} },
     evidence: [questionId(lookup.question)],
     unseen: lookup.failure && problemOf(lookup.failure),
   };

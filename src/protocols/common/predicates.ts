@@ -4,6 +4,7 @@ import { quote } from '../../secrets.js';
 import { DAY, formatTime, parseTime } from '../../time.js';
 import { member, plural, remember } from '../../values.js';
 import { renewalNotOverdue } from './certificates.js';
+import type { AnswerFact } from './dns.js';
 
 /** A `field` option may go on into the value, as in "metadata/name". */
 function fieldOf(value: unknown, field: string): unknown {
@@ -79,12 +80,26 @@ const notExpired: Predicate<unknown, { field: string; days?: number }> = {
   },
 };
 
+const notDenied: Predicate<AnswerFact> = {
+  about: 'No signed NSEC or NSEC3 record of its zone denies the answer. One whose chain was not seen is not examined.',
+  reads: ['name', 'type', 'deniedBy'],
+  test({ name, type, deniedBy }) {
+    if (deniedBy === undefined) return NOT_APPLICABLE;
+    if (deniedBy === null) return [];
+    const message = `the zone serves it, yet its signed record "${deniedBy}" says that ${name} has no ${type} record`;
+    return [
+      fault('denied-by-nsec', `${message}, so resolvers that have cached that will hide it`, { found: deniedBy }),
+    ];
+  },
+};
+
 /** What every profile's suite may name. */
 export const COMMON_PREDICATES: Record<string, Predicate> = {
   stage,
   unique,
   same,
   subset,
+  'not-denied': notDenied,
   'not-expired': notExpired,
   'renewal-not-overdue': renewalNotOverdue,
 };

@@ -1,4 +1,5 @@
 import type { Facts } from '../../engine/facts.js';
+import { BLOCKED } from '../../observe/block.js';
 import type { Observer } from '../../observe/observer.js';
 import { unobserved } from '../../observe/problems.js';
 import { textAt } from '../../values.js';
@@ -33,7 +34,9 @@ async function ignoresParameters(endpoint: Endpoint, front: Page, observer: Obse
   const answered = probes.map(({ fetched }) => fetched).filter((fetched) => statusOf(fetched) !== undefined);
   const isSameFile = answered.length > 0 && answered.every(({ response }) => file && response?.body.equals(file));
   // Some hosts take the query for part of the file's name.
-  return isSameFile || probes.every(({ fetched }) => isStatus(fetched, 403, 404));
+  return (
+    isSameFile || probes.every(({ fetched }) => isStatus(fetched, 403, 404) || fetched.problem?.reason === BLOCKED)
+  );
 }
 
 async function readList(type: ListType, endpoint: Endpoint, observer: Observer): Promise<List> {

@@ -10,6 +10,8 @@ export interface Signing {
   days?: [number, number];
   /** The digest in the DS record. Default SHA-256. */
   digest?: 'SHA-1' | 'SHA-256' | 'SHA-384';
+  /** Zone-file lines that get signatures, but no place in the NSEC or NSEC3 chain. */
+  unchained?: string;
 }
 
 function timestamp(daysFromNow: number): string {
@@ -24,11 +26,17 @@ export async function signZone(origin: string, text: string, how: Signing = {}):
     const newKey = async (...flags: string[]): Promise<string> =>
       (await runTool('dnssec-keygen', ['-q', '-a', String(algorithm), ...flags, origin], dir)).trim();
     const [ksk, zsk] = [await newKey('-f', 'KSK'), await newKey()];
-    writeFiles(dir, { zone: `${text}\n$INCLUDE ${ksk}.key\n$INCLUDE ${zsk}.key\n` });
     const denial = nsec3 ? `-3 ${nsec3.salt ?? '-'} -H ${nsec3.iterations ?? 0}${nsec3.optOut ? ' -A' : ''} ` : '';
     const flags = `${denial}-q -P -O full -f - -s ${timestamp(days[0])} -e ${timestamp(days[1])}`;
+    const sign = (zone: string): Promise<string> => {
+      writeFiles(dir, { zone: `${zone}\n$INCLUDE ${ksk}.key\n$INCLUDE ${zsk}.key\n` });
+      return runTool('dnssec-signzone', [...flags.split(' '), '-o', origin, 'zone', ksk, zsk], dir);
+    };
+    const signed = await sign(text);
+    const later = how.unchained ? (await sign(`${text}\n${how.unchained}`)).split('\n') : [];
+    const added = later.filter((line) => !/NSEC/.test(line) && !signed.includes(line.split(/\s/)[0] as string));
     return {
-      text: await runTool('dnssec-signzone', [...flags.split(' '), '-o', origin, 'zone', ksk, zsk], dir),
+      text: [signed, ...added, ''].join('\n'),
       ds: await runTool('dnssec-dsfromkey', ['-a', digest, `${ksk}.key`], dir),
     };
   } finally {

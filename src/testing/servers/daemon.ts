@@ -12,6 +12,7 @@ import { listenOnBoth } from './scripted.js';
 const DEBIAN_PACKAGES = {
   nsd: 'nsd',
   unbound: 'unbound',
+  dnsmasq: 'dnsmasq-base',
   nginx: 'nginx',
   openssl: 'openssl',
   'redis-server': 'redis-server',
