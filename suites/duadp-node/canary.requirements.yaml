@@ -8,7 +8,12 @@
       duadp-node.canary.sources,
       duadp-node.canary.merges-duplicates,
       duadp-node.canary.stays-local,
+      duadp-node.canary.limit,
     ]
+- requirement: A peer's signed resource still verifies in a federated reply.
+  cite: duadp-spec#signatures
+  level: should
+  checks: [duadp-node.canary.signatures]
 - requirement: A federated search does not go round for ever.
   cite: duadp-spec#federated-search
   level: may

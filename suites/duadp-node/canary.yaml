@@ -68,6 +68,34 @@
   options: { stage: once }
   fix: Keep one result for each GAID.
 
+- id: duadp-node.canary.signatures
+  title: A peer's signed resource is passed on as it was signed
+  level: should
+  basis: implied
+  cite: duadp-spec#signatures
+  needs: [duadp-node.canary.merges]
+  optIn: canary
+  forBadge: false
+  each: canary
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: intact }
+  fix: Pass each resource on unchanged. Say where it came from in "meta.sources", and not in the resource.
+
+- id: duadp-node.canary.limit
+  title: The merged page keeps to "limit"
+  level: should
+  basis: implied
+  cite: duadp-spec#federated-search
+  needs: [duadp-node.canary.merges]
+  optIn: canary
+  forBadge: false
+  each: canary
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: limited }
+  fix: Cut the page from the merged list, after the peers have answered.
+
 - id: duadp-node.canary.depth-bounded
   title: A search that goes round a loop of peers comes to an end
   level: may
@@ -85,6 +113,7 @@
 
 - id: duadp-node.canary.peer-timeout
   title: A query to a peer has a timeout
+  revision: 2
   level: must
   basis: stated
   cite: duadp-spec#security
@@ -95,11 +124,12 @@
   ifNone: not-applicable
   predicate: stage
   options: { stage: timed }
-  note: The specification suggests 5 seconds. The reply is awaited for 35, or for --canary-wait.
+  note: The specification suggests 5 seconds. The reply is awaited for 35, or for --canary-wait. At a node that demotes a peer after one failure, it needs --allow-writes too.
   fix: Give each peer a few seconds, then answer without it.
 
 - id: duadp-node.canary.faulty-peer
   title: A failing or malformed peer does not break the reply
+  revision: 2
   level: should
   basis: implied
   cite: duadp-spec#circuit-breaker
@@ -114,6 +144,7 @@
 
 - id: duadp-node.canary.circuit-breaker
   title: A peer that keeps failing is degraded and left alone
+  revision: 2
   level: should
   basis: stated
   cite: duadp-spec#circuit-breaker
@@ -124,7 +155,7 @@
   ifNone: not-applicable
   predicate: stage
   options: { stage: degraded }
-  note: The specification suggests 3 failures. Up to 10 are allowed.
+  note: Needs --allow-writes too. The specification suggests 3 failures. Up to 10 are allowed.
   fix: After a few failures in a row, list the peer as degraded and stop asking it.
 
 - id: duadp-node.canary.admits-applicant
@@ -147,7 +178,7 @@
   level: should
   basis: stated
   cite: duadp-spec#gossip
-  needs: [duadp-node.canary.admits-applicant]
+  needs: [duadp-node.federation.served]
   optIn: canary
   forBadge: false
   each: applications
@@ -174,10 +205,11 @@
 
 - id: duadp-node.canary.refuses-last-hop
   title: An applicant at max_hops is refused
+  revision: 2
   level: should
   basis: stated
   cite: duadp-spec#gossip
-  needs: [duadp-node.canary.admits-applicant, duadp-node.canary.max-hops]
+  needs: [duadp-node.federation.served, duadp-node.canary.max-hops]
   optIn: canary
   forBadge: false
   each: applications

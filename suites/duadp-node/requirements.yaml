@@ -303,6 +303,16 @@
   level: should
   checks: [duadp-node.write.deleted, duadp-node.write.delete-authenticated]
 
+- requirement: Those who may not update a resource cannot take it down either.
+  cite: duadp-spec#update
+  level: should
+  checks: [duadp-node.write.delete-owned, duadp-node.write.revocation-authenticated]
+
+- requirement: A write that fails is answered as an error.
+  cite: duadp-spec#envelope
+  level: should
+  checks: [duadp-node.write.failure-status]
+
 - requirement: The federation listing names the node, and gives each peer's base URL, name and status.
   cite: duadp-spec#federation
   level: should

@@ -1,5 +1,6 @@
 - id: duadp-node.write.offered
   title: A node that says it publishes takes a POST
+  revision: 2
   level: must
   basis: stated
   cite: duadp-spec#publishing
@@ -15,6 +16,7 @@
 
 - id: duadp-node.write.authenticated
   title: Publishing needs real credentials
+  revision: 2
   level: must
   basis: stated
   cite: duadp-spec#publish
@@ -44,6 +46,7 @@
 
 - id: duadp-node.write.validated
   title: A resource that is not OSSA is refused
+  revision: 2
   level: must
   basis: stated
   cite: duadp-spec#publish
@@ -86,6 +89,7 @@
 
 - id: duadp-node.write.tier
   title: An unsigned resource becomes "community", and a validly signed one "signed"
+  revision: 2
   level: should
   basis: stated
   cite: duadp-spec#publish
@@ -100,6 +104,7 @@
 
 - id: duadp-node.write.tier-earned
   title: A signed tier is given only for a signature that verifies
+  revision: 2
   level: should
   basis: implied
   cite: duadp-spec#publish
@@ -128,6 +133,7 @@
 
 - id: duadp-node.write.owned
   title: Only the publisher can update a resource
+  revision: 2
   level: must
   basis: stated
   cite: duadp-spec#update
@@ -143,6 +149,7 @@
 
 - id: duadp-node.write.revoked-hidden
   title: A resource is no longer served once it is revoked
+  revision: 2
   level: must
   basis: stated
   cite: duadp-spec#identity
@@ -158,6 +165,7 @@
 
 - id: duadp-node.write.delete-authenticated
   title: Deleting needs credentials
+  revision: 2
   level: should
   basis: implied
   cite: duadp-spec#delete
@@ -168,10 +176,42 @@
   ifNone: not-applicable
   predicate: stage
   options: { stage: delete-guarded }
-  fix: Answer 401 to a DELETE with no token.
+  note: It is tried with no token, and with an invented one.
+  fix: Answer 401 to a DELETE unless its token is one that the node issued.
+
+- id: duadp-node.write.delete-owned
+  title: Only the publisher can delete a resource
+  level: should
+  basis: implied
+  cite: duadp-spec#delete
+  needs: [duadp-node.write.offered]
+  optIn: allow-writes
+  forBadge: false
+  each: writes
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: delete-owned }
+  note: The specification says so of updates alone. The second token has to be another publisher's, and no admin's.
+  fix: Refuse a DELETE from anyone but the resource's publisher or an admin, with 403.
+
+- id: duadp-node.write.revocation-authenticated
+  title: Revoking a resource needs credentials
+  level: should
+  basis: implied
+  cite: duadp-spec#security
+  needs: [duadp-node.write.offered]
+  optIn: allow-writes
+  forBadge: false
+  each: writes
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: revocation-guarded }
+  note: A revocation is posted to <federation>/revocations, where the reference node takes them, and to the revocations endpoint.
+  fix: Take a revocation only from the resource's publisher, an admin or an authenticated peer, and answer 401 to others.
 
 - id: duadp-node.write.deleted
   title: The publisher can delete a resource
+  revision: 2
   level: should
   basis: stated
   cite: duadp-spec#delete
@@ -185,8 +225,24 @@
   note: 200 is taken too, which the reference node sends.
   fix: Answer 204 to DELETE at <list>/<name>, and 404 for the name from then on.
 
+- id: duadp-node.write.failure-status
+  title: A write that fails gets an error status
+  level: should
+  basis: stated
+  cite: duadp-spec#envelope
+  needs: [duadp-node.write.offered]
+  optIn: allow-writes
+  forBadge: false
+  each: writes
+  ifNone: not-applicable
+  predicate: stage
+  options: { stage: failure-status }
+  note: PUT and DELETE are tried at names that do not exist. The prose demands error statuses, but does not say which writes are errors.
+  fix: 'Answer 404 for a name that does not exist, and never send "success": false with a 2xx status.'
+
 - id: duadp-node.write.peer-authenticated
   title: Registering a peer needs credentials
+  revision: 2
   level: should
   basis: stated
   cite: duadp-spec#security
@@ -202,6 +258,7 @@
 
 - id: duadp-node.write.peer-validated
   title: A registration is refused unless the applicant has a manifest
+  revision: 2
   level: should
   basis: stated
   cite: duadp-spec#registration

@@ -88,6 +88,7 @@
 
 - id: duadp.canary.unproven-claim
   title: A peer's unproven claim does not meet trust_minimum
+  revision: 2
   level: should
   basis: implied
   cite: duadp#trust
@@ -134,6 +135,7 @@
 
 - id: duadp.canary.oversized-peer
   title: An oversized reply from a peer is not passed on
+  revision: 2
   level: should
   basis: implied
   cite: duadp#security

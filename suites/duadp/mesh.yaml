@@ -186,6 +186,7 @@
 
 - id: duadp.mesh.as-published
   title: Results agree with what their publishers list
+  revision: 2
   level: should
   basis: implied
   cite: duadp#security

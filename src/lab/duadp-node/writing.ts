@@ -58,6 +58,13 @@ export function publish(node: LabNode, request: LabRequest): Reply {
   return { status: node.breaks('publishes-200') ? 200 : 201, json: { success: true, resource } };
 }
 
+function changeUnknown(node: LabNode, request: LabRequest): Reply {
+  if (node.breaks('fails-with-200')) return { json: { success: false } };
+  if (request.method === 'PUT' && node.breaks('updates-nothing')) return { json: { success: true } };
+  const creates = request.method === 'PUT' && node.breaks('creates-on-put');
+  return creates ? { ...publish(node, request), status: 200 } : node.error(404, 'not_found');
+}
+
 /** PUT or DELETE at `<list>/<name>`. */
 export function change(node: LabNode, type: ListType, name: string, request: LabRequest): Reply {
   const isDeletion = request.method === 'DELETE';
@@ -66,9 +73,12 @@ export function change(node: LabNode, type: ListType, name: string, request: Lab
   const isOpen = isDeletion && node.breaks('anonymous-delete');
   if (!publisher && !isOpen) return node.error(401, 'unauthenticated');
   const index = node.resources[type].findIndex(({ metadata }) => metadata.name === name);
-  if (index < 0) return node.error(404, 'not_found');
+  if (index < 0) return changeUnknown(node, request);
   const isOwner = node.publishers.get(name) === publisher;
-  const isUnguarded = isOpen || node.breaks('no-ownership') || (isDeletion && node.breaks('any-token'));
+  const isUnguarded =
+    isOpen ||
+    node.breaks('no-ownership') ||
+    (isDeletion && (node.breaks('any-token') || node.breaks('no-delete-ownership')));
   if (!isOwner && !isUnguarded) return node.error(403, 'not_the_publisher');
   if (isDeletion) {
     node.resources[type].splice(index, 1);
@@ -79,6 +89,18 @@ export function change(node: LabNode, type: ListType, name: string, request: Lab
   const resource = asStored(node, type, payload as Resource);
   if (!node.breaks('ignores-updates')) node.resources[type][index] = resource;
   return { json: { success: true, resource } };
+}
+
+/** A revocation as a peer passes it on. It removes the resource. */
+export function revoke(node: LabNode, request: LabRequest): Reply {
+  const name = textAt(jsonIn(request.body), 'name') ?? '';
+  const publisher = node.publisherOf(request);
+  const isOwner = publisher !== undefined && node.publishers.get(name) === publisher;
+  if (!isOwner && !node.breaks('anonymous-revocation')) return node.error(401, 'unauthenticated');
+  for (const type of Object.keys(KINDS) as ListType[]) {
+    node.resources[type] = node.resources[type].filter(({ metadata }) => metadata.name !== name);
+  }
+  return { status: 201, json: { accepted: true } };
 }
 
 /** It makes no requests, so it finds no applicant's manifest and admits none. */

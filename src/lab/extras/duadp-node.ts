@@ -9,7 +9,7 @@ import {
   newIdentity,
 } from '../duadp-node/resources.js';
 import { SWITCHES, type Switch } from '../duadp-node/switches.js';
-import { change, publish, register, validate } from '../duadp-node/writing.js';
+import { change, publish, register, revoke, validate } from '../duadp-node/writing.js';
 import type { Handler } from '../routes.js';
 import type { RouteChange } from '../scenario.js';
 import type { Site } from '../site.js';
@@ -62,6 +62,7 @@ export function duadpNode(options: NodeOptions, site: Site): void {
   handle('GET /api/v1/revocations', ({ url }) => node.page(node.revocations, url.searchParams));
   handle('GET /api/v1/federation', () => node.federation());
   handle('POST /api/v1/federation', (request) => register(node, request));
+  handle('POST /api/v1/federation/revocations', (request) => revoke(node, request));
   handle('POST /api/v1/validate', (request) => validate(node, request));
   handle('POST /api/v1/publish', (request) => publish(node, request));
 }

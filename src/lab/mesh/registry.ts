@@ -33,7 +33,7 @@ async function askPeer(
   forward: Forward,
   patience: number,
   breaks: Breaks,
-): Promise<unknown[] | Stumble> {
+): Promise<unknown[] | Stumble | 'silence'> {
   const { response, failure } = await forward(
     {
       method: 'POST',
@@ -45,7 +45,7 @@ async function askPeer(
     breaks.has('slow-peer') ? 600 : patience,
   );
   const failed = new Stumble({ status: 500, json: { error: 'A peer failed.' } });
-  if (failure || !response) return [];
+  if (failure || !response) return 'silence';
   if (response.status !== 200) return breaks.has('failing-peer') ? failed : [];
   if (response.body.length > 2 ** 20) return new Stumble({ body: response.body });
   const { document } = parseJson(response.body);
@@ -69,6 +69,8 @@ export function registryHandler(
   const breaks: Breaks = new Set([options.breaks ?? []].flat());
   const bound = DEPTH_BOUNDS[depth](self);
   const listing = (results: unknown[]): Reply => ({ json: shape === 'array' ? results : { [shape]: results } });
+  const kept: unknown[] = [];
+  const dropped = new Set<string>();
   let received = 0;
 
   return async ({ body, headers }) => {
@@ -84,13 +86,17 @@ export function registryHandler(
     const onward = federates ? bound(query, headers) : 'stop';
     if (onward === 'refuse') return { status: 508, json: { error: 'This query has been here before.' } };
     const ask = async (peer: string): Promise<unknown[] | Stumble> => {
-      if (onward === 'stop') return [];
-      return options.reads ? readPeer(peer, forward, patience) : askPeer(peer, onward, forward, patience, breaks);
+      if (onward === 'stop' || dropped.has(peer)) return [];
+      if (options.reads) return readPeer(peer, forward, patience);
+      const reply = await askPeer(peer, onward, forward, patience, breaks);
+      if (reply === 'silence' && breaks.has('drops-silent')) dropped.add(peer);
+      return reply === 'silence' ? [] : reply;
     };
     const replies = await Promise.all(textsAt(document(), 'federation', 'peers').map(ask));
     const stumble = replies.find((reply) => reply instanceof Stumble);
     if (stumble) return stumble.reply;
-    const relayed = breaks.has('merging') ? [] : peerMatches(replies.flat(), query, breaks);
+    const relayed = breaks.has('merging') ? [] : peerMatches([...replies.flat(), ...kept], query, breaks);
+    if (breaks.has('keeps-agents')) kept.splice(0, kept.length, ...merged(kept, relayed, { max_results: 100 }, breaks));
     const own = ownMatches(listAt(document(), 'agents'), query, breaks);
     return listing(merged(own, relayed, query, breaks));
   };

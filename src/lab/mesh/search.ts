@@ -1,6 +1,6 @@
 import { type JsonObject, listAt, member, textAt, textsAt } from '../../values.js';
 
-/** Each breaks one rule. */
+/** Each breaks one rule, or is a way with peers that the rules leave open. */
 export const BREAKS = [
   'capability',
   'whole-name',
@@ -18,6 +18,9 @@ export const BREAKS = [
   'invented-agent',
   'changed-endpoint',
   'raised-tier',
+  'trims-capabilities',
+  'keeps-agents',
+  'drops-silent',
   'secret',
   'malformed-query',
   'never-federates',
@@ -67,6 +70,8 @@ export function ownMatches(agents: unknown[], query: JsonObject, breaks: Breaks)
     (agent) => member(agent, 'status') === 'active' && matches(agent, query, rank(agent), breaks),
   );
   const secret = { callback: 'https://deploy:correct-horse-battery@internal.test/' };
+  if (breaks.has('trims-capabilities'))
+    return found.map((agent) => ({ ...(agent as object), capabilities: [query.capability] }));
   return breaks.has('secret') ? found.map((agent) => ({ ...(agent as object), ...secret })) : found;
 }
 

@@ -1,7 +1,7 @@
 import type { Staged, Subject } from '../../engine/facts.js';
 import type { CanaryIo, Sighting, Visit } from '../../evidence/canary.js';
 import type { Fetched } from '../../observe/fetch.js';
-import { fault, type Problem, unobserved } from '../../observe/problems.js';
+import { fault, notAttempted, type Problem, unobserved } from '../../observe/problems.js';
 import { obstacleIn } from '../../observe/status.js';
 import type { Run } from '../../report/report.js';
 import { plural } from '../../values.js';
@@ -32,6 +32,16 @@ export interface CanaryFact extends Staged {
 export function canarySubject(role: string, probe: Probe, stages: Staged['stages'], parent?: Subject): Subject {
   const evidence = [...probe.fetched.evidence, probe.sighting.id];
   return { label: probe.fetched.url, value: { role, stages } satisfies CanaryFact, parent, evidence };
+}
+
+/** For a probe that may leave lasting state at the node, and `why` it may. */
+export function needsWrites(why: string): Problem {
+  return notAttempted('needs-opt-in', `runs only with --allow-writes: ${why}`);
+}
+
+/** Stands for a probe that was not sent. */
+export function withheldProbe(role: string, stages: Staged['stages'], parent: Subject): Subject {
+  return { label: parent.label, value: { role, stages } satisfies CanaryFact, parent };
 }
 
 export function notReached({ fetched }: Probe): Problem {

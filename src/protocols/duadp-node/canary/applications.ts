@@ -116,7 +116,7 @@ export async function applyToNode(registrar: Registrar, isListed: boolean): Prom
   if (!first.standing.peer) {
     // Where a sound applicant is refused, so would a late one be.
     const contained = admitted?.outcome === 'inconclusive' ? admitted : undefined;
-    subjects.push(canarySubject('beyond', first, { contained }, federation.subject));
+    subjects.push(canarySubject('beyond', first, { contained, refused: contained }, federation.subject));
     return { conclude: async () => ({ subjects, notes: leftBehind(first) }) };
   }
 

@@ -19,7 +19,19 @@ export const CANARY_VOCABULARY: Omit<Vocabulary, 'id'> = {
     canary: {
       about: 'Each search in which the canary played a part.',
       fields: ['role'],
-      stages: ['asked', 'unasked', 'merged', 'attributed', 'once', 'bounded', 'timed', 'survived', 'degraded'],
+      stages: [
+        'asked',
+        'unasked',
+        'merged',
+        'attributed',
+        'once',
+        'intact',
+        'limited',
+        'bounded',
+        'timed',
+        'survived',
+        'degraded',
+      ],
     },
     applications: {
       about: 'Each registration of the canary as a peer.',

@@ -1,6 +1,6 @@
 import type { Fetched } from '../../../observe/fetch.js';
 import type { Observer } from '../../../observe/observer.js';
-import { listAt, textAt } from '../../../values.js';
+import { listAt, member, textAt } from '../../../values.js';
 import type { Endpoint } from '../manifest.js';
 
 export interface Standing {
@@ -16,4 +16,9 @@ export async function standingOf(baseUrl: string, federation: Endpoint, observer
     (entry) => textAt(entry, 'url')?.replace(/(?:\/\.well-known\/duadp\.json|\/)$/, '') === baseUrl,
   );
   return { fetched, peer };
+}
+
+export function isHealthy(peer: unknown): boolean {
+  const status = member(peer, 'status');
+  return peer !== undefined && (status === undefined || status === 'healthy');
 }

@@ -1,5 +1,4 @@
 import type { Facts } from '../../../engine/facts.js';
-import { matchesPattern } from '../../../engine/selection.js';
 import { hostOf, isAtOrUnder } from '../../../names.js';
 import { leftOpenBy, notAttempted, type Problem, unobserved } from '../../../observe/problems.js';
 import { quote } from '../../../secrets.js';
@@ -12,13 +11,12 @@ import type { Endpoint } from '../manifest.js';
 import { WRITE_TOKEN } from '../writes/session.js';
 import { applyToNode } from './applications.js';
 import type { ReadNode } from './index.js';
-import { type Standing, standingOf } from './listing.js';
+import { isHealthy, type Standing, standingOf } from './listing.js';
 import { identityAt } from './resident.js';
 import { Searcher } from './searcher.js';
 import { probeSearches } from './searches.js';
 
 const DEFAULT_MAX_HOPS = 2;
-const BREAKER_CHECK = 'duadp-node.canary.circuit-breaker';
 
 async function doubtAboutReach({ url }: CanaryPeer, { observer }: Collecting): Promise<string | undefined> {
   const { document, problem } = await observer.fetchJson(url + WELL_KNOWN);
@@ -41,8 +39,8 @@ function obstacleToSearching({ fetched, peer }: Standing, { url }: CanaryPeer): 
     const advice = `add ${url} to its peers, or let it register itself with --allow-writes`;
     return unobserved('canary-not-listed', `the node does not list the canary as a peer; ${advice}`);
   }
+  if (isHealthy(peer)) return undefined;
   const status = member(peer, 'status');
-  if (status === 'healthy' || status === undefined) return undefined;
   return unobserved('canary-not-healthy', `the node lists the canary as ${quote(status)}; make it healthy again`);
 }
 
@@ -64,15 +62,12 @@ export async function probeNode(
   const unapplied = obstacleToApplying(federation, context);
   const applied = unapplied ? undefined : await applyToNode(registrar, before.peer !== undefined);
 
-  // The node stays changed by this probe, so it is not sent when its check is left out.
-  const names = (patterns: string[]): boolean => patterns.some((pattern) => matchesPattern(BREAKER_CHECK, pattern));
-  const tripsBreaker = (run.only.length === 0 || names(run.only)) && !names(run.skip);
   const [list] = answeringQueries(lists);
   const gap =
     list && obstacleToSearching(applied ? await standingOf(canary.url, federation, observer) : before, canary);
   const searched =
     list && !gap
-      ? await probeSearches(new Searcher(list, canary, observer, scope), federation, { doubt, tripsBreaker })
+      ? await probeSearches(new Searcher(list, canary, observer, scope), federation, { doubt, run })
       : undefined;
   const applications = await applied?.conclude();
   return {

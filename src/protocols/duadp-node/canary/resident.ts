@@ -28,6 +28,10 @@ export function nodeResident(origin: string, io: Pick<Io, 'nonce'>): Resident {
       const endpoints = Object.fromEntries(served.map((name) => [name, `${base}/api/v1/${name}`]));
       return jsonReply({ protocol_version: VERSION, ...identity, endpoints, capabilities: served });
     }
+    // The reference node polls this, and degrades a peer that lacks it.
+    if (route === '/api/v1/health') {
+      return jsonReply({ status: 'healthy', protocol_version: VERSION, ...identity, uptime_seconds: 0 });
+    }
     if (route === '/api/v1/federation') return jsonReply({ protocol_version: VERSION, ...identity, peers: [] });
     return LIST_TYPES.some((type) => route === `/api/v1/${type}`) ? listReply([], identity) : undefined;
   };

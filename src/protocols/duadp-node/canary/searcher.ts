@@ -11,12 +11,13 @@ import { identityAt, listReply } from './resident.js';
 export interface Search extends Probe {
   /** Why the reply is not a list. */
   problem?: Problem;
-  /** How often the canary's resource is in it. */
-  found: number;
+  /** The copies of the canary's resource that are in it. */
+  found: unknown[];
 }
 
 interface Manner extends Partial<Omit<Role, 'claims'>> {
   federated?: boolean;
+  query?: Record<string, number>;
   timeout?: number;
 }
 
@@ -43,16 +44,20 @@ export class Searcher {
     return `assay${this.observer.io.nonce(`${this.scope} ${name}`)}`;
   }
 
-  /** A list that holds the one match of a search, `times` over. */
-  hit(name: string, times = 1): CanaryReply {
-    const tag = this.tagOf(name);
+  /** A resource that the search finds. */
+  match(name: string, suffix = ''): object {
+    const tag = this.tagOf(name) + suffix;
     const uri = `agent://${new URL(this.canary.url).hostname}/${this.list.type}/${tag}`;
     const metadata = { name: tag, version: '1.0.0', description: tag, uri, trust_tier: 'community' };
-    const resource = { apiVersion: 'ossa/v0.4', kind: KINDS[this.list.type], metadata, spec: {} };
-    return listReply(Array(times).fill(resource), this.identity);
+    return { apiVersion: 'ossa/v0.4', kind: KINDS[this.list.type], metadata, spec: {} };
   }
 
-  async open(name: string, { federated = true, timeout, ...role }: Manner = {}): Promise<OpenSearch> {
+  /** A list that holds the one match of a search, `times` over. */
+  hit(name: string, times = 1): CanaryReply {
+    return listReply(Array(times).fill(this.match(name)), this.identity);
+  }
+
+  async open(name: string, { federated = true, query, timeout, ...role }: Manner = {}): Promise<OpenSearch> {
     const tag = this.tagOf(name);
     const watch = this.canary.watch(`${this.scope} ${name}`, {
       respond: () => this.hit(name),
@@ -60,14 +65,14 @@ export class Searcher {
       // Applicants under other paths may be the node's peers too.
       claims: ({ method, path }) => method === 'GET' && path.startsWith('/api/') && path.includes(tag),
     });
-    const url = withQuery(this.list.endpoint.url, { search: tag, ...(federated && { federated: 'true' }) });
+    const url = withQuery(this.list.endpoint.url, { search: tag, ...(federated && { federated: 'true' }), ...query });
     const fetched = await this.observer.send(url, { timeout });
     const isList = Array.isArray(member(fetched.document?.value, 'data'));
     const problem = fetched.problem ?? (isList ? undefined : fault('not-a-list', 'the reply has no "data"'));
     const found = listAt(fetched.document?.value, 'data').filter((item) => textAt(item, 'metadata', 'name') === tag);
     return {
       settle: watch.settle,
-      close: async () => ({ fetched, problem, found: found.length, sighting: await watch.close() }),
+      close: async () => ({ fetched, problem, found, sighting: await watch.close() }),
     };
   }
 

@@ -1,36 +1,30 @@
 import type { Collection, Subject } from '../../../engine/facts.js';
-import { jsonReply } from '../../../evidence/canary.js';
+import type { CanaryReply } from '../../../evidence/canary.js';
 import { fault, leftOpenBy, type Problem } from '../../../observe/problems.js';
-import { listAt, plural, textAt } from '../../../values.js';
-import { askedProblem, canarySubject, notReached, survivalProblem, unaskedProblem } from '../../common/canary.js';
+import type { Run } from '../../../report/report.js';
+import { isObject, listAt, textAt } from '../../../values.js';
+import { askedProblem, canarySubject, notReached, unaskedProblem } from '../../common/canary.js';
 import { echoing, loopNote, loopProblem } from '../../common/canary-loop.js';
+import { FEDERATED_LIMIT, limitProblem, relayProblem } from '../federated-search.js';
 import type { Endpoint } from '../manifest.js';
-import { standingOf } from './listing.js';
+import { Drafts, withMetadata } from '../writes/drafts.js';
+import { probeFaults } from './faults.js';
+import { listReply } from './resident.js';
 import type { Search, Searcher } from './searcher.js';
 
-/** The specification suggests 5 seconds, and HTTP clients often default to 30. */
-const DEFAULT_WAIT = 35;
-/** It suggests 3. */
-const MOST_FAILURES = 10;
-
-const FAILURE = jsonReply({ error: 'A planned fault.', code: 'planned' }, 500);
+function doubtAbout(search: Search): Problem | undefined {
+  if (search.sighting.count === 0) return notReached(search);
+  return search.problem && leftOpenBy(search.problem, 'publisher');
+}
 
 function mergeStages(search: Search, nodeId: string): Record<string, Problem | null> {
   if (search.problem) return { merged: search.problem };
-  if (search.found === 0) {
+  if (search.found.length === 0) {
     return { merged: fault('results-dropped', "the canary was asked, but its resource is not in the node's reply") };
   }
   const sources = listAt(search.fetched.document?.value, 'meta', 'sources');
   const unnamed = fault('source-missing', '"meta.sources" does not name the canary', { expected: nodeId });
   return { merged: null, attributed: sources.some((one) => textAt(one, 'node_id') === nodeId) ? null : unnamed };
-}
-
-/** An error that the node makes itself shows that it did stop waiting. A gateway's does not. */
-function timeoutProblem(search: Search, wait: number): Problem | null {
-  if (search.sighting.count === 0) return notReached(search);
-  const { problem } = search.fetched;
-  if (problem?.reason !== 'timeout') return problem?.outcome === 'inconclusive' ? problem : null;
-  return fault('reply-held', `a silent peer held a federated search for all of ${wait} s (--canary-wait)`);
 }
 
 async function probeDepth(searcher: Searcher, fanOut: number): Promise<{ subject: Subject; notes: string[] }> {
@@ -49,33 +43,32 @@ async function probeDepth(searcher: Searcher, fanOut: number): Promise<{ subject
   return { subject, notes: bounded ? [] : [loopNote(probe.sighting, fanOut)] };
 }
 
-/** Last of all, since the node then leaves the canary alone. */
-async function probeBreaker(searcher: Searcher, federation: Endpoint): Promise<{ subject: Subject; notes: string[] }> {
-  let failures = 0;
-  let search: Search;
-  do search = await searcher.run(`failure ${failures + 1}`, { respond: () => FAILURE });
-  while (search.sighting.count > 0 && ++failures <= MOST_FAILURES);
-  const { fetched, peer } = await standingOf(searcher.canary.url, federation, searcher.observer);
-  const isDegraded = !!fetched.document && textAt(peer, 'status') !== 'healthy';
-  const after = `after ${plural(Math.min(failures, MOST_FAILURES), 'failure')} in a row`;
-
-  const problem = (): Problem | null => {
-    if (failures === 0) return notReached(search);
-    if (search.sighting.count > 0) return fault('still-asked', `${after}, the canary is still asked`);
-    const unseen = search.problem ?? fetched.problem;
-    if (unseen) return leftOpenBy(unseen, 'publisher', `${after}, ${unseen.message}`);
-    return isDegraded ? null : fault('still-healthy', `${after}, the canary is left alone but listed as healthy`);
-  };
-  const subject = canarySubject('breaker', search, { degraded: problem() }, federation.subject);
-  subject.evidence?.push(...fetched.evidence);
-  const notes = isDegraded ? [`canary: degraded ${after}; make it healthy again before the next run`] : [];
-  return { subject, notes };
+/** The resource is signed, with a whole identity, so that a node which verifies what it relays has no cause to drop it. */
+async function probeSigned(searcher: Searcher): Promise<Subject> {
+  const { observer, canary, list } = searcher;
+  const drafts = new Drafts(observer.io, new URL(canary.url).hostname, list.type, canary.url);
+  const draft = drafts.named('relayed', searcher.tagOf('signed'));
+  const signed = drafts.signed(withMetadata(draft, { uri: draft.identity.gaid, trust_tier: 'signed' }));
+  const search = await searcher.run('signed', { respond: () => listReply([signed], searcher.identity) });
+  const [relayed] = search.found;
+  const intact = isObject(relayed) ? relayProblem(signed, relayed) : doubtAbout(search);
+  return canarySubject('signed', search, { intact }, list.endpoint.subject);
 }
 
+/** The canary has more matches than the page holds, as the node and its peers together may have. */
+async function probeLimit(searcher: Searcher): Promise<Subject> {
+  const matches = Array.from({ length: FEDERATED_LIMIT + 1 }, (_, index) => searcher.match('limit', `-${index}`));
+  const respond = (): CanaryReply => listReply(matches, searcher.identity);
+  const search = await searcher.run('limit', { query: { limit: FEDERATED_LIMIT }, respond });
+  const limited = doubtAbout(search) ?? limitProblem(listAt(search.fetched.document?.value, 'data').length);
+  return canarySubject('limit', search, { limited }, searcher.list.endpoint.subject);
+}
+
+/** The canary's faults come last, since a node may stop asking it after any one of them. */
 export async function probeSearches(
   searcher: Searcher,
   federation: Endpoint,
-  { doubt, tripsBreaker }: { doubt?: string; tripsBreaker: boolean },
+  { doubt, run }: { doubt?: string; run: Run },
 ): Promise<{ collection: Collection; notes: string[] }> {
   const parent = searcher.list.endpoint.subject;
   const plain = await searcher.run('plain');
@@ -86,33 +79,19 @@ export async function probeSearches(
   const open = await searcher.open('local', { federated: false });
   const repeat = await searcher.run('repeat', { respond: () => searcher.hit('repeat', 2) });
   const twice = fault('duplicate', 'a resource that the canary returned twice is in the reply twice');
-  // A sound answer follows each fault, which keeps the circuit breaker closed until its turn.
-  const wait = searcher.canary.wait ?? DEFAULT_WAIT;
-  const slow = await searcher.run('slow', { respond: () => 'silence', timeout: wait });
-  await searcher.run('after-slow');
-  // The loop can use up a rate limit, so it follows the one probe that a `must` rests on.
+  const once = repeat.found.length > 1 ? twice : repeat.found.length > 0 ? null : undefined;
+  const merging = [await probeSigned(searcher), await probeLimit(searcher)];
   const depth = await probeDepth(searcher, plain.sighting.count);
-  const failing = await searcher.run('failing', { respond: () => FAILURE });
-  await searcher.run('after-failing');
-  const garbled = await searcher.run('not-json', { respond: () => ({ status: 200, body: '{"data": [' }) });
-  await searcher.run('after-not-json');
+  const faults = await probeFaults(searcher, federation, run);
   const local = await open.close();
-  const breaker = tripsBreaker ? await probeBreaker(searcher, federation) : undefined;
 
   const subjects = [
     canarySubject('plain', plain, { asked, ...mergeStages(plain, searcher.identity.node_id) }, parent),
     canarySubject('local', local, { unasked: unaskedProblem(local) }, parent),
-    canarySubject('repeat', repeat, { once: repeat.found > 1 ? twice : repeat.found ? null : undefined }, parent),
+    canarySubject('repeat', repeat, { once }, parent),
+    ...merging,
     depth.subject,
-    canarySubject('slow', slow, { timed: timeoutProblem(slow, wait) }, parent),
-    canarySubject('failing', failing, { survived: survivalProblem(failing, 'answers 500', failing.problem) }, parent),
-    canarySubject(
-      'malformed',
-      garbled,
-      { survived: survivalProblem(garbled, 'answers with broken JSON', garbled.problem) },
-      parent,
-    ),
-    ...(breaker ? [breaker.subject] : []),
+    ...faults.subjects,
   ];
-  return { collection: { subjects }, notes: [...depth.notes, ...(breaker?.notes ?? [])] };
+  return { collection: { subjects }, notes: [...depth.notes, ...faults.notes] };
 }

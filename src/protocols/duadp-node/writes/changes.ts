@@ -5,6 +5,7 @@ import { isStatus, statusOf, statusProblem, withQuery } from '../replies.js';
 import { statusIn } from '../resources.js';
 import { type Draft, type Drafts, withMetadata } from './drafts.js';
 import {
+  failsInBody,
   NOBODY,
   OWNER,
   refusalProblem,
@@ -15,6 +16,8 @@ import {
   undecided,
   type WriteSession,
 } from './session.js';
+
+export type Obstacle = [shownBy: Fetched, problem: Problem];
 
 /** Sends a new description, and looks whether it took. That cannot be told of a resource that is not served. */
 async function change(
@@ -36,26 +39,52 @@ async function probeIntruder(session: WriteSession, draft: Draft, sender: Sender
   session.record('owned', reply, changed ?? refusalProblem(reply, `an update by ${who}`, 403, 401, 404, 405, 501));
 }
 
+/** Returns why there is no second publisher, if there is none. */
 export async function probeUpdates(
   session: WriteSession,
   drafts: Drafts,
   draft: Draft,
   hasSecondToken: boolean,
-): Promise<void> {
+): Promise<Obstacle | undefined> {
   const [reply, isChanged] = await change(session, draft, OWNER, 'its publisher');
   const ignored =
     isChanged !== false ? null : fault('not-applied', 'an update is accepted, but the old resource is still served');
   session.record('updated', reply, statusProblem(reply, 'an update by the publisher', 200, 201, 204) ?? ignored);
 
   await probeIntruder(session, draft, NOBODY, 'someone with no credentials');
-  if (!hasSecondToken) {
-    const message = `set ${SECOND_WRITE_TOKEN} to the token of another publisher, who is no admin`;
-    return session.record('owned', reply, notAttempted('needs-token', message));
-  }
   // A token that the node does not know would be refused too, and would prove nothing about ownership.
-  const own = await session.publish(drafts.named('second publisher'), STRANGER);
-  if (succeeded(own)) await probeIntruder(session, draft, STRANGER, 'another publisher');
-  else session.record('owned', own, undecided(own, `a resource sent with ${SECOND_WRITE_TOKEN}`));
+  const own = hasSecondToken ? await session.publish(drafts.named('second publisher'), STRANGER) : undefined;
+  if (own && succeeded(own)) {
+    await probeIntruder(session, draft, STRANGER, 'another publisher');
+    return undefined;
+  }
+  const obstacle: Obstacle = own
+    ? [own, undecided(own, `a resource sent with ${SECOND_WRITE_TOKEN}`)]
+    : [
+        reply,
+        notAttempted('needs-token', `set ${SECOND_WRITE_TOKEN} to the token of another publisher, who is no admin`),
+      ];
+  session.record('owned', ...obstacle);
+  return obstacle;
+}
+
+/** A node may create the resource or refuse, and may call a deletion of nothing a success. It must not claim an update. */
+export async function probeUnknownNames(session: WriteSession, drafts: Drafts): Promise<void> {
+  const conclude = (reply: Fetched, problem: Problem | null): void => {
+    // The session has recorded a failure that is told only in the body.
+    if (failsInBody(reply)) return;
+    session.record('failure-status', reply, statusOf(reply) === undefined ? undecided(reply, 'a write') : problem);
+  };
+  const draft = drafts.named('updated before it is published');
+  const update = await session.publish(draft, OWNER, 'PUT');
+  const isEmptyClaim =
+    succeeded(update) &&
+    !isStatus(update, 201, 202) &&
+    isStatus(await session.send('GET', session.urlOf(draft), NOBODY), 404);
+  if (isEmptyClaim) session.doubt(draft);
+  const message = `a PUT to a name that does not exist gets ${statusOf(update)}, and creates nothing`;
+  conclude(update, isEmptyClaim ? fault('failure-as-success', message, { expected: 'status 404' }) : null);
+  conclude(await session.send('DELETE', session.urlOf(drafts.named('never published')), OWNER), null);
 }
 
 function listedAs(name: string, searched: Fetched): unknown[] {

@@ -32,8 +32,7 @@ export class Drafts {
   }
 
   /** A node may never let a deleted name return, so each is new. */
-  named(purpose: string): Draft {
-    const name = `assay-probe-${this.io.nonce(`${purpose} at ${this.nodeUrl}`)}`;
+  named(purpose: string, name = `assay-probe-${this.io.nonce(`${purpose} at ${this.nodeUrl}`)}`): Draft {
     const [did, now] = [didKeyOf(this.publicKey), formatTime(this.io.observedAt)];
     const { multikey } = this.publicKey;
     return {

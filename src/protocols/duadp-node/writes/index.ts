@@ -2,14 +2,16 @@ import type { Collection, Facts } from '../../../engine/facts.js';
 import { hostOf, isAtOrUnder } from '../../../names.js';
 import { notAttempted, type Problem } from '../../../observe/problems.js';
 import { locateDidWeb } from '../../../trust/did.js';
-import { textsAt } from '../../../values.js';
+import { distinct, textsAt } from '../../../values.js';
 import type { Collecting } from '../../protocol.js';
 import type { List } from '../lists.js';
 import type { DuadpNode } from '../manifest.js';
-import { probeDeletion, probeRevocation, probeUpdates } from './changes.js';
+import { itemUrl } from '../replies.js';
+import { probeDeletion, probeRevocation, probeUnknownNames, probeUpdates } from './changes.js';
 import { Drafts } from './drafts.js';
 import { probeAuthentication, probeCreation, probeTiers, probeValidation } from './publishing.js';
 import { probeRegistration } from './registration.js';
+import { probeRemovals } from './removals.js';
 import { SECOND_WRITE_TOKEN, WRITE_TOKEN, WriteSession } from './session.js';
 
 interface Written {
@@ -26,6 +28,13 @@ function obstacleTo(urls: string[], { run, target }: Collecting): Problem | unde
   }
   const foreign = urls.find((url) => !isAtOrUnder(hostOf(new URL(url)), target.host));
   return foreign ? notAttempted('other-domain', `nothing is written to ${foreign}, outside ${target.host}`) : undefined;
+}
+
+/** The reference node takes its peers' revocations under the federation endpoint, and declares that nowhere. */
+function revocationUrlsOf({ endpoints }: DuadpNode, context: Collecting): string[] {
+  const federation = endpoints.get('federation');
+  const urls = [federation && itemUrl(federation.url, 'revocations'), endpoints.get('revocations')?.url];
+  return distinct(urls.flatMap((url) => (url && !obstacleTo([url], context) ? url : [])));
 }
 
 async function writeResources(node: DuadpNode, lists: List[], context: Collecting): Promise<Written> {
@@ -47,12 +56,17 @@ async function writeResources(node: DuadpNode, lists: List[], context: Collectin
   try {
     const draft = drafts.named('sound');
     if (await probeCreation(session, draft, namespaces)) {
-      await probeAuthentication(session, drafts, observer.io.nonce('invented token'));
+      const inventedToken = observer.io.nonce('invented token');
+      await probeAuthentication(session, drafts, inventedToken);
       await probeValidation(session, drafts);
       await probeTiers(session, drafts);
-      await probeUpdates(session, drafts, draft, !!run.credentials?.includes(SECOND_WRITE_TOKEN));
+      const hasSecondToken = !!run.credentials?.includes(SECOND_WRITE_TOKEN);
+      const noSecondPublisher = await probeUpdates(session, drafts, draft, hasSecondToken);
       await probeRevocation(session, drafts);
       await probeDeletion(session, draft);
+      await probeUnknownNames(session, drafts);
+      const revocationUrls = revocationUrlsOf(node, context);
+      await probeRemovals(session, drafts, { revocationUrls, inventedToken, noSecondPublisher });
     }
   } finally {
     await session.cleanUp();

@@ -7,7 +7,7 @@ import { parseGaid } from '../gaid.js';
 import { bodyOf, isStatus, statusOf } from '../replies.js';
 import { signedTierOf } from '../resources.js';
 import { type Draft, type Drafts, withMetadata } from './drafts.js';
-import { NOBODY, OWNER, refusalProblem, succeeded, undecided, type WriteSession } from './session.js';
+import { impostor, NOBODY, OWNER, refusalProblem, succeeded, undecided, type WriteSession } from './session.js';
 
 /** What the node made of a resource: as it serves it, or else as its reply gave it. */
 export async function storedForm(session: WriteSession, draft: Draft, reply: Fetched): Promise<unknown> {
@@ -44,7 +44,7 @@ function tierProblem(stored: unknown, what: string, ...tiers: string[]): Problem
 export async function probeAuthentication(session: WriteSession, drafts: Drafts, invented: string): Promise<void> {
   const attempts = {
     'a resource sent with no credentials': NOBODY,
-    'a resource sent with an invented token': { headers: { authorization: `Bearer ${invented}` } },
+    'a resource sent with an invented token': impostor(invented),
   };
   for (const [what, sender] of Object.entries(attempts)) {
     const reply = await session.publish(drafts.named(what), sender);

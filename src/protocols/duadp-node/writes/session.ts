@@ -2,7 +2,7 @@ import type { Subject } from '../../../engine/facts.js';
 import type { Fetched, FetchOptions } from '../../../observe/fetch.js';
 import { fault, leftOpenBy, type Problem, unobserved } from '../../../observe/problems.js';
 import { quote } from '../../../secrets.js';
-import { textAt } from '../../../values.js';
+import { member, textAt } from '../../../values.js';
 import type { Collecting } from '../../protocol.js';
 import { bodyOf, isStatus, itemUrl, JSON_BODY, probeSubject, problemIn, statusOf } from '../replies.js';
 import type { Draft } from './drafts.js';
@@ -15,6 +15,7 @@ export type Sender = Pick<FetchOptions, 'credential' | 'headers' | 'cleansUp'>;
 export const OWNER: Sender = { credential: WRITE_TOKEN };
 export const STRANGER: Sender = { credential: SECOND_WRITE_TOKEN };
 export const NOBODY: Sender = {};
+export const impostor = (token: string): Sender => ({ headers: { authorization: `Bearer ${token}` } });
 
 export const WRITE_STAGES = [
   'offered',
@@ -28,6 +29,9 @@ export const WRITE_STAGES = [
   'updated',
   'owned',
   'delete-guarded',
+  'delete-owned',
+  'revocation-guarded',
+  'failure-status',
   'revoked-hidden',
   'deleted',
   'peer-authenticated',
@@ -35,8 +39,15 @@ export const WRITE_STAGES = [
 ] as const;
 export type WriteStage = (typeof WRITE_STAGES)[number];
 
+const hasSuccessStatus = (fetched: Fetched): boolean => Math.floor((statusOf(fetched) ?? 0) / 100) === 2;
+
+/** The status says that a write worked, and the body that it did not. */
+export function failsInBody(fetched: Fetched): boolean {
+  return hasSuccessStatus(fetched) && member(bodyOf(fetched), 'success') === false;
+}
+
 export function succeeded(fetched: Fetched): boolean {
-  return Math.floor((statusOf(fetched) ?? 0) / 100) === 2;
+  return hasSuccessStatus(fetched) && !failsInBody(fetched);
 }
 
 /** A reply that neither shows a rule kept nor shows it broken. */
@@ -44,7 +55,8 @@ export function undecided(fetched: Fetched, what: string): Problem {
   const status = statusOf(fetched);
   if (status === undefined) return leftOpenBy(problemIn(fetched) as Problem, 'publisher');
   const said = textAt(bodyOf(fetched), 'error');
-  return unobserved('unclear-reply', `${what} gets ${status}${said ? `, ${quote(said)}` : ''}`);
+  const answer = failsInBody(fetched) ? `${status} with "success": false` : status;
+  return unobserved('unclear-reply', `${what} gets ${answer}${said ? `, ${quote(said)}` : ''}`);
 }
 
 /** Passes on one of the statuses, and fails on success. A refusal for some other reason proves nothing. */
@@ -88,6 +100,11 @@ export class WriteSession {
       body: body && JSON.stringify(body),
     });
     if (!sender.credential) this.anonymous.add(fetched);
+    if (method !== 'GET' && !sender.cleansUp && failsInBody(fetched)) {
+      const details = { found: `status ${statusOf(fetched)}`, expected: 'a 4xx status' };
+      const message = `a ${method} that fails gets ${statusOf(fetched)} with "success": false`;
+      this.record('failure-status', fetched, fault('failure-as-success', message, details));
+    }
     return fetched;
   }
 
@@ -95,8 +112,9 @@ export class WriteSession {
     return itemUrl(this.listUrl, draft.metadata.name) as string;
   }
 
-  async publish(draft: Draft, sender: Sender): Promise<Fetched> {
-    const fetched = await this.send('POST', this.publishUrl, sender, draft);
+  /** A PUT to a new name may create the resource too. */
+  async publish(draft: Draft, sender: Sender, method: 'POST' | 'PUT' = 'POST'): Promise<Fetched> {
+    const fetched = await this.send(method, method === 'PUT' ? this.urlOf(draft) : this.publishUrl, sender, draft);
     // A request that timed out, or that the server failed on, may still have been stored.
     const isRefused = Math.floor((statusOf(fetched) ?? 0) / 100) === 4;
     if (!isRefused && !fetched.unsent)
@@ -109,6 +127,12 @@ export class WriteSession {
     this.stored.delete(this.urlOf(draft));
   }
 
+  /** It is not served, though it may still be stored. */
+  doubt(draft: Draft): void {
+    const stored = this.stored.get(this.urlOf(draft));
+    if (stored) stored.isCertain = false;
+  }
+
   /** Deletes all that may have been stored, and names what is left. */
   async cleanUp(): Promise<void> {
     for (const [url, { publisher, isCertain }] of this.stored) {
@@ -117,7 +141,8 @@ export class WriteSession {
       let deletion = await send('DELETE', publisher.credential ? publisher : OWNER);
       if (isStatus(deletion, 401, 403) && !publisher.credential) deletion = await send('DELETE', publisher);
       const afterwards = await send('GET', NOBODY);
-      const isGone = succeeded(deletion) || isStatus(deletion, 410) || (!isCertain && isStatus(deletion, 404));
+      const isUnknown = isStatus(deletion, 404) || failsInBody(deletion);
+      const isGone = succeeded(deletion) || isStatus(deletion, 410) || (!isCertain && isUnknown);
       if (isGone && !succeeded(afterwards)) continue;
       const cause = statusOf(deletion) === undefined ? deletion.problem?.message : `DELETE gave ${statusOf(deletion)}`;
       const certainty = succeeded(afterwards) ? 'left behind' : 'may have left behind';

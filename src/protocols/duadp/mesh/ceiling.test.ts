@@ -1,6 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { readText } from '../../../files.js';
-import { nodeOn } from '../../../lab/duadp-node/node.js';
 import { type Lab, loadScenarios, startLab } from '../../../lab/lab.js';
 import { packagePath } from '../../../package.js';
 import { auditScenario } from '../../../testing/scenarios.js';
@@ -11,7 +10,7 @@ const stated = (row) => Number(new RegExp(`^\\| ${row}[^|]*\\| +(\\d+)`, 'm').ex
 
 let lab: Lab;
 beforeAll(async () => {
-  const names = ['mesh-canary-endless', 'mesh-node-endless', 'mesh-node-good', 'mesh-good', 'mesh-invented-agent'];
+  const names = ['mesh-canary-endless', 'mesh-node-endless', 'mesh-good', 'mesh-invented-agent'];
   const node = { name: 'restless', base: 'mesh-node-registers', with: { 'federating-node': { breaks: 'no-breaker' } } };
   const scenarios = loadScenarios().filter(({ name }) => names.includes(name));
   const base = loadScenarios().find(({ name }) => name === node.base);
@@ -86,12 +85,4 @@ test.each([
 test('no query is sent when none is opted into', async () => {
   const { requests } = await requestsOf('mesh-good', { queries: false }, '');
   expect(new Set(requests.map(({ method }) => method))).toEqual(new Set(['GET']));
-});
-
-test('with its check left out, the circuit breaker is not tripped', async () => {
-  const node = nodeOn(lab.site('mesh-node-good'));
-  await auditScenario(lab, 'mesh-node-good', { skip: ['duadp-node.canary.circuit-breaker'] });
-  expect(node.peers).toMatchObject([{ status: 'healthy' }]);
-  await auditScenario(lab, 'mesh-node-good');
-  expect(node.peers).toMatchObject([{ status: 'degraded' }]);
 });

@@ -5,6 +5,8 @@ import type { RankedEntry } from '../trust/index.js';
 
 /** An agent entry, in a document or in a reply, as far as queries care. */
 export interface Listing {
+  /** As it is written. */
+  entry: unknown;
   did: string;
   endpoint?: string;
   capabilities: string[];
@@ -43,6 +45,7 @@ export function listingOf(entry: unknown, now: number): Listing {
   const hasBadgeUrl = textAt(entry, 'trust_badge') !== undefined;
   const claimUnread = written === undefined && hasBadgeUrl;
   return {
+    entry,
     did: textAt(entry, 'did') ?? '',
     endpoint: textAt(entry, 'endpoint'),
     capabilities: textsAt(entry, 'capabilities'),

@@ -2,7 +2,8 @@ import type { Staged, Subject } from '../../../engine/facts.js';
 import { fault, type Problem, unobserved } from '../../../observe/problems.js';
 import { meetsTier, readTier, type Tier } from '../../../report/tiers.js';
 import { quote } from '../../../secrets.js';
-import { distinct, pointerTo, textAt } from '../../../values.js';
+import { ATTESTATION_FORMAT, attestedText } from '../../../trust/attestation.js';
+import { distinct, member, pointerTo, textAt } from '../../../values.js';
 import { leaksIn } from '../../common/leaks.js';
 import { byDid, higherTier, type Listing, listingOf, lowerTier, tierWrittenIn } from './listings.js';
 import type { Neighbours } from './neighbours.js';
@@ -71,6 +72,18 @@ function resultOf(entry: unknown, pointer: string, { federate }: Query, known: P
   };
 }
 
+/** Whether a result keeps a published signature, but not what it signs. Only our own format says what that is. */
+function breaksAttestation(entry: unknown, published: Listing[]): boolean {
+  const attestationOf = (agent: unknown): unknown => member(agent, 'trust', 'attestation');
+  const signedText = (agent: unknown): string | undefined => attestedText('', agent, attestationOf(agent));
+  const signature = textAt(attestationOf(entry), 'signature');
+  const originals = published.filter((listing) => {
+    const attestation = attestationOf(listing.entry);
+    return member(attestation, 'format') === ATTESTATION_FORMAT && member(attestation, 'signature') === signature;
+  });
+  return !!signature && originals.length > 0 && originals.every((one) => signedText(one.entry) !== signedText(entry));
+}
+
 function alterationsOf(entry: unknown, pointer: string, { own, peers, unread }: Published): Problem[] {
   const did = textAt(entry, 'did') ?? '';
   const published = [...(own.get(did) ?? []), ...(peers.get(did) ?? [])];
@@ -85,6 +98,9 @@ function alterationsOf(entry: unknown, pointer: string, { own, peers, unread }: 
   if (endpoint !== undefined && published.every((listing) => listing.endpoint !== endpoint)) {
     const details = { pointer: `${pointer}/endpoint`, found: endpoint, expected: first.endpoint };
     problems.push(fault('endpoint-changed', `${quote(did)} is published with another endpoint`, details));
+  } else if (breaksAttestation(entry, published)) {
+    const message = `${quote(did)} is changed in a member that its attestation signs, which breaks the signature`;
+    problems.push(fault('altered-by-node', message, { pointer }));
   }
   const tier: Tier = tierWrittenIn(entry) ?? 'self-declared';
   if (published.every(({ claimedTier }) => !meetsTier(claimedTier, tier))) {

@@ -3,7 +3,7 @@ import { fault, type Problem, unobserved } from '../../../../observe/problems.js
 import { readTier } from '../../../../report/tiers.js';
 import { quote } from '../../../../secrets.js';
 import { member, textAt } from '../../../../values.js';
-import { canarySubject, notReached } from '../../../common/canary.js';
+import { canarySubject, notReached, withheldProbe } from '../../../common/canary.js';
 import { didsIn } from '../replies.js';
 import type { MeshProbe, Prober } from './prober.js';
 import { queryIn } from './resident.js';
@@ -54,11 +54,8 @@ async function probeMirror(prober: Prober): Promise<Subject[]> {
   return [canarySubject('mirror', probe, { once: repeatProblem(probe, did) }, prober.mesh.document)];
 }
 
-export async function probeMerging(prober: Prober): Promise<Subject[]> {
+async function probeBoast(prober: Prober): Promise<Subject> {
   const { agent, mesh } = prober;
-  const mirror = await probeMirror(prober);
-  const repeat = await prober.run('repeat', { respond: () => prober.replyWith([agent, agent]) });
-
   const did = `${agent.did}-boaster`;
   const boaster = { ...agent, name: 'boaster', did, trust: { level: 'audited', identity: did } };
   const boast = await prober.run('boast', {
@@ -67,9 +64,17 @@ export async function probeMerging(prober: Prober): Promise<Subject[]> {
   });
   const passedOn = fault('claim-passed-on', 'an agent that claims audited, with no attestation or badge, was returned');
   const withheld = timesListed(boast, did) > 0 ? passedOn : (doubtAbout(boast) ?? null);
+  return canarySubject('boast', boast, { withheld }, mesh.document);
+}
+
+/** `withheld` is why the canary may not hand out an agent with a false claim. */
+export async function probeMerging(prober: Prober, withheld: Problem | undefined): Promise<Subject[]> {
+  const { agent, mesh } = prober;
+  const mirror = await probeMirror(prober);
+  const repeat = await prober.run('repeat', { respond: () => prober.replyWith([agent, agent]) });
   return [
     ...mirror,
     canarySubject('repeat', repeat, { once: repeatProblem(repeat, agent.did) }, mesh.document),
-    canarySubject('boast', boast, { withheld }, mesh.document),
+    withheld ? withheldProbe('boast', { withheld }, mesh.document) : await probeBoast(prober),
   ];
 }

@@ -1,6 +1,7 @@
 import type { Subject } from '../../../../engine/facts.js';
 import { type CanaryReply, jsonReply } from '../../../../evidence/canary.js';
-import { canarySubject, survivalProblem } from '../../../common/canary.js';
+import type { Problem } from '../../../../observe/problems.js';
+import { canarySubject, survivalProblem, withheldProbe } from '../../../common/canary.js';
 import type { Prober } from './prober.js';
 
 /** Some 8 MiB of agents that match. */
@@ -43,16 +44,28 @@ const MISCHIEF: Mischief[] = [
   { name: 'slow', role: 'slow', does: 'does not answer', reply: () => 'silence' },
 ];
 
-export async function probeMischief(prober: Prober): Promise<Subject[]> {
+/** `withheld` is why the canary may not hand out a crowd of agents. */
+export async function probeMischief(
+  prober: Prober,
+  withheld: Problem | undefined,
+): Promise<{ subjects: Subject[]; notes: string[] }> {
   const subjects: Subject[] = [];
+  let droppedAfter: string | undefined;
   for (const { name, role, does, reply } of MISCHIEF) {
+    if (withheld && name === 'oversized') {
+      subjects.push(withheldProbe(role, { survived: withheld }, prober.mesh.document));
+      continue;
+    }
     const options = { maxBytes: 2 ** 20, timeout: name === 'slow' ? prober.canary.wait : undefined };
     let made: CanaryReply | undefined;
     const probe = await prober.run(name, { respond: () => (made ??= reply(prober)), options });
     const stages = { survived: survivalProblem(probe, does, probe.problem) };
     subjects.push(canarySubject(role, probe, stages, prober.mesh.document));
-    // A sound answer in between keeps a circuit breaker from cutting the canary off.
-    if (name !== 'slow') await prober.run(`after-${name}`);
+    // A sound answer follows each fault, so that no circuit breaker is left counting.
+    const next = await prober.run(`after-${name}`);
+    if (next.sighting.count > 0) droppedAfter = undefined;
+    else if (probe.sighting.count > 0 && !next.problem) droppedAfter = does;
   }
-  return subjects;
+  const note = `canary: the registry stops asking a peer that once ${droppedAfter}; reset it before the next run`;
+  return { subjects, notes: droppedAfter ? [note] : [] };
 }

@@ -1,7 +1,7 @@
 import type { Collection, Subject } from '../../../../engine/facts.js';
 import { type Problem, unobserved } from '../../../../observe/problems.js';
 import { listAt, textAt } from '../../../../values.js';
-import { askedProblem, type CanaryPeer, canarySubject, unaskedProblem } from '../../../common/canary.js';
+import { askedProblem, type CanaryPeer, canarySubject, needsWrites, unaskedProblem } from '../../../common/canary.js';
 import { echoing, type Loop, loopNote, loopProblem } from '../../../common/canary-loop.js';
 import type { Collecting } from '../../../protocol.js';
 import { WELL_KNOWN } from '../../srv.js';
@@ -80,7 +80,7 @@ function passedOver(): Problem {
 }
 
 /** `federates` is whether other peers' agents were seen in the node's replies. */
-async function probe(prober: Prober, federates: boolean): Promise<Probed> {
+async function probe(prober: Prober, federates: boolean, mayWrite: boolean): Promise<Probed> {
   const { mesh, canary } = prober;
   if (!mesh.peers.some(({ url }) => url === canary.url + WELL_KNOWN)) {
     const advice = `add "${canary.url}${WELL_KNOWN}" to "federation.peers" in ${mesh.fetched.url}`;
@@ -104,24 +104,28 @@ async function probe(prober: Prober, federates: boolean): Promise<Probed> {
   if (asked) return { collection: { subjects: [canarySubject('plain', plain, { asked }, mesh.document)] }, notes: [] };
 
   // Open until the end, so that a node which forwards after it has answered is seen too.
-  const open = await prober.open('local', { query: { federate: false } });
-  const merging = await probeMerging(prober);
+  const open = await prober.open('local', { query: { federate: false }, respond: () => prober.replyWith([]) });
+  // The canary offers nothing to this query, so its agent can only be one that the registry has kept.
+  const keepsAgents = didsIn(open.answer).includes(prober.agent.did);
+  const withheld = keepsAgents && !mayWrite ? needsWrites('the registry keeps the agents of its peers') : undefined;
+  const merging = await probeMerging(prober, withheld);
   const depth = await probeDepth(prober, plain.sighting.count);
-  const mischief = await probeMischief(prober);
+  const mischief = await probeMischief(prober, withheld);
   const local = await open.close();
   const subjects = [
     canarySubject('plain', plain, { asked, merged: mergeProblem(plain, prober) }, mesh.document),
     canarySubject('local', local, { unasked: unaskedProblem(local) }, mesh.document),
     ...merging,
     depth.subject,
-    ...mischief,
+    ...mischief.subjects,
   ];
-  return { collection: { subjects }, notes: depth.notes };
+  const kept = keepsAgents ? [`canary: the registry keeps its peers' agents; remove those of ${canary.url}`] : [];
+  return { collection: { subjects }, notes: [...depth.notes, ...mischief.notes, ...kept] };
 }
 
 /** Has the canary answer the ordinary queries as a peer with no match. The function that is returned runs its probes. */
 export function enlist(
-  { observer }: Collecting,
+  { observer, run }: Collecting,
   canary: CanaryPeer,
   mesh: Mesh,
   queries: Query[],
@@ -133,6 +137,6 @@ export function enlist(
   });
   return async (federates) => {
     await bystander.close();
-    return probe(prober, federates);
+    return probe(prober, federates, run.optIns.includes('allow-writes'));
   };
 }

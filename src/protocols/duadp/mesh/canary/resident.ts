@@ -9,7 +9,7 @@ import { MESH_PATH, type Query, queryFor, unmetFilters } from '../query.js';
 /** Each probe asks for a capability of its own, so that no cache can answer it and no visit is mistaken for another's. */
 const PROBES = [
   ...['local', 'plain', 'mirror', 'repeat', 'boast', 'loop', 'failing', 'not-json', 'not-agents', 'oversized', 'slow'],
-  ...['after-loop', 'after-failing', 'after-not-json', 'after-not-agents', 'after-oversized'],
+  ...['after-loop', 'after-failing', 'after-not-json', 'after-not-agents', 'after-oversized', 'after-slow'],
 ] as const;
 
 export type ProbeName = (typeof PROBES)[number];
