@@ -96,7 +96,6 @@ describe('on real servers', async () => {
   test.each([
     ['foodnear.me', { 'agentroot.zone.shape': ['missing'] }],
     ['privacy.test', { 'agentroot.txt.version': ['wrong-version'] }],
-    ['installer.test', { 'agentroot.inline.mcp-endpoint': ['missing'] }],
     ['empty.test', { 'agentroot.zone.shape': ['missing'] }],
     ['html.test', { 'agentroot.zone.parses': ['html-page'] }],
     ['hidden.test', { 'agentroot.zone.status': ['forbidden'] }],
@@ -105,6 +104,11 @@ describe('on real servers', async () => {
     const report = await audit(domain, options);
     expect([report.verdict, reasonsByCheck(report, 'fail')]).toEqual(['fail', reasons]);
     expect(await replay(report)).toEqual(assessmentOf(report));
+  });
+
+  test("an installer's record with no endpoint draws a warning", async () => {
+    const report = await audit('installer.test', options);
+    expect([report.verdict, reasonsByCheck(report, 'fail')]).toEqual(['pass', { 'agentroot.inline.mcp-endpoint': ['missing'] }]);
   });
 
   test('a site with a wildcard and a catch-all page publishes nothing', async () => {

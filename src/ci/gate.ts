@@ -2,7 +2,7 @@ import { LEVELS, type Level, type Result } from '../engine/check.js';
 import type { Verdict } from '../engine/verdict.js';
 import { UsageError } from '../errors.js';
 import type { Report } from '../report/report.js';
-import { coverageOf, type KnownFailure } from './known.js';
+import { coverageOf, type KnownFailure, mayBeWithdrawn } from './known.js';
 
 export const FAIL_ON = ['must', 'should'] as const;
 export type FailOn = (typeof FAIL_ON)[number];
@@ -45,7 +45,8 @@ function statusOf({ outcome, cause }: Result): Verdict {
 /** `run` is every report of the run, when there are several. */
 export function gate(report: Report, failOn: FailOn = 'must', baseline: KnownFailure[] = [], run?: Report[]): Gated {
   if (!FAIL_ON.includes(failOn)) throw new UsageError(`failOn is must or should, not ${JSON.stringify(failOn)}`);
-  const { known, stale } = coverageOf(report, baseline, run);
+  const { known, stale: mended } = coverageOf(report, baseline, run);
+  const stale = mended.filter((entry) => !mayBeWithdrawn(entry));
   const counted = report.results.filter((row) => counts(row, report, failOn));
   const open = counted.filter((row) => !known.has((row.cause ?? row).check));
   const doubtful = counted.filter((row) => known.has(row.check) && row.undecided).map((row) => row.check);

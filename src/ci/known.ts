@@ -1,5 +1,6 @@
 import type { Finding, Result } from '../engine/check.js';
 import { normaliseDomain } from '../names.js';
+import { PROTOCOLS } from '../protocols/index.js';
 import type { Report } from '../report/report.js';
 import { hadTrouble, mayLackSubjects } from './trouble.js';
 
@@ -20,6 +21,18 @@ export interface Coverage {
   uncovered: { result: Result; findings: Finding[] }[];
   /** Entries that were seen not to fail any more. */
   stale: KnownFailure[];
+}
+
+const EASED = PROTOCOLS.flatMap(({ easedChecks = [] }) => easedChecks);
+
+/** An entry follows its findings into a check that was split from its own. */
+function isFor(entry: KnownFailure, { check }: Result): boolean {
+  return entry.check === check || EASED.some((one) => one.check === entry.check && 'into' in one && one.into === check);
+}
+
+/** It may have gone stale by a change of ours, and not of the publisher's, so its staleness fails nobody. */
+export function mayBeWithdrawn({ check, subject }: KnownFailure): boolean {
+  return EASED.some((one) => one.check === check && 'at' in one && (subject?.endsWith(one.at) ?? true));
 }
 
 function matches({ subject, reason }: KnownFailure, finding: Finding): boolean {
@@ -58,12 +71,12 @@ export function coverageOf(report: Report, baseline: KnownFailure[], run: Report
   const own = baseline.filter((entry) => isAbout(entry, report));
   const siblings = run.filter((other) => other !== report && other.target === report.target);
   const isFixedIn = (other: Report, entry: KnownFailure): boolean =>
-    !isAbout(entry, other) || other.results.every((row) => row.check !== entry.check || isFixed(entry, row, other));
+    !isAbout(entry, other) || other.results.every((row) => !isFor(entry, row) || isFixed(entry, row, other));
   const isStale = (entry: KnownFailure): boolean => [report, ...siblings].every((one) => isFixedIn(one, entry));
   const coverage: Coverage = { known: new Set(), uncovered: [], stale: [] };
   for (const result of report.results) {
-    const entries = own.filter(({ check }) => check === result.check);
-    coverage.stale.push(...entries.filter(isStale));
+    const entries = own.filter((entry) => isFor(entry, result));
+    coverage.stale.push(...entries.filter((entry) => entry.check === result.check && isStale(entry)));
     if (result.outcome !== 'fail') continue;
     const findings = result.findings.filter((finding) => !entries.some((entry) => matches(entry, finding)));
     const isWhole = entries.some(({ subject, reason }) => subject === undefined && reason === undefined);

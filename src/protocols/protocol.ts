@@ -62,6 +62,12 @@ export type Announcement =
   | { says: 'no' /** Records at the name that belong to something else. */; unrelated?: number }
   | { says: 'unknown'; problem: Problem };
 
+/** A check that an earlier release failed more often. A baseline of that release must not go stale for it. */
+export type EasedCheck = { check: string } & (
+  | { /** Some of its findings are now this check's. */ into: string }
+  | { /** Some of its findings at pointers that end so are now none at all. */ at: string }
+);
+
 export interface Protocol extends Vocabulary {
   title: string;
   /** The question that finds a publisher: `<prefix>.<domain>`. */
@@ -71,6 +77,7 @@ export interface Protocol extends Vocabulary {
   fetchOptions?: FetchOptions;
   /** The `must` check that carries the cause when it cannot be told whether anything is published. */
   presenceCheck: string;
+  easedChecks?: EasedCheck[];
   /** In a sweep of DNS alone, a domain that publishes nothing must cost one question. */
   announcement(domain: string, observer: Observer, isSweep?: boolean): Promise<Announcement>;
   /** Whether a JSON value is recognisably meant as this protocol's document. */

@@ -69,11 +69,29 @@
         if:
           {
             type: string,
-            pattern: '^\s*([Aa][Gg][Ee][Nn][Tt]|[Mm][Cc][Pp]|[Ss][Kk][Ii][Ll][Ll]|[Aa]2[Aa]|[Pp][Aa][Yy][Mm][Ee][Nn][Tt])\s*$',
+            pattern: &built-in '^\s*([Aa][Gg][Ee][Nn][Tt]|[Mm][Cc][Pp]|[Ss][Kk][Ii][Ll][Ll]|[Aa]2[Aa]|[Pp][Aa][Yy][Mm][Ee][Nn][Tt])\s*$',
           }
         then: { enum: [agent, mcp, skill, a2a, payment] }
   note: Any other spelling is a custom type, which conforms, but which no client treats as the built-in one.
   fix: Write the type in lower case, with no spaces.
+
+- id: agentroot.record.built-in-type
+  title: A record has a built-in type
+  level: may
+  basis: stated
+  cite: agentroot#record-types
+  needs: [agentroot.zone.parses]
+  each: records
+  ifNone: not-applicable
+  schema:
+    properties:
+      type:
+        if: { type: string, minLength: 1 }
+        then: { pattern: *built-in, description: 'one of "agent", "mcp", "skill", "a2a", "payment"' }
+  reason: custom-type
+  message: "{found} is a custom type, which conforms, but which the hosted registry refuses today"
+  note: The overview and Doma's guide allow custom types. The registry's validator has a closed list.
+  fix: To be listed in the hosted registry, use one of the built-in types.
 
 - id: agentroot.record.urls-https
   title: URLs in a record use TLS
@@ -93,6 +111,7 @@
       card: *secure
       index: *secure
       skill_md: *secure
+      skill_md_url: *secure
       docs: *secure
       source: *secure
       skills: { items: { properties: { skill_md: *secure } } }
@@ -183,10 +202,11 @@
     properties:
       install:
         type: object
-        required: [command]
-        properties: { command: { type: string }, npm: { type: string } }
-  note: One source requires "install". AgentRoot's own client reads its "command".
-  fix: 'Add "install": { "npm": "<package>", "command": "<command line>" }.'
+        properties: { command: { type: string }, package: { type: string }, npm: { type: string } }
+        if: { anyOf: [{ required: [package] }, { required: [npm] }] }
+        else: { required: [command] }
+  note: One source requires "install". The documentation names "npm", and AgentRoot's own client reads "command" or "package".
+  fix: 'Add "install", with a "package", a "command" line or both.'
 
 - id: agentroot.record.mcp-tools
   title: Listed MCP tools have a name and a description
@@ -218,12 +238,27 @@
   ifNone: not-applicable
   schema:
     description: a record with "index", "skill_md" or "skills"
-    anyOf: [{ required: [index] }, { required: [skill_md] }, { required: [skills] }]
+    anyOf:
+      - &documented { anyOf: [{ required: [index] }, { required: [skill_md] }, { required: [skills] }] }
+      - { required: [skill_md_url], properties: { skill_md_url: { type: string, format: uri } } }
     properties:
       index: &location { type: string, format: uri, description: an absolute URL }
       skill_md: *location
       skills: { type: array }
   fix: Add "index" (the URL of a skills index), "skill_md" (the URL of one SKILL.md) or a "skills" list.
+
+- id: agentroot.record.skill-member
+  title: A skill record gives its place under a documented member
+  level: should
+  basis: stated
+  cite: agentroot#record-types
+  needs: [agentroot.record.skill-source]
+  each: records
+  where: { type: skill }
+  ifNone: not-applicable
+  schema: *documented
+  message: it has only "skill_md_url", which AgentRoot's own client reads, but its documentation does not list
+  fix: Rename "skill_md_url" to "skill_md".
 
 - id: agentroot.record.skill-items
   title: Listed skills are complete

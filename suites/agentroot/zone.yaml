@@ -75,7 +75,7 @@
 
 - id: agentroot.zone.media-type
   title: The zone file is served as application/json
-  level: must
+  level: should
   basis: stated
   cite: doma#publish
   needs: [agentroot.zone.parses]
@@ -83,6 +83,7 @@
   ifNone: not-applicable
   predicate: stage
   options: { stage: media-type }
+  note: Only Doma's guide asks for it, and AgentRoot's own client reads the file under any type.
   fix: 'Send "Content-Type: application/json" with the file.'
 
 - id: agentroot.zone.unique-keys

@@ -61,14 +61,15 @@
 
 - id: duadp.document.media-type
   title: The document is served as application/json
-  level: must
-  basis: stated
+  level: should
+  basis: convention
   cite: duadp#well-known
   needs: [duadp.document.parses]
   each: fetches
   ifNone: not-applicable
   predicate: stage
   options: { stage: media-type }
+  note: The whitepaper names no media type.
   fix: 'Send "Content-Type: application/json" with the file.'
 
 - id: duadp.document.unique-keys

@@ -13,7 +13,7 @@ function protocolsOf(record: unknown): string[] {
 
 /** A record with no `id` or `name` is known by where it leads. */
 function nameOf(record: unknown): string[] {
-  return firstName(...['id', 'name', 'endpoint', 'index', 'skill_md'].map((field) => textAt(record, field)));
+  return firstName(...['id', 'name', 'endpoint', 'index', 'skill_md', 'skill_md_url'].map((field) => textAt(record, field)));
 }
 
 export function entryAt(zone: unknown, [list, index]: string[]): string[] | undefined {
@@ -31,7 +31,7 @@ export function entryOf(subject: Subject, anchored: boolean): Entry[] {
   const { value } = subject;
   const type = textAt(value, 'type');
   if (!type) return [];
-  const endpoint = textAt(value, 'endpoint') ?? textAt(value, 'index') ?? textAt(value, 'skill_md');
+  const endpoint = textAt(value, 'endpoint') ?? textAt(value, 'index') ?? textAt(value, 'skill_md') ?? textAt(value, 'skill_md_url');
   const name = textAt(value, 'id') ?? textAt(value, 'name') ?? type;
   const tools = listAt(value, 'tools').flatMap((tool) => textAt(tool, 'name') ?? []);
   const agent: Entry['agent'] = {
@@ -70,11 +70,13 @@ export function endpointsOf(declaredBy: Subject): DeclaredEndpoint[] {
       const [card] = at('a2a-card', 'card');
       return card ? [{ ...card, service: services[0]?.url }] : services;
     }
-    case 'skill':
-      return [
+    case 'skill': {
+      const documented = [
         ...at('skills-index', 'index'),
         ...[value, ...listAt(value, 'skills')].flatMap((skill) => at('skill-md', 'skill_md', skill)),
       ];
+      return documented.length > 0 ? documented : at('skill-md', 'skill_md_url');
+    }
     default:
       return [];
   }

@@ -33,6 +33,11 @@ export const agentroot: Protocol = {
   wellKnown: WELL_KNOWN,
   fetchOptions: ZONE_FETCH,
   presenceCheck: 'agentroot.txt.present',
+  easedChecks: [
+    { check: 'agentroot.record.skill-source', into: 'agentroot.record.skill-member' },
+    { check: 'agentroot.inline.skill-source', into: 'agentroot.inline.skill-member' },
+    { check: 'agentroot.record.mcp-install', at: '/install/command' },
+  ],
   announcement: async (domain, observer) =>
     txtAnnouncement(await observer.lookUp(`${PREFIX}.${domain}`, 'TXT'), isMeantAsAgentRoot),
   recognises: looksLikeZone,
