@@ -49,4 +49,7 @@ test("each check is a test in an implementer's own run", async () => {
   );
   const failure = tests.find(({ status, title }) => status === 'failed' && title.includes('mcp-transport'));
   expect(failure.failureMessages[0]).toMatch(/found +"websocket"[\s\S]*fix +Set/);
+  expect(failure.failureMessages[0]).toContain('entry "timetables"');
+  const undecided = tests.find(({ status, title }) => status === 'failed' && title.includes('zone.status'));
+  expect(undecided.failureMessages[0]).toMatch(/trouble +probably the publisher's\nnext +Try again later/);
 });

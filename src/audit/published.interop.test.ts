@@ -108,7 +108,10 @@ describe('on real servers', async () => {
 
   test("an installer's record with no endpoint draws a warning", async () => {
     const report = await audit('installer.test', options);
-    expect([report.verdict, reasonsByCheck(report, 'fail')]).toEqual(['pass', { 'agentroot.inline.mcp-endpoint': ['missing'] }]);
+    expect([report.verdict, reasonsByCheck(report, 'fail')]).toEqual([
+      'pass',
+      { 'agentroot.inline.mcp-endpoint': ['missing'] },
+    ]);
   });
 
   test('a site with a wildcard and a catch-all page publishes nothing', async () => {

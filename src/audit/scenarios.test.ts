@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { type Lab, loadScenarios, startLab } from '../lab/lab.js';
 import { reportFault } from '../report/read.js';
+import { findingLapses } from '../testing/finding-rules.js';
 import { auditScenario, reasonsByCheck } from '../testing/scenarios.js';
 import { remember } from '../values.js';
 import { assessmentOf, replay } from './replay.js';
@@ -9,7 +10,7 @@ import { suiteFor } from './suite.js';
 const filter = process.env.SCENARIOS;
 const scenarios = loadScenarios();
 const chosen = scenarios.filter(({ name }) => new RegExp(filter ?? '').test(name));
-const EXPECTATIONS = ['verdict', 'findings', 'inconclusive', 'says', 'state', 'agents', 'outcomes', 'links'];
+const EXPECTATIONS = ['verdict', 'findings', 'inconclusive', 'says', 'state', 'agents', 'outcomes', 'links', 'entries'];
 
 const reports = new Map();
 let lab: Lab;
@@ -65,6 +66,9 @@ describe('audited in the lab', () => {
       expected.outcomes ?? {},
     );
     expect(report.results.filter(({ outcome, examined }) => outcome === 'pass' && examined === 0)).toEqual([]);
+    const named = report.results.map(({ check, findings }) => [check, findings.flatMap(({ entries = [] }) => entries)]);
+    expect(Object.fromEntries(named)).toMatchObject(expected.entries ?? {});
+    expect(findingLapses(report)).toEqual([]);
     expect(reportFault(JSON.parse(JSON.stringify(report)))).toBeUndefined();
   });
 

@@ -39,6 +39,11 @@ export function leftOpenBy(problem: Problem, owner: 'publisher' | 'third-party',
   return { outcome: 'inconclusive', reason, message, trouble: trouble === 'publisher' ? owner : trouble };
 }
 
+/** A problem at a server that the publisher only points to, such as a peer's. */
+export function atThirdParty(problem: Problem): Problem {
+  return problem.outcome === 'inconclusive' ? leftOpenBy(problem, 'third-party') : problem;
+}
+
 export function notAttempted(reason: string, message: string): Problem {
   return { outcome: 'skipped', reason, message };
 }

@@ -13,7 +13,9 @@ function protocolsOf(record: unknown): string[] {
 
 /** A record with no `id` or `name` is known by where it leads. */
 function nameOf(record: unknown): string[] {
-  return firstName(...['id', 'name', 'endpoint', 'index', 'skill_md', 'skill_md_url'].map((field) => textAt(record, field)));
+  return firstName(
+    ...['id', 'name', 'endpoint', 'index', 'skill_md', 'skill_md_url'].map((field) => textAt(record, field)),
+  );
 }
 
 export function entryAt(zone: unknown, [list, index]: string[]): string[] | undefined {
@@ -31,7 +33,8 @@ export function entryOf(subject: Subject, anchored: boolean): Entry[] {
   const { value } = subject;
   const type = textAt(value, 'type');
   if (!type) return [];
-  const endpoint = textAt(value, 'endpoint') ?? textAt(value, 'index') ?? textAt(value, 'skill_md') ?? textAt(value, 'skill_md_url');
+  const endpoint =
+    textAt(value, 'endpoint') ?? textAt(value, 'index') ?? textAt(value, 'skill_md') ?? textAt(value, 'skill_md_url');
   const name = textAt(value, 'id') ?? textAt(value, 'name') ?? type;
   const tools = listAt(value, 'tools').flatMap((tool) => textAt(tool, 'name') ?? []);
   const agent: Entry['agent'] = {

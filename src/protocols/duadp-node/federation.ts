@@ -2,7 +2,7 @@ import type { Facts, Subject } from '../../engine/facts.js';
 import { LIMITS } from '../../limits.js';
 import { canonicalUrl, hostOf, normaliseDomain, parseWebUrl } from '../../names.js';
 import type { Observer } from '../../observe/observer.js';
-import { about, fault, pastLimit } from '../../observe/problems.js';
+import { about, atThirdParty, fault, pastLimit } from '../../observe/problems.js';
 import type { Link } from '../../report/report.js';
 import { textAt } from '../../values.js';
 import { contentOf, derivedFrom, itemsOf } from '../common/documents.js';
@@ -47,7 +47,7 @@ async function healthOf({ subject, manifestUrl }: Peer, observer: Observer): Pro
   const fetched = await observer.fetchJson(manifestUrl);
   const foreign = looksLikeManifest(fetched.document?.value) ? undefined : fault('other-json', 'this is no manifest');
   const problem = problemIn(fetched) ?? foreign;
-  const value = { url: manifestUrl, stages: { serves: problem ? about(manifestUrl, problem) : null } };
+  const value = { url: manifestUrl, stages: { serves: problem ? about(manifestUrl, atThirdParty(problem)) : null } };
   return { ...derivedFrom(subject, value), evidence: fetched.evidence };
 }
 

@@ -3,7 +3,7 @@ import { LIMITS } from '../../limits.js';
 import { canonicalUrl, hostOf, parseHttpsUrl } from '../../names.js';
 import { type Fetched, urlProblem } from '../../observe/fetch.js';
 import type { Observer } from '../../observe/observer.js';
-import { about, fault, pastLimit } from '../../observe/problems.js';
+import { about, atThirdParty, fault, pastLimit } from '../../observe/problems.js';
 import type { Link } from '../../report/report.js';
 import { itemsOf } from '../common/documents.js';
 import { looksLikeRegistry, type Registry } from './registry.js';
@@ -44,7 +44,7 @@ async function examinePeer(subject: Subject, registry: Registry, observer: Obser
     : fault('other-json', 'this is not a list of agents');
   const problem = fetched.problem ?? foreign;
   const advice = parsed.pathname === '/' ? ` (a peer is the URL of its ${WELL_KNOWN})` : '';
-  const stages = { other: null, serves: problem ? about(url + advice, problem) : null };
+  const stages = { other: null, serves: problem ? about(url + advice, atThirdParty(problem)) : null };
   return { declared, fetched, subject: { ...subject, value: { url, domain, stages }, evidence: fetched.evidence } };
 }
 
