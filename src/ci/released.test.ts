@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import type { Lab } from '../lab/lab.js';
 import { packagePath } from '../package.js';
 import { auditScenario, labWith } from '../testing/scenarios.js';
 import { readBaseline, updatedBaseline } from './baseline.js';
@@ -7,7 +8,7 @@ import { gate } from './gate.js';
 // Release 0.1.0 wrote it with `--fail-on should --update-baseline`, for scenarios whose checks have since been eased.
 const baseline = readBaseline(packagePath('src/ci/released/0.1.0/baseline.json'));
 const names = [...new Set(baseline.map(({ target }) => target.replace('.test', '')))];
-let lab;
+let lab: Lab;
 beforeAll(async () => {
   lab = await labWith(...names, 'agentroot-good');
 });

@@ -4,6 +4,7 @@ import { LIMITS } from '../limits.js';
 import { lint } from '../lint/lint.js';
 import { fault, unobserved } from '../observe/problems.js';
 import { REASONS } from '../report/reasons.js';
+import type { Report } from '../report/report.js';
 import { HOSTILE, reportAfter, SECRET } from '../testing/sample-reports.js';
 import { auditScenario, labWith } from '../testing/scenarios.js';
 import { suiteWith } from '../testing/suites.js';
@@ -56,7 +57,7 @@ describe.each(Object.keys(FORMATS).filter((format) => format !== 'json'))('%s', 
   });
 
   describe('of an undecided check', () => {
-    let report;
+    let report: Report;
     beforeAll(async () => {
       report = await reportAfter({ status: 503 });
     });

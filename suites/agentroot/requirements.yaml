@@ -64,20 +64,30 @@
   checks:
     - agentroot.inline.endpoint
     - agentroot.inline.mcp-transport
-    - agentroot.inline.mcp-endpoint
     - agentroot.inline.skill-source
+    - agentroot.inline.skill-member
     - agentroot.inline.name
     - agentroot.inline.agent-protocol
+
+- requirement: An inline record of a remote MCP server has an endpoint.
+  cite: agentroot#inline
+  level: should
+  checks: [agentroot.inline.mcp-endpoint]
 
 - requirement: The zone file is served over HTTPS, with no credentials.
   cite: agentroot#security
   level: must
   checks: [agentroot.zone.https, agentroot.zone.reachable, agentroot.zone.certificate-lifetime]
 
-- requirement: It is served with status 200, as application/json.
+- requirement: It is served as application/json.
+  cite: doma#publish
+  level: should
+  checks: [agentroot.zone.media-type]
+
+- requirement: It is served with status 200.
   cite: doma#publish
   level: must
-  checks: [agentroot.zone.status, agentroot.zone.media-type]
+  checks: [agentroot.zone.status]
 
 - requirement: It is JSON.
   cite: agentroot#zone-file
@@ -134,6 +144,11 @@
   level: must
   checks: [agentroot.record.base-fields, agentroot.record.described, agentroot.record.type-spelling]
 
+- requirement: The hosted registry takes only the built-in types.
+  cite: agentroot#record-types
+  level: may
+  checks: [agentroot.record.built-in-type, agentroot.inline.built-in-type]
+
 - requirement: Ids are unique, and made of lower-case letters, digits and hyphens.
   cite: agentroot#zone-file
   level: must
@@ -172,7 +187,7 @@
 - requirement: A skill record has an index, a SKILL.md or a list of complete skills.
   cite: agentroot#record-types
   level: must
-  checks: [agentroot.record.skill-source, agentroot.record.skill-items]
+  checks: [agentroot.record.skill-source, agentroot.record.skill-member, agentroot.record.skill-items]
 
 - requirement: A2A and payment records have an endpoint.
   cite: agentroot#record-types

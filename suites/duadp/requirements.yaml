@@ -41,7 +41,12 @@
 - requirement: The document is JSON.
   cite: duadp#well-known
   level: must
-  checks: [duadp.document.parses, duadp.document.media-type, duadp.document.no-bom, duadp.document.unique-keys]
+  checks: [duadp.document.parses, duadp.document.no-bom, duadp.document.unique-keys]
+
+- requirement: It is served as application/json.
+  cite: duadp#well-known
+  level: should
+  checks: [duadp.document.media-type]
 
 - requirement: It gives its version, its organization and its agents.
   cite: duadp#well-known
