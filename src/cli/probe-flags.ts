@@ -18,7 +18,7 @@ export function addProbeFlags(command: Command): Command {
     }))
     .option(
       '--allow-writes',
-      `publish test resources to a DUADP node and remove them, with ${TOKEN_VARIABLES.join(' and ')}`,
+      `publish test resources to a DUADP node and remove them, with ${TOKEN_VARIABLES.join(' and ')}; and run the canary probes that leave state behind`,
     )
     .option('--probe-limits', 'send one burst of up to 100 mesh queries, to look for rate limiting')
     .optionsGroup('Canary peer, for a staging registry that lists it:')

@@ -135,7 +135,7 @@
   level: should
   basis: implied
   cite: duadp-spec#federated-search
-  needs: [duadp-node.federation.served, duadp-node.paging.pages]
+  needs: [duadp-node.federation.served]
   optIn: queries
   each: mergedPages
   ifNone: not-applicable

@@ -138,7 +138,7 @@
   level: should
   basis: stated
   cite: duadp-api#schemas
-  needs: [duadp-node.list.data, duadp-node.list.bounds]
+  needs: [duadp-node.list.data]
   each: paging
   ifNone: not-applicable
   predicate: stage
@@ -301,6 +301,7 @@
 
 - id: duadp-node.validate.judges
   title: The validation endpoint tells a sound manifest from an unsound one
+  revision: 2
   level: should
   basis: stated
   cite: duadp-spec#validation
@@ -318,7 +319,7 @@
   level: should
   basis: implied
   cite: duadp-spec#validation
-  needs: [duadp-node.validate.judges]
+  needs: [duadp-node.manifest.endpoint-urls]
   optIn: queries
   each: validations
   ifNone: not-applicable

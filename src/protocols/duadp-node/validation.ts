@@ -73,8 +73,10 @@ export async function examineValidation(node: DuadpNode, { observer, run, target
   const content = contentOf(reply, sound);
   if (!content) return { validations: { subjects: [first] } };
   const [unsound, malformed] = [await post({ manifest: JSON.stringify(UNSOUND) }), await post({})];
+  const overlooked = rejectionProblem(unsound, 'a manifest with no "apiVersion" and no "metadata"');
   const flawed: Subject[] = [];
-  for (const [what, manifest] of Object.entries(FLAWED)) {
+  // Small flaws show nothing of an endpoint that gives one answer to everything.
+  for (const [what, manifest] of overlooked || acceptanceProblem(sound) ? [] : Object.entries(FLAWED)) {
     const fetched = await post({ manifest: JSON.stringify(manifest) });
     flawed.push(probeSubject(fetched, endpoint.subject, { stages: { strict: rejectionProblem(fetched, what) } }));
   }
@@ -82,7 +84,7 @@ export async function examineValidation(node: DuadpNode, { observer, run, target
     validations: {
       subjects: [
         first,
-        probe(unsound, rejectionProblem(unsound, 'a manifest with no "apiVersion" and no "metadata"')),
+        probe(unsound, overlooked),
         probe(malformed, statusProblem(malformed, 'a request with no "manifest"', 400, 422)),
         ...flawed,
       ],
