@@ -79,7 +79,13 @@
     properties:
       protocolVersion:
         { type: string, pattern: '^\d{4}-\d\d-\d\d$', description: "a revision of MCP, such as 2025-11-25" }
-      capabilities: { type: object }
+      capabilities:
+        type: object
+        properties:
+          tools: &offer { type: object, properties: { listChanged: { type: boolean } } }
+          prompts: *offer
+          resources: *offer
+      instructions: { type: string }
       serverInfo:
         type: object
         required: [name, version]
@@ -156,7 +162,7 @@
     properties:
       transports:
         contains: { const: streamable-http }
-        description: a list that has streamable-http; the legacy SSE transport is deprecated
+        description: a list that has streamable-http
   reason: legacy-transport
   message: the server speaks only the legacy SSE transport, which is deprecated
   fix: Offer Streamable HTTP. The SSE endpoint can stay beside it for older clients.
@@ -176,8 +182,55 @@
   note: Asked when the server offers tools, or an entry declares some.
   fix: Answer tools/list with a "tools" array, and leave out "nextCursor" on the last page.
 
+- id: endpoints.mcp.tool-pages
+  title: Each page of tools is a reply that clients accept
+  level: should
+  basis: stated
+  cite: mcp#tools
+  optIn: endpoints
+  needs: [endpoints.mcp.protocol]
+  each: mcpToolPages
+  ifNone: not-applicable
+  schema:
+    properties:
+      reply:
+        additionalProperties: false
+        properties:
+          jsonrpc: true
+          id: true
+          result:
+            properties:
+              nextCursor: { type: string, description: "a string; the last page leaves it out" }
+              _meta: { type: object }
+    if: { properties: { isModern: { const: true } } }
+    then:
+      properties:
+        reply:
+          properties:
+            result:
+              required: [resultType, ttlMs, cacheScope]
+              properties:
+                resultType: { const: complete }
+                ttlMs: { type: integer, minimum: 0, description: "a whole number of milliseconds, 0 or more" }
+                cacheScope: { enum: [public, private] }
+    else:
+      properties:
+        reply:
+          properties:
+            result:
+              properties:
+                _meta:
+                  properties:
+                    progressToken: { anyOf: [{ type: string }, { type: integer }], description: a string or an integer }
+                    io.modelcontextprotocol/related-task:
+                      { type: object, required: [taskId], properties: { taskId: { type: string } } }
+  note: The official client refuses the whole list for any of these.
+  fix: >-
+    Leave out members that have no value, such as "nextCursor" or "error", rather than sending null. From 2026-07-28,
+    give "resultType", "ttlMs" and "cacheScope".
+
 - id: endpoints.mcp.tool-fields
-  title: Each tool has a name and an input schema
+  title: Each tool has a name and an input schema, and its members have their specified types
   level: should
   basis: stated
   cite: mcp#tools
@@ -189,9 +242,91 @@
     type: object
     required: [name, inputSchema]
     properties:
-      name: { type: string }
-      inputSchema: { type: object, required: [type], properties: { type: { const: object } } }
-  fix: Give each tool a "name" and an "inputSchema" of type object, even when it takes no arguments.
+      name: &text { type: string }
+      title: *text
+      description: *text
+      inputSchema:
+        type: object
+        required: [type]
+        properties:
+          $schema: *text
+          type: { const: object }
+          properties: &properties { type: object, description: "an object, which is {} when there are none" }
+          required: &texts { type: array, items: *text }
+      outputSchema: { type: object, properties: { $schema: *text } }
+      annotations:
+        type: object
+        properties:
+          title: *text
+          readOnlyHint: &flag { type: boolean }
+          destructiveHint: *flag
+          idempotentHint: *flag
+          openWorldHint: *flag
+      icons:
+        type: array
+        items:
+          type: object
+          required: [src]
+          properties: { src: *text, mimeType: *text, sizes: *texts, theme: { enum: [light, dark] } }
+      _meta: { type: object }
+  note: One such fault makes the official client refuse every tool of the server.
+  fix: >-
+    Give each tool a "name" and an "inputSchema" of type object, even when it takes no arguments. Leave out a member
+    that has no value, rather than sending null. In PHP, write an empty object as new stdClass, since [] is a list.
+
+- id: endpoints.mcp.tool-schemas
+  title: Up to 2025-11-25, each tool's schemas describe objects, property by property
+  level: should
+  basis: stated
+  cite: mcp#tools
+  optIn: endpoints
+  needs: [endpoints.mcp.tool-fields]
+  each: mcpHandshakeTools
+  ifNone: not-applicable
+  schema:
+    properties:
+      inputSchema:
+        properties:
+          properties: &each-a-schema # The official client lets an array through.
+            additionalProperties:
+              anyOf: [{ type: object }, { type: array }]
+              description: 'a schema object, such as {"type":"string"}, or {} for any value'
+      outputSchema:
+        required: [type]
+        properties:
+          type: { const: object }
+          properties: { <<: [*properties, *each-a-schema] }
+          required: *texts
+      execution: { type: object, properties: { taskSupport: { enum: [forbidden, optional, required] } } }
+  note: One such fault makes the official client refuse every tool of the server. 2026-07-28 allows any schema here.
+  fix: Give each property a schema that is an object, and give "outputSchema" the type object.
+
+- id: endpoints.mcp.output-schema
+  title: Each tool's output schema compiles
+  level: should
+  basis: stated
+  cite: mcp#tools
+  optIn: endpoints
+  needs: [endpoints.mcp.tool-fields]
+  each: mcpHandshakeTools
+  ifNone: not-applicable
+  predicate: output-schema-compiles
+  note: The official client of the revisions up to 2025-11-25 compiles each one as it lists the tools.
+  fix: >-
+    Put the target of each "$ref" inside the schema, use only the types of JSON Schema, and write each "pattern" as
+    JavaScript reads it with the u flag.
+
+- id: endpoints.mcp.header-parameters
+  title: Each argument that a tool wants as a header can be sent as one
+  level: should
+  basis: stated
+  cite: mcp#headers
+  optIn: endpoints
+  needs: [endpoints.mcp.tool-fields]
+  each: mcpTools
+  ifNone: not-applicable
+  predicate: header-parameters
+  fix: Put "x-mcp-header" only on string, integer or boolean arguments, each with a header name of its own.
 
 - id: endpoints.mcp.declared-tools
   title: The server lists every tool that its entry declares

@@ -38,7 +38,15 @@
 - requirement: A server with tools lists them, each with a name and an input schema.
   cite: mcp#tools
   level: must
-  checks: [endpoints.mcp.tool-list, endpoints.mcp.tool-fields]
+  checks: [endpoints.mcp.tool-list, endpoints.mcp.tool-pages, endpoints.mcp.tool-fields]
+- requirement: A tool's schemas are valid JSON Schema. Up to 2025-11-25 they describe objects.
+  cite: mcp#tools
+  level: must
+  checks: [endpoints.mcp.tool-schemas, endpoints.mcp.output-schema]
+- requirement: An x-mcp-header is a unique header name, on a primitive argument that properties alone lead to.
+  cite: mcp#headers
+  level: must
+  checks: [endpoints.mcp.header-parameters]
 - requirement: A server that uses OAuth has protected resource metadata that lists an authorisation server.
   cite: mcp#authorization
   level: must
@@ -79,6 +87,18 @@
   cite: a2a#card
   level: must
   checks: [endpoints.a2a.card-v1]
+- requirement: A binding is JSONRPC, GRPC or HTTP+JSON, or else a custom one that is named by a URI.
+  cite: a2a#bindings
+  level: should
+  checks: [endpoints.a2a.binding-name]
+- requirement: In a 1.0 card, each security scheme is one of five wrapped kinds, and securityRequirements name them.
+  cite: a2a#security
+  level: must
+  checks: [endpoints.a2a.security-v1]
+- requirement: In a 0.3 card, security schemes and requirements are those of OpenAPI.
+  cite: a2a-0-3#security
+  level: must
+  checks: [endpoints.a2a.security-v0-3]
 - requirement: Each address in a card uses TLS and serves the binding that is declared for it.
   cite: a2a#interfaces
   level: must

@@ -73,26 +73,37 @@
           pattern: "^sha256:[0-9a-f]{64}$",
           description: '"sha256:" and 64 lower-case hex digits',
         }
-      files: { type: array, items: { properties: { digest: *digest } } }
+      files:
+        type: array
+        items:
+          <<: &path
+            pattern: '^(?![/\\]|[A-Za-z][\w+.-]*:[/\\]|(?:.*/)?\.\.(?:/|$))[^\\]*$'
+            description: a path relative to the skill's folder and inside it, such as "SKILL.md" or "scripts/run.py"
+          properties: { digest: *digest, path: *path }
     allOf:
-      - description: >-
-          in a known form: it has no "url" or "skill_md", and no "name" with "files" that include SKILL.md
+      - description: 'in a known form: with a "url", with a "skill_md", or with a "name" and "files"'
         anyOf:
-          - { required: [url], properties: { url: &filled { type: string, minLength: 1 } } }
-          - { required: [skill_md], properties: { skill_md: *filled } }
-          - { required: [skill_md_url], properties: { skill_md_url: *filled } }
-          - { required: [file], properties: { file: *filled } }
-          - required: [name, files]
-            properties:
-              name: *filled
-              files:
-                contains:
-                  anyOf:
-                    [{ const: SKILL.md }, { type: object, required: [path], properties: { path: { const: SKILL.md } } }]
+          - &has-url
+            anyOf:
+              - { required: [url], properties: { url: &filled { type: string, minLength: 1 } } }
+              - { required: [skill_md], properties: { skill_md: *filled } }
+              - { required: [skill_md_url], properties: { skill_md_url: *filled } }
+              - { required: [file], properties: { file: *filled } }
+          - { required: [name, files], properties: { name: *filled } }
+      - if: *has-url
+        else:
+          properties:
+            files:
+              description: a list that has "SKILL.md", just so, as paths are relative to the skill's folder
+              anyOf:
+                - contains: { const: SKILL.md }
+                - contains: { type: object, required: [path], properties: { path: { const: SKILL.md } } }
       - if: { required: [type], properties: { type: { enum: [skill-md, archive] } } }
         then: { required: [name, description, digest] }
   note: Known are index 0.1, both drafts of 0.2, and the fields that the AgentRoot CLI reads.
-  fix: Give each entry "name", "type", "description", "url" and "digest", as version 0.2 of the index has them.
+  fix: >-
+    Give each entry "name", "type", "description", "url" and "digest", as version 0.2 of the index has them. In "files",
+    write each path relative to the skill's folder, without the folder's name.
 
 - id: endpoints.skills.index-urls
   title: Each entry of the index has an absolute URL, as the AgentRoot CLI needs
@@ -105,8 +116,9 @@
   ifNone: not-applicable
   schema:
     properties:
-      url: { type: string, format: web-url, description: "an absolute URL, so the AgentRoot CLI finds no skill here" }
+      url: { type: string, format: web-url, description: an absolute URL }
   reason: no-absolute-url
+  message: the entry has no absolute URL, so the AgentRoot CLI finds no skill here
   note: The index formats allow relative references, which that client does not resolve.
   fix: Give each entry a "url" that starts with https://.
 

@@ -7,6 +7,9 @@ mcp:
     authorization:
       ["2025-11-25, Authorization", "https://modelcontextprotocol.io/specification/2025-11-25/basic/authorization"]
     tools: ["2025-11-25, Tools", "https://modelcontextprotocol.io/specification/2025-11-25/server/tools"]
+    headers:
+      - 2026-07-28, Streamable HTTP
+      - https://modelcontextprotocol.io/specification/2026-07-28/basic/transports/streamable-http
     versioning: ["2026-07-28, Versioning", "https://modelcontextprotocol.io/specification/2026-07-28/basic/versioning"]
 rfc9728:
   title: RFC 9728, OAuth 2.0 Protected Resource Metadata
@@ -18,6 +21,8 @@ a2a:
   url: https://a2a-protocol.org/latest/specification/
   sections:
     card: AgentCard
+    security: Security Objects
+    bindings: 5.8, Custom Binding Identification
     discovery: 8, Agent Discovery
     interfaces: 8.3, Protocol Declaration Requirements
     signing: 8.4, Agent Card Signing
@@ -26,6 +31,7 @@ a2a-0-3:
   url: https://a2a-protocol.org/v0.3.0/specification/
   sections:
     card: AgentCard
+    security: SecurityScheme
 agent-skills:
   title: Agent Skills specification
   url: https://agentskills.io/specification

@@ -14,7 +14,7 @@ interface Lane {
   timeouts: number;
 }
 
-function countValues(value: unknown): number {
+export function countValues(value: unknown): number {
   if (typeof value !== 'object' || value === null) return 1;
   return Object.values(value).reduce((count: number, item) => count + countValues(item), 1);
 }

@@ -52,3 +52,14 @@ export function interfacesOf(card: Subject): Interface[] {
     ),
   ];
 }
+
+/** Each place where a card names a binding. */
+export function bindingsOf(card: Subject): Subject[] {
+  const inItems = (list: string, field: string): Subject[] =>
+    listAt(card.value, list).map((_, index) => subjectAt(card, list, index, field));
+  const places =
+    editionOf(card.value) === '1.0'
+      ? inItems('supportedInterfaces', 'protocolBinding')
+      : [subjectAt(card, 'preferredTransport'), ...inItems('additionalInterfaces', 'transport')];
+  return places.filter(({ value }) => typeof value === 'string' && value !== '');
+}

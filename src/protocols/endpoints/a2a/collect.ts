@@ -9,13 +9,16 @@ import { addressProblem, foreignAddressProblem } from '../address.js';
 import { survey } from '../prober.js';
 import { declarersOf, factsFrom, publishedIn } from '../subjects.js';
 import { isOverHttp, probeBinding } from './binding.js';
-import { editionOf, type Interface, interfacesOf } from './card.js';
+import { bindingMeant, isStandard } from './binding-names.js';
+import { bindingsOf, editionOf, type Interface, interfacesOf } from './card.js';
 import { findCard, namesCard } from './search.js';
 import { examineSignatures } from './signatures.js';
 
 type Advertised = Interface & Staged;
 
 const isUsable = (one: Advertised): boolean => isOverHttp(one) && !one.stages.address;
+
+const isMisspelt = (binding: string): boolean => !isStandard(binding) && bindingMeant(binding) !== undefined;
 
 /** Each address of a card, judged from its text. */
 function advertisedBy(card: Subject, auditedHost: string): Advertised[] {
@@ -24,12 +27,17 @@ function advertisedBy(card: Subject, auditedHost: string): Advertised[] {
   const hasProbe = interfaces.some(isOverHttp);
   return interfaces.map((one) => {
     const address = (isOverHttp(one) ? addressProblem : foreignAddressProblem)(one.url, auditedHost) ?? null;
-    const isUnspoken = !hasProbe && !address && one.binding !== undefined;
+    const isUnspoken = !hasProbe && !address && one.binding !== undefined && !isMisspelt(one.binding);
     const binding = isUnspoken
       ? notAttempted('binding-not-probed', `this tool does not speak ${quote(one.binding)}`)
       : undefined;
     return { ...one, stages: { address, binding } };
   });
+}
+
+function bindingSubjects(card: Subject): Subject[] {
+  const hasStandard = interfacesOf(card).some(({ binding }) => isStandard(binding));
+  return bindingsOf(card).map((at) => derivedFrom(at, { binding: at.value, hasStandard }));
 }
 
 async function collectInterfaces(context: Collecting, cards: Subject[]): Promise<Facts> {
@@ -106,6 +114,7 @@ export async function collectA2a(context: Collecting, endpoints: DeclaredEndpoin
     cards: { subjects: cards },
     v03Cards: { subjects: ofEdition('0.3') },
     v1Cards: { subjects: ofEdition('1.0') },
+    cardBindings: { subjects: cards.flatMap(bindingSubjects) },
     ...interfaces,
     ...signatures,
   };

@@ -4,6 +4,7 @@ import { fault } from '../../../observe/problems.js';
 import { quote } from '../../../secrets.js';
 import { remember } from '../../../values.js';
 import type { Area } from '../subjects.js';
+import { bindingKnown } from './binding-names.js';
 import { collectA2a } from './collect.js';
 import type { Form } from './signed-forms.js';
 
@@ -46,7 +47,7 @@ const CARD_FIELDS = ['name', 'description', 'version', 'capabilities', 'skills',
 export const A2A: Area = {
   kinds: ['a2a', 'a2a-card'],
   collect: collectA2a,
-  predicates: { advertised, 'specified-form': specifiedForm },
+  predicates: { advertised, 'binding-known': bindingKnown, 'specified-form': specifiedForm },
   collections: {
     cardSearches: {
       about: 'Each distinct URL that is declared to be an A2A agent or its card, and where the card was found.',
@@ -67,6 +68,10 @@ export const A2A: Area = {
       about: 'Each card that is held to A2A 1.0.',
       fields: [...CARD_FIELDS, 'supportedInterfaces'],
       published: true,
+    },
+    cardBindings: {
+      about: 'Each binding that a card names, and whether the card has a standard one.',
+      fields: ['binding', 'hasStandard'],
     },
     cardInterfaces: {
       about: 'Each address that a card advertises.',

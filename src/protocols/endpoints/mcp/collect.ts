@@ -17,6 +17,9 @@ interface Seen extends Staged {
   metadata?: Metadata;
 }
 
+/** Findings can point into such a value, though it has no line or column. */
+const NO_POSITIONS = { document: { locate: () => undefined }, pointer: '' };
+
 async function probe({ url, members }: Group<DeclaredEndpoint>, prober: Prober): Promise<Seen> {
   const address = prober.addressProblem(url);
   if (address) return { stages: { address } };
@@ -78,6 +81,10 @@ function subjectsOf({ url, members, seen, evidence }: Probed<DeclaredEndpoint, S
       ? [{ label: `${url} ${method}`, value: greeting.result, parent: server, unseen: excessIn(greeting.result) }]
       : [];
   const tools = listing?.tools ?? [];
+  const isModern = greeting?.method === 'server/discover';
+  const listed = tools.map((value, index): Subject => {
+    return { label: `${url} tool ${textAt(value, 'name') ?? index}`, value, parent: server, unseen: excessIn(value) };
+  });
   const served = distinct(tools.flatMap((tool) => textAt(tool, 'name') ?? []));
   const resources = publishedIn(metadata?.fetched, server);
   return {
@@ -86,9 +93,13 @@ function subjectsOf({ url, members, seen, evidence }: Probed<DeclaredEndpoint, S
     mcpSessions: sessionId === undefined ? [] : [derivedFrom(server, { sessionId })],
     mcpDiscoveries: resultOf('server/discover'),
     mcpInitializations: resultOf('initialize'),
-    mcpTools: tools.map((value, index) => ({
-      label: `${url} tool ${textAt(value, 'name') ?? index}`,
-      value,
+    mcpTools: listed,
+    mcpHandshakeTools: isModern
+      ? []
+      : listed.map((tool) => ({ ...derivedFrom(tool, tool.value), source: NO_POSITIONS, unseen: tool.unseen })),
+    mcpToolPages: (listing?.pages ?? []).map((reply, index) => ({
+      label: `${url} tools/list, page ${index + 1}`,
+      value: { isModern, reply },
       parent: server,
     })),
     mcpClaims: members.map((member) => claimOf(member, server, seen, served)),

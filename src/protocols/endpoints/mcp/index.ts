@@ -4,6 +4,8 @@ import { quote } from '../../../secrets.js';
 import type { Area } from '../subjects.js';
 import { covers } from './authorisation.js';
 import { collectMcp } from './collect.js';
+import { headerParameters } from './header-parameters.js';
+import { outputSchemaCompiles } from './output-schemas.js';
 
 const transportSpoken: Predicate<{ transport?: string; transports?: string[]; obstacle?: Problem }> = {
   about: 'The remote transport that an entry declares is among those that its server speaks.',
@@ -38,7 +40,12 @@ const resourceCovers: Predicate<{ resource?: string; url: string }> = {
 export const MCP: Area = {
   kinds: ['mcp'],
   collect: collectMcp,
-  predicates: { 'transport-spoken': transportSpoken, 'resource-covers': resourceCovers },
+  predicates: {
+    'transport-spoken': transportSpoken,
+    'resource-covers': resourceCovers,
+    'output-schema-compiles': outputSchemaCompiles,
+    'header-parameters': headerParameters,
+  },
   collections: {
     mcpServers: {
       about: 'Each distinct URL that is declared to speak MCP.',
@@ -61,6 +68,15 @@ export const MCP: Area = {
       about: 'Each tool that a server lists.',
       fields: ['name', 'description', 'inputSchema'],
       published: true,
+    },
+    mcpHandshakeTools: {
+      about: 'Each tool that is listed in a revision up to 2025-11-25.',
+      fields: ['name', 'inputSchema', 'outputSchema', 'execution'],
+      published: true,
+    },
+    mcpToolPages: {
+      about: 'Each JSON-RPC reply that lists tools, and whether it is one of 2026-07-28.',
+      fields: ['isModern', 'reply'],
     },
     mcpClaims: {
       about: 'What each entry declares of its MCP server, beside what the server does.',
