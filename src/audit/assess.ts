@@ -12,6 +12,7 @@ import type { DeclaredEndpoint, Given } from '../protocols/protocol.js';
 import type { Assessment, Profile, Run, State } from '../report/report.js';
 import type { Target } from '../target.js';
 import { distinct } from '../values.js';
+import { endpointDisagreements } from './disagreements.js';
 import { OfflineObserver } from './offline.js';
 import { type Examined, examineCompanion, examineProfile, stateOf, withLastFacts } from './profile.js';
 import { SecretWatch } from './secret-watch.js';
@@ -93,15 +94,17 @@ export async function assess(target: Target, io: Io, run: Run, suite: Suite, giv
   const unreported = isReported
     ? []
     : [...secretPlaces].sort().map((place) => `${place} holds what looks like a secret`);
+  const agents = examined.flatMap(({ protocol, collected }) =>
+    (collected?.agents ?? []).map((agent) => ({ profile: protocol.id, ...agent })),
+  );
+  const titleOf = (profile: string): string => protocols.find(({ id }) => id === profile)?.title ?? profile;
+  const general = [...unreported, ...endpointDisagreements(agents, titleOf)];
   const noted = examined.find(({ absence }) => !absence) ?? examined[0];
   const builtIn = run.customChecks.replaced.length > 0 ? await suiteFor() : suite;
   const profiles = examined.map((profile, index) => {
     const state = stateOf(profile, checksOf(profile.protocol, builtIn), context);
-    return profileOf(profile, results, state, [...(hints[index] ?? []), ...(profile === noted ? unreported : [])]);
+    return profileOf(profile, results, state, [...(hints[index] ?? []), ...(profile === noted ? general : [])]);
   });
-  const agents = examined.flatMap(({ protocol, collected }) =>
-    (collected?.agents ?? []).map((agent) => ({ profile: protocol.id, ...agent })),
-  );
   return {
     verdict: combinedVerdict(profiles.map(({ verdict }) => verdict)),
     profiles: fitToShow(profiles),
