@@ -4,6 +4,7 @@ import { judge, judgeUnseen } from '../engine/judge.js';
 import { verdictOf } from '../engine/verdict.js';
 import { messageOf } from '../errors.js';
 import { MissingExchange } from '../evidence/replayer.js';
+import { misplacedRecords } from '../protocols/near-misses.js';
 import { detect } from '../protocols/presence.js';
 import type { Collected, Collecting, Companion, DeclaredEndpoint, Protocol } from '../protocols/protocol.js';
 import type { Absence, State } from '../report/report.js';
@@ -28,6 +29,17 @@ function judgeFacts(checks: Check[], vocabulary: Vocabulary, facts: Facts, conte
   return judge(checks, vocabulary, { target: target.name, facts, now, optIns: run.optIns, isOffline: !!given });
 }
 
+/** Near misses are notes. The check that fails for want of the record gives them too, as some formats show no notes. */
+function withNearMisses(collected: Collected, misses: string[], check?: Check): Collected {
+  const facts = { ...collected.facts };
+  const records = check && facts[check.each];
+  if (check && records?.whenEmpty) {
+    const message = [records.whenEmpty.message, ...misses].join('; ');
+    facts[check.each] = { ...records, whenEmpty: { ...records.whenEmpty, message } };
+  }
+  return { ...collected, facts, notes: [...collected.notes, ...misses] };
+}
+
 export async function examineProfile(
   protocol: Protocol,
   among: Protocol[],
@@ -42,7 +54,13 @@ export async function examineProfile(
       const finding = { ...presence.problem, subject: presence.place };
       return { protocol, results: judgeUnseen(checks, protocol.presenceCheck, 'inconclusive', finding) };
     }
-    const collected = await protocol.collect(context);
+    const found = await protocol.collect(context);
+    const misses = given || target.url ? [] : await misplacedRecords(protocol, target.host, observer);
+    const collected = withNearMisses(
+      found,
+      misses,
+      checks.find(({ id }) => id === protocol.presenceCheck),
+    );
     return { protocol, collected, results: judgeFacts(checks, protocol, collected.facts, context) };
   } catch (error) {
     return { protocol, results: errorRows(checks, protocol.presenceCheck, target.name, error) };

@@ -39,7 +39,8 @@ export function exportRow(reader: CrawlReader, target: TargetRow): ExportRow {
   const { profiles, problems, agents, links, expiries } = target.hasDetails ? reader.details(target.id) : NO_DETAILS;
   const overflow: Cap[] = profiles.some(({ omittedLinks }) => omittedLinks > 0) ? ['max-peers'] : [];
   const linked = distinct(links.map((link) => link.target));
-  const isPeer = (name: string): boolean => links.some((link) => link.target === name && link.kind === 'peer');
+  const isLinkedAs = (kind: string, name: string): boolean =>
+    links.some((link) => link.target === name && link.kind === kind);
   return {
     domain,
     verdict,
@@ -57,7 +58,7 @@ export function exportRow(reader: CrawlReader, target: TargetRow): ExportRow {
       provenTier: agent.provenTier,
     })),
     links: linked.map(maskSecrets),
-    subdomains: linked.filter((name) => !isPeer(name)).map(maskSecrets),
+    subdomains: linked.filter((name) => isLinkedAs('subdomain', name) && !isLinkedAs('peer', name)).map(maskSecrets),
     expiries: expiries.map(({ kind, subject, at }) => ({ kind, subject: maskSecrets(subject), at })),
     caps: distinct([...links.flatMap(({ cap }) => cap ?? []), ...overflow]).sort(),
   };

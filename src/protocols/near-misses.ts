@@ -1,8 +1,13 @@
 import { basename } from 'node:path/posix';
 import { normaliseDomain } from '../names.js';
+import { hasSameRecords, type Lookup } from '../net/lookup.js';
 import type { Observer } from '../observe/observer.js';
 import { joinedTexts } from './common/dns.js';
 import type { Protocol } from './protocol.js';
+
+function hasRecord({ recognisesTxt }: Protocol, lookup: Lookup): boolean {
+  return lookup.question.type === 'TXT' ? joinedTexts(lookup).some(recognisesTxt) : lookup.records.length > 0;
+}
 
 /** The name is right, but under the wrong domain: typed in full into a console that adds it, or `www` for the apex. */
 async function underOtherDomains(protocol: Protocol, domain: string, observer: Observer): Promise<string[]> {
@@ -24,8 +29,10 @@ async function underOtherNames(protocol: Protocol, domain: string, observer: Obs
   const prefixes = new Set([prefix.replaceAll('_', ''), prefix.split('.')[0]].filter((other) => other !== prefix));
   const names = [domain, ...[...prefixes].map((other) => `${other}.${domain}`)];
   const lookups = await Promise.all(names.map((name) => observer.lookUp(name, type)));
+  const proper = await observer.lookUp(`${prefix}.${domain}`, type);
+  // The same records at the proper name are a wildcard's.
   return lookups
-    .filter((lookup) => (type === 'TXT' ? joinedTexts(lookup).some(protocol.recognisesTxt) : lookup.records.length > 0))
+    .filter((lookup) => hasRecord(protocol, lookup) && !hasSameRecords(lookup, proper))
     .map(({ question }) => `the ${type} record at ${question.name} belongs at ${prefix}.${domain}`);
 }
 
@@ -39,6 +46,14 @@ async function atOtherPaths(protocol: Protocol, domain: string, observer: Observ
   return fetches
     .filter(({ document }) => protocol.recognises(document?.value))
     .map(({ url }) => `the document at ${url} belongs at ${wellKnown}, with a DNS record that leads to it`);
+}
+
+/** Where the record has gone, for a domain that publishes the document without it. */
+export async function misplacedRecords(protocol: Protocol, domain: string, observer: Observer): Promise<string[]> {
+  const { prefix, type, isOptional } = protocol.record;
+  if (hasRecord(protocol, await observer.lookUp(`${prefix}.${domain}`, type))) return [];
+  const searches = [underOtherDomains, underOtherNames].map((search) => search(protocol, domain, observer));
+  return (await Promise.all([...searches, (!isOptional && protocol.nearMisses?.(domain, observer)) || []])).flat();
 }
 
 /** Signs that a domain which publishes nothing has tried to. */

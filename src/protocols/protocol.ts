@@ -59,7 +59,13 @@ export interface Collected {
 /** What DNS says about a protocol at one domain. `declined` is an explicit "not offered". */
 export type Announcement =
   | { says: 'yes' | 'declined' }
-  | { says: 'no' /** Records at the name that belong to something else. */; unrelated?: number }
+  | {
+      says: 'no';
+      /** Records at the name that belong to something else. */
+      unrelated?: number;
+      /** A wildcard answers for the name, and none of these, the places that it leads to, has a document. */
+      wildcardLeadsTo?: Fetched[];
+    }
   | { says: 'unknown'; problem: Problem };
 
 /** A check that an earlier release failed more often. A baseline of that release must not go stale for it. */
@@ -68,10 +74,16 @@ export type EasedCheck = { check: string } & (
   | { /** Some of its findings at pointers that end so are now none at all. */ at: string }
 );
 
+/** The domain whose DNS leads to a URL, or why it cannot be told whether any does. */
+export interface Backing {
+  domain?: string;
+  problem?: Problem;
+}
+
 export interface Protocol extends Vocabulary {
   title: string;
   /** The question that finds a publisher: `<prefix>.<domain>`. */
-  record: { prefix: string; type: DnsQuestion['type'] };
+  record: { prefix: string; type: DnsQuestion['type']; isOptional?: boolean };
   wellKnown: string;
   /** How the document is fetched, so that detection and collection share one exchange. */
   fetchOptions?: FetchOptions;
@@ -84,7 +96,9 @@ export interface Protocol extends Vocabulary {
   recognises(value: unknown): boolean;
   /** Whether the joined text of a TXT record is meant for this protocol. */
   recognisesTxt(text: string): boolean;
-  /** Signs of an attempt to publish. Asked only by `check`, when no profile is present. */
+  /** For a document at the well-known path of a host that has no record. Not given when the record is optional. */
+  domainServed?(url: string, observer: Observer): Promise<Backing>;
+  /** Signs of an attempt to publish. Asked when no profile is present, or a record that is needed is missing. */
   nearMisses?(domain: string, observer: Observer): Promise<string[]>;
   /** Called only when the profile is present. */
   collect(context: Collecting): Promise<Collected>;

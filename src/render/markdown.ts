@@ -103,7 +103,7 @@ function reportBlocks(gated: Gated): string[] {
   const tried = report.profiles.flatMap(({ absence }) => (report.verdict === 'absent' && absence?.tried) || []);
   return [
     `## ${VERDICTS[report.verdict]}: ${code(report.target)}`,
-    meaningOf(report),
+    prose(meaningOf(report)),
     ...caveatsOf(report).map((caveat) => `> ${prose(caveat)}`),
     ...(report.verdict === 'absent' ? [] : [groupTable(groups, report)]),
     ...list('Exit code', gateNotes(gated, code)),

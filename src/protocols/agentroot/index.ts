@@ -7,7 +7,7 @@ import { ANSWERS, txtAnnouncement } from '../common/dns.js';
 import { fetchesSpec } from '../common/documents.js';
 import { COMMON_PREDICATES } from '../common/predicates.js';
 import type { Protocol } from '../protocol.js';
-import { olderRecords, PREFIX, WELL_KNOWN, ZONE_FETCH } from './announcement.js';
+import { domainBehind, olderRecords, PREFIX, WELL_KNOWN, ZONE_FETCH } from './announcement.js';
 import { BADGE_VOCABULARY } from './badges.js';
 import { collect, looksLikeZone } from './collect.js';
 import { entryAt } from './entries.js';
@@ -40,6 +40,7 @@ export const agentroot: Protocol = {
   ],
   announcement: async (domain, observer) =>
     txtAnnouncement(await observer.lookUp(`${PREFIX}.${domain}`, 'TXT'), isMeantAsAgentRoot),
+  domainServed: (url, observer) => domainBehind(url, new URL(url).hostname, observer),
   recognises: looksLikeZone,
   recognisesTxt: isMeantAsAgentRoot,
   nearMisses: olderRecords,

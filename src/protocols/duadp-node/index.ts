@@ -11,7 +11,7 @@ import { COLLECTIONS } from './vocabulary.js';
 export const duadpNode: Protocol = {
   id: PROFILE,
   title: 'DUADP node',
-  record: { prefix: PREFIX, type: 'TXT' },
+  record: { prefix: PREFIX, type: 'TXT', isOptional: true },
   wellKnown: WELL_KNOWN,
   presenceCheck: 'duadp-node.manifest.reachable',
   announcement: async (domain, observer) =>

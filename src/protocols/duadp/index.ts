@@ -4,12 +4,13 @@ import { ANSWERS } from '../common/dns.js';
 import { fetchesSpec } from '../common/documents.js';
 import { COMMON_PREDICATES } from '../common/predicates.js';
 import type { Protocol } from '../protocol.js';
+import { announcement, domainServed } from './announcement.js';
 import { collect } from './collect.js';
 import { MANIFEST_VOCABULARY } from './manifest.js';
 import { MESH_VOCABULARY } from './mesh/index.js';
 import { entryAt } from './names.js';
 import { looksLikeRegistry } from './registry.js';
-import { announcement, PREFIX, WELL_KNOWN } from './srv.js';
+import { PREFIX, WELL_KNOWN } from './srv.js';
 import { TRUST_VOCABULARY } from './trust/index.js';
 import { isMeantAsOssa } from './txt.js';
 
@@ -20,6 +21,7 @@ export const duadp: Protocol = {
   wellKnown: WELL_KNOWN,
   presenceCheck: 'duadp.srv.present',
   announcement,
+  domainServed,
   recognises: looksLikeRegistry,
   recognisesTxt: isMeantAsOssa,
   collect,

@@ -1,13 +1,11 @@
 import type { Staged, Subject } from '../../engine/facts.js';
 import { isAtOrUnder, normaliseDomain, parentOf } from '../../names.js';
-import { isNxdomain, type Lookup } from '../../net/lookup.js';
+import type { Lookup } from '../../net/lookup.js';
 import type { Observer } from '../../observe/observer.js';
 import { fault, type Problem, problemOf } from '../../observe/problems.js';
 import { siteOf } from '../../site.js';
 import { compareText } from '../../values.js';
-import { txtAnnouncement } from '../common/dns.js';
-import type { Announcement } from '../protocol.js';
-import { isMeantAsOssa } from './txt.js';
+import type { Backing } from '../protocol.js';
 
 export const PREFIX = '_ossa-agent._tcp';
 export const WELL_KNOWN = '/.well-known/ossa-agents.json';
@@ -36,17 +34,6 @@ export function targetsIn({ records }: Lookup): SrvTarget[] {
 
 export function documentUrlAt({ host, port }: SrvTarget): string {
   return `https://${host}${port === 443 ? '' : `:${port}`}${WELL_KNOWN}`;
-}
-
-export async function announcement(domain: string, observer: Observer, isSweep = false): Promise<Announcement> {
-  const name = `${PREFIX}.${domain}`;
-  const srv = await observer.lookUp(name, 'SRV');
-  if (srv.failure) return { says: 'unknown', problem: problemOf(srv.failure) };
-  if (srv.records.length > 0) return { says: targetsIn(srv).length > 0 ? 'yes' : 'declined' };
-  if (isSweep || isNxdomain(srv)) return { says: 'no' };
-  // The name exists, so its owner may have added the TXT record and forgotten the SRV.
-  const txt = txtAnnouncement(await observer.lookUp(name, 'TXT'), isMeantAsOssa);
-  return txt.says === 'unknown' ? { says: 'no' } : txt;
 }
 
 function lackOfAddress(host: string, domain: string, message: string): Problem {
@@ -82,18 +69,18 @@ export async function examineTarget(
   return subject({ address: address ?? null, canonical: address?.outcome === 'inconclusive' ? undefined : canonical });
 }
 
-/** The first of a host and its parents, up to the registrable domain, whose SRV record has such a target. */
+/** The first of a host and its parents, up to the registrable domain, whose SRV record has a target that `fits`. */
 export async function domainNaming(
   host: string,
   observer: Observer,
-  fits: (target: SrvTarget) => boolean = () => true,
-): Promise<{ domain?: string; problem?: Problem }> {
+  fits: (target: SrvTarget) => boolean = (target) => target.host === host,
+): Promise<Backing> {
   if (!normaliseDomain(host)) return {};
   const site = siteOf(host);
   for (let domain = host; isAtOrUnder(domain, site) && domain !== ''; domain = parentOf(domain)) {
     const srv = await observer.lookUp(`${PREFIX}.${domain}`, 'SRV');
     if (srv.failure) return { problem: problemOf(srv.failure) };
-    if (targetsIn(srv).some((target) => target.host === host && fits(target))) return { domain };
+    if (targetsIn(srv).some(fits)) return { domain };
   }
   return {};
 }
