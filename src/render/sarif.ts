@@ -7,9 +7,10 @@ import { prettyJson } from '../files.js';
 import { parseWebUrl } from '../names.js';
 import { TOOL } from '../package.js';
 import type { Report } from '../report/report.js';
-import { plural, sha256 } from '../values.js';
+import { plural, remember, sha256 } from '../values.js';
 import { adviceText } from './advice.js';
 import { doubtText, gateNotes } from './gate-notes.js';
+import { lineHashesOfFile } from './line-hashes.js';
 import { namedMessage } from './names.js';
 import { caveatsOf, citationText, findingsOf, isOrphan, meaningOf } from './outline.js';
 import { shown } from './shown.js';
@@ -66,14 +67,34 @@ interface Shared {
   canSuppress: boolean;
   /** How often each identity has occurred. The names in a zone file are separate reports with one target. */
   seen: Map<string, number>;
+  /** By linted file. */
+  lineHashes: Map<string, string[]>;
+}
+
+function occurrence({ seen }: Shared, identity: string): number {
+  const count = (seen.get(identity) ?? 0) + 1;
+  seen.set(identity, count);
+  return count;
+}
+
+/**
+ * GitHub reads only `primaryLocationLineHash`, and takes results with one rule, file and hash for one alert. In a linted
+ * file it is the hash that GitHub's upload would add, so that alerts carry over. Where there is no file, or the rule
+ * has a finding on that line already, it is made from ours.
+ */
+function fingerprintsOf(report: Report, check: string, finding: Finding, shared: Shared): Record<string, string> {
+  const { kind, target } = report;
+  const identity = JSON.stringify([target, check, finding.subject, finding.reason]);
+  const own = sha256(`${identity} ${occurrence(shared, identity)}`);
+  const lines = kind === 'lint' ? remember(shared.lineHashes, target, () => lineHashesOfFile(target)) : [];
+  const hash = lines[(finding.line ?? 1) - 1];
+  const isFree = hash !== undefined && occurrence(shared, JSON.stringify([target, check, hash])) === 1;
+  return { 'assayFinding/v1': own, primaryLocationLineHash: isFree ? hash : `${own.slice(0, 16)}:1` };
 }
 
 function resultsOf(result: Result, ruleIndex: number, { report, known }: Gated, shared: Shared): Sarif.Result[] {
-  const { canSuppress, seen } = shared;
   return findingsOf(result, report).map((finding) => {
     const { subject, reason, found, expected } = finding;
-    const identity = JSON.stringify([report.target, result.check, subject, reason]);
-    seen.set(identity, (seen.get(identity) ?? 0) + 1);
     const sentences = [
       `${result.title}: ${namedMessage(finding)}`,
       `At ${subject}`,
@@ -89,9 +110,9 @@ function resultsOf(result: Result, ruleIndex: number, { report, known }: Gated, 
       level: SEVERITIES[weightOf(result, report)],
       message: message(`${sentences.filter(Boolean).join('. ')}.`),
       locations: [locationOf(report, finding)],
-      partialFingerprints: { 'assayFinding/v1': sha256(`${identity} ${seen.get(identity)}`) },
+      partialFingerprints: fingerprintsOf(report, result.check, finding, shared),
       // Either every result of a run has this member, or none has (section 3.27.23).
-      ...(canSuppress && { suppressions }),
+      ...(shared.canSuppress && { suppressions }),
       properties: { target: shown(report.target), reason, entries: finding.entries?.map(shown) },
     };
   });
@@ -124,10 +145,23 @@ function notificationsOf(gated: Gated): Sarif.Notification[] {
   ];
 }
 
+/** The run failed only if it decided no target. An `error` would say that it had (section 3.20.21). */
+function invocationOf(runs: Gated[]): Sarif.Invocation {
+  const executionSuccessful = runs.some(({ status }) => status === 'pass' || status === 'fail');
+  const toolExecutionNotifications = runs
+    .flatMap(notificationsOf)
+    .map((one) => (executionSuccessful && one.level === 'error' ? { ...one, level: 'warning' as const } : one));
+  return { executionSuccessful, toolExecutionNotifications };
+}
+
 /** SARIF 2.1.0, with one run for all the targets. */
 export function renderSarif(runs: Gated[]): string {
   const rules: Sarif.ReportingDescriptor[] = [];
-  const shared: Shared = { canSuppress: runs.some(({ known }) => known.size > 0), seen: new Map() };
+  const shared: Shared = {
+    canSuppress: runs.some(({ known }) => known.size > 0),
+    seen: new Map(),
+    lineHashes: new Map(),
+  };
   const results = runs.flatMap((gated) =>
     gated.report.results
       .filter((row) => row.outcome === 'fail' || (row.cause?.outcome === 'fail' && isOrphan(row, gated.report)))
@@ -136,8 +170,6 @@ export function renderSarif(runs: Gated[]): string {
         return resultsOf(row, index >= 0 ? index : rules.push(ruleOf(row)) - 1, gated, shared);
       }),
   );
-  const notifications = runs.flatMap(notificationsOf);
-  const executionSuccessful = notifications.every(({ level }) => level !== 'error');
   const targets = runs.map(({ report }) => ({ target: shown(report.target), verdict: report.verdict }));
   const log: Sarif.Log = {
     $schema: SCHEMA,
@@ -145,7 +177,7 @@ export function renderSarif(runs: Gated[]): string {
     runs: [
       {
         tool: { driver: { ...(runs[0]?.report.tool ?? TOOL), rules } },
-        invocations: [{ executionSuccessful, toolExecutionNotifications: notifications }],
+        invocations: [invocationOf(runs)],
         columnKind: 'utf16CodeUnits',
         results,
         properties: { targets },
