@@ -28,7 +28,7 @@ export function openSqlite(path: string, options?: Sqlite.Options): Database {
       `this command needs SQLite, whose binding (better-sqlite3) ${fault}. To build it, run:\n` +
         `  npm run install --prefix ${quoted}\n` +
         'Where no prebuilt binary can be downloaded, that takes a C++ compiler, make and Python.\n' +
-        'After `npm install-scripts approve better-sqlite3` in a project, `npm rebuild` and later installs build it too.',
+        'For `npm ci` and `npm rebuild` to build it in a project: npm pkg set --json allowScripts.better-sqlite3=true',
     );
   }
 }
