@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { schemaProblems } from '../engine/schema-problems.js';
-import { validatorFor } from '../engine/validators.js';
+import { firstProblem } from '../engine/first-problem.js';
 import { UsageError } from '../errors.js';
 import { prettyJson, readBytes, readText } from '../files.js';
+import { requireParsable } from '../input-size.js';
 import { normaliseDomain } from '../names.js';
 import { parseJson } from '../observe/json.js';
 import type { Position } from '../observe/problems.js';
@@ -20,8 +20,10 @@ export function readBaseline(path: string, { mayBeMissing = false } = {}): Known
     if (mayBeMissing) return [];
     throw new UsageError(`cannot read ${path}: no such file; --update-baseline creates it`);
   }
+  const bytes = readBytes(path);
+  requireParsable(path, bytes.toString());
   // People edit and merge this file, so a fault comes with its line.
-  const { document, problem } = parseJson(readBytes(path));
+  const { document, problem } = parseJson(bytes);
   const refuse = (cause: string, at?: Position): never => {
     throw new UsageError(`${path}${at ? `:${at.line}` : ''}: ${cause}`);
   };
@@ -34,8 +36,7 @@ export function readBaseline(path: string, { mayBeMissing = false } = {}): Known
   }
   const [repeated] = document.duplicateKeys();
   if (repeated) refuse(`${repeated} is written twice`, document.locate(repeated));
-  const validate = validatorFor(JSON.parse(readText(packagePath('reports/baseline.schema.json'))));
-  const [fault] = validate(value) ? [] : schemaProblems(validate.errors ?? []);
+  const fault = firstProblem(JSON.parse(readText(packagePath('reports/baseline.schema.json'))), value);
   if (fault) refuse(fault.message, document.locate(fault.pointer ?? ''));
   return (value as { known: KnownFailure[] }).known;
 }

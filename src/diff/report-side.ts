@@ -1,12 +1,19 @@
+import { getHeapStatistics } from 'node:v8';
 import { UsageError } from '../errors.js';
-import { readJsonFile, reportFault } from '../report/read.js';
+import { LIMITS } from '../limits.js';
+import { readJsonWithin, reportFault } from '../report/read.js';
 import { REPORT_FORMAT, type Report } from '../report/report.js';
 import { compareText, listAt, member } from '../values.js';
 import type { Side } from './model.js';
 
+/** Room for two files, at several times what a parsed value takes. */
+const HEAP_BYTES_PER_VALUE = 512;
+
 /** The reports in a file: one, signed or not, or a batch. */
 export function readReports(file: string): [Report, ...Report[]] {
-  const value = readJsonFile(file);
+  // A batch grows with its targets, so it may pass the limit for one report as far as this process has the memory.
+  const room = getHeapStatistics().heap_size_limit / HEAP_BYTES_PER_VALUE;
+  const value = readJsonWithin(file, Math.max(LIMITS.signedValues, room));
   const isBatch = member(value, 'kind') === 'batch';
   if (isBatch && Number(member(value, 'format')) > REPORT_FORMAT) {
     throw new UsageError(`${file} is from a newer release; upgrade assay to read it`);

@@ -21,10 +21,10 @@ export const SCHEMA_RUNTIME = {
 };
 
 /** Ajv set up for strangers' documents. With `source`, it keeps the code that it writes. */
-export function createAjv(source = false): Ajv2020 {
+export function createAjv(source = false, { allErrors = true } = {}): Ajv2020 {
   const { Ajv2020: Ajv, _ }: typeof import('ajv/dist/2020.js') = require('ajv/dist/2020.js');
   const ajv = new Ajv({
-    allErrors: true,
+    allErrors,
     verbose: true,
     // Otherwise `required: [constructor]` passes on any object.
     ownProperties: true,

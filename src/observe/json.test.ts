@@ -103,3 +103,8 @@ it('repeats under a very long name are listed only as far as memory allows', () 
   const { document } = parseJson(Buffer.from(`{"${'k'.repeat(2 ** 20)}":{${'"a":1,'.repeat(5000)}"b":1}}`));
   expect(document.duplicateKeys()).toHaveLength(4);
 });
+
+it('repeated names are found however they are spelt, and not inside strings', () => {
+  const text = String.raw`{"s": "{\"s\": 1, \\", "l": [0, [], {"a/": {}, "b": {"a/": 1}, "\u0061/" : 2}], "s": 3}`;
+  expect(parseJson(Buffer.from(text)).document.duplicateKeys()).toEqual(['/l/2/a~1', '/s']);
+});

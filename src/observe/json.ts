@@ -58,8 +58,10 @@ function syntaxErrorOffset(text: string): number | undefined {
 }
 
 function positionAt(text: string, offset: number): Position {
-  const lines = text.slice(0, offset).split(/\r\n?|\n/);
-  return { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+  const before = text.slice(0, offset);
+  let [line, start] = [1, 0];
+  for (const { index, 0: ending } of before.matchAll(/\r\n?|\n/g)) [line, start] = [line + 1, index + ending.length];
+  return { line, column: before.length - start + 1 };
 }
 
 function syntaxCause(before: string, rest: string, parserMessage: string): string {
@@ -113,26 +115,38 @@ const keyOf = ({ name }: MemberNode): string => (name.type === 'String' ? name.v
 /** Each pointer repeats the names above it, which may be megabytes long. */
 const POINTER_BUDGET = 2 ** 22;
 
-function duplicatesIn(root: ValueNode): string[] {
+/** An object or array that the scan is inside, with the name or index that it has reached. */
+interface Container {
+  step: string | number;
+  names?: Set<string>;
+}
+
+/** The text must be JSON. It is scanned, since the syntax tree of a signed report may not fit in memory. */
+function duplicatesIn(text: string): string[] {
   const found: string[] = [];
-  let spent = 0;
-  const visit = (node: ValueNode, pointer: string): void => {
-    if (node.type === 'Array')
-      for (const [index, { value }] of node.elements.entries()) visit(value, `${pointer}/${index}`);
-    if (node.type !== 'Object') return;
-    const seen = new Set<string>();
-    for (const member of node.members) {
-      const key = keyOf(member);
-      const at = pointer + pointerTo(key);
-      if (seen.has(key) && spent < POINTER_BUDGET) {
-        found.push(at);
-        spent += at.length;
+  const open: Container[] = [];
+  let [spent, start, end] = [0, 0, 0];
+  for (let index = 0; index < text.length && spent < POINTER_BUDGET; index++) {
+    const [character, inner] = [text[index], open.at(-1)];
+    if (character === '"') {
+      start = index++;
+      while (text[index] !== '"') index += text[index] === '\\' ? 2 : 1;
+      end = index + 1;
+    } else if (character === '{') open.push({ step: '', names: new Set() });
+    else if (character === '[') open.push({ step: 0 });
+    else if (character === '}' || character === ']') open.pop();
+    else if (character === ',' && typeof inner?.step === 'number') inner.step++;
+    else if (character === ':' && inner?.names) {
+      const name: string = JSON.parse(text.slice(start, end));
+      inner.step = name;
+      if (inner.names.has(name)) {
+        const pointer = pointerTo(...open.map(({ step }) => step));
+        found.push(pointer);
+        spent += pointer.length;
       }
-      seen.add(key);
-      visit(member.value, at);
+      inner.names.add(name);
     }
-  };
-  visit(root, '');
+  }
   return found;
 }
 
@@ -155,22 +169,22 @@ function membersIn(value: unknown): number {
   return items.reduce((sum: number, item) => sum + membersIn(item), Array.isArray(value) ? 0 : items.length);
 }
 
-/** A sound document needs no syntax tree: if parsing dropped none of the members that are `written`, none is repeated. */
-function documentOf(text: string, value: unknown, hasBom: boolean, written: number): Document {
-  const hasDuplicates = membersIn(value) < written;
-  let layout: { root: Place; duplicates: string[] } | undefined;
-  const read = (): NonNullable<typeof layout> => {
-    if (layout) return layout;
-    const tree = parse(text).body;
-    layout = { root: placeOf(tree), duplicates: duplicatesIn(tree) };
-    return layout;
-  };
+/** A sound document needs no scan: if parsing dropped none of the members that are written, none is repeated. */
+function documentOf(text: string, value: unknown, hasBom: boolean, written: ReturnType<typeof measure>): Document {
+  let duplicates: string[] | undefined = membersIn(value) < written.members ? undefined : [];
+  let root: Place | undefined;
   return {
     value,
     hasBom,
-    duplicateKeys: () => (hasDuplicates ? read().duplicates : []),
+    duplicateKeys() {
+      duplicates ??= duplicatesIn(text);
+      return duplicates;
+    },
     locate(pointer) {
-      let place = read().root;
+      // The syntax tree takes hundreds of bytes for each value.
+      if (written.values > LIMITS.jsonValues) return undefined;
+      root ??= placeOf(parse(text).body);
+      let place = root;
       for (const step of stepsOf(pointer)) {
         const child = place.items?.[Number(step)] ?? place.members?.get(step);
         if (!child) break;
@@ -193,9 +207,9 @@ export function parseJson(bytes: Buffer, { isFetched = false } = {}): Parsed {
   } catch (error) {
     return { problem: describeSyntax(text, (error as Error).message) };
   }
-  const { deepest, values, members } = measure(text);
-  if (deepest > LIMITS.jsonDepth) return { problem: pastLimit('jsonDepth', 'the document') };
+  const written = measure(text);
+  if (written.deepest > LIMITS.jsonDepth) return { problem: pastLimit('jsonDepth', 'the document') };
   // Our own reports hold more.
-  if (isFetched && values > LIMITS.jsonValues) return { problem: pastLimit('jsonValues', 'the document') };
-  return { document: documentOf(text, value, hasBom, members) };
+  if (isFetched && written.values > LIMITS.jsonValues) return { problem: pastLimit('jsonValues', 'the document') };
+  return { document: documentOf(text, value, hasBom, written) };
 }

@@ -1,9 +1,8 @@
-import { schemaProblems } from '../engine/schema-problems.js';
-import { validatorFor } from '../engine/validators.js';
+import { firstProblem } from '../engine/first-problem.js';
 import { UsageError } from '../errors.js';
 import { readText } from '../files.js';
-import { describeLimit, LIMITS } from '../limits.js';
-import { nestsDeeperThan } from '../observe/json.js';
+import { requireParsable } from '../input-size.js';
+import { LIMITS } from '../limits.js';
 import { packagePath } from '../package.js';
 import { member } from '../values.js';
 import { REPORT_FORMAT, type Report } from './report.js';
@@ -16,10 +15,8 @@ export function reportFault(value: unknown): string | undefined {
   if (typeof format !== 'number' || member(value, 'results') === undefined) return 'is not an assay report';
   if (format > REPORT_FORMAT) return `has format ${format}, from a newer release; upgrade assay to read it`;
   schema ??= JSON.parse(readText(packagePath('reports/report.schema.json'))) as object;
-  const validate = validatorFor(schema);
-  if (validate(value)) return undefined;
-  const [problem] = schemaProblems(validate.errors ?? []);
-  return `is damaged: at ${problem?.pointer}, ${problem?.message}`;
+  const problem = firstProblem(schema, value);
+  return problem && `is damaged: at ${problem.pointer}, ${problem.message}`;
 }
 
 export function isReport(value: unknown): value is Report {
@@ -28,9 +25,12 @@ export function isReport(value: unknown): value is Report {
 
 /** One of our own JSON files. */
 export function readJsonFile(path: string): unknown {
+  return readJsonWithin(path, LIMITS.signedValues);
+}
+
+export function readJsonWithin(path: string, mostValues: number): unknown {
   const text = readText(path);
-  if (nestsDeeperThan(text, 2 * LIMITS.jsonDepth))
-    throw new UsageError(`${path} is past ${describeLimit('jsonDepth')}`);
+  requireParsable(path, text, mostValues);
   try {
     return JSON.parse(text);
   } catch {

@@ -1,5 +1,6 @@
 import { type ObjectNode, parse, type ValueNode } from '@humanwhocodes/momoa';
 import { UsageError } from '../errors.js';
+import { requireParsable } from '../input-size.js';
 import { normaliseDomain } from '../names.js';
 import { parseJson } from '../observe/json.js';
 import { quote } from '../secrets.js';
@@ -62,7 +63,9 @@ function termsOf({ domain: typed, issuer, days = 365 }: AttestOptions): Terms {
 }
 
 function readAgents(text: string, name: string): unknown[] {
-  const { document, problem } = parseJson(Buffer.from(text));
+  requireParsable(name, text);
+  // No audit would read a larger one.
+  const { document, problem } = parseJson(Buffer.from(text), { isFetched: true });
   if (!document)
     throw new UsageError(`${name}${problem.position ? `:${problem.position.line}` : ''}: ${problem.message}`);
   const [duplicate] = document.duplicateKeys();

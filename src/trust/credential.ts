@@ -1,5 +1,4 @@
-import { schemaProblems } from '../engine/schema-problems.js';
-import { validatorFor } from '../engine/validators.js';
+import { firstProblem } from '../engine/first-problem.js';
 import { readText } from '../files.js';
 import { fault, type Problem, unobserved } from '../observe/problems.js';
 import { packagePath } from '../package.js';
@@ -77,8 +76,7 @@ export function badgeFault(value: unknown): Problem | undefined {
   const newer = newerFormat(value, BADGE_FORMAT);
   if (newer) return newer;
   schema ??= JSON.parse(readText(packagePath('reports/badge.schema.json'))) as object;
-  const validate = validatorFor(schema);
-  if (validate(value)) return undefined;
-  const [problem] = schemaProblems(validate.errors ?? []);
-  return fault('malformed-badge', `it is not a well-formed badge: at ${problem?.pointer || '/'}, ${problem?.message}`);
+  const problem = firstProblem(schema, value);
+  if (!problem) return undefined;
+  return fault('malformed-badge', `it is not a well-formed badge: at ${problem.pointer || '/'}, ${problem.message}`);
 }
