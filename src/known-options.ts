@@ -31,6 +31,7 @@ export function requireKnown<T>(caller: string, options: T, table: NoInfer<Optio
 export const NETWORK_OPTIONS: OptionTable<NetworkOptions> = {
   resolver: true,
   ca: true,
+  proxy: true,
   connectTo: true,
   header: true,
   credentials: true,
@@ -57,6 +58,7 @@ export const AUDIT_OPTIONS: OptionTable<AuditOptions> = {
   auditor: true,
   endpoints: true,
   queries: true,
+  everyAddress: true,
   allowWrites: true,
   probeLimits: true,
   manifest: true,

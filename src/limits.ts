@@ -12,6 +12,8 @@ export const LIMIT_TABLE = {
   auditSeconds: [900, 'seconds in one audit'],
   redirects: [5, 'redirects followed from one URL'],
   addressesTried: [4, 'addresses tried for one host'],
+  addressesCompared: [8, "addresses of one host from which `check` fetches a profile's document"],
+  comparedBytes: [8 * MiB, 'bytes in the copies of one document from further addresses'],
   aliases: [8, 'CNAME records followed from one name'],
   jsonDepth: [100, 'levels of nesting in a JSON document'],
   jsonValues: [250_000, 'values in a published JSON document'],

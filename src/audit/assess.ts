@@ -14,6 +14,7 @@ import type { Target } from '../target.js';
 import { distinct } from '../values.js';
 import { endpointDisagreements } from './disagreements.js';
 import { OfflineObserver } from './offline.js';
+import { flagsAmong } from './options.js';
 import { type Examined, examineCompanion, examineProfile, stateOf, withLastFacts } from './profile.js';
 import { SecretWatch } from './secret-watch.js';
 import { suiteFor } from './suite.js';
@@ -66,7 +67,9 @@ function profileOf(examined: Examined, results: Result[], state: State, hints: s
 export async function assess(target: Target, io: Io, run: Run, suite: Suite, given?: Given): Promise<Assessment> {
   const secretPlaces = new Set<string>();
   const observer = given ? new OfflineObserver(io) : new SecretWatch(io, run.trustAnchors, secretPlaces);
-  const context = { target, observer, run, given, now: Date.parse(run.at ?? run.observedAt) };
+  // A replay must know no more of the run than the live audit did.
+  const planned = { ...run, staging: flagsAmong(run.staging) };
+  const context = { target, observer, run: planned, given, now: Date.parse(run.at ?? run.observedAt) };
   const checksOf = ({ id }: { id: string }, { checks } = suite): Check[] =>
     checks.filter(({ profile }) => profile === id);
   const protocols = PROTOCOLS.filter(({ id }) => run.profiles.includes(id));

@@ -10,6 +10,7 @@ export interface DiscoverOptions
     | (
         | 'resolver'
         | 'ca'
+        | 'proxy'
         | 'connectTo'
         | 'header'
         | 'contact'
@@ -29,7 +30,12 @@ export async function discover(
   domain: string,
   { includeFailed, ...options }: DiscoverOptions = {},
 ): Promise<FoundAgent[]> {
-  const { target, profiles, agents, results } = await audit(domain, { ...options, endpoints: false, queries: false });
+  const { target, profiles, agents, results } = await audit(domain, {
+    ...options,
+    endpoints: false,
+    queries: false,
+    everyAddress: false,
+  });
   const found = profiles.flatMap(({ id, state, domain: owner = target }) =>
     state && (includeFailed || state !== 'failed')
       ? agents.filter(({ profile }) => profile === id).map((agent) => ({ ...agent, domain: owner, state }))

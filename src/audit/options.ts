@@ -5,6 +5,7 @@ import { isDid } from '../engine/formats.js';
 import { requireMatches, selectChecks } from '../engine/selection.js';
 import { UsageError } from '../errors.js';
 import type { NetworkOptions } from '../net/options.js';
+import { parseProxy } from '../net/proxy.js';
 import { PROTOCOLS } from '../protocols/index.js';
 import type { OptIn, Run } from '../report/report.js';
 import { formatTime, parseTime } from '../time.js';
@@ -30,6 +31,8 @@ export interface AuditOptions extends SuiteOptions, NetworkOptions, CanaryOption
   endpoints?: boolean;
   /** Send mesh queries. Default: true in an audit, false in a crawl. */
   queries?: boolean;
+  /** Fetch each profile's document from every address of its host. Default: true in an audit, false in a crawl. */
+  everyAddress?: boolean;
   /** Run the checks that publish to a node. */
   allowWrites?: boolean;
   /** Send one small burst, to look for rate limiting. */
@@ -47,6 +50,11 @@ export function stagingFlags({ ca, connectTo, allowPrivate, trustAnchor, header 
     '--header': header?.length,
   };
   return Object.entries(given).flatMap(([flag, value]) => (value ? flag : []));
+}
+
+/** What made a run staging from its start. Roots of this machine are added to `Run.staging` only once it is over. */
+export function flagsAmong(staging: string[]): string[] {
+  return staging.filter((cause) => cause.startsWith('--'));
 }
 
 function readAt(text: string): string {
@@ -109,6 +117,7 @@ export async function planRun(suite: Suite, options: AuditOptions): Promise<Omit
     trustAnchors: trustAnchor === undefined ? [] : parseAnchors(trustAnchor).map(formatAnchor),
     auditors: auditor,
     ...(options.allowWrites && { credentials: credentialNames(options) }),
+    ...(options.proxy !== undefined && { proxy: parseProxy(options.proxy).origin }),
     ...(canary && { canary }),
     ...(manifest && { manifest }),
     optIns: optIns.flatMap(([name, isOn]) => (isOn ? name : [])),

@@ -33,6 +33,7 @@ export function addNetworkFlags(command: Command, defaultRate = 10): Command {
     .optionsGroup('Network:')
     .option('--resolver <host:port>', "DNS resolver; may be repeated (default: the system's)", repeated)
     .option('--ca <file>', "PEM certificates to trust beside Node's own roots")
+    .option('--proxy <url>', 'tunnel every request through this HTTP proxy: http://[USER:PASSWORD@]HOST:PORT')
     .option('--trust-anchor <file>', 'DNSSEC trust anchors: DS records in zone-file form')
     .option('--connect-to <rule>', 'HOST1:PORT1:HOST2:PORT2, as in curl; may be repeated', repeated)
     .option('--header <line>', '"Name: value" or @file, for the audited domain only; also from ASSAY_HEADER', repeated)

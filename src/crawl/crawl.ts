@@ -1,14 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Auditor } from '../audit/auditor.js';
+import { flagsAmong } from '../audit/options.js';
 import { UsageError } from '../errors.js';
 import { TOOL } from '../package.js';
-import { plural } from '../values.js';
+import { distinct, plural } from '../values.js';
+import { InspectionWatch } from './inspection-watch.js';
 import { List, type ListSource } from './list/list.js';
 import { laneWidth, nextLanes } from './manners/lanes.js';
 import type { CrawlSettings, CrawlSummary, Method, Outcome, Visitor } from './model.js';
 import { CRAWL_DEFAULTS, type CrawlOptions, requireSoundNumbers, visitOptions } from './options.js';
 import { drain, type Feed } from './scheduler.js';
-import { finishCrawl, listCrawls, listDigestOf, noteList, startCrawl } from './store/crawls.js';
+import { finishCrawl, listCrawls, listDigestOf, markStaging, noteList, startCrawl } from './store/crawls.js';
 import { explainDatabaseError, openForWriting, type Writable } from './store/file.js';
 import { Frontier } from './store/frontier.js';
 import { CrawlReader } from './store/reader.js';
@@ -28,7 +30,7 @@ function differences(crawl: CrawlSummary, method: Method, settings: CrawlSetting
     '--at': run.at,
     '--auditor': run.auditors,
     '--endpoints or --queries': run.optIns,
-    'staging flags': run.staging,
+    'staging flags': flagsAmong(run.staging),
     'the version of assay': versions,
   });
   const then = traits(crawl.method, crawl.settings, [crawl.toolVersion, crawl.suite.digest]);
@@ -118,9 +120,19 @@ class CrawlRun {
       const { targets, done, verdicts } = this.latest();
       options.onProgress({ targets, done, found: verdicts.pass + verdicts.fail, verdicts });
     };
-    const commit = (outcomes: [Claim, Outcome][]): void => {
-      this.atomically(() => storeOutcomes(sql, id, settings.run.profiles, outcomes));
+    const store = (outcomes: [Claim, Outcome][]): void => {
+      if (outcomes.length === 0) return;
+      const machineRoots = outcomes.flatMap(([, outcome]) => ('tls' in outcome && outcome.tls?.trustedBy) || []);
+      this.atomically(() => {
+        storeOutcomes(sql, id, settings.run.profiles, outcomes);
+        for (const cause of distinct(machineRoots)) markStaging(sql, id, cause);
+      });
       report();
+    };
+    const watch = new InspectionWatch(rates.concurrency);
+    const commit = (outcomes: [Claim, Outcome][]): void => {
+      store(watch.sift(outcomes));
+      watch.requireClearView();
     };
     const feed = (lane?: string): Feed => ({
       claims: frontier.claims(lane),
@@ -138,7 +150,9 @@ class CrawlRun {
       await drain([feed()], visitor, commit, options.signal);
       for (let lanes = frontier.lanes(); lanes.length > 0; lanes = frontier.lanes()) {
         await drain(nextLanes(lanes).map(feed), visitor, commit, options.signal);
+        store(watch.release());
       }
+      store(watch.release());
     } while (this.atomically(() => frontier.followLinks() || frontier.addEarlier() || retry()));
     this.atomically(() => finishCrawl(sql, id));
     this.reportCaps(id);

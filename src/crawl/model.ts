@@ -91,7 +91,18 @@ export interface Job {
   lane?: string;
 }
 
+/** What a visit learnt of the certificates that its network shows. */
+export interface TlsSighting {
+  /** Tells workers apart, whose networks may differ. */
+  visitor: string;
+  /** Set when it trusted no certificate, and one was what a network that inspects TLS would show. */
+  unknown?: { issuer: string; site: string };
+  /** Set when a chain rested on roots that only its machine has. */
+  trustedBy?: string;
+}
+
 export interface Visited {
+  tls?: TlsSighting;
   verdict: CrawlVerdict;
   reason?: string;
   /** Milliseconds since 1970. */
@@ -124,6 +135,7 @@ const SILENCES = [
   'connection-refused',
   'connection-lost',
   'network-error',
+  'proxy-failed',
   'dns-unanswered',
   'private-address',
   'robots-unreachable',

@@ -16,7 +16,7 @@ export interface CrawlOptions
   extends Pick<
     AuditOptions,
     | ('profile' | 'only' | 'skip' | 'suite' | 'at' | 'auditor' | 'trustAnchor' | 'endpoints' | 'queries')
-    | ('resolver' | 'ca' | 'connectTo' | 'header' | 'contact' | 'allowPrivate')
+    | ('resolver' | 'ca' | 'proxy' | 'connectTo' | 'header' | 'contact' | 'allowPrivate')
     | ('timeout' | 'rate' | 'ipRate' | 'dnsRate')
   > {
   /** The SQLite file. An unfinished crawl in it is resumed. */
@@ -82,12 +82,12 @@ export function requireSoundNumbers(options: CrawlOptions): void {
 /** What a visitor needs, as plain JSON. It is picked member by member, so that no crawl can write or burst. */
 export function visitOptions(options: Omit<CrawlOptions, 'db'>) {
   const { profile, only, skip, suite, at, auditor, trustAnchor, endpoints = false, queries = false } = options;
-  const { resolver, ca, connectTo, header, contact, allowPrivate, timeout, ipRate, dnsRate } = options;
+  const { resolver, ca, proxy, connectTo, header, contact, allowPrivate, timeout, ipRate, dnsRate } = options;
   const { rate = CRAWL_DEFAULTS.rate, concurrency = CRAWL_DEFAULTS.concurrency } = options;
   const { patience = CRAWL_DEFAULTS.patience, exclude = [] } = options;
   return {
-    ...{ profile, only, skip, suite, at, auditor, trustAnchor, endpoints, queries },
-    ...{ resolver, ca, connectTo, header, contact, allowPrivate, timeout, rate, ipRate, dnsRate },
+    ...{ profile, only, skip, suite, at, auditor, trustAnchor, endpoints, queries, everyAddress: false },
+    ...{ resolver, ca, proxy, connectTo, header, contact, allowPrivate, timeout, rate, ipRate, dnsRate },
     ...{ concurrency, patience, exclude },
   };
 }

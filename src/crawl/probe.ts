@@ -15,7 +15,13 @@ import type { Swept } from './sweep.js';
 const WELL_KNOWN = wellKnownPlaces(PROTOCOLS);
 
 /** An absence for one of these reasons is tried again: the trouble was ours, or the server asked us to come back. */
-const PASSING: ReadonlySet<string> = new Set(['dns-unanswered', 'network-error', 'rate-limited', 'asked-to-wait']);
+const PASSING: ReadonlySet<string> = new Set([
+  'dns-unanswered',
+  'network-error',
+  'proxy-failed',
+  'rate-limited',
+  'asked-to-wait',
+]);
 
 /** The one row of a target at which no profile is present, from the reason that each profile gave. */
 export function absenceOf(reasons: string[]): Visited {

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { Auditor } from '../audit/auditor.js';
 import { messageOf } from '../errors.js';
 import { Network } from '../net/network.js';
@@ -20,6 +21,7 @@ import type { VisitOptions } from './options.js';
 import { absenceOf, Probe } from './probe.js';
 import { ResolverWatch } from './resolver-watch.js';
 import { type Swept, sweep } from './sweep.js';
+import { TlsWitness } from './tls-witness.js';
 
 /** Limits that hold beyond this process. */
 export interface SharedLimits {
@@ -29,6 +31,7 @@ export interface SharedLimits {
 
 /** Visits targets from this process: a probe, and then an audit of those that publish. */
 export class LocalVisitor implements Visitor {
+  private readonly id = randomUUID();
   private readonly network: Network;
   private readonly protocols: Protocol[];
   private readonly etiquette: Etiquette;
@@ -85,7 +88,7 @@ export class LocalVisitor implements Visitor {
   private async attempt(job: Job, target: Target, swept: Swept[]): Promise<{ outcome: Outcome; isDnsSound: boolean }> {
     const ownDomain = job.isListed && this.options.header?.length ? target.host : undefined;
     const manners = new Manners(this.etiquette, job, ownDomain);
-    const transport = this.network.open(ownDomain, manners);
+    const transport = new TlsWitness(this.network.open(ownDomain, manners));
     const probe = new Probe(transport, this.etiquette.optOuts, swept);
     const { stalled } = this.load;
     this.transports.add(transport);
@@ -102,6 +105,7 @@ export class LocalVisitor implements Visitor {
     if (result.retryAfter !== undefined || mayBeOurs || wasHeld) {
       result.retryAfter = Math.max(0, manners.heldUntil - Date.now());
     }
+    if (transport.sighting) result.tls = { visitor: this.id, ...transport.sighting };
     return { outcome: result, isDnsSound };
   }
 

@@ -1,4 +1,12 @@
-import type { AskDns, DnsQuestion, Failure, HttpOutcome, HttpRequest, Stopwatch } from '../net/transport.js';
+import type {
+  AskDns,
+  ConnectionFacts,
+  DnsQuestion,
+  Failure,
+  HttpOutcome,
+  HttpRequest,
+  Stopwatch,
+} from '../net/transport.js';
 import { compareText, isObject, sha256 } from '../values.js';
 import type { CanaryIo, Sighting } from './canary.js';
 
@@ -41,12 +49,11 @@ export interface RecordedResponse {
   summaryOf?: string;
 }
 
-export interface HttpExchange {
+export interface HttpExchange extends ConnectionFacts {
   id: string;
   request: HttpRequest;
   /** Counts from 1 among requests with the same meaning. */
   occurrence: number;
-  peer?: string;
   /** Keys of `Evidence.certificates`, leaf first. */
   certificates?: string[];
   response?: RecordedResponse;

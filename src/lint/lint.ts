@@ -28,7 +28,7 @@ function readDomain(text: string): string {
 /** Checks files with no network. Each gives one report, or one for each protocol and name in a zone file. */
 export async function lint(inputs: LintInput | LintInput[], options: LintOptions = {}): Promise<Report[]> {
   const suite = await suiteFor(options.suite);
-  const plan = await planRun(suite, { ...options, endpoints: false, queries: false });
+  const plan = await planRun(suite, { ...options, endpoints: false, queries: false, everyAddress: false });
   const among = PROTOCOLS.filter(({ id }) => plan.profiles.includes(id));
   const givenDomain = options.domain === undefined ? undefined : readDomain(options.domain);
   const observedAt = formatTime(Date.now());

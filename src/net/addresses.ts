@@ -1,5 +1,4 @@
 import { isIP } from 'node:net';
-import { LIMITS } from '../limits.js';
 import { hostOf } from '../names.js';
 import { nonPublicKind } from './address-guard.js';
 import { lookUpAddresses } from './lookup.js';
@@ -11,7 +10,7 @@ export interface DialRules {
   allowPrivate: boolean;
 }
 
-/** Where an origin may be dialled, in order. Names and literals alike end here, so the guard sees every address. */
+/** Every place where an origin may be dialled, IPv4 first. Names and literals alike end here, so the guard sees every address. */
 export async function vettedAddresses(origin: URL, rules: DialRules, ask: AskDns): Promise<HostPort[]> {
   const wanted = { host: hostOf(origin), port: Number(origin.port || 443) };
   const { host, port } = applyConnectRules(rules.connectRules, wanted);
@@ -25,9 +24,13 @@ export async function vettedAddresses(origin: URL, rules: DialRules, ask: AskDns
     const what = `${kind === 'unspecified' ? 'an' : 'a'} ${kind} address`;
     throw new NetworkFailure('private-address', `${where} ${what}; give --allow-private to connect to it`);
   }
-  // One address of the other family is always among those tried.
-  const family = isIP(allowed[0] as string);
-  const other = allowed.filter((address) => isIP(address) !== family).slice(0, 1);
-  const same = allowed.filter((address) => isIP(address) === family).slice(0, LIMITS.addressesTried - other.length);
-  return [...same, ...other].map((address) => ({ host: address, port }));
+  return allowed.map((address) => ({ host: address, port }));
+}
+
+/** The first `most` of them. One address of the other family is always among those. */
+export function firstAddresses(addresses: HostPort[], most: number): HostPort[] {
+  const family = isIP(addresses[0]?.host ?? '');
+  const others = addresses.filter(({ host }) => isIP(host) !== family);
+  const same = addresses.filter(({ host }) => isIP(host) === family).slice(0, most - Math.min(others.length, 1));
+  return [...same, ...others].slice(0, most);
 }

@@ -71,9 +71,11 @@ export function openTransport(settings: SharedSettings, ownDomain: string | unde
   };
 
   const route = async (url: URL, errand: Errand): Promise<HttpOutcome> => {
-    const { hold, resume, ownConnection } = errand.request;
+    const { hold, resume, ownConnection, address = '' } = errand.request;
     if (resume !== undefined) return held.get(resume)?.resume(errand) ?? { failure: NO_STREAM };
-    if (hold === undefined && !ownConnection) return remember(byOrigin, url.origin, () => newChannel(url)).send(errand);
+    if (hold === undefined && !ownConnection) {
+      return remember(byOrigin, `${url.origin} ${address}`, () => newChannel(url)).send(errand);
+    }
     const channel = newChannel(url);
     if (hold === undefined) return channel.send(errand).finally(() => channel.close());
     held.get(hold)?.close();

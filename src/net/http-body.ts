@@ -17,12 +17,19 @@ export class Oversized extends Error {
   start = Buffer.alloc(0);
 }
 
-/** The decompressed body, chunk by chunk. Both sizes are counted here, as zlib streams ignore `maxOutputLength`. */
-export async function* decodedChunks(raw: Readable, encoding: string, maxBytes: number): AsyncGenerator<Buffer> {
+/**
+ * The decompressed body, chunk by chunk. Both sizes are counted here, as zlib streams ignore `maxOutputLength`.
+ * `received` is kept up to date with the size before decompression.
+ */
+export async function* decodedChunks(
+  raw: Readable,
+  encoding: string,
+  maxBytes: number,
+  received = { bytes: 0 },
+): AsyncGenerator<Buffer> {
   const coding = encoding.trim().toLowerCase();
   const decoder = DECODERS.get(coding)?.();
   let transportError: unknown;
-  let rawBytes = 0;
   raw.on('error', (error) => {
     transportError = error;
     decoder?.destroy(error);
@@ -30,8 +37,8 @@ export async function* decodedChunks(raw: Readable, encoding: string, maxBytes: 
   if (decoder) {
     raw.pipe(decoder);
     raw.on('data', (chunk: Buffer) => {
-      rawBytes += chunk.length;
-      if (rawBytes > 2 * maxBytes) decoder.destroy(new Oversized());
+      received.bytes += chunk.length;
+      if (received.bytes > 2 * maxBytes) decoder.destroy(new Oversized());
     });
   }
   let bytes = 0;
@@ -39,12 +46,13 @@ export async function* decodedChunks(raw: Readable, encoding: string, maxBytes: 
     // Clients pass an unknown coding through, and so do we: object stores often say "utf-8" here.
     for await (const chunk of decoder ?? raw) {
       bytes += chunk.length;
+      if (!decoder) received.bytes = bytes;
       yield bytes > maxBytes ? chunk.subarray(0, maxBytes - bytes) : chunk;
       if (bytes > maxBytes) throw new Oversized();
     }
   } catch (error) {
     if (!decoder || error instanceof Oversized || error === transportError) throw error;
-    if (rawBytes === 0) return;
+    if (received.bytes === 0) return;
     throw new NetworkFailure('bad-compression', `the body is labelled Content-Encoding: ${coding}, but is not`);
   } finally {
     raw.destroy();

@@ -1,13 +1,15 @@
-import type { SecureContext } from 'node:tls';
 import PQueue from 'p-queue';
+import { LIMITS } from '../limits.js';
 import { hostOf } from '../names.js';
-import { type DialRules, vettedAddresses } from './addresses.js';
+import { type DialRules, firstAddresses, vettedAddresses } from './addresses.js';
 import { describeHttpError, HttpConnection } from './http-connection.js';
-import { formatHostPort } from './options.js';
+import { formatHostPort, type HostPort } from './options.js';
 import type { Politeness } from './pacer.js';
-import { shakeHands } from './tls-connection.js';
+import type { HttpProxy } from './proxy.js';
+import { type Dial, type Handshake, NoIpv6Route, ProtocolRefused, shakeHands } from './tls-connection.js';
 import {
   type AskDns,
+  type ConnectionFacts,
   type HttpOutcome,
   type HttpRequest,
   type HttpResponse,
@@ -16,10 +18,11 @@ import {
   type Stopwatch,
   stoppedFailure,
 } from './transport.js';
-import { clientClass } from './undici.js';
+import { machineRootsName, type TrustStores } from './trust-stores.js';
 
 export interface ChannelSettings extends DialRules {
-  trustStore(): SecureContext;
+  trustStores: TrustStores;
+  proxy?: HttpProxy;
   /** Milliseconds. */
   timeout: number;
   politeness: Politeness;
@@ -32,12 +35,33 @@ export interface Errand {
   stopwatch: Stopwatch;
 }
 
+/** We may not dial now, so no other address is tried either. Its `cause` says why. */
+class TurnRefused extends Error {}
+
+/** "Upgrade Required" and "HTTP Version Not Supported". */
+const WRONG_VERSION = new Set([426, 505]);
+
+/** Whether a first request went as it would at a server that speaks only HTTP/2, and can safely be sent again. */
+function mayWantHttp2({ response, failure }: HttpOutcome, { method }: HttpRequest, agreed?: string): boolean {
+  if (response) return WRONG_VERSION.has(response.status) || (!agreed && /^40[03]$/.test(`${response.status}`));
+  return (failure?.code === 'bad-http' || failure?.code === 'connection-lost') && (method === 'GET' || !agreed);
+}
+
 /** One connection to an origin, dialled again as needed. Requests take turns, and their deadlines start after the wait. */
 export class HttpChannel {
   private readonly queue = new PQueue({ concurrency: 1 });
   private readonly stopped = new AbortController();
   private readonly host: string;
   private connection?: HttpConnection;
+  /**
+   * HTTP/2 is offered only to a server that has refused HTTP/1.1. Most servers would pick it, and undici then drops a
+   * reply that is under way when the server retires the connection.
+   */
+  private protocol: Dial['protocol'] = 'http/1.1';
+  /** The latest connection, if its first request went as `mayWantHttp2` says. */
+  private doubted?: HttpConnection;
+  private hasOfferedHttp2 = false;
+  private choices: Pick<ConnectionFacts, 'addresses' | 'omittedAddresses'> = {};
   /** Once an origin cannot be reached, the rest of the audit does not wait for it again. */
   private unreachable?: HttpOutcome;
 
@@ -56,8 +80,26 @@ export class HttpChannel {
       const outcome = await this.attempt(errand);
       // A server may close an idle connection just as we reuse it.
       const stale = wasOpen && outcome.failure?.code === 'connection-lost' && errand.request.method === 'GET';
-      return stale ? this.attempt(errand) : outcome;
+      const settled = stale ? await this.attempt(errand) : outcome;
+      return (await this.againOverHttp2(errand)) ?? settled;
     });
+  }
+
+  /** Undefined when there is no cause to try, or HTTP/2 does no better. The request goes out only if it is agreed on. */
+  private async againOverHttp2(errand: Errand): Promise<HttpOutcome | undefined> {
+    const address = this.doubted?.address;
+    if (!address || this.hasOfferedHttp2) return undefined;
+    this.hasOfferedHttp2 = true;
+    this.hangUp();
+    this.connection = await this.connect(address, 'h2', errand, 1).catch(() => undefined);
+    if (this.connection?.protocol === 'h2') {
+      this.protocol = 'h2';
+      const outcome = await this.attempt(errand);
+      if (outcome.response && !WRONG_VERSION.has(outcome.response.status)) return outcome;
+    }
+    this.protocol = 'http/1.1';
+    this.hangUp();
+    return undefined;
   }
 
   /** Sends nothing: it reads on in the event stream that the last request left open. */
@@ -83,27 +125,36 @@ export class HttpChannel {
     const { request, stopwatch } = errand;
     const outcome: HttpOutcome = {};
     const hadFullTime = stopwatch.elapsed === 0 && this.timeoutOf(request) >= this.settings.timeout;
+    let firstUsed: HttpConnection | undefined;
     try {
       this.admit(request);
-      let connection = await this.open(errand).catch((error) => {
-        if (hadFullTime) this.unreachable = outcome;
-        throw error;
-      });
+      let connection = await this.open(errand)
+        .catch((error) => {
+          if (hadFullTime) this.unreachable = outcome;
+          if (error instanceof NoIpv6Route) outcome.noIpv6Route = true;
+          throw error;
+        })
+        .finally(() => Object.assign(outcome, this.choices));
       if (!connection.handshake.rejection && !request.unpaced) {
         await this.settings.politeness.beforeRequest(this.host, connection.address.host);
         // The server may have hung up while we waited.
         connection = await this.open(errand);
       }
       outcome.peer = formatHostPort(connection.address);
-      outcome.certificates = connection.handshake.certificates;
-      if (connection.handshake.rejection) {
+      const { certificates, rejection, trustedBy } = connection.handshake;
+      outcome.certificates = certificates;
+      if (trustedBy) outcome.trustedBy = trustedBy;
+      if (rejection) {
+        if (rejection.unknownIssuer) outcome.unknownIssuer = rejection.unknownIssuer;
         this.unreachable = outcome;
-        throw connection.handshake.rejection;
+        throw rejection.failure;
       }
+      if (!connection.used && connection.protocol !== 'h2') firstUsed = connection;
       outcome.response = await this.inTime(connection, errand, () => connection.request(request));
     } catch (error) {
       outcome.failure = describeHttpError(error, this.host).failure;
     }
+    this.doubted = firstUsed && mayWantHttp2(outcome, request, firstUsed.protocol) ? firstUsed : undefined;
     const leftUnread = outcome.response?.oversized || (this.connection?.isStreaming && request.hold === undefined);
     if (outcome.failure || leftUnread) this.hangUp();
     return outcome;
@@ -136,24 +187,69 @@ export class HttpChannel {
   private async open(errand: Errand): Promise<HttpConnection> {
     if (this.connection?.isOpen) return this.connection;
     this.hangUp();
-    const addresses = await vettedAddresses(this.origin, this.settings, errand.ask);
-    const Client = clientClass();
+    const addresses = await this.addressesFor(errand);
     let firstError: unknown;
     for (const [index, address] of addresses.entries()) {
-      if (!errand.request.unpaced) await this.settings.politeness.beforeConnecting(address.host);
-      this.stopped.signal.throwIfAborted();
       const share = index === addresses.length - 1 ? 1 : 0.5;
       try {
-        const handshake = await this.timed(errand, (left) =>
-          shakeHands(this.host, address, this.settings.trustStore(), left * share, this.stopped.signal),
-        );
-        this.connection = new HttpConnection(this.origin, address, handshake, Client);
+        this.connection = await this.connect(address, this.protocol, errand, share).catch((error) => {
+          if (!(error instanceof ProtocolRefused)) throw error;
+          return this.connect(address, this.protocol === 'h2' ? 'http/1.1' : 'h2', errand, share);
+        });
+        if (this.connection.protocol === 'h2') this.protocol = 'h2';
         return this.connection;
       } catch (error) {
+        if (error instanceof TurnRefused) throw error.cause;
         firstError ??= error;
       }
     }
     throw firstError;
+  }
+
+  /** Those to try, in order. One that a request asks for passes the guard like any other. */
+  private async addressesFor({ request, ask }: Errand): Promise<HostPort[]> {
+    const all = await vettedAddresses(this.origin, this.settings, ask);
+    if (request.address !== undefined) {
+      const asked = all.find((address) => formatHostPort(address) === request.address);
+      if (asked) return [asked];
+      throw new NetworkFailure('network-error', `${request.address} is not an address of ${this.host}`);
+    }
+    if (all.length > 1) {
+      const addresses = firstAddresses(all, LIMITS.addressesCompared).map(formatHostPort);
+      this.choices = {
+        addresses,
+        ...(all.length > addresses.length && { omittedAddresses: all.length - addresses.length }),
+      };
+    }
+    return firstAddresses(all, LIMITS.addressesTried);
+  }
+
+  /** `share` is the part of the time left that one handshake may take. */
+  private async connect(
+    address: HostPort,
+    protocol: Dial['protocol'],
+    errand: Errand,
+    share: number,
+  ): Promise<HttpConnection> {
+    // Many runs never speak HTTP, and undici is slow to load.
+    const { Client } = await import('undici');
+    const { trustStores, proxy, politeness } = this.settings;
+    const dial = { host: this.host, address, protocol, trustStores, proxy, stopped: this.stopped.signal };
+    const withRoots = async (roots: Dial['roots']): Promise<Handshake> => {
+      try {
+        if (!errand.request.unpaced) await politeness.beforeConnecting(address.host);
+        this.stopped.signal.throwIfAborted();
+      } catch (cause) {
+        throw new TurnRefused('', { cause });
+      }
+      return this.timed(errand, (left) => shakeHands({ ...dial, roots, timeout: left * share }));
+    };
+    let handshake = await withRoots(trustStores.declared);
+    if (handshake.rejection?.lacksRoot) {
+      handshake = await withRoots(trustStores.machine);
+      if (!handshake.rejection) handshake.trustedBy = machineRootsName();
+    }
+    return new HttpConnection(this.origin, address, handshake, Client);
   }
 
   private hangUp(): void {

@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import type { Client } from 'undici';
 import { codeOf } from '../errors.js';
 import { describeLimit, LIMITS } from '../limits.js';
@@ -10,11 +11,16 @@ import { type EventMatch, type HttpRequest, type HttpResponse, NetworkFailure, s
 
 type Head = Pick<HttpResponse, 'status' | 'headers'>;
 
-/** HTTP/1.1 on one socket that is already dialled and vetted. undici never gets to open another. */
+const lost = (): Error => Object.assign(new Error('closed'), { code: 'ECONNRESET' });
+
+/** HTTP/1.1 or HTTP/2, as the handshake agreed, on one socket that is already dialled and vetted. undici never gets to open another. */
 export class HttpConnection {
   /** Whether a request has gone out on it. */
   used = false;
+  /** What the handshake agreed on. A server need not say. */
+  readonly protocol?: string;
   private readonly client: Client;
+  private closedBy?: NetworkFailure;
   private stream?: { head: Head; events: EventStream };
 
   constructor(
@@ -24,12 +30,14 @@ export class HttpConnection {
     ClientClass: typeof Client,
   ) {
     const { socket } = handshake;
-    // Not the socket's own error: for some of those undici asks again at once, for ever.
-    const lost = (): Error => Object.assign(new Error('closed'), { code: 'ECONNRESET' });
+    this.protocol = socket.alpnProtocol || undefined;
     this.client = new ClientClass(origin.origin, {
+      allowH2: true,
+      pingInterval: 0,
       headersTimeout: 0,
       bodyTimeout: 0,
       maxHeaderSize: LIMITS.headerBytes,
+      // Not the socket's own error: for some of those undici asks again at once, for ever.
       connect: (_, done) => queueMicrotask(() => (socket.destroyed ? done(lost(), null) : done(null, socket))),
     });
   }
@@ -54,14 +62,36 @@ export class HttpConnection {
   }: HttpRequest): Promise<HttpResponse> {
     this.used = true;
     const { pathname, search } = new URL(url);
-    const reply = await this.client.request({ path: pathname + search, method, headers, body });
-    const fields = Object.entries(reply.headers).map(([name, value]) => [name, [value].flat().join(', ')]);
+    const reply = await this.client.request({ path: pathname + search, method, headers, body }).catch((error) => {
+      throw this.closedBy ?? error;
+    });
+    const fields = Object.entries(reply.headers).map(([name, value]) => [name, this.fieldOf(value)]);
     const head: Head = { status: reply.statusCode, headers: Object.fromEntries(fields) };
-    const chunks = decodedChunks(reply.body, head.headers['content-encoding'] ?? '', maxBytes);
+    const chunks = this.chunksOf(reply.body, head, maxBytes);
     if (!until || head.status !== 200 || mediaTypeOf(head) !== 'text/event-stream')
       return withBody(head, whole(chunks, keepsStart));
     this.stream = { head, events: new EventStream(chunks) };
     return this.readOn(until);
+  }
+
+  /** One character for each byte. Over HTTP/2, undici gives the UTF-8 of those characters instead. */
+  private fieldOf(value: string | string[] | undefined): string {
+    const joined = [value].flat().join(', ');
+    return this.protocol === 'h2' ? Buffer.from(joined, 'latin1').toString() : joined;
+  }
+
+  /** Over HTTP/2, undici ends a body that was cut short as though it were whole. */
+  private async *chunksOf(raw: Readable, { status, headers }: Head, maxBytes: number): AsyncGenerator<Buffer> {
+    const promised = status === 204 || status === 304 ? 0 : Number(headers['content-length'] ?? 0);
+    const received = { bytes: 0 };
+    try {
+      yield* decodedChunks(raw, headers['content-encoding'] ?? '', maxBytes, received);
+    } catch (error) {
+      const wasCutShort = codeOf(error) === 'bad-compression' && raw.readableEnded && received.bytes < promised;
+      if (!wasCutShort) throw this.closedBy ?? error;
+    }
+    if (this.closedBy) throw this.closedBy;
+    if (received.bytes < promised) throw lost();
   }
 
   async readOn(until: EventMatch): Promise<HttpResponse> {
@@ -71,6 +101,7 @@ export class HttpConnection {
 
   /** Whatever is being read fails with `why`. */
   close(why = stoppedFailure()): void {
+    this.closedBy ??= why;
     this.handshake.socket.destroy(why);
     this.client.destroy(why, () => {});
   }

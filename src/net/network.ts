@@ -1,5 +1,4 @@
 import { getServers } from 'node:dns';
-import type { SecureContext } from 'node:tls';
 import { TOOL } from '../package.js';
 import { type AuditHooks, openTransport, type SharedSettings } from './audit-transport.js';
 import { DnsClient } from './dns-client.js';
@@ -14,9 +13,10 @@ import {
   parseHostPort,
 } from './options.js';
 import { localPoliteness, type Politeness } from './pacer.js';
+import { parseProxy } from './proxy.js';
 import { secretsOf } from './redaction.js';
-import { createTrustStore, requireCertificates } from './tls-connection.js';
 import type { Transport } from './transport.js';
+import { TrustStores } from './trust-stores.js';
 
 export type { AuditHooks };
 
@@ -35,11 +35,10 @@ export class Network {
     const ownHeaders = parseHeaders(options.header ?? []);
     const credentials = parseCredentials(options.credentials ?? {});
     const contact = options.contact === undefined ? '' : ` (+${parseContact(options.contact)})`;
-    if (options.ca !== undefined) requireCertificates(options.ca);
-    let trustStore: SecureContext | undefined;
     this.settings = {
       dns: this.dns,
-      trustStore: () => (trustStore ??= createTrustStore(options.ca)),
+      trustStores: new TrustStores(options.ca),
+      proxy: options.proxy === undefined ? undefined : parseProxy(options.proxy),
       connectRules: (options.connectTo ?? []).map(parseConnectRule),
       allowPrivate: options.allowPrivate ?? false,
       timeout,

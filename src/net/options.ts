@@ -7,6 +7,8 @@ export interface NetworkOptions {
   resolver?: string[];
   /** PEM certificates to trust beside Node's own roots. */
   ca?: string;
+  /** The URL of an HTTP proxy, through which every request is tunnelled. Credentials in it are never recorded. */
+  proxy?: string;
   /** `HOST1:PORT1:HOST2:PORT2` rules, as curl's. */
   connectTo?: string[];
   /** `Name: value` lines, sent only to the audited domain's hosts and never recorded. */

@@ -11,6 +11,7 @@ export type FailureCode =
   | 'connection-refused'
   | 'connection-lost'
   | 'network-error'
+  | 'proxy-failed'
   | 'dns-unanswered'
   | 'no-address'
   | 'private-address'
@@ -86,6 +87,8 @@ export interface HttpRequest {
   timeout?: number;
   /** It neither waits for the origin's other requests nor holds them up. */
   ownConnection?: boolean;
+  /** One of the `addresses` of an earlier outcome from this origin. The request goes there and nowhere else. */
+  address?: string;
   /** It ignores the rate limits. For small bursts that the owner has agreed to. */
   unpaced?: boolean;
   /** It undoes one of our writes, and so goes out even after the audit was stopped or reached a limit. */
@@ -114,8 +117,21 @@ export interface HttpResponse {
   summaryOf?: string;
 }
 
-export interface HttpOutcome {
+/** How the connection behind an exchange came about. */
+export interface ConnectionFacts {
   peer?: string;
+  /** Set when the origin can be dialled in several places: those, up to a limit, in the form of `peer`. */
+  addresses?: string[];
+  omittedAddresses?: number;
+  /** Nothing was dialled, as this machine has no route to an IPv6 address. */
+  noIpv6Route?: true;
+  /** Set when the chain rests on roots that only this machine has: what to call those. */
+  trustedBy?: string;
+  /** Set when the certificate is what a network that inspects TLS would show. */
+  unknownIssuer?: string;
+}
+
+export interface HttpOutcome extends ConnectionFacts {
   /** DER, leaf first. */
   certificates?: Buffer[];
   response?: HttpResponse;

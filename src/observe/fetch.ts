@@ -5,6 +5,7 @@ import { eventsIn, type ServerEvent } from '../net/event-stream.js';
 import { mediaTypeOf } from '../net/media-type.js';
 import type { HttpRequest, HttpResponse } from '../net/transport.js';
 import { quote } from '../secrets.js';
+import type { Comparison } from './every-address.js';
 import { type Document, parseJson } from './json.js';
 import { fault, type Problem, problemOf, unobserved } from './problems.js';
 import { describeStatus, obstacleIn } from './status.js';
@@ -30,12 +31,19 @@ export interface Fetched {
   stoppedAt?: FetchStage;
   /** No server can have received the request. */
   unsent?: boolean;
+  /** Each origin on the way that has several addresses, with the one that was connected to. */
+  choices?: { origin: string; peer?: string; addresses: string[]; omitted?: number }[];
+  noIpv6Route?: true;
+  /** Set when it was fetched from every address. */
+  comparison?: Comparison;
 }
 
 export interface FetchOptions extends Partial<Omit<HttpRequest, 'url'>> {
   /** The protocol's own size limit. A larger body then fails, where past our own limit it would be inconclusive. */
   mustFitIn?: number;
   summarise?: Summarise;
+  /** Requests to this origin go to this one of its addresses. */
+  pin?: { origin: string; address: string };
 }
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
@@ -55,7 +63,7 @@ export { mediaTypeOf };
 
 /** One request and its redirects. A redirect that would turn a POST into a GET is returned, not followed. */
 export async function fetchUrl(io: Pick<Io, 'http'>, url: string, options: FetchOptions = {}): Promise<Fetched> {
-  const { mustFitIn, summarise, method = 'GET', ...rest } = options;
+  const { mustFitIn, summarise, pin, method = 'GET', ...rest } = options;
   const fetched: Fetched = { url, finalUrl: url, redirects: [], certificates: [], evidence: [], unsent: true };
   const stop = (stoppedAt: FetchStage, problem: Problem): Fetched => ({ ...fetched, stoppedAt, problem });
   const stopwatch = { elapsed: 0 };
@@ -72,8 +80,16 @@ export async function fetchUrl(io: Pick<Io, 'http'>, url: string, options: Fetch
     }
     // Two fetches can meet after a redirect. The label keeps their exchanges apart, whichever arrives first.
     const label = hop ? `${rest.label ?? 'redirected'} from ${url}` : rest.label;
-    const request = { ...rest, method, url: canonicalUrl(current), maxBytes, label };
-    const { id, peer, response, failure, certificates } = await io.http(request, { stopwatch, summarise });
+    const { origin } = current;
+    const pinned = pin?.origin === origin && { address: pin.address };
+    const request = { ...rest, ...pinned, method, url: canonicalUrl(current), maxBytes, label };
+    const outcome = await io.http(request, { stopwatch, summarise });
+    const { id, peer, response, failure, certificates, addresses } = outcome;
+    if (addresses) {
+      const earlier = fetched.choices?.filter((choice) => choice.origin !== origin) ?? [];
+      fetched.choices = [...earlier, { origin, peer, addresses, omitted: outcome.omittedAddresses }];
+    }
+    if (outcome.noIpv6Route) fetched.noIpv6Route = true;
     if (peer || response) fetched.unsent = false;
     fetched.evidence.push(id);
     if (!response) return stop('connection', problemOf(failure ?? { code: 'network-error', message: 'no reply' }));

@@ -19,6 +19,8 @@ export interface HeldStream {
 
 /** What collectors look through: names with their aliases followed, URLs with their redirects followed. */
 export class Observer {
+  /** Whether `fetchEverywhere` asks more than the first address that answers. */
+  asksEveryAddress = false;
   private readonly fetches = new Map<string, Promise<Fetched>>();
   private readonly documents = new Map<Fetched, Fetched>();
   private readonly exchanges = new Map<string, ReturnType<Io['http']>>();
@@ -59,7 +61,9 @@ export class Observer {
   async fetch(url: string, options?: FetchOptions): Promise<Fetched> {
     const fetched = await this.fetchOnce(url, options);
     if (fetched.response?.status !== 403 || (options?.method ?? 'GET') !== 'GET') return fetched;
-    return remember(this.refusals, fetched, () => withBlockNamed(fetched, this.wellKnown, this.fetchOnce.bind(this)));
+    const atSameAddress = (other: string, own?: FetchOptions): Promise<Fetched> =>
+      this.fetchOnce(other, { ...own, pin: options?.pin });
+    return remember(this.refusals, fetched, () => withBlockNamed(fetched, this.wellKnown, atSameAddress));
   }
 
   private fetchOnce(url: string, options: FetchOptions = {}): Promise<Fetched> {

@@ -1,4 +1,5 @@
 import type { Control } from '../observe/block.js';
+import { fetchEverywhere, isServed } from '../observe/every-address.js';
 import type { Observer } from '../observe/observer.js';
 import type { Problem } from '../observe/problems.js';
 import type { Absence } from '../report/report.js';
@@ -26,9 +27,9 @@ export function wellKnownPlaces(protocols: Protocol[]): Control[] {
 }
 
 async function lookAt(url: string, protocol: Protocol, observer: Observer): Promise<Problem | undefined> {
-  const { document, problem } = await observer.fetchJson(url, protocol.fetchOptions);
-  if (!document) return problem;
-  if (protocol.recognises(document.value)) return undefined;
+  const fetched = await fetchEverywhere(observer, url, protocol.fetchOptions);
+  if (isServed(fetched, protocol.recognises)) return undefined;
+  if (!fetched.document) return fetched.problem;
   return { outcome: 'fail', reason: 'other-json', message: `JSON, but not a document of ${protocol.title}` };
 }
 

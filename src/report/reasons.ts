@@ -41,6 +41,10 @@ export const REASONS = {
     'This machine could not make the connection.',
     "Check this machine's network, routes and firewall, then try again.",
   ),
+  'proxy-failed': ours(
+    'The proxy could not be reached, or opened no tunnel to the server.',
+    'Check the URL and credentials in --proxy, and that the proxy allows CONNECT to an IP address on that port.',
+  ),
   'private-address': ours(
     'The address is not public, so this tool did not connect to it.',
     'If the server is your own, give --allow-private. A public domain needs a public address.',

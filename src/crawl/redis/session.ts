@@ -13,7 +13,7 @@ const MAIL_INTERVAL = 25;
 
 export type WorkerOptions = Pick<
   CrawlOptions,
-  | ('resolver' | 'ca' | 'trustAnchor' | 'connectTo' | 'header' | 'allowPrivate')
+  | ('resolver' | 'ca' | 'proxy' | 'trustAnchor' | 'connectTo' | 'header' | 'allowPrivate')
   | ('timeout' | 'rate' | 'ipRate' | 'dnsRate' | 'concurrency')
 >;
 

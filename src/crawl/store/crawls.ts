@@ -54,6 +54,14 @@ export function startCrawl(sql: Sql, method: Method, settings: CrawlSettings, su
   return Number(crawl);
 }
 
+/** For what only shows on the way: that a chain rests on roots of the visitor's machine. */
+export function markStaging(sql: Sql, crawl: number, cause: string): void {
+  sql(
+    `UPDATE crawls SET settings = json_insert(settings, '$.run.staging[#]', @cause)
+     WHERE id = @crawl AND @cause NOT IN (SELECT value FROM json_each(settings, '$.run.staging'))`,
+  ).run({ crawl, cause });
+}
+
 export function finishCrawl(sql: Sql, crawl: number): void {
   sql('DELETE FROM retries').run();
   sql('UPDATE crawls SET finished_at = ? WHERE id = ? AND finished_at IS NULL').run(formatTime(Date.now()), crawl);

@@ -1,6 +1,7 @@
 import { isIP } from 'node:net';
 import { questionId } from '../../evidence/evidence.js';
 import { hostOf, parseHttpsUrl } from '../../names.js';
+import { fetchEverywhere } from '../../observe/every-address.js';
 import type { Fetched, FetchOptions } from '../../observe/fetch.js';
 import type { Observer } from '../../observe/observer.js';
 import { fault } from '../../observe/problems.js';
@@ -19,15 +20,24 @@ async function bogusAddress(
   return { problem, evidence: [questionId(lookup.question)] };
 }
 
-/** Fetches a profile's own document, from a place that its publisher declared. */
-export async function fetchDeclared(observer: Observer, url: string, options?: FetchOptions): Promise<Fetched> {
+async function unlessBogus(observer: Observer, url: string, fetch: () => Promise<Fetched>): Promise<Fetched> {
   const unfetched = { url, finalUrl: url, redirects: [], certificates: [], stoppedAt: 'connection' as const };
   const broken = await bogusAddress(observer, url);
   if (broken) return { ...unfetched, ...broken };
-  const fetched = await observer.fetchJson(url, options);
+  const fetched = await fetch();
   for (const { to } of fetched.redirects) {
     const brokenOnTheWay = await bogusAddress(observer, to);
     if (brokenOnTheWay) return { ...unfetched, ...brokenOnTheWay };
   }
   return fetched;
+}
+
+/** Fetches a profile's own document, from a place that its publisher declared. */
+export function fetchDeclared(observer: Observer, url: string, options?: FetchOptions): Promise<Fetched> {
+  return unlessBogus(observer, url, () => fetchEverywhere(observer, url, options));
+}
+
+/** Fetches a file that holds keys, from one address as a client would. */
+export function fetchKeyFile(observer: Observer, url: string): Promise<Fetched> {
+  return unlessBogus(observer, url, () => observer.fetchJson(url));
 }

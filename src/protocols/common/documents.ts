@@ -1,5 +1,6 @@
 import type { Collection, CollectionSpec, Staged, Subject } from '../../engine/facts.js';
 import { LIMITS } from '../../limits.js';
+import type { Copy } from '../../observe/every-address.js';
 import { FETCH_STAGES, type Fetched } from '../../observe/fetch.js';
 import { fault, notAttempted, type Problem, pastLimit } from '../../observe/problems.js';
 import { quote } from '../../secrets.js';
@@ -12,12 +13,15 @@ export interface FetchFact extends Staged {
   status?: number;
   headers?: Record<string, string>;
   mediaType?: string;
+  /** Set when it was fetched from several addresses: the one that is audited, and what the others gave. */
+  address?: string;
+  copies?: Copy[];
 }
 
 export function fetchesSpec(about: string): CollectionSpec {
   return {
     about,
-    fields: ['url', 'finalUrl', 'status', 'headers', 'mediaType'],
+    fields: ['url', 'finalUrl', 'status', 'headers', 'mediaType', 'address', 'copies'],
     stages: [...FETCH_STAGES, 'bom', 'media-type', 'duplicate-keys', 'secrets'],
   };
 }
@@ -59,8 +63,9 @@ function stagesOf(fetched: Fetched): Staged['stages'] {
 
 /** How a fetch went, stage by stage. */
 export function fetchSubject(fetched: Fetched, parent?: Subject): Subject<FetchFact> {
-  const { url, finalUrl, response, mediaType, document, evidence } = fetched;
-  const value = { url, finalUrl, status: response?.status, headers: response?.headers, mediaType };
+  const { url, finalUrl, response, mediaType, document, evidence, comparison } = fetched;
+  const compared = comparison && { address: comparison.address, copies: comparison.copies };
+  const value = { url, finalUrl, status: response?.status, headers: response?.headers, mediaType, ...compared };
   const source = document && { document, pointer: '' };
   return { label: url, value: { ...value, stages: stagesOf(fetched) }, parent, evidence, source };
 }
@@ -91,8 +96,10 @@ export function itemsOf(holders: Subject[], ...path: string[]): Collection {
   return { subjects, gap: isCut ? pastLimit('entries', quote(path.join('.'))) : undefined };
 }
 
+/** Where each fetch went on to, and where it did not go. */
 export function redirectNotes(fetches: Fetched[]): string[] {
-  return fetches.flatMap(({ redirects }) =>
-    redirects.map(({ from, status, to }) => `${from} redirects (${status}) to ${to}`),
-  );
+  return fetches.flatMap(({ redirects, comparison }) => [
+    ...redirects.map(({ from, status, to }) => `${from} redirects (${status}) to ${to}`),
+    ...(comparison?.notes ?? []),
+  ]);
 }

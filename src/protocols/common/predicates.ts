@@ -3,6 +3,7 @@ import { fault } from '../../observe/problems.js';
 import { quote } from '../../secrets.js';
 import { DAY, formatTime, parseTime } from '../../time.js';
 import { member, plural, remember } from '../../values.js';
+import { sameAtEveryAddress } from './addresses.js';
 import { renewalNotOverdue } from './certificates.js';
 import type { AnswerFact } from './dns.js';
 
@@ -102,4 +103,5 @@ export const COMMON_PREDICATES: Record<string, Predicate> = {
   'not-denied': notDenied,
   'not-expired': notExpired,
   'renewal-not-overdue': renewalNotOverdue,
+  'same-at-every-address': sameAtEveryAddress,
 };

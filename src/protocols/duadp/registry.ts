@@ -1,5 +1,6 @@
 import type { Collection, Facts, Staged, Subject } from '../../engine/facts.js';
 import { LIMITS } from '../../limits.js';
+import { isServed } from '../../observe/every-address.js';
 import type { Fetched } from '../../observe/fetch.js';
 import { about, fault, notAttempted, pastLimit } from '../../observe/problems.js';
 import { isObject, listAt, member, textAt, textsAt } from '../../values.js';
@@ -105,7 +106,7 @@ async function attemptsAt(
   if (targets.length === 0) {
     const fetched = await fetchDeclared(observer, url);
     // Nothing declared the domain's own well-known path, so whatever else is there is no fault.
-    return !srv || looksLikeRegistry(fetched.document?.value) ? [{ fetched }] : [];
+    return !srv || isServed(fetched, looksLikeRegistry) ? [{ fetched }] : [];
   }
   const reachable = targets.filter(({ value }) => [value.stages.address].flat()[0]?.outcome !== 'fail');
   return Promise.all(

@@ -15,6 +15,7 @@ const DEBIAN_PACKAGES = {
   dnsmasq: 'dnsmasq-base',
   nginx: 'nginx',
   openssl: 'openssl',
+  tinyproxy: 'tinyproxy-bin',
   'redis-server': 'redis-server',
   'dnssec-keygen': 'bind9-utils',
   'dnssec-signzone': 'bind9-utils',

@@ -10,6 +10,8 @@ export interface NginxOptions {
   directives?: string;
   /** Addresses in 127/8 to listen on, beside 127.0.0.1. */
   addresses?: string[];
+  /** Offers HTTP/2 beside HTTP/1.1. */
+  http2?: boolean;
 }
 
 export interface Nginx extends Daemon {
@@ -30,9 +32,11 @@ async function writeCertificates(dir: string, names: string[]): Promise<void> {
   await runTool('openssl', `${request} -subj /CN=test-site -keyout site.key -out site.pem ${leaf}`.split(' '), dir);
 }
 
-function configuration(dir: string, port: number, { directives = '', addresses = [] }: NginxOptions): string {
+function configuration(dir: string, port: number, { directives = '', addresses = [], http2 }: NginxOptions): string {
   const scratch = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((use) => `${use}_temp_path ${dir}/${use};`);
-  const listens = [...new Set(['127.0.0.1', ...addresses])].map((address) => `listen ${address}:${port} ssl;`);
+  const listens = [...new Set(['127.0.0.1', ...addresses])].map(
+    (address) => `listen ${address}:${port} ssl${http2 ? ' http2' : ''};`,
+  );
   // With no master process, it keeps the rights of whoever started it, root or not.
   return `daemon off;
 master_process off;

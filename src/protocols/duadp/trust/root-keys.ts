@@ -9,7 +9,7 @@ import { type Fetcher, resolveDid } from '../../../trust/did.js';
 import { type KeyReading, screenKey } from '../../../trust/ed25519.js';
 import { type PemKey, readPem, readSpki } from '../../../trust/key-formats.js';
 import { distinct } from '../../../values.js';
-import { fetchDeclared } from '../../common/declared.js';
+import { fetchKeyFile } from '../../common/declared.js';
 import type { Registry } from '../registry.js';
 import { PREFIX } from '../srv.js';
 
@@ -69,7 +69,7 @@ async function keysInDns(name: string, type: keyof typeof RECORD_READERS, observ
 }
 
 async function keysInPem(url: string, observer: Observer, now: number): Promise<KeySource> {
-  const fetched = await fetchDeclared(observer, url);
+  const fetched = await fetchKeyFile(observer, url);
   const source = { place: url, readings: [], evidence: fetched.evidence, fetched };
   if (fetched.problem && fetched.stoppedAt !== 'syntax') return { ...source, problem: fetched.problem };
   const text = fetched.response?.body.toString() ?? '';

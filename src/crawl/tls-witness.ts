@@ -1,0 +1,25 @@
+import { hostOf } from '../names.js';
+import type { Transport } from '../net/transport.js';
+import { siteOf } from '../site.js';
+import type { TlsSighting } from './model.js';
+
+/** Passes one visit's exchanges on, and notes what `InspectionWatch` needs to know of their certificates. */
+export class TlsWitness implements Transport {
+  sighting?: Omit<TlsSighting, 'visitor'>;
+
+  constructor(private readonly transport: Transport) {}
+
+  readonly dns: Transport['dns'] = (question) => this.transport.dns(question);
+
+  readonly http: Transport['http'] = async (request, ask, stopwatch) => {
+    const outcome = await this.transport.http(request, ask, stopwatch);
+    const { response, unknownIssuer: issuer, trustedBy = this.sighting?.trustedBy } = outcome;
+    if (response || trustedBy) this.sighting = { trustedBy };
+    else if (issuer) this.sighting ??= { unknown: { issuer, site: siteOf(hostOf(new URL(request.url))) } };
+    return outcome;
+  };
+
+  close(): Promise<void> {
+    return this.transport.close();
+  }
+}
