@@ -120,5 +120,6 @@ export const revokeBadges: typeof trust.revokeBadges = (badges, options) =>
       signer: SIGNER,
       statusList: 'the status list as it was last written',
       earlierKey: true,
+      onlyThis: true,
     }),
   );

@@ -1,3 +1,4 @@
+import { buildId } from '../build.js';
 import { canarySettings } from '../canary/settings.js';
 import type { Suite } from '../engine/check.js';
 import type { Evidence } from '../evidence/evidence.js';
@@ -19,7 +20,8 @@ export function reportOf(
 ): Report {
   const { kind, target, run } = head;
   const suite = { version: head.suite.version, digest: head.suite.digest };
-  return { format: REPORT_FORMAT, kind, target, verdict, tool: TOOL, suite, run, ...assessment, evidence };
+  const tool = { ...TOOL, build: buildId() };
+  return { format: REPORT_FORMAT, kind, target, verdict, tool, suite, run, ...assessment, evidence };
 }
 
 /** Audits any number of targets with one suite and one set of options. */

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { Agent, request } from 'undici';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { audit } from '../audit/auditor.js';
-import { assessmentOf, replay } from '../audit/replay.js';
+import { assessmentOf, replay, replayLoosely } from '../audit/replay.js';
+import { suiteFor } from '../audit/suite.js';
 import type { Credentials } from '../lab/authority.js';
 import { type Lab, startLab } from '../lab/lab.js';
 import { holdClosedPort, listen } from '../lab/listener.js';
@@ -182,7 +183,7 @@ test('replay follows what the canary saw', async () => {
 
   report.evidence.canary = report.evidence.canary.filter((sighting) => sighting !== seen('local'));
   await expect(replay(report)).rejects.toThrow("the canary's part in duadp local");
-  expect(rowOf(await replay(report, { whenMissing: 'unobserved' }), 'stays-local').outcome).toBe('inconclusive');
+  expect(rowOf((await replayLoosely(report, await suiteFor())).assessment, 'stays-local').outcome).toBe('inconclusive');
 });
 
 test('a port that is taken is a usage error, and nothing is sent', async () => {

@@ -124,9 +124,7 @@ test("badge files never take another's place, and a renewal keeps the earlier ba
   expect([read('notes.json'), read('trust/status-2.json')]).toEqual(['mine', 'mine']);
   expect(readdirSync(join(cwd, 'superseded')).map((name) => read(`superseded/${name}`))).toContain(earlier);
 
-  write('status.json.lock', '');
-  expect(await run(here)).toMatchObject({ code: 2, stderr: expect.stringContaining('another run') });
-  for (const name of ['status.json.lock', 'status.json']) rmSync(join(cwd, name));
+  rmSync(join(cwd, 'status.json'));
   expect(await run(here)).toMatchObject({ code: 2, stderr: expect.stringContaining('is already on the list') });
 
   const mistyped = `${ISSUE}-2 --staging --status stauts.json`;

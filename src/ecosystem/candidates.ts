@@ -11,8 +11,6 @@ export interface Candidate extends Claim {
   state: State;
   /** BM25, where lower is better. */
   score: number;
-  /** When the first of its current badges runs out. The index does not say which of them proved the tier. */
-  badgeUntil?: string;
 }
 
 interface Standing {
@@ -21,17 +19,13 @@ interface Standing {
   state: State;
   anchored: 0 | 1;
   hasFailed: 0 | 1;
-  badgeUntil?: string;
 }
 
 /** A failure stands until an audit passes: one that could not be decided does not clear it. */
 const HAS_FAILED = `state = 'failed' OR
   (SELECT state FROM profiles WHERE target = entry.target AND profile = entry.profile) = 'failed' AS hasFailed`;
 
-const COLUMNS = `${AGENT_COLUMNS}, id, domain, state, anchored, ${HAS_FAILED},
-  iif(proven_tier = 'audited', (SELECT min(at) FROM expiries
-    WHERE target = entry.target AND profile = entry.profile AND kind = 'badge' AND subject = entry.name
-      AND unixepoch(at) > (SELECT checked_at FROM targets WHERE targets.id = entry.target)), NULL) AS badgeUntil`;
+const COLUMNS = `${AGENT_COLUMNS}, id, domain, state, anchored, ${HAS_FAILED}`;
 
 /** What each publisher that has left the index offered when it was last seen to offer anything. */
 const DROPPED = `(
@@ -73,11 +67,11 @@ function scoresAmong(reader: CrawlReader, rows: (Agent & Standing)[], expression
 }
 
 function candidatesFrom(rows: (Agent & Standing)[], scores?: Map<number, number>): Candidate[] {
-  return rows.flatMap(({ id, domain, state, anchored, hasFailed, badgeUntil, ...agent }) => {
+  return rows.flatMap(({ id, domain, state, anchored, hasFailed, ...agent }) => {
     const score = scores ? scores.get(id) : 0;
     if (score === undefined) return [];
     const claim = { identity: agent.identity, domain, anchored: anchored === 1, hasFailed: hasFailed === 1 };
-    return { ...claim, agent, state, score, badgeUntil };
+    return { ...claim, agent, state, score };
   });
 }
 

@@ -109,12 +109,13 @@ test.each([
 });
 
 test('a proof that has run out since the crawl no longer counts', async () => {
-  const [{ provenUntil }] = await search({ db, minTier: 'audited' });
+  const [{ provenUntil, withoutBadge }] = await search({ db, minTier: 'audited' });
   const tierAt = async (time) =>
     (await search({ db, domain: 'vetted.test', capability: 'translate', at: formatTime(time) }))[0].provenTier;
-  expect(Date.parse(provenUntil)).toBeGreaterThan(Date.now() + 91 * DAY);
-  expect(await tierAt(Date.now() + 91 * DAY)).toBe('org-verified');
-  expect(await tierAt(Date.parse(provenUntil))).toBe('self-declared');
+  expect(Math.round((Date.parse(provenUntil) - Date.now()) / DAY)).toBe(90);
+  expect(await tierAt(Date.parse(provenUntil) - 1000)).toBe('audited');
+  expect(await tierAt(Date.parse(provenUntil))).toBe('org-verified');
+  expect(await tierAt(Date.parse(withoutBadge.until))).toBe('self-declared');
   expect(await found({ minTier: 'org-verified', at: formatTime(Date.now() + 4000 * DAY) })).toEqual([]);
 });
 

@@ -2,7 +2,7 @@ import { readCrawls } from '../crawl/store/reader.js';
 import { UsageError } from '../errors.js';
 import { isAtOrUnder, normaliseDomain } from '../names.js';
 import type { Agent, State } from '../report/report.js';
-import { meetsTier, readTier, TIERS, type Tier } from '../report/tiers.js';
+import { meetsTier, provenAt, readTier, TIERS, type Tier } from '../report/tiers.js';
 import { maskSecrets, quote } from '../secrets.js';
 import { parseTime } from '../time.js';
 import { compareText, distinct } from '../values.js';
@@ -62,15 +62,6 @@ function filterFor({ capability = [], protocol, type, domain, minTier, includeFa
     [capability].flat().every((wanted) => has(agent.capabilities, wanted));
 }
 
-/** The crawl proved a tier at its own time. A signature or a badge may have run out since. */
-function asOf(now: number, candidate: Candidate): Candidate {
-  const { agent, badgeUntil } = candidate;
-  const hasLapsed = (until: string | undefined): boolean => until !== undefined && Date.parse(until) <= now;
-  if (hasLapsed(agent.provenUntil)) return { ...candidate, agent: { ...agent, provenTier: 'self-declared' } };
-  if (!hasLapsed(badgeUntil)) return candidate;
-  return { ...candidate, agent: { ...agent, provenTier: agent.key ? 'org-verified' : 'self-declared' } };
-}
-
 function byTrust(a: Candidate, b: Candidate): number {
   return (
     Number(a.hasFailed) - Number(b.hasFailed) ||
@@ -121,7 +112,7 @@ export async function search(query: SearchQuery): Promise<FoundAgent[]> {
 
   return readCrawls(db, (reader) => {
     const wanted = candidatesFor(reader, text, includeFailed)
-      .map((candidate) => asOf(now, candidate))
+      .map((candidate) => ({ ...candidate, agent: provenAt(now, candidate.agent) }))
       .filter(isWanted);
     const claims = claimsTo(reader, distinct(wanted.map(({ identity }) => identity)));
     const rightful = wanted.filter((one) => !claims.get(one.identity)?.some((rival) => outranks(rival, one)));

@@ -9,10 +9,12 @@ export interface Subject<T = unknown> {
   /** What it was found in. A prerequisite that fails there withholds it. */
   parent?: Subject;
   /** Its place in a document, so that findings can give a pointer, line and column. */
-  source?: { document: Pick<Document, 'locate'> & { value?: unknown }; pointer: string };
+  source?: { document: Pick<Document, 'locate'> & Partial<Document>; pointer: string };
   /** The names of the entries that it is about, where neither its place nor its parent tells. Several may share an endpoint. */
   entries?: string[];
   evidence?: string[];
+  /** In a TXT record: a key that it gives twice. */
+  repeatedKey?: string;
   /** Set when the subject could not be seen. Checks report this in place of examining it. */
   unseen?: Problem;
 }

@@ -75,14 +75,14 @@ export function echoLabel(name: string, index: number): string {
 }
 
 /** Plays recorded visits to the roles again, so that their echoes are read from the evidence too. */
-export function replayedCanary(sightings: Sighting[], whenMissing: (what: string) => void): CanaryIo {
+export function replayedCanary(sightings: Sighting[], whenMissing: (id: string, what: string) => void): CanaryIo {
   return {
     watch: (name, role) => ({
       settle: async () => {},
       async close() {
         const sighting = sightings.find((one) => one.name === name);
         if (!sighting) {
-          whenMissing(`the canary's part in ${name}`);
+          whenMissing(emptySighting(name).id, `the canary's part in ${name}`);
           // Nothing is known, which must not read as "nobody came".
           return { ...emptySighting(name), unrecorded: true };
         }

@@ -11,6 +11,9 @@ import {
   questionId,
   requestId,
 } from './evidence.js';
+import { standInsAmong } from './stand-ins.js';
+
+export const NOT_RECORDED = 'the evidence has no exchange for';
 
 export class MissingExchange extends Error {
   override name = 'MissingExchange';
@@ -19,6 +22,9 @@ export class MissingExchange extends Error {
 /** The `Io` that answers from a report's evidence. It has no way to reach the network. */
 export class Replayer implements Io {
   readonly canary: CanaryIo;
+  /** The ids of all that was asked for and is not in the evidence. */
+  readonly lacking = new Set<string>();
+  private readonly standIn?: ReturnType<typeof standInsAmong>;
   private readonly questions: Map<string, DnsExchange>;
   private readonly requests: Map<string, HttpExchange>;
   private readonly occurrenceOf = occurrenceCounter();
@@ -26,10 +32,11 @@ export class Replayer implements Io {
   constructor(
     private readonly evidence: Evidence,
     readonly observedAt: number,
-    /** A report from another release may lack exchanges that this one asks for; they then count as unobserved. */
+    /** Another build may have worded its requests otherwise, or not made them. What it lacks counts as unobserved. */
     private readonly whenMissing: 'stop' | 'unobserved' = 'stop',
   ) {
-    this.canary = replayedCanary(evidence.canary ?? [], (what) => this.missing(what));
+    this.canary = replayedCanary(evidence.canary ?? [], (id, what) => this.missing(id, what));
+    if (whenMissing === 'unobserved') this.standIn = standInsAmong(evidence.http);
     // Ids are worked out again, so that an exchange cannot pose as the answer to another request.
     this.questions = new Map(evidence.dns.map((exchange) => [questionId(exchange.question), exchange]));
     this.requests = new Map(
@@ -42,20 +49,22 @@ export class Replayer implements Io {
   }
 
   readonly dns = async (question: DnsQuestion): Promise<DnsOutcome> => {
-    const exchange = this.questions.get(questionId(question));
-    if (!exchange) return this.missing(`${question.type} ${question.name || '.'}`);
+    const [id, asked] = [questionId(question), `${question.type} ${question.name || '.'}`];
+    const exchange = this.questions.get(id);
+    if (!exchange) return this.missing(id, asked);
     const { resolver, wire, failure } = exchange;
     if (wire === undefined) return { resolver, failure };
     const bytes = Buffer.from(wire, 'base64');
     // The client records only replies that decode, and what reads them relies on that.
-    if (malformationOf(bytes)) return this.missing(`${question.type} ${question.name || '.'} that can be decoded`);
+    if (malformationOf(bytes)) return this.missing(id, `${asked} that can be decoded`);
     return { resolver, wire: bytes };
   };
 
   async http(request: HttpRequest): Promise<HttpOutcome & { id: string }> {
-    const id = requestId(request, this.occurrenceOf(request));
-    const exchange = this.requests.get(id);
-    if (!exchange) return { id, ...this.missing(`${request.method} ${request.url}`) };
+    const occurrence = this.occurrenceOf(request);
+    const id = requestId(request, occurrence);
+    const exchange = this.requests.get(id) ?? this.standIn?.(request, occurrence);
+    if (!exchange) return { id, ...this.missing(id, `${request.method} ${request.url}`) };
     const { peer, failure, response } = exchange;
     const certificates = exchange.certificates?.map((digest) => {
       const der = this.evidence.certificates[digest];
@@ -67,8 +76,9 @@ export class Replayer implements Io {
     return { id, peer, certificates, response: { ...head, body: Buffer.from(body, encoding) } };
   }
 
-  private missing(what: string): Pick<HttpOutcome, 'failure'> {
-    const message = `the evidence has no exchange for ${what}`;
+  private missing(id: string, what: string): Pick<HttpOutcome, 'failure'> {
+    const message = `${NOT_RECORDED} ${what}`;
+    this.lacking.add(id);
     if (this.whenMissing === 'stop') throw new MissingExchange(message);
     return { failure: { code: 'not-recorded', message } };
   }

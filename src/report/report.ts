@@ -54,8 +54,10 @@ export interface Agent {
   entryDigest?: string;
   /** The key that its signature verified under, as a did:key. */
   key?: string;
-  /** When that signature stops counting. */
+  /** When `provenTier` ends. */
   provenUntil?: string;
+  /** Set when it is `audited`: the tier that it has without its badge, and when that ends. */
+  withoutBadge?: { tier: Tier; until?: string };
   /** Why it cannot earn a badge even when every check passes. */
   badgeObstacle?: string;
 }
@@ -122,7 +124,8 @@ export interface Report extends Assessment {
   format: typeof REPORT_FORMAT;
   /** A `lint` report is about a local file, and holds no evidence. */
   kind: 'audit' | 'lint';
-  tool: { name: string; version: string };
+  /** `build` names the code that made the report. Reports of 0.1.0 have none. */
+  tool: { name: string; version: string; build?: string };
   suite: { version: string; digest: string };
   target: string;
   run: Run;

@@ -62,12 +62,8 @@ function overstatement(
   if (!isDeepStrictEqual([observedAt, suiteVersion, optIns], [audit.observedAt, audit.suiteVersion, audit.optIns])) {
     return fault(UNSUPPORTED, "the badge misstates the audit's time, suite version or opt-in groups");
   }
-  // Under the rule that the report was made by, a check that has since changed may not have been needed for a badge.
-  const revised = new Set(
-    audit.reproduction.differences.flatMap(({ check, kind }) => (kind === 'custom' ? [] : check)),
-  );
   const obstacles = obstaclesTo(badge.staging, audit.obstacles);
-  const cause = obstacles.find(({ check = '' }) => !revised.has(check))?.message ?? candidate.obstacle;
+  const cause = obstacles.find(({ isUncertain }) => !isUncertain)?.message ?? candidate.obstacle;
   if (cause !== undefined) return fault(UNSUPPORTED, `the report earns no such badge: ${cause}`);
   if ((parseTime(badge.validUntil) as number) > candidate.until) {
     return fault(UNSUPPORTED, `the badge outlasts the attestation, or the ${LONGEST_BADGE_DAYS} days after the audit`);
@@ -85,7 +81,7 @@ export class BadgeChecker {
 
   constructor(
     private readonly fetcher: Fetcher,
-    private readonly conditions: { now: number; isStaging: boolean },
+    private readonly conditions: { now: number; isStaging: boolean; auditors: string[] },
   ) {}
 
   /** The signature comes first, so that an altered badge is called altered, not malformed or newer. */
@@ -145,8 +141,18 @@ export class BadgeChecker {
     const bound = { domain, profile, identity, entryDigest };
     const candidate = byIdentity.get(identity)?.find(({ subject }) => isDeepStrictEqual(subject, bound));
     if (!candidate) return refuse(fault(UNSUPPORTED, `it did not audit this entry of ${quote(identity)} at ${domain}`));
-    const excess = overstatement(badge, audit, candidate);
-    return excess ? refuse(excess) : { audit };
+    const lack = overstatement(badge, audit, candidate) ?? this.doubtAbout(badge, candidate);
+    return lack ? refuse(lack) : { audit };
+  }
+
+  /** What cannot be replayed rests on the issuer's word, which only a recognised issuer's is. */
+  private doubtAbout({ issuer }: Badge, { doubt }: Candidate): Problem | undefined {
+    if (!doubt || (doubt === 'unrecorded' && this.conditions.auditors.includes(issuer))) return undefined;
+    const message =
+      doubt === 'differs'
+        ? 'another build made it, and this one does not find in its evidence all that the badge needs'
+        : `another build made it, and its evidence lacks a part that this one needs; it counts with --auditor ${issuer}`;
+    return unobserved('partly-reproduced', message);
   }
 
   private async readList(url: string, issuer: string): Promise<{ bits?: Buffer; problem?: Problem }> {

@@ -1,14 +1,14 @@
-import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { codeOf, UsageError } from '../errors.js';
+import { UsageError } from '../errors.js';
 import { fileError, prettyJson, writeAtomically } from '../files.js';
-import { STATUS_LIST } from '../irreplaceable.js';
 import { readJsonFile } from '../report/read.js';
-import { type JsonObject, textAt } from '../values.js';
-import { type Badge, badgeFault } from './credential.js';
+import { type JsonObject, remember, textAt } from '../values.js';
+import { agentOf, type Badge, badgeFault } from './credential.js';
 import type { IssuedBadge } from './issue.js';
 
 const LONGEST_NAME = 100;
+const SUPERSEDED = 'superseded';
 
 /** An agent's name as a file name that stays in its folder, is not hidden, and is no device on Windows. */
 export function safeFileName(name: string): string {
@@ -23,25 +23,6 @@ export function safeFileName(name: string): string {
   return /^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)/i.test(stem) ? `_${stem}` : stem;
 }
 
-/** Two runs that read one list and both wrote it would lose a revocation. A run that writes nothing leaves nothing. */
-export async function whileLocked(file: string, work: () => Promise<void>): Promise<void> {
-  const lock = `${file}.lock`;
-  let made: string | undefined;
-  try {
-    made = mkdirSync(dirname(lock), { recursive: true });
-    writeFileSync(lock, '', { flag: 'wx' });
-  } catch (error) {
-    if (codeOf(error) !== 'EEXIST' || !existsSync(lock)) throw fileError('write', file, error);
-    throw new UsageError(`another run is updating ${file}; if none is, remove ${lock}`);
-  }
-  try {
-    await work();
-  } finally {
-    rmSync(lock, { force: true });
-    if (made && readdirSync(dirname(lock)).length === 0) rmdirSync(dirname(lock));
-  }
-}
-
 function badgeAt(path: string): Badge | undefined {
   try {
     const value = readJsonFile(path);
@@ -51,8 +32,25 @@ function badgeAt(path: string): Badge | undefined {
   }
 }
 
-const agentOf = ({ credentialSubject: { domain, profile, identity } }: Badge): string =>
-  `${domain} ${profile} ${identity}`;
+function badgesIn(directory: string): Badge[] {
+  const names = existsSync(directory) ? readdirSync(directory) : [];
+  return names.flatMap((name) => (name.endsWith('.json') ? (badgeAt(join(directory, name)) ?? []) : []));
+}
+
+/** The badges that these replaced, as far as their folders hold them. A list of 0.1.0 does not say whose each place is. */
+export function supersededBy(files: string[], now: number): Badge[] {
+  const keyOf = (badge: Badge): string => `${agentOf(badge)} ${badge.credentialStatus.statusListCredential}`;
+  const folders = new Map<string, Badge[]>();
+  return files.flatMap((file) => {
+    const [badge, home] = [badgeAt(file), dirname(realpathSync(file))];
+    const isCurrent = basename(home) !== SUPERSEDED;
+    const folder = isCurrent ? join(home, SUPERSEDED) : home;
+    return remember(folders, folder, () => badgesIn(folder)).filter((old) => {
+      if (!badge || keyOf(old) !== keyOf(badge) || Date.parse(old.validUntil) <= now) return false;
+      return old.validFrom < badge.validFrom || (isCurrent && old.validFrom === badge.validFrom);
+    });
+  });
+}
 
 /** The files of `badge issue`. Nothing is overwritten but the status list and the files of a badge that is renewed. */
 export class BadgeFolder {
@@ -89,18 +87,24 @@ export class BadgeFolder {
   }
 
   /** The paths of the badges. The list goes first, so that no badge ever holds a place that it does not record. */
-  async write(badges: IssuedBadge[], statusList: JsonObject): Promise<string[]> {
+  async write(
+    badges: IssuedBadge[],
+    statusList: JsonObject,
+    writeList: (list: JsonObject) => Promise<void>,
+  ): Promise<string[]> {
     this.requireNoEarlierList(textAt(statusList, 'id'));
-    await writeAtomically(this.statusFile, prettyJson(statusList), STATUS_LIST);
+    await writeList(statusList);
     const paths: string[] = [];
     for (const { badge, svg, snippet } of badges) {
       const { stem, earlier } = this.claimName(badge);
-      // The earlier badge is valid until it expires, and revoking it takes its file.
+      // The publisher shows the earlier badge until it deploys again, so that one stays valid.
       const kept =
-        earlier && join(this.directory, 'superseded', `${stem}.${earlier.credentialStatus.statusListIndex}.json`);
+        earlier && join(this.directory, SUPERSEDED, `${stem}.${earlier.credentialStatus.statusListIndex}.json`);
       if (kept) {
         await writeAtomically(kept, prettyJson(earlier));
-        this.warnings.push(`the earlier badge is now ${kept}; it stays valid until it expires or that file is revoked`);
+        this.warnings.push(
+          `the earlier badge is now ${kept}; it stays valid until it expires, or it or a later one is revoked`,
+        );
       }
       const path = join(this.directory, `${stem}.json`);
       await writeAtomically(path, prettyJson(badge));

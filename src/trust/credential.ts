@@ -2,7 +2,8 @@ import { firstProblem } from '../engine/first-problem.js';
 import { readText } from '../files.js';
 import { fault, type Problem, unobserved } from '../observe/problems.js';
 import { packagePath } from '../package.js';
-import { isObject, type JsonObject, member } from '../values.js';
+import { DAY } from '../time.js';
+import { isObject, type JsonObject, member, plural } from '../values.js';
 import type { Proof } from './proof.js';
 
 export const BADGE_TYPE = 'ossa-conformance-v1';
@@ -10,6 +11,9 @@ export const BADGE_FORMAT = 1;
 
 /** Counted from the audit, so that an old report cannot give a fresh badge. */
 export const LONGEST_BADGE_DAYS = 90;
+
+/** Time enough for a new audit and a deployment. */
+export const WARNING_DAYS = 21;
 
 /** The second context is the one that VC 2.0 asks for when a credential has terms of its own. */
 export const CREDENTIAL_CONTEXT = [
@@ -47,6 +51,13 @@ export interface Badge {
   proof: Proof;
 }
 
+/** The same for every badge of one agent. */
+export function agentOf({
+  credentialSubject: { domain, profile, identity },
+}: Pick<Badge, 'credentialSubject'>): string {
+  return `${domain} ${profile} ${identity}`;
+}
+
 export function hasType(value: unknown, type: string): value is JsonObject {
   return isObject(value) && [value.type].flat().includes(type);
 }
@@ -59,6 +70,13 @@ export function isCredential(value: unknown): value is JsonObject {
 export function looksLikeBadge(value: unknown): value is JsonObject {
   const bindsEntry = member(value, 'credentialSubject', 'entryDigest') !== undefined;
   return bindsEntry || (isCredential(value) && hasType(value, BADGE_TYPE));
+}
+
+/** A warning, once a badge is near its end. */
+export function endingOf({ validUntil }: Pick<Badge, 'validUntil'>, now: number): string | undefined {
+  const days = (Date.parse(validUntil) - now) / DAY;
+  if (days > WARNING_DAYS) return undefined;
+  return `the badge ends in ${days < 1 ? 'less than a day' : plural(Math.floor(days), 'day')}, on ${validUntil}`;
 }
 
 export const NEWER_FORMAT = 'newer-format';

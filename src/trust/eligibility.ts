@@ -1,7 +1,10 @@
 import type { Result, Suite } from '../engine/check.js';
 import type { Agent, Report } from '../report/report.js';
+import { signedUntil } from '../report/tiers.js';
 import { DAY, parseTime } from '../time.js';
 import { type BadgeSubject, LONGEST_BADGE_DAYS } from './credential.js';
+import { releaseOf } from './releases.js';
+import type { Doubt, Reproduction } from './reproduce.js';
 
 /** How one agent of a report stands towards a badge. */
 export interface Candidate {
@@ -13,6 +16,7 @@ export interface Candidate {
   key?: string;
   /** What stands in the way of this agent alone. */
   obstacle?: string;
+  doubt?: Doubt;
 }
 
 /** What stands in the way of every agent of a report. */
@@ -22,6 +26,8 @@ export interface Obstacle {
   message: string;
   /** A badge that is marked as staging is not held back by it. */
   passesInStaging?: true;
+  /** The build that made the report may not have needed this check for a badge. */
+  isUncertain?: true;
 }
 
 export interface Eligibility {
@@ -78,25 +84,35 @@ function rowObstacles({ results }: Report, suite: Suite): Obstacle[] {
   });
 }
 
-function candidateOf(agent: Agent, { profiles, run }: Report): Candidate {
-  const { profile, name, identity, entryDigest = '', key, provenUntil, badgeObstacle } = agent;
+function candidateOf(agent: Agent, { profiles, run }: Report, doubt?: Doubt): Candidate {
+  const { profile, name, identity, entryDigest = '', key, badgeObstacle } = agent;
   const domain = profiles.find(({ id }) => id === profile)?.domain ?? '';
   const longest = Date.parse(run.observedAt) + LONGEST_BADGE_DAYS * DAY;
   const unbound = domain && entryDigest ? undefined : 'it has no domain, or no canonical form, for a badge to bind';
   return {
     name,
     subject: { domain, profile, identity, entryDigest },
-    until: Math.min(longest, parseTime(provenUntil) ?? longest),
+    until: Math.min(longest, parseTime(signedUntil(agent)) ?? longest),
     key,
     obstacle: badgeObstacle ?? unbound,
+    doubt,
   };
 }
 
+/** Whether the build that made a report is known to have needed a check for a badge. */
+function wasNeeded(check: string, report: Report, { checks }: Suite): boolean {
+  if (report.run.customChecks.added.includes(check) || releaseOf(report)?.rows[check] === 'must') return true;
+  return checks.find(({ id }) => id === check)?.rule === report.results.find((row) => row.check === check)?.rule;
+}
+
 /** The one statement of what earns a badge, for the auditor who issues it and the stranger who checks it. */
-export function eligibilityOf(report: Report, suite: Suite): Eligibility {
+export function eligibilityOf(report: Report, suite: Suite, doubts: Reproduction['doubts'] = []): Eligibility {
+  const ofRows = rowObstacles(report, suite).map((obstacle) =>
+    wasNeeded(obstacle.check ?? '', report, suite) ? obstacle : { ...obstacle, isUncertain: true as const },
+  );
   return {
-    obstacles: [...runObstacles(report), ...rowObstacles(report, suite)],
-    candidates: report.agents.map((agent) => candidateOf(agent, report)),
+    obstacles: [...runObstacles(report), ...ofRows],
+    candidates: report.agents.map((agent, index) => candidateOf(agent, report, doubts[index])),
   };
 }
 

@@ -59,13 +59,12 @@ function hostedUrl(flag: string, text: string): string {
   return canonicalUrl(new URL(text));
 }
 
-async function groundlessness(report: Report, seal: Seal, signer: Signer): Promise<string | undefined> {
+function whyNotOurs(seal: Seal, signer: Signer): string | undefined {
   if (seal.proof === undefined) return 'the report is not signed; run `assay sign` first';
   if (!isSignedBy(seal, signer.key)) {
     return `the report was altered, or was not signed with this key (its proof names ${didOf(methodOf(seal))})`;
   }
-  const { bearsBadges, problem } = await reproduce(report, await suiteFor());
-  return bearsBadges ? undefined : `the report does not replay: ${problem?.message}`;
+  return undefined;
 }
 
 /** The agents that earn a badge, and what holds back the others. */
@@ -74,11 +73,16 @@ async function sift(
   isStaging: boolean,
   now: number,
 ): Promise<{ earned: Candidate[]; refusals: string[] }> {
-  const { obstacles, candidates } = eligibilityOf(report, await suiteFor());
+  const suite = await suiteFor();
+  const { bearsBadges, problem, doubts } = await reproduce(report, suite);
+  if (!bearsBadges) return { earned: [], refusals: [`the report does not replay: ${problem?.message}`] };
+  const { obstacles, candidates } = eligibilityOf(report, suite, doubts);
   const standing = obstaclesTo(isStaging, obstacles);
   const refusals = distinct(standing.map(({ message }) => message));
-  const earned = candidates.filter(({ name, subject, until, obstacle }) => {
-    const own = obstacle ?? (until > now ? undefined : `the audit supported a badge only until ${formatTime(until)}`);
+  const earned = candidates.filter(({ name, subject, until, obstacle, doubt }) => {
+    const lapse = until > now ? undefined : `the audit supported a badge only until ${formatTime(until)}`;
+    const own =
+      obstacle ?? (doubt ? 'another build made the report, and this one cannot confirm it; audit again' : lapse);
     if (own !== undefined) refusals.push(`${name} (${subject.profile}): ${own}`);
     return own === undefined && standing.length === 0;
   });
@@ -106,8 +110,8 @@ export async function issueBadges(signedReport: object, options: IssueOptions): 
   // As it would be read back from a file, with no member left undefined.
   const report: Report & JsonObject = JSON.parse(JSON.stringify(signedReport));
   const seal = sealOf(report);
-  const groundless = await groundlessness(report, seal, options.signer);
-  if (groundless) return { badges: [], refusals: [groundless], warnings: [] };
+  const foreign = whyNotOurs(seal, options.signer);
+  if (foreign) return { badges: [], refusals: [foreign], warnings: [] };
   const signer = signingAs(options.signer, methodOf(seal));
   const list =
     options.statusList === undefined
@@ -131,7 +135,7 @@ export async function issueBadges(signedReport: object, options: IssueOptions): 
   const trustByDid = await auditedTrust(report);
 
   const badges = earned.map(({ name, subject, until }): IssuedBadge => {
-    const unsigned: Omit<Badge, 'proof'> = {
+    const unplaced: Omit<Badge, 'proof' | 'credentialStatus'> = {
       '@context': CREDENTIAL_CONTEXT,
       id: `urn:uuid:${randomUUID()}`,
       type: ['VerifiableCredential', BADGE_TYPE],
@@ -142,9 +146,8 @@ export async function issueBadges(signedReport: object, options: IssueOptions): 
       staging,
       credentialSubject: { ...(isDid(subject.identity) && { id: subject.identity }), name, ...subject },
       evidence: [evidence],
-      credentialStatus: list.assign(),
     };
-    const badge = signDocument(unsigned, signer, now);
+    const badge = signDocument({ ...unplaced, credentialStatus: list.assign(unplaced) }, signer, now);
     const audited = subject.profile === 'duadp' ? trustByDid.get(subject.identity) : undefined;
     const entry = { type: BADGE_TYPE, issuer: signer.did, evidence: reportUrl, credential: badge };
     return { badge, svg: badgeImage(badge), snippet: { trust: { ...audited, level: 'audited', badges: [entry] } } };

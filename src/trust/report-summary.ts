@@ -45,7 +45,7 @@ export async function summariseReport(body: Buffer, isOrdinary: boolean): Promis
   const report = value as unknown as Report;
   const suite = await suiteFor();
   const { observedAt, optIns } = report.run;
-  const reproduction = await reproduce(report, suite);
+  const { doubts, ...reproduction } = await reproduce(report, suite);
   const audit = { observedAt, suiteVersion: report.suite.version, optIns, reproduction };
-  return { seal, audit: { ...audit, ...eligibilityOf(report, suite) } };
+  return { seal, audit: { ...audit, ...eligibilityOf(report, suite, doubts) } };
 }

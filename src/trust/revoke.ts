@@ -7,11 +7,16 @@ import { isSignedBy, methodOf, type Signed, sealOf } from './proof.js';
 import { type Signer, signingAs } from './signer.js';
 import { StatusList } from './status-list.js';
 
-/** The status list with these badges revoked, signed again. Revoking cannot be undone. */
-export function revokeBadges(
-  badges: unknown[],
-  options: { signer: Signer; statusList: unknown; earlierKey?: string[] },
-): Signed<JsonObject> {
+export interface RevokeOptions {
+  signer: Signer;
+  statusList: unknown;
+  earlierKey?: string[];
+  /** Leave valid the badges that the same agents were given earlier. */
+  onlyThis?: boolean;
+}
+
+/** The status list with these badges and their agents' earlier ones revoked, signed again. It cannot be undone. */
+export function revokeBadges(badges: unknown[], options: RevokeOptions): Signed<JsonObject> {
   // The key alone is enough to act for the did:web that it signed the list under.
   const seal = sealOf(Object(options.statusList));
   const isOwnWebDid = locateDidWeb(didOf(methodOf(seal))) && isSignedBy(seal, options.signer.key);
@@ -26,6 +31,7 @@ export function revokeBadges(
     // An edited badge could carry another badge's place in the list.
     requireOwn(what, sealOf({ ...badge }), signer, options.earlierKey);
     list.revoke(badge.credentialStatus);
+    if (!options.onlyThis) list.revokeEarlier(badge);
   }
   return list.sign(signer, Date.now());
 }

@@ -3,8 +3,8 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { UsageError } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import { formatTime } from '../time.js';
-import { isObject, type JsonObject, member, textAt } from '../values.js';
-import { type Badge, CREDENTIAL_CONTEXT, hasType } from './credential.js';
+import { isObject, type JsonObject, member, sha256, textAt } from '../values.js';
+import { agentOf, type Badge, CREDENTIAL_CONTEXT, hasType } from './credential.js';
 import { didOf } from './did.js';
 import { requireOwn } from './own-documents.js';
 import { methodOf, type Signed, sealOf, signDocument } from './proof.js';
@@ -17,11 +17,11 @@ const LIST_BYTES = 16 * 1024;
 
 const encodeBits = (bits: Buffer): string => `u${gzipSync(bits).toString('base64url')}`;
 
-function decodeBits(text: unknown, maxBytes = LIMITS.statusListBytes): Buffer | undefined {
+function decodeBits(text: unknown, maxBytes = LIMITS.statusListBytes, least = LIST_BYTES): Buffer | undefined {
   if (typeof text !== 'string' || !/^u[\w-]+$/.test(text)) return undefined;
   try {
     const bits = gunzipSync(Buffer.from(text.slice(1), 'base64url'), { maxOutputLength: maxBytes });
-    return bits.length >= LIST_BYTES ? bits : undefined;
+    return bits.length >= least ? bits : undefined;
   } catch {
     return undefined;
   }
@@ -47,12 +47,19 @@ export function revocationsIn(list: unknown, maxBytes?: number): Buffer | undefi
     : undefined;
 }
 
-/** An auditor's own list. It also records which places are taken, so that the one file is all the state there is. */
+/** A badge that has not yet ended: a digest of its agent, its place, and its end in milliseconds. */
+type Holder = [agent: string, index: number, until: number];
+
+const holderName = (badge: Pick<Badge, 'credentialSubject'>): string => sha256(agentOf(badge)).slice(0, 16);
+
+/** An auditor's own list. It also records which places are taken, and by whom, so that the one file is all the state there is. */
 export class StatusList {
   private constructor(
     readonly url: string,
     private readonly revoked: Buffer,
     private readonly assigned: Buffer,
+    /** In order of issue. */
+    private readonly holders: Holder[] = [],
   ) {}
 
   static create(url: string): StatusList {
@@ -71,17 +78,19 @@ export class StatusList {
       throw new UsageError(`the status list belongs to ${textAt(list, 'issuer')}, not to ${signer.did}`);
     }
     requireOwn('the status list', seal, signer, earlierKeys);
-    return new StatusList(url, revoked, assigned);
+    const holders = decodeBits(member(list, 'credentialSubject', 'holderList'), undefined, 0);
+    return new StatusList(url, revoked, assigned, holders && JSON.parse(holders.toString()));
   }
 
   /** Places are drawn at random, as the specification advises. */
-  assign(): Badge['credentialStatus'] {
+  assign(badge: Pick<Badge, 'credentialSubject' | 'validUntil'>): Badge['credentialStatus'] {
     const size = this.assigned.length * 8;
     const start = randomInt(size);
     for (let step = 0; step < size; step++) {
       const index = (start + step) % size;
       if (bitAt(this.assigned, index)) continue;
       setBit(this.assigned, index);
+      this.holders.push([holderName(badge), index, Date.parse(badge.validUntil)]);
       return {
         id: `${this.url}#${index}`,
         type: 'BitstringStatusListEntry',
@@ -103,6 +112,14 @@ export class StatusList {
     setBit(this.assigned, index);
   }
 
+  /** Revokes the badges that the same agent was given before this one. */
+  revokeEarlier(badge: Badge): void {
+    const name = holderName(badge);
+    const places = this.holders.flatMap(([agent, index]) => (agent === name ? index : []));
+    const position = places.indexOf(Number(badge.credentialStatus.statusListIndex));
+    for (const index of places.slice(0, Math.max(position, 0))) setBit(this.revoked, index);
+  }
+
   sign(signer: Signer, now: number): Signed<JsonObject> {
     const credentialSubject = {
       id: `${this.url}#list`,
@@ -110,8 +127,15 @@ export class StatusList {
       statusPurpose: 'revocation',
       encodedList: encodeBits(this.revoked),
       assignedList: encodeBits(this.assigned),
+      holderList: encodeBits(Buffer.from(JSON.stringify(this.liveHolders(now)))),
     };
     const head = { '@context': CREDENTIAL_CONTEXT, id: this.url, type: ['VerifiableCredential', STATUS_LIST_TYPE] };
     return signDocument({ ...head, issuer: signer.did, validFrom: formatTime(now), credentialSubject }, signer, now);
+  }
+
+  /** A badge that has ended is kept while an earlier one of its agent lasts, since revoking it must reach that one. */
+  private liveHolders(now: number): Holder[] {
+    const live = new Set<string>();
+    return this.holders.filter(([agent, , until]) => (until > now ? live.add(agent) : live).has(agent));
   }
 }

@@ -1,6 +1,6 @@
 import { adviceLines } from '../render/advice.js';
 import { plainText } from '../render/plain.js';
-import type { Difference } from './reproduce.js';
+import type { Difference } from './differences.js';
 import type { Answer, Verification, VerifiedSubject } from './verification.js';
 
 const QUESTIONS: Record<keyof Verification['answers'], string> = {

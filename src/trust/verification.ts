@@ -6,7 +6,8 @@ import type { Report } from '../report/report.js';
 import { quote } from '../secrets.js';
 import { listAt, member, textAt } from '../values.js';
 import type { Badge } from './credential.js';
-import type { Difference, Reproduction } from './reproduce.js';
+import type { Difference } from './differences.js';
+import type { Reproduction } from './reproduce.js';
 
 export const VERIFICATION_FORMAT = 1;
 

@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { createAjv } from '../engine/ajv.js';
 import { combinedVerdict, verdictOf } from '../engine/verdict.js';
 import { UsageError } from '../errors.js';
+import { REGISTRY } from '../lab/extras/attest.js';
 import type { Lab } from '../lab/lab.js';
 import { LIMITS } from '../limits.js';
 import { packagePath } from '../package.js';
@@ -14,7 +15,7 @@ import { suiteWith } from '../testing/suites.js';
 import { member } from '../values.js';
 import type { Badge } from './credential.js';
 import { createSigner, generateKey, publicForm, revokeBadges, signReport, verificationText, verify } from './index.js';
-import { signDocument } from './proof.js';
+import { digestOf, signDocument } from './proof.js';
 
 const FAILING = 'duadp.attestation.current';
 let lab: Lab;
@@ -49,6 +50,10 @@ function whitewash(report) {
 function backdate(report) {
   report.tool.version = '0.0.1';
   report.suite = { version: '0.0.1', digest: '0'.repeat(64) };
+}
+
+function asFirstRelease(report) {
+  report.tool = { name: report.tool.name, version: '0.1.0' };
 }
 
 beforeAll(async () => {
@@ -148,18 +153,14 @@ describe('a signed report', () => {
 });
 
 describe('edited and signed again with a good key', () => {
+  const demote = (report) => Object.assign(rowOf(report, FAILING), { level: 'may' });
   const restate = (report) => Object.assign(report.profiles[0], { state: 'verified' });
   test.each([
     ['the verdict alone', [(report) => Object.assign(report, { verdict: 'pass' })]],
     ['every row', [whitewash]],
-    ['every row, and the versions', [whitewash, restate, backdate]],
     ['a rule digest', [whitewash, (report) => Object.assign(rowOf(report, FAILING), { rule: '0'.repeat(16) })]],
     ['a tier', [(report) => Object.assign(report.agents[0], { provenTier: 'audited' })]],
-    ['a tier, and the versions', [(report) => Object.assign(report.agents[0], { provenTier: 'audited' }), backdate]],
-    [
-      'a level, and the versions',
-      [(report) => Object.assign(rowOf(report, FAILING), { level: 'may' }), recount, backdate],
-    ],
+    ['a row taken out, as 0.1.0', [whitewash, (report) => COVERS.dropped(report), asFirstRelease]],
     ['a message', [(report) => Object.assign(rowOf(report, FAILING).findings[0], { message: 'fine' })]],
     ['the evidence', [(report) => report.evidence.http.splice(0)]],
     ['the staging mark', [(report) => Object.assign(report.run, { staging: [] })]],
@@ -181,13 +182,20 @@ describe('edited and signed again with a good key', () => {
     expect([verdict, answers.signature.outcome, answers.reproduced.outcome]).toEqual(['fail', 'pass', 'fail']);
   });
 
-  test("an agent's capabilities, and the versions: it is not verified", async () => {
-    const widened = resigned(good, backdate, (report) => report.agents[0].capabilities.push('payments'));
-    expect(outcomes(await offline(widened))[2]).toBe('partly-reproduced');
+  test.each([
+    ['every row', [whitewash, restate]],
+    ['a level', [demote, recount]],
+    ['the state', [restate]],
+    ['a tier', [(report) => Object.assign(report.agents[0], { provenTier: 'audited' })]],
+    ["an agent's capabilities", [(report) => report.agents[0].capabilities.push('payments')]],
+  ])('%s, and the versions: it is not verified', async (_, edits) => {
+    expect(outcomes(await offline(resigned(failed, backdate, ...edits)))[2]).toBe('partly-reproduced');
   });
 
   const COVERS = {
     backdate,
+    asFirstRelease,
+    demote: (report) => Object.assign(rowOf(report, FAILING) ?? {}, { level: 'should' }),
     rules: (report) => report.results.forEach((row) => void Object.assign(row, { rule: 'f'.repeat(16) })),
     rule: (report) => Object.assign(rowOf(report, FAILING) ?? {}, { rule: 'e'.repeat(16) }),
     prerequisite: (report) => Object.assign(rowOf(report, 'duadp.attestation.fields'), { rule: 'd'.repeat(16) }),
@@ -229,15 +237,15 @@ describe('made by another release', () => {
     expect((await offline(wider)).verdict).toBe('pass');
   });
 
-  test('a changed and a new check are named, and pass when they agree', async () => {
+  test('a new check and a `should` that differs are named, and it verifies', async () => {
     const older = resigned(good, backdate, (report) => {
-      rowOf(report, FAILING).rule = '1'.repeat(16);
+      rowOf(report, 'duadp.document.unique-keys').outcome = 'fail';
       report.results = report.results.filter(({ check }) => check !== 'duadp.attestation.issued');
     });
     const verification = await offline(older);
     expect(verification).toMatchObject({ verdict: 'pass', exact: false });
-    expect(named(verification)).toEqual(['new duadp.attestation.issued', `changed ${FAILING}`]);
-    expect(verificationText(verification)).toContain(`${FAILING}: reported pass, replayed pass`);
+    expect(named(verification)).toEqual(['changed duadp.document.unique-keys', 'new duadp.attestation.issued']);
+    expect(verificationText(verification)).toContain('unique-keys: reported fail, replayed pass');
   });
 
   test('a check that is gone, or that asks for more than was recorded, is named and left undecided', async () => {
@@ -248,7 +256,7 @@ describe('made by another release', () => {
     const verification = await offline(older);
     expect(outcomes(verification)).toEqual(['pass', 'not-asked', 'partly-reproduced', 'not-applicable']);
     expect(named(verification)).toEqual([
-      'unrecorded duadp.trust.no-secrets',
+      'changed duadp.trust.no-secrets',
       'unrecorded duadp.attestation.signature',
       'removed duadp.retired',
     ]);
@@ -264,6 +272,55 @@ describe('made by another release', () => {
     expect((await online(badges[0].badge)).verdict).toBe('pass');
     lab.site('trust-auditor').setRoute('/report.json', { json: signed });
     lab.site('trust-auditor').setRoute('/status.json', { json: statusList });
+  });
+});
+
+describe('a badge on the report of another build', () => {
+  const home = () => lab.site('trust-auditor');
+  const withoutKeys = ({ evidence }) => {
+    evidence.http = evidence.http.filter(({ request }) => !request.url.endsWith('.pem'));
+  };
+  const withBrokenKeys = ({ evidence }) => {
+    for (const { request, response } of evidence.http) if (request.url.endsWith('.pem')) response.body = 'gone';
+  };
+  const restingOn = (report) => {
+    home().setRoute('/report.json', { json: report });
+    return signDocument(withValue(badge, ['evidence', '0', 'digest'], digestOf(report)), auditor);
+  };
+  afterEach(() => home().setRoute('/report.json', { json: signed }));
+
+  test.each([
+    ['agrees', () => {}, 'pass', 'pass'],
+    ['cannot replay a must', withoutKeys, 'partly-reproduced', 'pass'],
+    ['fails a must', withBrokenKeys, 'partly-reproduced', 'partly-reproduced'],
+  ])('where this one %s', async (_, edit, forStrangers, forThoseWhoTrust) => {
+    const older = restingOn(resigned(good, asFirstRelease, edit));
+    expect(outcomes(await online(older))[2]).toBe(forStrangers);
+    expect(outcomes(await online(older, { auditor: [auditor.did] }))[2]).toBe(forThoseWhoTrust);
+  });
+
+  test('that is undecided fails nobody, and cancels no other badge', async () => {
+    const report = resigned(good, asFirstRelease, withBrokenKeys);
+    const url = 'https://trust-auditor.test/older.json';
+    home().setRoute(url, { json: report });
+    const evidence = [{ ...badge.evidence[0], id: url, digest: digestOf(report) }];
+    const [{ trust }] = lab.site('trust-attested').json(REGISTRY).agents;
+    const before = { ...trust };
+    onTestFinished(() => void Object.assign(trust, { badges: undefined }, before));
+    const shown = [signDocument({ ...badge, evidence }, auditor), badge].map((credential) => ({ credential }));
+    Object.assign(trust, {
+      level: 'audited',
+      badges: shown.map((item) => ({ ...item, type: badge.type[1], issuer: badge.issuer, evidence: url })),
+    });
+    const { verdict, agents } = await reportOn(lab, 'trust-attested', { auditor: [auditor.did] });
+    expect([verdict, agents[0].provenTier]).toEqual(['pass', 'audited']);
+  });
+
+  test('rests on its own profile alone', async () => {
+    const other = { ...rowOf(good, FAILING), check: 'other.must', profile: 'other' };
+    const report = resigned(good, asFirstRelease, ({ results }) => results.push(other));
+    expect((await offline(report)).verdict).toBe('inconclusive');
+    expect((await online(restingOn(report))).verdict).toBe('pass');
   });
 });
 
@@ -297,6 +354,12 @@ describe('a badge', () => {
     expect(outcomes(await online(badge, { auditor: [auditor.did] }))).toEqual(['pass', 'pass', 'pass', 'pass']);
     expect(outcomes(await online(badge, { at: badge.validUntil }))).toEqual(['pass', 'not-asked', 'pass', 'expired']);
     expect(outcomes(await offline(badge))).toEqual(['pass', 'not-asked', 'report-unavailable', 'staging-badge']);
+  });
+
+  test('draws a warning from 21 days before its end', async () => {
+    const notesAt = async (days) =>
+      (await online(badge, { at: new Date(Date.parse(badge.validUntil) - days * 86_400_000).toISOString() })).notes;
+    expect([await notesAt(22), await notesAt(21)]).toEqual([[], [expect.stringContaining('ends in 21 days')]]);
   });
 
   test('fails with a context added after signing', async () => {

@@ -10,7 +10,7 @@ import { fault, type Problem } from '../observe/problems.js';
 import type { Report, Run } from '../report/report.js';
 import { isObject, type JsonObject, textAt } from '../values.js';
 import { BadgeChecker, isPublisher } from './badge-checker.js';
-import { looksLikeBadge, NEWER_FORMAT, newerFormat } from './credential.js';
+import { endingOf, looksLikeBadge, NEWER_FORMAT, newerFormat } from './credential.js';
 import { type Fetcher, locateDidWeb } from './did.js';
 import { checkSignature, type Signature, sealOf } from './proof.js';
 import { reportProblem } from './report-summary.js';
@@ -87,8 +87,11 @@ function issuerAnswer({ signer, problem }: Signature, auditors: string[]): Answe
 
 function reproducedAnswer({ exact, problem, differences }: Reproduction): Answer {
   if (exact) return answerOf(problem, 'replaying the evidence gives exactly this report');
-  const rest = differences.length > 0 ? '; those that are not the same in this release are listed' : '';
-  return answerOf(problem, `other versions made it, so only outcomes were compared, and they agree${rest}`);
+  const rest = differences.length > 0 ? '; the rows that differ are listed' : '';
+  return answerOf(
+    problem,
+    `another build made it, so only outcomes were compared, and every \`must\` is confirmed${rest}`,
+  );
 }
 
 function unsigned({ problem, signer }: Signature): Findings {
@@ -126,7 +129,7 @@ async function verifySigned(isReport: boolean, verifying: Verifying): Promise<Fi
 
 async function verifyBadge({ value, duplicates, name, fetcher, plan }: Verifying): Promise<Findings> {
   const now = plan.at === undefined ? Date.now() : Date.parse(plan.at);
-  const checker = new BadgeChecker(fetcher, { now, isStaging: plan.staging.length > 0 });
+  const checker = new BadgeChecker(fetcher, { now, isStaging: plan.staging.length > 0, auditors: plan.auditors });
   const { badge, ...signature } = await checker.authenticity(value, duplicates);
   refuseNewer(signature.problem, name);
   if (!badge) return unsigned(signature);
@@ -140,9 +143,8 @@ async function verifyBadge({ value, duplicates, name, fetcher, plan }: Verifying
     ? fault('self-issued', 'the publisher issued it to itself, so it proves no tier')
     : undefined;
   const issuer = issuerAnswer(signature, plan.auditors);
-  const how = audit?.reproduction.exact
-    ? 'replays exactly'
-    : 'was made by other versions, replays in all that a badge needs';
+  const how = audit?.reproduction.exact ? 'replays exactly' : 'was made by another build, is not contradicted';
+  const ending = lapse ? undefined : endingOf(badge, now);
   return {
     signer: signature.signer,
     subject: badgeSubject(badge),
@@ -153,7 +155,9 @@ async function verifyBadge({ value, duplicates, name, fetcher, plan }: Verifying
       current: answerOf(lapse, `not revoked, and valid until ${badge.validUntil}`),
     },
     reproduction: audit?.reproduction,
-    notes: selfIssued && issuer.outcome !== 'pass' ? [selfIssued.message] : [],
+    notes: [selfIssued && issuer.outcome !== 'pass' && selfIssued.message, ending].filter(
+      (note) => typeof note === 'string',
+    ),
   };
 }
 

@@ -2,3 +2,8 @@
   cite: assay-badges#publishing
   level: should
   checks: [agentroot.badge.present, agentroot.badge.readable, agentroot.badge.valid, agentroot.badge.recognised]
+
+- requirement: A badge is renewed before it ends.
+  cite: assay-badges#publishing
+  level: should
+  checks: [agentroot.badge.not-ending]

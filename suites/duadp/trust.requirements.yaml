@@ -62,3 +62,8 @@
   cite: duadp#tier-3
   level: should
   checks: [duadp.badge.readable, duadp.badge.others-valid]
+
+- requirement: A badge is renewed before it ends.
+  cite: duadp#tier-3
+  level: should
+  checks: [duadp.badge.not-ending]

@@ -1,15 +1,15 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { UsageError } from '../../errors.js';
-import { prettyJson, readBytes, writeAtomically } from '../../files.js';
-import { STATUS_LIST } from '../../irreplaceable.js';
+import { readBytes } from '../../files.js';
 import { readJsonFile } from '../../report/read.js';
 import { quote } from '../../secrets.js';
-import { BadgeFolder, whileLocked } from '../../trust/badge-folder.js';
+import { BadgeFolder, supersededBy } from '../../trust/badge-folder.js';
 import { LONGEST_BADGE_DAYS } from '../../trust/credential.js';
 import { type IssueOptions, issueBadges } from '../../trust/issue.js';
-import { revokeBadges } from '../../trust/revoke.js';
+import { type RevokeOptions, revokeBadges } from '../../trust/revoke.js';
 import { parseSigned } from '../../trust/signed-json.js';
+import { updateStatusFile } from '../../trust/status-file.js';
 import { plural, textAt } from '../../values.js';
 import { EXIT } from '../exit.js';
 import { integerFrom, repeated } from '../flags.js';
@@ -31,7 +31,7 @@ async function issue(file: string, flags: IssueFlags): Promise<void> {
   const [duplicate] = document.duplicateKeys();
   if (duplicate) throw new UsageError(`${file}: ${quote(duplicate)} is written twice, which voids its signature`);
   const statusFile = flags.status ?? join(flags.out, 'status.json');
-  await whileLocked(statusFile, async () => {
+  await updateStatusFile(statusFile, async (writeList) => {
     const folder = new BadgeFolder(flags.out, statusFile);
     const issuance = await issueBadges(report, { ...flags, signer, statusList: folder.readStatusList() });
     const { badges, statusList, refusals, warnings } = issuance;
@@ -41,7 +41,7 @@ async function issue(file: string, flags: IssueFlags): Promise<void> {
       process.exitCode = EXIT.fail;
       return;
     }
-    for (const path of await folder.write(badges, statusList)) process.stdout.write(`${path}\n`);
+    for (const path of await folder.write(badges, statusList, writeList)) process.stdout.write(`${path}\n`);
     tell(
       ...(reasons.length > 0 ? ['Some agents got no badge. In the way:', ...reasons] : []),
       ...[...warnings, ...folder.warnings].map((warning) => `Warning: ${warning}`),
@@ -53,14 +53,22 @@ async function issue(file: string, flags: IssueFlags): Promise<void> {
   });
 }
 
-async function revoke(files: string[], flags: KeyFlags & { status: string; earlierKey?: string[] }): Promise<void> {
+async function revoke(
+  files: string[],
+  flags: KeyFlags & Pick<RevokeOptions, 'earlierKey' | 'onlyThis'> & { status: string },
+): Promise<void> {
   const signer = signerFrom(flags);
   const badges = files.map(readJsonFile);
-  await whileLocked(flags.status, async () => {
-    const statusList = revokeBadges(badges, { ...flags, signer, statusList: readJsonFile(flags.status) });
-    await writeAtomically(flags.status, prettyJson(statusList), STATUS_LIST);
+  await updateStatusFile(flags.status, async (writeList) => {
+    const earlier = flags.onlyThis ? [] : supersededBy(files, Date.now());
+    const statusList = revokeBadges([...badges, ...earlier], {
+      ...flags,
+      signer,
+      statusList: readJsonFile(flags.status),
+    });
+    await writeList(statusList);
     tell(
-      `Revoked ${plural(badges.length, 'badge')}. It takes effect when ${flags.status} is served at ${textAt(statusList, 'id')}`,
+      `Revoked ${plural(badges.length, 'badge')}${flags.onlyThis ? '' : ', and any earlier one of the same agent'}. It takes effect when ${flags.status} is served at ${textAt(statusList, 'id')}`,
     );
   });
 }
@@ -84,9 +92,10 @@ export function define(command: Command): void {
     .addHelpText('after', '\nExit: 0 when a badge was issued, 1 when none was, with what stands in the way.')
     .action(issue);
   addKeyFlag(command.command('revoke'))
-    .description('revoke badges for good, by updating the status list')
+    .description("revoke badges, and their agents' earlier ones, for good")
     .argument('<badge...>', 'badges that you issued')
     .requiredOption('--status <file>', 'the status list that they are on')
+    .option('--only-this', "leave the agents' earlier badges valid")
     .option('--did <did>', 'your did:web, when the list was signed with an earlier key')
     .option(...EARLIER_KEY)
     .action(revoke);

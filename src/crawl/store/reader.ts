@@ -4,6 +4,7 @@ import type { Database } from 'better-sqlite3';
 import type { Level } from '../../engine/check.js';
 import { UsageError } from '../../errors.js';
 import type { Agent, Report } from '../../report/report.js';
+import { withBadge } from '../../report/tiers.js';
 import { plural } from '../../values.js';
 import type { Cap, CrawlSummary, CrawlVerdict, Details, ProfileResult, Source } from '../model.js';
 import { listCrawls } from './crawls.js';
@@ -45,14 +46,23 @@ const TARGETS = `
          EXISTS (SELECT 1 FROM profiles WHERE target = targets.id) AS hasDetails
   FROM targets WHERE crawl = ? AND verdict IS NOT NULL`;
 
-/** The columns of `agents` or `indexed_agents` that `agentFrom` reads. */
+/**
+ * The columns of `agents` or `indexed_agents`, named `entry`, that `agentFrom` reads. `proven_until` is the end of the
+ * signature. A crawl by 0.1.0 may list several badges and not say which proved the tier, so the first to end counts.
+ */
 export const AGENT_COLUMNS = `profile, name, identity, type, title, description, endpoint, capabilities, protocols, status,
-  claimed_tier AS claimedTier, proven_tier AS provenTier, entry_digest AS entryDigest, key, proven_until AS provenUntil`;
+  claimed_tier AS claimedTier, proven_tier AS provenTier, entry_digest AS entryDigest, key, proven_until AS provenUntil,
+  iif(proven_tier = 'audited', (SELECT min(at) FROM expiries
+    WHERE target = entry.target AND profile = entry.profile AND kind = 'badge' AND subject = entry.name
+      AND unixepoch(at) > (SELECT checked_at FROM targets WHERE targets.id = entry.target)), NULL) AS badgeUntil`;
 
 export function agentFrom<T extends Agent = Agent>(row: unknown): T {
-  const agent = withoutNulls<Record<string, string>>(row);
-  const { capabilities = '[]', protocols = '[]' } = agent;
-  return { ...agent, capabilities: JSON.parse(capabilities), protocols: JSON.parse(protocols) } as T;
+  const { badgeUntil, ...columns } = withoutNulls<Record<string, string>>(row);
+  const { capabilities = '[]', protocols = '[]' } = columns;
+  const agent = { ...columns, capabilities: JSON.parse(capabilities), protocols: JSON.parse(protocols) } as T;
+  return badgeUntil
+    ? withBadge({ ...agent, provenTier: agent.key ? 'org-verified' : 'self-declared' }, badgeUntil)
+    : agent;
 }
 
 /** A crawl database as it stood when it was opened. For other queries there is `sql`; `schema.ts` has the tables. */
@@ -117,7 +127,7 @@ export class CrawlReader {
         `SELECT check_id AS "check", profile, level, outcome, reason, message, findings
          FROM problems WHERE target = ? ORDER BY check_id`,
       ),
-      agents: all(`SELECT ${AGENT_COLUMNS} FROM agents WHERE target = ? ORDER BY id`).map(agentFrom),
+      agents: all(`SELECT ${AGENT_COLUMNS} FROM agents AS entry WHERE target = ? ORDER BY id`).map(agentFrom),
       links: all('SELECT profile, kind, name AS target, declared, cap FROM links WHERE target = ? ORDER BY position'),
       expiries: all('SELECT profile, kind, subject, at FROM expiries WHERE target = ? ORDER BY rowid'),
     };

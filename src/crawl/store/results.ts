@@ -1,3 +1,4 @@
+import { signedUntil } from '../../report/tiers.js';
 import { distinct } from '../../values.js';
 import { isWorthRetrying } from '../digest.js';
 import { type CrawlVerdict, isUnobserved, type Job, type Outcome, type ProfileResult, type Visited } from '../model.js';
@@ -44,7 +45,7 @@ function storeAudit(sql: Sql, target: number, audit: Audit): void {
     sql('INSERT INTO agents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)').run(
       [target, agent.profile, agent.name, agent.identity, agent.type, agent.title, agent.description, agent.endpoint],
       [JSON.stringify(agent.capabilities), JSON.stringify(agent.protocols), agent.status],
-      [agent.claimedTier, agent.provenTier, agent.entryDigest, agent.key, agent.provenUntil],
+      [agent.claimedTier, agent.provenTier, agent.entryDigest, agent.key, signedUntil(agent)],
     );
   }
 }

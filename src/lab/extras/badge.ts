@@ -28,6 +28,7 @@ export interface BadgeOptions {
   /** False keeps the issuer out of the scenario's `auditor` option. */
   recognised?: boolean;
   revoked?: boolean;
+  days?: number;
   /** Changes that a dishonest auditor makes, and signs: to the report and to the badge. */
   report?: RouteChange;
   signed?: RouteChange;
@@ -74,7 +75,12 @@ async function auditAndIssue(options: BadgeOptions, site: Site, lab: Lab): Promi
   const report = await audit(site.target, { ...lab.options, profile, endpoints: false, queries: false });
   const places = { reportUrl: site.url(REPORT), statusUrl: site.url(STATUS) };
   const honest = signReport(report, signer);
-  const { badges, statusList, refusals } = await issueBadges(honest, { signer, ...places, staging: true });
+  const { badges, statusList, refusals } = await issueBadges(honest, {
+    signer,
+    ...places,
+    staging: true,
+    days: options.days,
+  });
   const issued = badges.find(
     ({ badge }) => (options.agent ?? badge.credentialSubject.name) === badge.credentialSubject.name,
   );

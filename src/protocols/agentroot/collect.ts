@@ -117,7 +117,7 @@ export async function collect(context: Collecting): Promise<Collected> {
     links,
     omittedLinks,
     expiries: [...certificateExpiries(certificates), ...badges.expiries],
-    notes: [...(announced?.notes ?? []), ...redirectNotes(fetched)],
+    notes: [...(announced?.notes ?? []), ...redirectNotes(fetched), ...badges.notes],
     facts: {
       anchors: anchorOf(target.url && url, behind),
       answers: { subjects: announced ? [announced.answer.subject] : [] },

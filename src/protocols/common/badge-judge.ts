@@ -54,7 +54,7 @@ export class BadgeJudge {
   private readonly authenticities = new Map<JsonObject, Promise<Authenticity>>();
 
   constructor({ now, run }: Collecting, fetcher: Fetcher) {
-    this.checker = new BadgeChecker(fetcher, { now, isStaging: run.staging.length > 0 });
+    this.checker = new BadgeChecker(fetcher, { now, isStaging: run.staging.length > 0, auditors: run.auditors });
     this.auditors = run.auditors;
   }
 

@@ -1,10 +1,12 @@
 import type { Facts, Staged, Subject, Vocabulary } from '../../engine/facts.js';
 import { fault, type Problem } from '../../observe/problems.js';
 import type { Expiry } from '../../report/report.js';
+import { withBadge } from '../../report/tiers.js';
 import { BADGE_TYPE, looksLikeBadge } from '../../trust/credential.js';
 import type { Fetcher } from '../../trust/did.js';
 import { member } from '../../values.js';
 import type { Collecting, Entry } from '../protocol.js';
+import { withoutAmbiguousProofs } from './ambiguity.js';
 import type { BadgeJudge, JudgedBadge } from './badge-judge.js';
 import { type BadgeLink, badgeItems, followBadges, followTrustBadge, type TrustBadge } from './badge-links.js';
 import { derivedFrom, subjectAt } from './documents.js';
@@ -19,6 +21,7 @@ export const BADGE_COLLECTIONS: Vocabulary['collections'] = {
     fields: ['issuer', 'validUntil', 'decides'],
     stages: ['authentic', 'subject', 'current', 'supported', 'valid', 'recognised'],
   },
+  lastingBadges: { about: "Of each entry's badges that hold, the one that lasts longest.", fields: ['validUntil'] },
 };
 
 /** An entry, with the places where it may show a badge. */
@@ -40,8 +43,8 @@ export interface Publisher {
 }
 
 export interface Standing {
-  /** It has a badge that counts. */
-  isAudited: boolean;
+  /** The end of its badge, if it has one that counts. */
+  auditedUntil?: string;
   /** Its claim of `audited` is shown to be false. */
   isRefuted: boolean;
 }
@@ -61,6 +64,13 @@ function lackOfBadge({ items, trustBadge }: Showing, unseen: Problem | undefined
   return unseen ?? (items.length > 0 || trustBadge?.servesCredential ? null : NO_BADGE);
 }
 
+/** A badge that counts comes before any other, whose longer life would not keep the tier. */
+function lastingOf(judged: JudgedBadge[]): JudgedBadge | undefined {
+  const endOf = ({ badge }: JudgedBadge): number => Date.parse(badge?.validUntil ?? '');
+  const holding = judged.filter(({ badge, problem }) => badge && problem?.outcome !== 'fail');
+  return holding.sort((a, b) => +b.counts - +a.counts || endOf(b) - endOf(a))[0];
+}
+
 function factsOf(showing: Showing, links: BadgeLink[], judged: JudgedBadge[]) {
   const { claim, agent } = showing;
   const unseen = links.map(({ problem }) => problem).find((problem) => problem && problem.outcome !== 'fail');
@@ -71,11 +81,11 @@ function factsOf(showing: Showing, links: BadgeLink[], judged: JudgedBadge[]) {
   const badged = lackOfBadge(showing, unseen, hasValid);
   const isRefuted =
     !!claim && (badged === NO_BADGE || judged.some((one) => decides(one) && one.problem?.outcome === 'fail'));
+  const lasting = lastingOf(judged);
+  const isAudited = !!lasting?.counts && !judged.some(({ isDishonest }) => isDishonest);
   return {
-    standing: {
-      isRefuted,
-      isAudited: judged.some(({ counts }) => counts) && !judged.some(({ isDishonest }) => isDishonest),
-    },
+    standing: { isRefuted, auditedUntil: isAudited ? lasting.badge?.validUntil : undefined },
+    lasting: lasting ? [lasting.credential] : [],
     claims: claim ? [derivedFrom<Staged & { name: string }>(claim, { name: agent.name, stages: { badged } })] : [],
     badges: judged.map((one) => {
       const { credential, badge, stages } = one;
@@ -86,7 +96,8 @@ function factsOf(showing: Showing, links: BadgeLink[], judged: JudgedBadge[]) {
         stages,
       });
     }),
-    expiries: judged.flatMap(({ badge, isDishonest }): Expiry[] =>
+    // The end of a badge that another has taken over from is no news.
+    expiries: (isAudited ? [lasting] : judged).flatMap(({ badge, isDishonest }): Expiry[] =>
       badge && !isDishonest ? [{ kind: 'badge', subject: agent.name, at: badge.validUntil }] : [],
     ),
     links: links.map(({ subject }) => subject),
@@ -122,6 +133,7 @@ export async function examineBadges(
       badgeLinks: { subjects: all.flatMap(({ links }) => links), gap },
       auditClaims: { subjects: all.flatMap(({ claims }) => claims), gap },
       badges: { subjects: all.flatMap(({ badges }) => badges), gap },
+      lastingBadges: { subjects: all.flatMap(({ lasting }) => lasting), gap },
     },
   };
 }
@@ -139,7 +151,7 @@ export async function examineBadgesByConvention<E extends Entry>(
   context: Collecting,
   publisher: Publisher,
   entries: E[],
-): Promise<{ entries: E[]; facts: Facts; expiries: Expiry[] }> {
+): Promise<{ entries: E[]; facts: Facts; expiries: Expiry[]; notes: string[] }> {
   const fetcher = new TrustFetcher(context.observer);
   const showings = await Promise.all(
     entries.map(async ({ subject, agent }): Promise<Showing> => {
@@ -153,8 +165,12 @@ export async function examineBadgesByConvention<E extends Entry>(
   const ranked = entries.map((entry, index) => {
     const { agent } = entry;
     const claimedTier = showings[index]?.claim ? 'audited' : agent.claimedTier;
-    const provenTier = standings[index]?.isAudited && !agent.badgeObstacle ? 'audited' : agent.provenTier;
-    return { ...entry, agent: { ...agent, claimedTier, provenTier } };
+    const until = agent.badgeObstacle ? undefined : standings[index]?.auditedUntil;
+    return { ...entry, agent: { ...(until ? withBadge(agent, until) : agent), claimedTier } };
   });
-  return { entries: ranked, facts, expiries };
+  return {
+    ...withoutAmbiguousProofs(ranked, (entry, index) => showings[index]?.trustBadge?.trust ?? entry.subject),
+    facts,
+    expiries,
+  };
 }

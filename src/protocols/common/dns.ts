@@ -76,6 +76,14 @@ export interface TxtRecord extends Omit<Subject, 'value'> {
   text: string;
 }
 
+function repeatedKeyIn(text: string): string | undefined {
+  const seen = new Set<string>();
+  return text
+    .toLowerCase()
+    .match(/(?<=^|\s)\w+(?==)/g)
+    ?.find((key) => seen.size === seen.add(key).size);
+}
+
 /** The TXT records in an answer or, in `lint`, those in the file. Each carries what a subject needs to place it. */
 export function txtRecordsOf({ lookup, subject, usable }: Answer, given?: Given): TxtRecord[] {
   if (given?.kind === 'txt') {
@@ -86,11 +94,13 @@ export function txtRecordsOf({ lookup, subject, usable }: Answer, given?: Given)
   }
   return (usable ? lookup.records : []).map((record) => {
     const strings = stringsOf(record);
+    const text = Buffer.concat(strings).toString();
     return {
       label: subject.label,
       parent: subject,
       strings: strings.map(String),
-      text: Buffer.concat(strings).toString(),
+      text,
+      repeatedKey: repeatedKeyIn(text),
     };
   });
 }

@@ -76,7 +76,7 @@ export async function collect(context: Collecting): Promise<Collected> {
     links: [...new Map(nodes.flatMap(({ links }) => links).map((link) => [link.target, link])).values()],
     omittedLinks: nodes.reduce((sum, { omittedLinks }) => sum + omittedLinks, 0),
     expiries: [...certificateExpiries(certificates), ...nodes.flatMap(({ expiries }) => expiries), ...badges.expiries],
-    notes: [...announced.notes, ...redirectNotes(fetched), ...nodes.flatMap(({ notes }) => notes)],
+    notes: [...announced.notes, ...redirectNotes(fetched), ...badges.notes, ...nodes.flatMap(({ notes }) => notes)],
     facts: mergeFacts([
       {
         answers: { subjects: answer ? [answer.subject] : [] },

@@ -51,7 +51,7 @@ function agentRow(agent: Agent, titles: Map<string, string>): Html {
     <td class="tight" data-label="Claimed">${tierMeter(claimedTier)}</td>
     <td class="tight" data-label="Proven">${tierMeter(provenTier, tone)}
       ${isShort && html`<span class="short">less than claimed</span>`}
-      ${!isShort && provenUntil && html`<span class="aside">signed until ${provenUntil.slice(0, 10)}</span>`}</td>
+      ${provenUntil && html`<span class="aside">until ${provenUntil.slice(0, 10)}</span>`}</td>
   </tr>`;
 }
 

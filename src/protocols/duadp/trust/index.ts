@@ -1,8 +1,9 @@
 import type { Facts, Subject, Vocabulary } from '../../../engine/facts.js';
 import type { Expiry } from '../../../report/report.js';
-import { meetsTier, type Tier } from '../../../report/tiers.js';
+import { meetsTier, type Tier, withBadge } from '../../../report/tiers.js';
 import { formatTime, parseTime } from '../../../time.js';
 import { distinct, member, plural, remember, textAt } from '../../../values.js';
+import { withoutAmbiguousProofs } from '../../common/ambiguity.js';
 import { badgeItems } from '../../common/badge-links.js';
 import { BADGE_COLLECTIONS, examineBadges, type Showing, type Standing } from '../../common/badges.js';
 import { derivedFrom, subjectAt } from '../../common/documents.js';
@@ -70,16 +71,17 @@ function showingOf({ subject, agent, tier, trust, trustBadge, proof }: Examined)
 function ranked(examined: Examined, standing: Standing | undefined, anchored: boolean): RankedEntry {
   const { subject, agent, tier, trust, proof, lack, isPossible } = examined;
   const unproven = lack && `${lack}, so org-verified is not proven`;
+  const attested: Entry['agent'] = {
+    ...agent,
+    claimedTier: tier,
+    provenTier: proof ? 'org-verified' : 'self-declared',
+    key: proof?.key,
+    provenUntil: proof?.until,
+    badgeObstacle: unproven ?? (anchored ? undefined : 'no SRV record leads to it'),
+  };
   return {
     subject,
-    agent: {
-      ...agent,
-      claimedTier: tier,
-      provenTier: !proof ? 'self-declared' : standing?.isAudited ? 'audited' : 'org-verified',
-      key: proof?.key,
-      provenUntil: proof?.until,
-      badgeObstacle: unproven ?? (anchored ? undefined : 'no SRV record leads to it'),
-    },
+    agent: proof && standing?.auditedUntil ? withBadge(attested, standing.auditedUntil) : attested,
     possibleTier: !isPossible ? 'self-declared' : standing?.isRefuted ? 'org-verified' : tier,
     ...(trust?.unseen && { claimUnseen: true }),
   };
@@ -126,10 +128,14 @@ export async function examineTrust(context: Collecting, registry: Registry): Pro
   const documents = trustDocumentsOf(fetches.flatMap((source) => source?.fetched ?? [])).subjects;
   const showing = new Map<string | undefined, string[]>();
   for (const { trustBadge, agent } of all) remember(showing, trustBadge?.fetched?.url, () => []).push(agent.name);
+  const { entries, notes } = withoutAmbiguousProofs(
+    all.map((one, index) => ranked(one, badges.standings[index], anchored)),
+    ({ subject }, index) => all[index]?.trustBadge?.trust ?? subject,
+  );
   return {
-    entries: all.map((one, index) => ranked(one, badges.standings[index], anchored)),
+    entries,
     expiries: [...all.flatMap(expiryOf), ...badges.expiries],
-    notes: idleAttestations(all),
+    notes: [...idleAttestations(all), ...notes],
     facts: {
       trust: { subjects: all.flatMap(({ trust }) => trust ?? []), gap },
       identities: { subjects: all.flatMap(identityOf), gap },
