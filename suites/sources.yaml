@@ -16,6 +16,11 @@ rfc5280:
   url: https://www.rfc-editor.org/rfc/rfc5280
   sections:
     validity: ["4.1.2.5, Validity", "https://www.rfc-editor.org/rfc/rfc5280#section-4.1.2.5"]
+rfc9110:
+  title: RFC 9110, HTTP semantics
+  url: https://www.rfc-editor.org/rfc/rfc9110
+  sections:
+    https-origins: ["4.3.3, https Origins", "https://www.rfc-editor.org/rfc/rfc9110#section-4.3.3"]
 rfc8259:
   title: RFC 8259, JSON
   url: https://www.rfc-editor.org/rfc/rfc8259

@@ -67,6 +67,7 @@ function profileOf(examined: Examined, results: Result[], state: State, hints: s
 export async function assess(target: Target, io: Io, run: Run, suite: Suite, given?: Given): Promise<Assessment> {
   const secretPlaces = new Set<string>();
   const observer = given ? new OfflineObserver(io) : new SecretWatch(io, run.trustAnchors, secretPlaces);
+  observer.asksEveryAddress = run.everyAddress ?? false;
   // A replay must know no more of the run than the live audit did.
   const planned = { ...run, staging: flagsAmong(run.staging) };
   const context = { target, observer, run: planned, given, now: Date.parse(run.at ?? run.observedAt) };

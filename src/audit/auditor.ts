@@ -9,6 +9,7 @@ import { TOOL } from '../package.js';
 import { type Assessment, REPORT_FORMAT, type Report, type Run } from '../report/report.js';
 import { parseTarget, type Target } from '../target.js';
 import { formatTime } from '../time.js';
+import { distinct } from '../values.js';
 import { assess } from './assess.js';
 import { type AuditOptions, planRun } from './options.js';
 import { suiteFor } from './suite.js';
@@ -18,7 +19,9 @@ export function reportOf(
   { verdict, ...assessment }: Assessment,
   evidence: Evidence,
 ): Report {
-  const { kind, target, run } = head;
+  const { kind, target } = head;
+  const machineRoots = evidence.http.flatMap(({ trustedBy }) => trustedBy ?? []);
+  const run = { ...head.run, staging: distinct([...head.run.staging, ...machineRoots]) };
   const suite = { version: head.suite.version, digest: head.suite.digest };
   const tool = { ...TOOL, build: buildId() };
   return { format: REPORT_FORMAT, kind, target, verdict, tool, suite, run, ...assessment, evidence };

@@ -118,6 +118,7 @@ export async function planRun(suite: Suite, options: AuditOptions): Promise<Omit
     auditors: auditor,
     ...(options.allowWrites && { credentials: credentialNames(options) }),
     ...(options.proxy !== undefined && { proxy: parseProxy(options.proxy).origin }),
+    ...((options.everyAddress ?? true) && { everyAddress: true }),
     ...(canary && { canary }),
     ...(manifest && { manifest }),
     optIns: optIns.flatMap(([name, isOn]) => (isOn ? name : [])),

@@ -65,15 +65,16 @@ export class Replayer implements Io {
     const id = requestId(request, occurrence);
     const exchange = this.requests.get(id) ?? this.standIn?.(request, occurrence);
     if (!exchange) return { id, ...this.missing(id, `${request.method} ${request.url}`) };
-    const { peer, failure, response } = exchange;
+    const { peer, addresses, omittedAddresses, noIpv6Route, failure, response } = exchange;
+    const connection = { peer, addresses, omittedAddresses, noIpv6Route };
     const certificates = exchange.certificates?.map((digest) => {
       const der = this.evidence.certificates[digest];
       if (typeof der !== 'string') throw new MissingExchange(`the evidence lacks certificate ${digest}`);
       return Buffer.from(der, 'base64');
     });
-    if (!response) return { id, peer, certificates, failure };
+    if (!response) return { id, ...connection, certificates, failure };
     const { encoding, body, ...head } = response;
-    return { id, peer, certificates, response: { ...head, body: Buffer.from(body, encoding) } };
+    return { id, ...connection, certificates, response: { ...head, body: Buffer.from(body, encoding) } };
   }
 
   private missing(id: string, what: string): Pick<HttpOutcome, 'failure'> {

@@ -208,6 +208,7 @@ export function caveatsOf({ run, kind, containsSecrets }: Report): string[] {
     kind === 'audit' &&
       run.staging.length > 0 &&
       `Staging run (${run.staging.join(', ')}): it does not show what the public sees.`,
+    run.proxy !== undefined && `Requests were tunnelled through the proxy ${run.proxy}.`,
     run.at !== undefined && `Expiry was judged at ${run.at}.`,
     selection.length > 0 && `Only some checks ran (${selection.join(' ')}).`,
     added.length + replaced.length > 0 &&

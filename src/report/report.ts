@@ -19,8 +19,12 @@ export interface Run {
   skip: string[];
   /** Ids of the checks from `--suite`. */
   customChecks: { added: string[]; replaced: string[] };
-  /** The flags that make this a staging run. Empty otherwise. */
+  /** What makes this a staging run: flags, and this machine's own roots if a chain rested on them. Empty otherwise. */
   staging: string[];
+  /** The proxy that carried every request, without its credentials. */
+  proxy?: string;
+  /** Each profile's document was fetched from every address of its host. */
+  everyAddress?: true;
   /** DS records given with `--trust-anchor`. */
   trustAnchors: string[];
   /** DIDs whose badges count. */

@@ -110,6 +110,18 @@
   options: { stage: secrets }
   fix: Revoke the secret first, then remove it from the file.
 
+- id: agentroot.zone.same-everywhere
+  title: Every address of the host serves the same zone file
+  level: should
+  basis: convention
+  cite: rfc9110#https-origins
+  needs: [agentroot.zone.parses]
+  each: fetches
+  ifNone: not-applicable
+  predicate: same-at-every-address
+  note: A crawl asks one address only. What one address changes from request to request is ignored.
+  fix: Deploy the same file to every server behind the name, or remove the A or AAAA record of one that is out of use.
+
 - id: agentroot.zone.certificate-lifetime
   title: The certificate is not about to expire
   level: should

@@ -160,6 +160,18 @@
       public_key: { not: {}, description: 'in its place, which is "identity.public_key"' }
   fix: Correct the member, or leave it out.
 
+- id: duadp-node.manifest.same-everywhere
+  title: Every address of the host serves the same manifest
+  level: should
+  basis: convention
+  cite: rfc9110#https-origins
+  needs: [duadp-node.manifest.parses]
+  each: fetches
+  ifNone: not-applicable
+  predicate: same-at-every-address
+  note: A crawl asks one address only. What one address changes from request to request is ignored.
+  fix: Deploy the same file to every server behind the name, or remove the A or AAAA record of one that is out of use.
+
 - id: duadp-node.manifest.certificate-lifetime
   title: The certificate is not about to expire
   level: should

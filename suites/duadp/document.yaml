@@ -98,6 +98,18 @@
   note: It looks for private keys, credentials in URLs and well-known token shapes, and masks what it finds.
   fix: Revoke the secret first, then remove it from the file.
 
+- id: duadp.document.same-everywhere
+  title: Every address of the host serves the same document
+  level: should
+  basis: convention
+  cite: rfc9110#https-origins
+  needs: [duadp.document.parses]
+  each: fetches
+  ifNone: not-applicable
+  predicate: same-at-every-address
+  note: A crawl asks one address only. What one address changes from request to request is ignored.
+  fix: Deploy the same file to every server behind the name, or remove the A or AAAA record of one that is out of use.
+
 - id: duadp.document.certificate-lifetime
   title: The certificate is not about to expire
   level: should
