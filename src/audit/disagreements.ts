@@ -4,13 +4,17 @@ import { quote } from '../secrets.js';
 import { distinct, plural, remember } from '../values.js';
 
 const MOST_NOTES = 10;
+const MOST_PROTOCOLS = 20;
 
 /** Entries that disagree, by profile. */
 type Sides = Map<string, Agent[]>;
 
 /** "Trip Planner", "trip-planner" and "tripPlanner" are one name. */
 function lettersOf(name = ''): string {
-  return name.toLowerCase().replace(/[\s._-]/g, '');
+  return name
+    .slice(0, 200)
+    .toLowerCase()
+    .replace(/[\s._-]/g, '');
 }
 
 function unescaped(text: string): string {
@@ -47,7 +51,7 @@ function namesakes(agents: Agent[]): Sides[] {
   const groups = new Map<string, Sides>();
   for (const agent of agents.filter(({ endpoint }) => endpoint)) {
     for (const name of distinct([agent.name, agent.title].map(lettersOf)).filter(Boolean)) {
-      for (const protocol of distinct(agent.protocols.map(lettersOf))) {
+      for (const protocol of distinct(agent.protocols.slice(0, MOST_PROTOCOLS).map(lettersOf))) {
         const sides = remember(groups, `${name} ${protocol}`, (): Sides => new Map());
         remember(sides, agent.profile, (): Agent[] => []).push(agent);
       }

@@ -14,9 +14,14 @@ interface Lane {
   timeouts: number;
 }
 
-export function countValues(value: unknown): number {
-  if (typeof value !== 'object' || value === null) return 1;
-  return Object.values(value).reduce((count: number, item) => count + countValues(item), 1);
+/** A finding spells out the path to its value, so under very long names a value counts as several. */
+export function countValues(value: unknown, pathLength = 0): number {
+  const own = 1 + Math.floor(pathLength / 500);
+  if (typeof value !== 'object' || value === null) return own;
+  return Object.entries(value).reduce(
+    (count, [name, item]) => count + countValues(item, pathLength + name.length),
+    own,
+  );
 }
 
 /** Each value can give several findings, so a small body of empty objects could fill the memory. */

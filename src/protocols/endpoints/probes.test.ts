@@ -119,8 +119,11 @@ test('an origin that hangs is given up on, another is still probed, and no other
   expect(others(report)).toEqual(others(await audit({ endpoints: false })));
 });
 
-test('a small card of very many values is refused, not examined', async () => {
-  const body = JSON.stringify({ name: 'a', skills: many(300_000, () => ({})) });
+test.each([
+  ['very many values', { skills: many(300_000, () => ({})) }],
+  ['many values under a very long name', { skills: [], security: [{ ['k'.repeat(500_000)]: many(15_000, () => 1) }] }],
+])('a small card of %s is refused, not examined', async (_, members) => {
+  const body = JSON.stringify({ name: 'a', ...members });
   const { audit } = await publish([{ type: 'a2a', endpoint: 'https://probed.test/card.json' }], {
     '/card.json': { body },
   });

@@ -17,7 +17,10 @@ export function isStandard(binding: unknown): boolean {
 
 /** The standard binding that a name is, or was probably meant to be. */
 export function bindingMeant(binding: string): string | undefined {
-  const letters = binding.toLowerCase().replace(/v?[\d.]+$|[^a-z2]/g, '');
+  const letters = binding
+    .slice(0, 100)
+    .toLowerCase()
+    .replace(/v?[\d.]+$|[^a-z2]/g, '');
   return URI.test(binding) ? undefined : STANDARD.find(([, written]) => written.test(letters))?.[0];
 }
 
