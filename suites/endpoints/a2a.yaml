@@ -126,6 +126,12 @@
       additionalInterfaces:
         type: array
         items: { type: object, required: [url, transport], properties: { url: *filled, transport: *filled } }
+      supportedInterfaces:
+        items:
+          required: [protocolBinding]
+          properties:
+            protocolBinding:
+              { description: 'a binding such as "JSONRPC", since clients of 1.0 read this list and not "url"' }
   note: A card is held to 0.3 unless it has "supportedInterfaces" or claims version 1.
   fix: >-
     Give "url" and "protocolVersion" (A2A 0.3), or list the addresses in "supportedInterfaces" (1.0). A card with

@@ -135,6 +135,7 @@ const EDITIONS = {
       ...['bearer', 'apikey', 'OAuth2'].map((type) => scheme({ type })),
       scheme({ type: 'oauth2', flows: { deviceCode: { tokenUrl: URL, scopes } } }),
       [['security'], V1.securityRequirements],
+      [['supportedInterfaces'], [{ url: URL, transport: 'JSONRPC' }]],
     ],
     sound: [
       [['preferredTransport'], 'HTTP+JSON'],
