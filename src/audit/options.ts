@@ -110,6 +110,7 @@ export async function planRun(suite: Suite, options: AuditOptions): Promise<Omit
   return {
     ...(at !== undefined && { at: readAt(at) }),
     profiles: chosenProfiles(suite, options),
+    ...(options.profile?.length && { namedProfiles: options.profile }),
     only,
     skip,
     customChecks: { added: customIds('added'), replaced: customIds('replaced') },

@@ -46,9 +46,9 @@ export async function examineProfile(
   checks: Check[],
   context: Collecting,
 ): Promise<Examined> {
-  const { target, observer, given } = context;
+  const { target, observer, run, given } = context;
   try {
-    const presence = given ? undefined : await detect(protocol, target, observer, { among });
+    const presence = given ? undefined : await detect(protocol, target, observer, { among, named: run.namedProfiles });
     if (presence?.status === 'absent') return { protocol, results: [], absence: presence.absence };
     if (presence?.status === 'unknown') {
       const finding = { ...presence.problem, subject: presence.place };

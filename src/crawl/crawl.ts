@@ -25,7 +25,7 @@ function differences(crawl: CrawlSummary, method: Method, settings: CrawlSetting
     '--depth': caps.depth,
     '--max-peers': caps.maxPeers,
     '--max-hosts': caps.maxHosts,
-    '--profile, --only or --skip': [run.profiles, run.only, run.skip],
+    '--profile, --only or --skip': [run.profiles, run.namedProfiles, run.only, run.skip],
     '--suite': run.customChecks,
     '--at': run.at,
     '--auditor': run.auditors,

@@ -9,7 +9,7 @@ export const CRAWL_VERDICTS = ['pass', 'fail', 'inconclusive', 'absent', 'exclud
 export type Method = 'full' | 'dns-only';
 
 /** How a target came into a crawl. `earlier`: an earlier crawl found it, and nothing in this one leads to it. */
-export type Source = 'list' | Link['kind'] | 'earlier';
+export type Source = 'list' | ProfileLink['kind'] | 'earlier';
 
 /** Each is named after its flag. */
 export type Cap = 'depth' | 'max-peers' | 'max-hosts';
@@ -65,7 +65,9 @@ export interface CheckProblem {
   findings: number;
 }
 
-export interface ProfileLink extends Link {
+export interface ProfileLink extends Omit<Link, 'kind'> {
+  /** `served` leads from a host that is no publisher to the domain whose document it serves. */
+  kind: Link['kind'] | 'served';
   profile: string;
   /** Why it was not followed. */
   cap?: Cap;
@@ -111,6 +113,8 @@ export interface Visited {
   retryAfter?: number;
   /** Why each profile that was not found is absent. Not set when one reason, which is no silence, stands for all. */
   absences?: Record<string, string>;
+  /** Where a target that had no audit leads. */
+  links?: ProfileLink[];
   audit?: Details & { containsSecrets: boolean /** Gzipped JSON, in base64. */; report: string };
 }
 

@@ -3,13 +3,13 @@ import { isAnswered } from '../net/dns-wire.js';
 import type { AskDns, DnsOutcome, DnsQuestion, HttpOutcome, Transport } from '../net/transport.js';
 import { Observer } from '../observe/observer.js';
 import { PROTOCOLS } from '../protocols/index.js';
-import { detect, documentUrl, type Presence, wellKnownPlaces } from '../protocols/presence.js';
+import { type Detecting, detect, documentUrl, type Presence, wellKnownPlaces } from '../protocols/presence.js';
 import type { Protocol } from '../protocols/protocol.js';
 import type { Target } from '../target.js';
 import { remember } from '../values.js';
 import { isWorthRetrying, REFUSALS } from './digest.js';
 import type { OptOuts } from './manners/opt-outs.js';
-import { isUnreachable, type Job, type Visited } from './model.js';
+import { isUnreachable, type Job, type ProfileLink, type Visited } from './model.js';
 import type { Swept } from './sweep.js';
 
 const WELL_KNOWN = wellKnownPlaces(PROTOCOLS);
@@ -28,7 +28,7 @@ export function absenceOf(reasons: string[]): Visited {
   const at = Date.now();
   const refusal = reasons.find((reason) => REFUSALS.has(reason));
   if (refusal) return { verdict: 'excluded', reason: refusal, at };
-  const reason = reasons.find(isUnreachable) ?? reasons[0];
+  const reason = reasons.find((each) => each === 'serves-another-domain') ?? reasons.find(isUnreachable) ?? reasons[0];
   return { verdict: 'absent', reason, at, ...(reasons.some((each) => PASSING.has(each)) && { retryAfter: 0 }) };
 }
 
@@ -84,17 +84,18 @@ export class Probe {
   /** The target's result, or undefined when it publishes something and needs a full audit. */
   async run(
     target: Target,
-    among: Protocol[],
+    { among, named }: Detecting,
     { dnsOnly, isListed }: Pick<Job, 'dnsOnly' | 'isListed'>,
   ): Promise<Visited | undefined> {
     const io = { observedAt: Date.now(), nonce: String, dns: this.dns, http: this.http };
     const observer = new Observer(io, [], WELL_KNOWN);
     const look = (dnsOnly: boolean): Promise<Presence[]> =>
-      Promise.all(among.map((protocol) => detect(protocol, target, observer, { among, dnsOnly })));
+      Promise.all(among.map((protocol) => detect(protocol, target, observer, { among, named, dnsOnly })));
     let presences = await look(true);
     if (!dnsOnly && presences.every(({ status }) => status !== 'present')) presences = await look(false);
 
     const absences: Record<string, string> = {};
+    const links: ProfileLink[] = [];
     let doubt: string | undefined;
     for (const [index, presence] of presences.entries()) {
       const protocol = among[index] as Protocol;
@@ -102,11 +103,14 @@ export class Probe {
         if (target.url && !isListed) this.vacancy = await vacancyAt(target, protocol, observer);
         return undefined;
       }
+      const served = presence.status === 'absent' && presence.absence.serves;
+      if (served) links.push({ profile: protocol.id, kind: 'served', target: served, declared: served });
       if (presence.status === 'absent') absences[protocol.id] = presence.absence.reason;
       else if (REFUSALS.has(presence.problem.reason)) absences[protocol.id] = presence.problem.reason;
       else doubt ??= presence.problem.reason;
     }
-    if (doubt === undefined) return { ...absenceOf(Object.values(absences)), absences };
+    if (doubt === undefined)
+      return { ...absenceOf(Object.values(absences)), absences, ...(links.length > 0 && { links }) };
     const retry = isWorthRetrying(doubt) && { retryAfter: 0 };
     return { verdict: 'inconclusive', reason: doubt, at: Date.now(), absences, ...retry };
   }

@@ -111,7 +111,7 @@ export class LocalVisitor implements Visitor {
 
   private async examine(probe: Probe, target: Target, job: Job): Promise<Visited> {
     try {
-      const result = await probe.run(target, this.protocols, job);
+      const result = await probe.run(target, { among: this.protocols, named: this.auditor.plan.namedProfiles }, job);
       if (result) return result;
       const report = await this.auditor.audit(target, probe.forAudit());
       // Anybody can name a URL as a peer. Only its owner's DNS can promise that a document is there.

@@ -33,7 +33,7 @@ export function publisherFrom({ id, name, source, verdict }: TargetRow, details:
   const { profiles, agents, problems } = details;
   const links: Publisher['links'] = new Map();
   for (const { target, kind } of details.links) {
-    if (target !== name && links.get(target) !== 'peer') links.set(target, kind);
+    if (kind !== 'served' && target !== name && links.get(target) !== 'peer') links.set(target, kind);
   }
   const words = agents.flatMap((agent) => [agent.name, agent.title ?? '', agent.type, ...agent.capabilities]);
   return {

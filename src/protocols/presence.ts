@@ -5,7 +5,7 @@ import type { Problem } from '../observe/problems.js';
 import type { Absence } from '../report/report.js';
 import type { Target } from '../target.js';
 import { plural } from '../values.js';
-import type { Protocol } from './protocol.js';
+import type { Announcement, Protocol } from './protocol.js';
 
 export type Presence =
   | { status: 'present' }
@@ -26,18 +26,51 @@ export function wellKnownPlaces(protocols: Protocol[]): Control[] {
   return protocols.map(({ wellKnown, fetchOptions }) => ({ path: wellKnown, options: fetchOptions }));
 }
 
+function otherJson({ title }: Protocol): Problem {
+  return { outcome: 'fail', reason: 'other-json', message: `JSON, but not a document of ${title}` };
+}
+
 async function lookAt(url: string, protocol: Protocol, observer: Observer): Promise<Problem | undefined> {
   const fetched = await fetchEverywhere(observer, url, protocol.fetchOptions);
   if (isServed(fetched, protocol.recognises)) return undefined;
   if (!fetched.document) return fetched.problem;
-  return { outcome: 'fail', reason: 'other-json', message: `JSON, but not a document of ${protocol.title}` };
+  return otherJson(protocol);
+}
+
+export interface Detecting {
+  /** The protocols asked for, one of which a URL may name. */
+  among: Protocol[];
+  /** The ids of those that were asked for by name. */
+  named?: string[];
+  dnsOnly?: boolean;
+}
+
+function recordFound({ unrelated, wildcardLeadsTo }: Announcement & { says: 'no' }): string {
+  if (wildcardLeadsTo) return 'only a wildcard, which gives the same answer for a made-up name';
+  return unrelated ? `only ${plural(unrelated, 'unrelated record')}` : 'no record';
+}
+
+/** A host that has the document and no record may be the server that another domain's record names. */
+async function unlessServingAnother(
+  protocol: Protocol,
+  url: string,
+  record: Absence['tried'][number],
+  observer: Observer,
+): Promise<Presence> {
+  const { domain, problem } = (await protocol.domainServed?.(url, observer)) ?? {};
+  if (problem?.reason === 'dns-unanswered') return { status: 'unknown', place: record.place, problem };
+  if (!domain) return PRESENT;
+  // Its entries stay out of the report, so that a host cannot pass for the domain or show its tiers.
+  const tried = [record, { place: url, found: `the document of ${domain}, whose DNS leads here` }];
+  const caveat = `This host serves the document of ${domain}, so audit that domain.`;
+  return { status: 'absent', absence: { reason: 'serves-another-domain', tried, caveat, serves: domain } };
 }
 
 async function detectAtDomain(
   protocol: Protocol,
   target: Target,
   observer: Observer,
-  dnsOnly: boolean,
+  { named = [], dnsOnly = false }: Detecting,
 ): Promise<Presence> {
   const place = `${protocol.record.prefix}.${target.host} ${protocol.record.type}`;
   const announcement = await protocol.announcement(target.host, observer, dnsOnly);
@@ -46,17 +79,22 @@ async function detectAtDomain(
   if (announcement.says !== 'no') {
     return { status: 'absent', absence: { reason: 'not-offered', tried: [{ place, found: 'says "not offered"' }] } };
   }
-  const { unrelated } = announcement;
-  const tried = [{ place, found: unrelated ? `only ${plural(unrelated, 'unrelated record')}` : 'no record' }];
-  if (dnsOnly) return { status: 'absent', absence: { reason: 'no-record', tried } };
+  const record = { place, found: recordFound(announcement) };
+  if (dnsOnly) return { status: 'absent', absence: { reason: 'no-record', tried: [record] } };
 
   const url = documentUrl(target, protocol);
   const problem = await lookAt(url, protocol, observer);
-  if (!problem) return PRESENT;
-  return {
-    status: 'absent',
-    absence: { reason: problem.reason, tried: [...tried, { place: url, found: problem.message }] },
-  };
+  if (!problem) return unlessServingAnother(protocol, url, record, observer);
+  // Whoever names such a profile expects it here, and its document alone could have shown it.
+  const isNamed = protocol.record.isOptional && named.includes(protocol.id);
+  if (isNamed && problem.outcome === 'inconclusive') return { status: 'unknown', place: url, problem };
+
+  const looks = [...(announcement.wildcardLeadsTo ?? []).filter((other) => other.url !== url), { url, problem }];
+  const tried = looks.map((look) => ({ place: look.url, found: (look.problem ?? otherJson(protocol)).message }));
+  const unseen = looks.findLast((look) => look.problem?.outcome === 'inconclusive');
+  const caveat =
+    unseen && `${new URL(unseen.url).host} could not be read (${unseen.problem?.reason}), so it may have a document.`;
+  return { status: 'absent', absence: { reason: problem.reason, tried: [record, ...tried], caveat } };
 }
 
 async function detectAtUrl(
@@ -80,14 +118,9 @@ async function detectAtUrl(
   return { status: 'absent', absence: { reason: problem.reason, tried: [{ place: url, found: problem.message }] } };
 }
 
-/** Whether a target publishes by a protocol. `among` are the protocols asked for, one of which a URL may name. */
-export function detect(
-  protocol: Protocol,
-  target: Target,
-  observer: Observer,
-  { among, dnsOnly = false }: { among: Protocol[]; dnsOnly?: boolean },
-): Promise<Presence> {
+/** Whether a target publishes by a protocol. */
+export function detect(protocol: Protocol, target: Target, observer: Observer, how: Detecting): Promise<Presence> {
   return target.url
-    ? detectAtUrl(protocol, target, observer, among)
-    : detectAtDomain(protocol, target, observer, dnsOnly);
+    ? detectAtUrl(protocol, target, observer, how.among)
+    : detectAtDomain(protocol, target, observer, how);
 }

@@ -4,6 +4,7 @@ import { adviceFor } from '../report/reasons.js';
 import type { Agent, Profile, Report } from '../report/report.js';
 import { meetsTier } from '../report/tiers.js';
 import { distinct, grouped, plural, remember } from '../values.js';
+import { shown } from './shown.js';
 
 /** Findings that say the same thing about different places. */
 export interface Statement extends Pick<Finding, 'message' | 'found' | 'expected' | 'trouble' | 'nextStep'> {
@@ -187,17 +188,20 @@ export function tallyText(results: Result[]): string {
     .join(', ');
 }
 
-/** One sentence on what the verdict means. */
-export function meaningOf({ verdict, kind, results }: Report): string {
+/** What the verdict means, in a sentence, with the caveats of an absence. */
+export function meaningOf({ verdict, kind, results, profiles }: Report): string {
+  const caveats = distinct(profiles.flatMap(({ absence }) => absence?.caveat ?? []));
   const failed = results.filter((result) => kindOf(result) === 'failure').length;
   const meanings: Record<Verdict, string> = {
     pass:
       kind === 'lint' ? 'Every required check that needs no network passed.' : 'Every required check that ran passed.',
     fail: failed > 0 ? `${plural(failed, 'required check')} failed.` : 'A check that required checks need has failed.',
     inconclusive: 'A required check could not be decided, so this is neither a pass nor a failure.',
-    absent: 'No record or document for agent discovery was found.',
+    absent: profiles.some(({ absence }) => absence?.serves)
+      ? 'Nothing is published under this name.'
+      : 'No record or document for agent discovery was found.',
   };
-  return meanings[verdict];
+  return [meanings[verdict], ...(verdict === 'absent' ? caveats.map(shown) : [])].join(' ');
 }
 
 /** Ways in which a run was not a plain audit, which its reader must know. */
@@ -229,7 +233,8 @@ export function agentsInOrder({ agents, kind }: Report): Agent[] {
 }
 
 /** A profile's state and DNSSEC, as short phrases. */
-export function standingOf({ state, dnssec }: Profile, { kind }: Report): string[] {
+export function standingOf({ state, dnssec, absence }: Profile, { kind }: Report): string[] {
   if (kind === 'lint') return [];
+  if (absence?.caveat) return [absence.serves ? `serves ${absence.serves}` : 'its place could not be read'];
   return [state && `state ${state}`, dnssec && `DNSSEC ${dnssec.status}`].filter((part) => part !== undefined);
 }

@@ -15,6 +15,8 @@ export interface Run {
   /** The time at which expiry was judged, when it is not `observedAt`. */
   at?: string;
   profiles: string[];
+  /** Those that `--profile` named. Not set when it was not given. */
+  namedProfiles?: string[];
   only: string[];
   skip: string[];
   /** Ids of the checks from `--suite`. */
@@ -86,6 +88,10 @@ export interface Absence {
   /** `no-record`, `not-offered`, or what the well-known path gave, such as `not-found`, `html-page` or `timeout`. */
   reason: string;
   tried: { place: string; found: string }[];
+  /** A sentence to show beside the verdict, when "absent" alone would mislead. */
+  caveat?: string;
+  /** The domain whose document this host serves. */
+  serves?: string;
 }
 
 export type State = 'verified' | 'unverified' | 'failed' | 'pending';

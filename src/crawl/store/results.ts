@@ -27,6 +27,12 @@ function storeProfile(sql: Sql, target: number, profile: ProfileResult): void {
   sql('INSERT OR IGNORE INTO profiles VALUES (?, ?, ?, ?, ?, ?, ?, ?)').run(row);
 }
 
+function storeLinks(sql: Sql, target: number, links: Audit['links']): void {
+  for (const [position, { profile, kind, target: name, declared }] of links.entries()) {
+    sql('INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, NULL)').run(target, position, profile, kind, name, declared);
+  }
+}
+
 function storeAudit(sql: Sql, target: number, audit: Audit): void {
   const gzip = Buffer.from(audit.report, 'base64');
   sql('INSERT INTO reports VALUES (?, ?, ?)').run(target, Number(audit.containsSecrets), gzip);
@@ -35,9 +41,7 @@ function storeAudit(sql: Sql, target: number, audit: Audit): void {
     const row = [target, check, profile, level, outcome, reason, message, findings];
     sql('INSERT INTO problems VALUES (?, ?, ?, ?, ?, ?, ?, ?)').run(row);
   }
-  for (const [position, { profile, kind, target: name, declared }] of audit.links.entries()) {
-    sql('INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, NULL)').run(target, position, profile, kind, name, declared);
-  }
+  storeLinks(sql, target, audit.links);
   for (const { profile, kind, subject, at } of audit.expiries) {
     sql('INSERT INTO expiries VALUES (?, ?, ?, ?, ?)').run(target, profile, kind, subject, at);
   }
@@ -80,6 +84,7 @@ function storeDetails(sql: Sql, { id, name, attempts }: Claim, visited: Visited,
     .filter(({ profile }) => profiles.includes(profile));
   if (attempts > 0) for (const table of DETAIL_TABLES) sql(`DELETE FROM ${table} WHERE target = ?`).run(id);
   if (visited.audit) storeAudit(sql, id, withDoubts(visited.audit, listings));
+  else storeLinks(sql, id, visited.links ?? []);
   let isOpen = false;
   for (const listing of listings) {
     const isEarlier = sql(
@@ -123,7 +128,8 @@ export function storeOutcomes(sql: Sql, crawl: number, profiles: string[], outco
     change[outcome.verdict]++;
     if (claim.verdict) change[claim.verdict]--;
     if (attempts > 0) sql('DELETE FROM retries WHERE target = ?').run(id);
-    const isOpen = (outcome.audit || claim.isKnown || attempts > 0) && storeDetails(sql, claim, outcome, profiles);
+    const isOpen =
+      (outcome.audit || outcome.links || claim.isKnown || attempts > 0) && storeDetails(sql, claim, outcome, profiles);
     if (outcome.retryAfter !== undefined || isOpen) {
       const wait = Math.max(outcome.retryAfter ?? 0, RETRY_DELAY * 2 ** attempts);
       sql('INSERT INTO retries VALUES (?, ?)').run(id, Math.ceil(Date.now() + wait));
