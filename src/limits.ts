@@ -32,6 +32,7 @@ export const LIMIT_TABLE = {
   endpointBytes: [MiB, 'bytes in one reply from an endpoint'],
   endpointValues: [20_000, 'JSON values in one card, index or other document from an endpoint'],
   endpointTimeouts: [2, 'timeouts at one origin, after which its other endpoints of that kind are not probed'],
+  outputSchemaValues: [2000, "JSON values in an MCP tool's output schema that is compiled"],
   toolPages: [20, 'pages of tools read from one MCP server'],
   cardSignatures: [4, 'signatures verified on one A2A card'],
   skillFiles: [100, 'SKILL.md files, archives and supporting files fetched'],

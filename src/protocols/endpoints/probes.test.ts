@@ -130,6 +130,13 @@ test.each([
   expect(reasonsByCheck(await audit(), 'inconclusive')).toEqual({ 'endpoints.a2a.card-found': ['limit-exceeded'] });
 });
 
+test('an output schema too large to compile quickly is undecided', async () => {
+  const properties = Object.fromEntries(many(LIMITS.outputSchemaValues, (index) => [`p${index}`, {}]));
+  const tools = [{ name: 'a', inputSchema: { type: 'object' }, outputSchema: { type: 'object', properties } }];
+  const { audit } = await publish([mcp('/mcp')], {}, { 'mcp-server': { '/mcp': { tools } } });
+  expect(reasonsByCheck(await audit(), 'inconclusive')).toEqual({ 'endpoints.mcp.output-schema': ['limit-exceeded'] });
+});
+
 test('junk in any place of any document is a finding, never an error', async () => {
   const lab = await labWith('agentroot-live');
   onTestFinished(() => lab.close());

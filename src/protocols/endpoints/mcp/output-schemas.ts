@@ -32,7 +32,9 @@ export const outputSchemaCompiles: Predicate<unknown> = {
     if (!isObject(schema)) return NOT_APPLICABLE;
     // A client compiles all of a server's schemas together, so their ids can meet.
     const compiler = remember(memory as Map<unknown, Compiler>, subject.parent?.parent, newCompiler);
-    compiler.spent += countValues(schema);
+    const size = countValues(schema);
+    if (size > LIMITS.outputSchemaValues) return [pastLimit('outputSchemaValues', 'the output schema')];
+    compiler.spent += size;
     if (compiler.spent > LIMITS.endpointValues)
       return [pastLimit('endpointValues', "the sum of the server's output schemas")];
     try {
