@@ -1,6 +1,7 @@
 import { dirname, isAbsolute, join } from 'node:path';
 import type { Command, Option } from 'commander';
 import { messageOf } from '../errors.js';
+import { nearestName } from '../nearest.js';
 import { isObject } from '../values.js';
 import { readYamlFile } from '../yaml-file.js';
 import { commaList, repeated } from './flags.js';
@@ -54,16 +55,19 @@ export function applyConfig(command: Command, file: string): string[] {
   const { value: config, refuse } = readYamlFile<unknown>(file, {});
   if (!isObject(config)) return refuse([], 'a config file holds settings, such as "resolver: 127.0.0.1:5353"');
   const { version = CONFIG_VERSION, targets = [], $schema: _, ...settings } = config;
-  if (version !== CONFIG_VERSION) refuse(['version'], `this release reads version ${CONFIG_VERSION}; upgrade assay`);
+  if (Number(version) > CONFIG_VERSION)
+    refuse(['version'], `this release reads version ${CONFIG_VERSION}; upgrade assay`);
+  if (String(version) !== String(CONFIG_VERSION)) refuse(['version'], `"version" takes ${CONFIG_VERSION}`);
 
-  const letters = (name: string): string => name.toLowerCase().replace(/[-_]|s$/g, '');
   const nameOf = (option: Option): string => option.name().replace(/^no-/, '');
   for (const [key, value] of Object.entries(settings)) {
     const refuseKey: Refuse = (cause) => refuse([key], cause);
     const option = command.options.find((known) => known.name() === key || nameOf(known) === key);
     if (!option) {
-      const near = ['targets', ...command.options.map(nameOf)].find((name) => letters(name) === letters(key));
-      return refuseKey(`"${key}" is not a flag of assay ${command.name()}${near ? `; write "${near}"` : ''}`);
+      const near = nearestName(key, ['targets', ...command.options.map(nameOf)]);
+      return refuseKey(
+        `"${key}" is not a flag of assay ${command.name()}${near.isLikely ? `; write "${near.name}"` : ''}`,
+      );
     }
     const name = option.attributeName();
     if (COMMAND_LINE_ONLY.includes(name)) refuseKey(`"${key}" can be given only on the command line`);
