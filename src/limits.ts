@@ -44,7 +44,9 @@ export const LIMIT_TABLE = {
   denialRecords: [8, 'NSEC or NSEC3 record sets read from one reply'],
   nsec3Iterations: [150, 'NSEC3 iterations (a zone that uses more counts as insecure, as RFC 9276 allows)'],
   signedReportBytes: [96 * MiB, 'bytes in the signed report behind a badge'],
-  signedValues: [2_000_000, 'JSON values in a signed report or badge that is verified'],
+  signedValues: [2_000_000, 'JSON values in a report, badge, baseline or other file that is read'],
+  yamlBytes: [4 * MiB, 'bytes in a YAML file'],
+  yamlTokens: [500_000, 'tokens in a YAML file: values, punctuation and spaces'],
   statusListBytes: [16 * MiB, 'bytes in a status list, after decompression'],
   inputFileBytes: [256 * MiB, 'bytes in a report, badge, key or other file named on the command line'],
 } as const satisfies Record<string, readonly [number, string]>;

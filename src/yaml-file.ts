@@ -1,8 +1,10 @@
-import { type Alias, type Document, isMap, isNode, LineCounter, parseDocument, visit } from 'yaml';
+import { type Alias, type Document, isMap, isNode, Lexer, LineCounter, parseDocument, visit } from 'yaml';
 import { schemaProblems } from './engine/schema-problems.js';
 import { validatorFor } from './engine/validators.js';
 import { messageOf, UsageError } from './errors.js';
 import { readText } from './files.js';
+import { requireParsable, tooLarge } from './input-size.js';
+import { LIMITS } from './limits.js';
 import type { Position } from './observe/problems.js';
 import { stepsOf } from './values.js';
 
@@ -80,6 +82,18 @@ export function parseYaml(written: string): Yaml {
   }
 }
 
+/** A user's own file. The parser takes a kilobyte or so for each value, so one that is too large is refused first. */
+export function parseYamlFile(name: string, text: string): Yaml {
+  if (/^\s*[[{]/.test(text)) requireParsable(name, text);
+  if (Buffer.byteLength(text) > LIMITS.yamlBytes) throw tooLarge(name, 'yamlBytes');
+  // A token takes a character at least, and a marker may go before it.
+  if (2 * text.length > LIMITS.yamlTokens) {
+    let tokens = 0;
+    for (const _ of new Lexer().lex(text)) if (++tokens > LIMITS.yamlTokens) throw tooLarge(name, 'yamlTokens');
+  }
+  return parseYaml(text);
+}
+
 export interface YamlFile<T> {
   value: T;
   /** Throws with the file, the line and the cause. */
@@ -88,7 +102,7 @@ export interface YamlFile<T> {
 
 /** One of our own YAML (or JSON) files, checked against its schema. */
 export function readYamlFile<T>(file: string, schema: object): YamlFile<T> {
-  const { value, error, locate } = parseYaml(readText(file));
+  const { value, error, locate } = parseYamlFile(file, readText(file));
   if (error) throw new UsageError(`${file}:${error.position.line}: ${error.message}`);
   const refuse = (path: Path, cause: string): never => {
     throw new UsageError(`${file}:${locate(path).line}: ${cause}`);

@@ -4,7 +4,7 @@ import { UsageError } from '../../errors.js';
 import { fault } from '../../observe/problems.js';
 import type { Run } from '../../report/report.js';
 import { member, stepsOf, textAt } from '../../values.js';
-import { parseYaml, SECOND_DOCUMENT } from '../../yaml-file.js';
+import { parseYamlFile, SECOND_DOCUMENT } from '../../yaml-file.js';
 import { subjectAt } from '../common/documents.js';
 import type { Given } from '../protocol.js';
 
@@ -16,7 +16,7 @@ function requireSection(file: string, manifest: unknown): void {
 
 /** A manifest may hold sensitive configuration, so a report keeps only its name and its discovery section. */
 export function declarationIn({ file, text }: { file: string; text: string }): Run['manifest'] {
-  const { value, error } = parseYaml(text);
+  const { value, error } = parseYamlFile(file, text);
   if (error) throw new UsageError(`${file}:${error.position.line}: ${error.message}`);
   requireSection(file, value);
   const declaration = {
@@ -32,7 +32,7 @@ export function looksLikeManifest(value: unknown): boolean {
 }
 
 export function givenManifest(label: string, text: string): Given {
-  const { value, error, locate } = parseYaml(text);
+  const { value, error, locate } = parseYamlFile(label, text);
   // That is sound YAML, so it is no finding.
   if (error?.message === SECOND_DOCUMENT) throw new UsageError(`${label}:${error.position.line}: ${error.message}`);
   const syntax = error ? fault('invalid-yaml', `not YAML: ${error.message}`, { position: error.position }) : null;
