@@ -185,3 +185,9 @@ describe('assay diff', () => {
     expect((await assay(['diff', 'one.db', 'both.db', '--to', '1'], { cwd })).code).toBe(0);
   });
 });
+
+test('a regression names its entry', async () => {
+  const [before, after] = [await reportAfter({}), await reportAfter({ remove: ['/records/1/endpoint'] })];
+  const found = [...diffOf(reportSide('a', [before]), reportSide('b', [after])).changes];
+  expect(found.find(({ kind }) => kind === 'regressed').message).toContain('(entry "b")');
+});

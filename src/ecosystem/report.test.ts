@@ -387,3 +387,8 @@ test.each([
   });
   expect(readdirSync(cwd)).toEqual([]);
 });
+
+test("a publisher's page names the entry of a finding, and says whose trouble an undecided one is", () => {
+  expect(textOf(pageOf('ferry.test'))).toMatch(/Entry ?"[\w-]+" ?Where ?\S+#\/agents\/0/);
+  expect(textOf(pageOf('becalmed.test'))).toMatch(/Trouble ?probably the publisher's ?Next ?Check that the server/);
+});

@@ -5,7 +5,8 @@ import { maskSecrets } from '../secrets.js';
 import { member, stepsOf, textAt } from '../values.js';
 
 /** Every subject of these checks comes from an entry, though its place may be another document or a server. */
-const OF_AN_ENTRY = /^endpoints\.|\.(?:inline|badge|attestation|did|signature|item)\.|^duadp-node\.record\./;
+const OF_AN_ENTRY =
+  /^endpoints\.|\.(?:inline|badge|attestation|did|signature)\.|^duadp-node\.(?:record\.|item\.by-name)/;
 const IN_A_LIST = /^(.*?)#(\/(?:records|agents|results|data)\/\d+)(?:\/|$)/s;
 
 /** The name of the entry that a finding points into, read afresh from the evidence. */
