@@ -128,7 +128,8 @@ function notificationsOf(gated: Gated): Sarif.Notification[] {
   const rows = report.results.flatMap((result): Sarif.Notification | Sarif.Notification[] => {
     const { check, outcome, omitted } = result;
     if (outcome === 'fail' && omitted) return say('note', `${check} has ${plural(omitted, 'more finding')}.`);
-    if (outcome !== 'inconclusive' && outcome !== 'error') return [];
+    const own = isOrphan(result, report) ? result.cause?.outcome : outcome;
+    if (own !== 'inconclusive' && own !== 'error') return [];
     const level = counts(result, report, failOn) ? 'error' : 'warning';
     return findingsOf(result, report).map((finding) => {
       const { subject, reason, trouble } = finding;

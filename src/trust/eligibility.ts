@@ -1,4 +1,5 @@
 import type { Result, Suite } from '../engine/check.js';
+import { namedMessage } from '../render/names.js';
 import type { Agent, Report } from '../report/report.js';
 import { signedUntil } from '../report/tiers.js';
 import { DAY, parseTime } from '../time.js';
@@ -79,7 +80,7 @@ function rowObstacles({ results }: Report, suite: Suite): Obstacle[] {
     // The options that hide checks are named once, not for each check that they hide.
     const isExplained = outcome === 'skipped' && ['needs-opt-in', 'not-selected'].includes(first?.reason ?? '');
     if (!OUTCOMES[outcome] || isExplained) return [];
-    const message = `${check} ${OUTCOMES[outcome]}${first ? `: ${first.message}` : ''}`;
+    const message = `${check} ${OUTCOMES[outcome]}${first ? `: ${namedMessage(first)}` : ''}`;
     return [{ check, message, ...(outcome === 'skipped' && { passesInStaging: true }) }];
   });
 }
