@@ -7,12 +7,13 @@ import { createAjv, SCHEMA_RUNTIME } from '../dist/engine/ajv.js';
 const suite = await readSuite();
 const ajv = createAjv(true);
 const runtime = Object.keys(SCHEMA_RUNTIME).join(', ');
-const schemas = suite.checks
-  .filter(({ schema }) => schema)
-  .map(({ id, schema }) => {
-    const code = standaloneCode(ajv, ajv.compile(schema));
-    return `${JSON.stringify(id)}({ ${runtime} }) { const module = {}; ${code}; return module.exports; }`;
-  });
+const texts = suite.checks.flatMap(({ when, schema }) =>
+  [when, schema].filter(Boolean).map((one) => JSON.stringify(one)),
+);
+const schemas = [...new Set(texts)].map((text) => {
+  const code = standaloneCode(ajv, ajv.compile(JSON.parse(text)));
+  return `${JSON.stringify(text)}({ ${runtime} }) { const module = {}; ${code}; return module.exports; }`;
+});
 
 writeFileSync(
   COMPILED_SUITE,

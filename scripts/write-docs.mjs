@@ -56,11 +56,12 @@ function describeProfile({ id, title, collections, predicates }, checks) {
     '## Vocabulary',
     'What [a check of your own](../writing-checks.md) can name.',
     table(
-      ['Collection', 'Subjects', 'Fields', 'Stages'],
-      Object.entries(collections).map(([name, { about, fields, stages }]) => [
+      ['Collection', 'Subjects', 'Fields', 'Rules', 'Stages'],
+      Object.entries(collections).map(([name, { about, fields, rules = {}, stages }]) => [
         code(name),
         prose(about),
         codes(fields),
+        codes(Object.keys(rules)),
         codes(stages),
       ]),
     ),

@@ -20,7 +20,9 @@ async function loadCompiled(): Promise<Suite> {
   const { suite, schemas }: { suite: Suite; schemas: Record<string, CompiledSchema> } = await import(
     COMPILED_SUITE.href
   );
-  for (const { id, schema } of suite.checks) if (schema) useCompiled(schema, schemas[id] as CompiledSchema);
+  for (const schema of suite.checks.flatMap(({ when, schema }) => [when ?? [], schema ?? []].flat())) {
+    useCompiled(schema, schemas[JSON.stringify(schema)] as CompiledSchema);
+  }
   return suite;
 }
 

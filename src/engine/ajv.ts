@@ -32,6 +32,8 @@ export function createAjv(source = false, { allErrors = true } = {}): Ajv2020 {
     strictTuples: false,
     strictNumbers: true,
     formats: SCHEMA_RUNTIME.formats,
+    // A part of a schema may word its own failure.
+    keywords: ['reason', 'message'],
     code: { source, formats: _`formats` },
   });
   return ajv.removeKeyword('uniqueItems').addKeyword({

@@ -11,14 +11,17 @@ export interface CheckDefinition {
   level: Level;
   basis: 'stated' | 'implied' | 'convention';
   cite: string;
+  include?: string;
   profile?: string;
   needs?: string[];
   each: string;
   where?: Record<string, string | number | boolean | null>;
+  when?: Record<string, unknown>;
   ifNone: 'fail' | 'not-applicable';
   schema?: Record<string, unknown>;
   predicate?: string;
   options?: Record<string, string | number>;
+  pointer?: string;
   reason?: string;
   message?: string;
   fix: string;

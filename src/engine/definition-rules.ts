@@ -7,29 +7,30 @@ import { validatorFor } from './validators.js';
 
 export type Refuse = (path: Path, cause: string) => never;
 
-const ANNOTATIONS = ['title', 'description', '$comment', '$schema', 'examples', 'default'];
+const ANNOTATIONS = ['title', 'description', '$comment', '$schema', 'examples', 'default', 'reason', 'message'];
 
-function unknown(kind: string, name: string, known: readonly string[]): string {
+function unknown(kind: string, name: string, known: readonly string[] = []): string {
   return `no ${kind} is named "${name}"; ${known.length > 0 ? `there are: ${known.join(', ')}` : 'there is none'}`;
 }
 
 function requireSoundSchema(
+  key: 'schema' | 'when',
   schema: Record<string, unknown>,
   spec: CollectionSpec,
   compile: boolean,
   refuse: Refuse,
 ): void {
   if (Object.keys(schema).every((keyword) => ANNOTATIONS.includes(keyword))) {
-    refuse(['schema'], 'the schema asks for nothing, so the check could never fail');
+    refuse([key], 'the schema asks for nothing, so the check could never fail');
   }
   const named = [...listAt(schema, 'required'), ...Object.keys(isObject(schema.properties) ? schema.properties : {})];
-  const stray = spec.published ? undefined : named.find((field) => !spec.fields.includes(String(field)));
-  if (stray !== undefined) refuse(['schema'], unknown('field', String(stray), spec.fields));
-  if (schema.$async) refuse(['schema'], 'a schema cannot be $async');
+  const stray = spec.published ? undefined : named.find((field) => !spec.fields?.includes(String(field)));
+  if (stray !== undefined) refuse([key], unknown('field', String(stray), spec.fields));
+  if (schema.$async) refuse([key], 'a schema cannot be $async');
   try {
     if (compile) validatorFor(schema);
   } catch (error) {
-    refuse(['schema'], `the schema is not valid: ${messageOf(error)}`);
+    refuse([key], `the schema is not valid: ${messageOf(error)}`);
   }
 }
 
@@ -40,9 +41,11 @@ function requireSoundPredicate(
   refuse: Refuse,
 ): void {
   const name = check.predicate ?? '';
+  if (member(spec.rules, name) && !check.options) return;
   const predicate = Object.hasOwn(vocabulary.predicates, name) ? vocabulary.predicates[name] : undefined;
-  if (!predicate) refuse(['predicate'], unknown('predicate', name, Object.keys(vocabulary.predicates)));
-  const lacking = predicate.reads?.find((field) => !spec.fields.includes(field));
+  if (!predicate)
+    refuse(['predicate'], unknown('predicate', name, Object.keys({ ...spec.rules, ...vocabulary.predicates })));
+  const lacking = predicate.reads?.find((field) => !spec.fields?.includes(field));
   if (lacking) refuse(['predicate'], `${name} reads "${lacking}", which "${check.each}" does not have`);
 
   const wanted = predicate.options ?? {};
@@ -57,7 +60,7 @@ function requireSoundPredicate(
     }
     if (typeof value !== (kind === 'number' ? 'number' : 'string'))
       refuse(['options', option], `"${option}" takes a ${kind}`);
-    const known = { field: spec.fields, stage: spec.stages ?? [] }[kind];
+    const known = { field: spec.fields ?? [], stage: spec.stages ?? [] }[kind];
     // A field may go on into its value, as in "lifecycle/expires".
     const head = String(value).split('/')[0] as string;
     if (known && !known.includes(head)) refuse(['options', option], unknown(kind, head, known));
@@ -68,7 +71,7 @@ function requireSoundPredicate(
 export function requireSound(check: CheckDefinition, vocabulary: Vocabulary, compile: boolean, refuse: Refuse): void {
   const spec = Object.hasOwn(vocabulary.collections, check.each) ? vocabulary.collections[check.each] : undefined;
   if (!spec) refuse(['each'], unknown('collection', check.each, Object.keys(vocabulary.collections)));
-  const stray = Object.keys(check.where ?? {}).find((field) => !spec.fields.includes(field));
+  const stray = Object.keys(check.where ?? {}).find((field) => !spec.fields?.includes(field));
   if (stray) refuse(['where', stray], unknown('field', stray, spec.fields));
   if (vocabulary.advisory && check.level === 'must') {
     refuse(
@@ -78,6 +81,7 @@ export function requireSound(check: CheckDefinition, vocabulary: Vocabulary, com
   }
   if (!check.schema === !check.predicate) refuse([], 'a check has either a "schema" or a "predicate"');
   if (check.schema && check.options) refuse(['options'], '"options" goes with a predicate');
-  if (check.schema) requireSoundSchema(check.schema, spec, compile, refuse);
+  if (check.when) requireSoundSchema('when', check.when, spec, compile, refuse);
+  if (check.schema) requireSoundSchema('schema', check.schema, spec, compile, refuse);
   else requireSoundPredicate(check, vocabulary, spec, refuse);
 }

@@ -27,22 +27,51 @@ export interface Collection<T = unknown> {
   whenEmpty?: Pick<Problem, 'reason' | 'message' | 'position'>;
 }
 
-export type Facts = Record<string, Collection>;
+export type Facts = Record<string, Collection | undefined>;
 
 /** For each stage that was reached: what went wrong there, or null. */
 export interface Staged {
   stages: Record<string, Problem | Problem[] | null | undefined>;
 }
 
-export interface CollectionSpec {
+/** What a rule says of a subject: its problems, null for none, or undefined when the rule does not apply to it. */
+export type Ruling = Problem | Problem[] | null | undefined;
+
+/** A pure test of one subject of a collection. */
+export type Rule<T> = (fact: T, context: PredicateContext) => Ruling;
+
+export interface CollectionSpec<T = never> {
   about: string;
-  /** The members that `where` and predicates may name. */
-  fields: readonly string[];
+  /** The members that a check may name. */
+  fields?: readonly string[];
   /** True for a publisher's own JSON, whose other members a schema may name too. */
   published?: true;
   /** For `Staged` subjects. */
   stages?: readonly string[];
+  /** By the name that a check gives as its `predicate`. */
+  rules?: Record<string, Rule<T>>;
 }
+
+/** Ties a collection's fields and rules to the type of its subjects. */
+export function collection<T>(spec: CollectionSpec<T> & { fields?: readonly (keyof T & string)[] }): CollectionSpec<T> {
+  return spec;
+}
+
+/** A collection of a publisher's own JSON, of which nothing can be assumed. */
+export function published(
+  about: string,
+  fields: string[],
+  rules?: Record<string, Rule<unknown>>,
+): CollectionSpec<unknown> {
+  return { about, fields, published: true, rules };
+}
+
+/** What a collector may record, given its collections. */
+export type FactsOf<Specs> = {
+  [Name in keyof Specs]?: Collection<
+    Specs[Name] extends CollectionSpec<infer T> ? ([T] extends [never] ? unknown : T) : never
+  >;
+};
 
 export interface PredicateContext {
   now: number;
@@ -53,7 +82,7 @@ export interface PredicateContext {
 
 export const NOT_APPLICABLE = 'not-applicable';
 
-/** A pure test of one subject. */
+/** A rule that takes options, and fits any collection with the fields that it reads. */
 export interface Predicate<Value = never, Options = never> {
   about: string;
   /** Fields that the collection must have. */

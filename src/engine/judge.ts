@@ -2,7 +2,7 @@ import { messageOf } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import { fault, type Problem } from '../observe/problems.js';
 import { adviceFor } from '../report/reasons.js';
-import { maskedStart } from '../secrets.js';
+import { maskedStart, quote } from '../secrets.js';
 import { member } from '../values.js';
 import type { Check, Finding, Outcome, Result } from './check.js';
 import {
@@ -10,6 +10,7 @@ import {
   type Facts,
   NOT_APPLICABLE,
   type PredicateContext,
+  type Rule,
   type Subject,
   type Vocabulary,
 } from './facts.js';
@@ -92,22 +93,40 @@ function examine(
 ): Problem[] | typeof NOT_APPLICABLE {
   const { subject } = context;
   if (subject.unseen) return [subject.unseen];
+  if (check.when && !validatorFor(check.when)(subject.value)) return NOT_APPLICABLE;
   if (check.schema) {
     const validate = validatorFor(check.schema);
     return validate(subject.value) ? [] : schemaProblems(validate.errors ?? [], room);
+  }
+  const rule = member(vocabulary.collections, check.each, 'rules', check.predicate ?? '') as Rule<unknown> | undefined;
+  if (rule && !check.options) {
+    const ruling = rule(subject.value, context);
+    return ruling === undefined ? NOT_APPLICABLE : [ruling ?? []].flat();
   }
   const predicate = vocabulary.predicates[check.predicate ?? ''];
   if (!predicate) throw new Error(`no predicate named ${check.predicate}`);
   return predicate.test(subject.value as never, (check.options ?? {}) as never, context);
 }
 
-/** A check may give its failures a reason and a message of its own, in place of the general ones. */
-function inWordsOf({ reason, message }: Check, problem: Problem): Problem {
-  const worded = message?.replace(
-    /\{(found|expected)\}/g,
-    (_, name: 'found' | 'expected') => problem[name] ?? 'nothing',
-  );
-  return { ...problem, reason: reason ?? problem.reason, message: worded ?? problem.message };
+/** A check may give its failures a reason, a message and a place of its own. `{"field"}` is put in quotes. */
+function inWordsOf({ reason, message, pointer }: Check, problem: Problem, value: unknown): Problem {
+  const worded = (message ?? problem.wording)?.replace(/\{("?)(\w+)\1\}/g, (whole, quotes: string, name: string) => {
+    if (name === 'found' || name === 'expected') return problem[name] ?? 'nothing';
+    const field = member(value, name);
+    return field === undefined ? whole : quotes || typeof field === 'object' ? quote(field) : String(field);
+  });
+  return {
+    ...problem,
+    reason: reason ?? problem.reason,
+    message: worded ?? problem.message,
+    pointer: pointer ?? problem.pointer,
+  };
+}
+
+/** Of a subject that could not be seen, a field that is unknown may have any value. */
+function mayBe({ value, unseen }: Subject, field: string, wanted: unknown): boolean {
+  const found = member(value, field);
+  return found === wanted || (!!unseen && found === undefined);
 }
 
 function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, { target, facts, now }: Case): Judgement {
@@ -123,13 +142,13 @@ function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, { ta
   };
 
   for (const subject of subjects) {
-    if (!subject.unseen && conditions.some(([field, wanted]) => member(subject.value, field) !== wanted)) continue;
+    if (conditions.some(([field, wanted]) => !mayBe(subject, field, wanted))) continue;
     if (!unmet.every((need) => clears(need, subject))) continue;
     const problems = examine(check, vocabulary, { now, subject, memory }, LIMITS.findingsPerCheck - counts.fail);
     if (problems === NOT_APPLICABLE) continue;
     (problems.length > 0 ? faulty : passedOn).add(subject);
     for (const problem of problems) {
-      note(problem.outcome === 'fail' && !subject.unseen ? inWordsOf(check, problem) : problem, subject);
+      note(problem.outcome === 'fail' && !subject.unseen ? inWordsOf(check, problem, subject.value) : problem, subject);
     }
   }
   const examined = passedOn.size + faulty.size;

@@ -11,6 +11,7 @@ import { type Refuse, requireSound } from './definition-rules.js';
 import { SOURCES_FILE_SCHEMA, SUITE_FILE_SCHEMA } from './definition-schema.js';
 import type { Vocabulary } from './facts.js';
 import { REQUIREMENTS_FILE } from './requirements.js';
+import { SHARED_FOLDER, withFormerStage, withIncluded } from './rule-sharing.js';
 
 type Sources = Record<string, { title: string; url?: string; sections: Record<string, string | [string, string]> }>;
 
@@ -54,7 +55,9 @@ export function builtInCitation(id: string): Citation | undefined {
   return resolveCitation(id, shippedSources());
 }
 
-/** Wording is left out, so that a better title or fix does not make an older report's rows unrepeatable. */
+let restated: Record<string, string> | undefined;
+
+/** Wording is left out, and a rule that was only restated keeps its digest, so that `diff` still compares its rows. */
 function ruleDigest(check: CheckDefinition): string {
   const { id, level, needs, each, where, ifNone, schema, predicate, options, reason, optIn, forBadge, revision } =
     check;
@@ -74,8 +77,10 @@ function ruleDigest(check: CheckDefinition): string {
     revision,
   ];
   const withoutWording = (key: string, value: unknown): unknown =>
-    key === 'description' && typeof value === 'string' ? undefined : value;
-  return sha256(JSON.stringify(deciding, withoutWording)).slice(0, 16);
+    (key === 'description' || key === 'message') && typeof value === 'string' ? undefined : value;
+  const digest = sha256(JSON.stringify(check.when ? [...deciding, check.when] : deciding, withoutWording)).slice(0, 16);
+  restated ??= JSON.parse(readText(join(BUILT_IN, 'restated-rules.json'))) as Record<string, string>;
+  return restated[digest] ?? digest;
 }
 
 /** Named outright, or else by the id, the folder, a prerequisite, or a collection that only one profile has. */
@@ -87,15 +92,17 @@ function profileOf(check: CheckDefinition, file: string, vocabularies: Vocabular
   return named ?? (owners.length === 1 && !check.profile ? owners[0] : undefined);
 }
 
-function readDirectory(directory: string, vocabularies: Vocabulary[]): Entry[] {
+function readDirectory(directory: string, vocabularies: Vocabulary[], builtIn?: Map<string, Entry>): Entry[] {
   const sources = { ...readSources(directory), ...shippedSources() };
   const seen = new Set<string>();
   const entries = yamlFiles(directory)
     .filter((name) => !SOURCES.test(basename(name)) && !REQUIREMENTS_FILE.test(basename(name)))
+    .filter((name) => builtIn || !name.startsWith(SHARED_FOLDER + sep))
     .flatMap((name) => {
       const file = readYamlFile<CheckDefinition[]>(join(directory, name), SUITE_FILE_SCHEMA);
-      return file.value.map((definition, index): Entry => {
-        const refuse: Refuse = (path, cause) => file.refuse([index, ...path], `${definition.id}: ${cause}`);
+      return file.value.map((written, index): Entry => {
+        const refuse: Refuse = (path, cause) => file.refuse([index, ...path], `${written.id}: ${cause}`);
+        const definition = withIncluded(written, refuse);
         if (seen.has(definition.id)) refuse(['id'], 'another check has this id');
         seen.add(definition.id);
         const vocabulary = profileOf(definition, join(basename(directory), name), vocabularies);
@@ -106,10 +113,11 @@ function readDirectory(directory: string, vocabularies: Vocabulary[]): Entry[] {
             `cannot tell which profile has "${definition.each}"; set "profile" to one of ${ids}`,
           );
         }
-        requireSound(definition, vocabulary, directory !== BUILT_IN, refuse);
+        const current = builtIn ? withFormerStage(definition, vocabulary, (id) => builtIn.get(id)?.check) : definition;
+        requireSound(current, vocabulary, !!builtIn, refuse);
         const citation = resolveCitation(definition.cite, sources);
         if (!citation) refuse(['cite'], `"${definition.cite}" is neither a section in a sources.yaml nor an HTTPS URL`);
-        const check = { needs: [], ...definition, profile: vocabulary.id, citation, rule: ruleDigest(definition) };
+        const check = { needs: [], ...current, profile: vocabulary.id, citation, rule: ruleDigest(definition) };
         return { check, refuse };
       });
     });
@@ -138,7 +146,7 @@ export function loadSuite(vocabularies: Vocabulary[], directories: string[] = []
   const builtIn = readDirectory(BUILT_IN, vocabularies);
   const optIns = distinct(builtIn.flatMap(({ check }) => check.optIn ?? []));
   const entries = new Map(builtIn.map((entry) => [entry.check.id, entry]));
-  for (const { check, refuse } of directories.flatMap((directory) => readDirectory(directory, vocabularies))) {
+  for (const { check, refuse } of directories.flatMap((directory) => readDirectory(directory, vocabularies, entries))) {
     const earlier = entries.get(check.id)?.check;
     if (earlier?.custom) refuse(['id'], 'another check has this id');
     if (check.optIn && !optIns.includes(check.optIn)) {

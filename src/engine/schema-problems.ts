@@ -106,6 +106,12 @@ function describe(error: ErrorObject): Problem {
   );
 }
 
+function inItsOwnWords(error: ErrorObject): Problem {
+  const problem = describe(error);
+  const [reason = problem.reason, wording] = ['reason', 'message'].map((name) => textAt(error.parentSchema, name));
+  return { ...problem, reason, wording };
+}
+
 /** Stands for a problem that will only be counted. */
 const UNWORDED = fault('invalid', 'the value breaks its schema');
 
@@ -121,5 +127,5 @@ export function schemaProblems(errors: ErrorObject[], room = Number.POSITIVE_INF
   }
   // A document that the schema refused must never come out clean.
   const faults = byValue.size > 0 ? [...byValue.values()] : errors.slice(0, 1);
-  return faults.map((error, index) => (index < room ? describe(error) : UNWORDED));
+  return faults.map((error, index) => (index < room ? inItsOwnWords(error) : UNWORDED));
 }

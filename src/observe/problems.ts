@@ -8,6 +8,8 @@ export interface Problem {
   /** A stable code for programs. */
   reason: string;
   message: string;
+  /** From a schema: the message to give instead, once its placeholders are filled in. */
+  wording?: string;
   found?: string;
   expected?: string;
   /** A JSON Pointer below the subject. */

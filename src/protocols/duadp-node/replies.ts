@@ -1,4 +1,4 @@
-import type { Facts, Staged, Subject } from '../../engine/facts.js';
+import type { Collection, Facts, Staged, Subject } from '../../engine/facts.js';
 import type { Fetched } from '../../observe/fetch.js';
 import { parseJson } from '../../observe/json.js';
 import { fault, type Problem, unobserved } from '../../observe/problems.js';
@@ -67,7 +67,9 @@ export function itemUrl(list: string, name: string): string | undefined {
 /** Joins the facts of several nodes, or of several parts of one. */
 export function mergeFacts(parts: Facts[]): Facts {
   const merged: Facts = {};
-  for (const [name, { subjects, gap }] of parts.flatMap((part) => Object.entries(part))) {
+  for (const [name, { subjects = [], gap } = {} as Partial<Collection>] of parts.flatMap((part) =>
+    Object.entries(part),
+  )) {
     merged[name] = { subjects: (merged[name]?.subjects ?? []).concat(subjects), gap: merged[name]?.gap ?? gap };
   }
   return merged;
