@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
-import { readCrawls } from '../dist/crawl/store/reader.js';
+import { readCrawls } from '../dist/store/reader.js';
 
 export const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 export const ASSAY = here('../dist/cli/main.js');

@@ -8,11 +8,11 @@ import { parseArgs } from 'node:util';
 import { gunzipSync } from 'node:zlib';
 import { chromium } from 'playwright-core';
 import { crawl } from '../dist/crawl/crawl.js';
-import { digestOf } from '../dist/crawl/digest.js';
-import { openForWriting } from '../dist/crawl/store/file.js';
-import { storeOutcomes } from '../dist/crawl/store/results.js';
-import { statementsOf } from '../dist/crawl/store/statements.js';
 import { loadScenarios, startLab } from '../dist/lab/lab.js';
+import { digestOf } from '../dist/store/digest.js';
+import { openForWriting } from '../dist/store/file.js';
+import { storeOutcomes } from '../dist/store/results.js';
+import { statementsOf } from '../dist/store/statements.js';
 
 const text = (value) => ({ type: 'string', default: value });
 const { values } = parseArgs({

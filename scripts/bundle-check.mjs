@@ -30,7 +30,7 @@ await build({
   input: entry,
   platform: 'node',
   // main.js tells errors apart by their class, so there must be one copy of each.
-  external: (id, importer) => isPackage(id) || resolve(dirname(importer ?? ''), id) === resolve('dist/errors.js'),
+  external: (id, importer) => isPackage(id) || resolve(dirname(importer ?? ''), id) === resolve('dist/base/errors.js'),
   plugins: [keepPlaces, requireCommonJs],
   output: {
     dir: folder,

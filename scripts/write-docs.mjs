@@ -3,10 +3,10 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Command } from 'commander';
 import { readSuite, VOCABULARIES } from '../dist/audit/suite.js';
+import { LIMIT_TABLE } from '../dist/base/limits.js';
 import { builtInCitation } from '../dist/engine/load.js';
 import { requirementsOf } from '../dist/engine/requirements.js';
-import { LIMIT_TABLE } from '../dist/limits.js';
-import { REASONS } from '../dist/report/reasons.js';
+import { REASONS } from '../dist/model/reasons.js';
 
 const NOTICE = '<!-- Written by `npm run docs`. Change its source, not this file. -->';
 

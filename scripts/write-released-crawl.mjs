@@ -1,15 +1,15 @@
-// Writes src/crawl/released/schema-N.db.gz, and the exports that it must always give. Run once for each schema.
+// Writes src/store/released/schema-N.db.gz, and the exports that it must always give. Run once for each schema.
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { crawl } from '../dist/crawl/crawl.js';
-import { exportText } from '../dist/crawl/export.js';
-import { readCrawls } from '../dist/crawl/store/reader.js';
-import { MIGRATIONS } from '../dist/crawl/store/schema.js';
 import { loadScenarios, startLab } from '../dist/lab/lab.js';
+import { exportText } from '../dist/store/export.js';
+import { readCrawls } from '../dist/store/reader.js';
+import { MIGRATIONS } from '../dist/store/schema.js';
 
-const stem = `src/crawl/released/schema-${MIGRATIONS.length}`;
+const stem = `src/store/released/schema-${MIGRATIONS.length}`;
 if (existsSync(`${stem}.db.gz`) && !process.argv.includes('--force')) {
   console.error(`${stem}.db.gz exists. If that schema was never released, give --force.`);
   process.exit(2);
@@ -25,7 +25,7 @@ try {
   await crawl(list, options);
   lab.site('agentroot-broken').setRecords('_agentroot TXT', null);
   await crawl(list, { ...options, again: true, dnsOnly: true });
-  mkdirSync('src/crawl/released', { recursive: true });
+  mkdirSync('src/store/released', { recursive: true });
   writeFileSync(`${stem}.db.gz`, gzipSync(readFileSync(options.db)));
   await readCrawls(options.db, (reader) => {
     for (const format of ['jsonl', 'csv']) {

@@ -3,12 +3,12 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { gate } from '../dist/ci/gate.js';
-import { writeAtomically } from '../dist/files.js';
+import { writeAtomically } from '../dist/base/files.js';
+import { packagePath } from '../dist/base/package.js';
 import { audit } from '../dist/index.js';
 import { loadScenarios, startLab } from '../dist/lab/lab.js';
-import { packagePath } from '../dist/package.js';
 import { FORMATS } from '../dist/render/formats.js';
+import { gate } from '../dist/render/gate/gate.js';
 
 const sample = (name) => packagePath(`reports/samples/${name}`);
 rmSync(sample(''), { recursive: true, force: true });

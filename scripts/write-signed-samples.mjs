@@ -3,10 +3,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { suiteFor } from '../dist/audit/suite.js';
+import { packagePath, TOOL } from '../dist/base/package.js';
 import { audit, createSigner, generateKey, issueBadges, revokeBadges, signReport } from '../dist/index.js';
 import { nodeOn } from '../dist/lab/duadp-node/node.js';
 import { loadScenarios, startLab } from '../dist/lab/lab.js';
-import { packagePath, TOOL } from '../dist/package.js';
 
 /** Scenarios, each with the route that lists its entries. A node keeps its own. */
 const PUBLISHERS = {
@@ -59,7 +59,7 @@ const all = loadScenarios();
 const attested = { name: 'sample-mesh-canary', about: 'A sample.', base: 'mesh-canary-good', with: { attest: {} } };
 const isPlain = (scenario) => !scenario || (!scenario.with && isPlain(scenario.base));
 const lab = await startLab({ scenarios: [...all.filter((one) => one.name in PUBLISHERS || isPlain(one)), attested] });
-const folder = packagePath(`src/trust/released/${TOOL.version}`);
+const folder = packagePath(`src/badges/released/${TOOL.version}`);
 mkdirSync(folder, { recursive: true });
 try {
   for (const name of Object.keys(PUBLISHERS)) {

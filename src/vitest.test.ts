@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { packagePath } from './package.js';
+import { packagePath } from './base/package.js';
 import { scratchDirectory, start } from './testing/cli.js';
 import { serveSamples } from './testing/sample-reports.js';
 

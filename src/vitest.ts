@@ -1,16 +1,16 @@
 import { beforeAll, describe, type TestContext, test } from 'vitest';
 import { Auditor, audit } from './audit/auditor.js';
 import type { AuditOptions } from './audit/options.js';
-import { readBaseline } from './ci/baseline.js';
-import { type Case, caseName, caseOf, OVERALL_CASES } from './ci/cases.js';
-import { type FailOn, type Gated, gate } from './ci/gate.js';
+import { LIMITS } from './base/limits.js';
+import { MINUTE } from './base/time.js';
+import { distinct } from './base/values.js';
 import { selectChecks } from './engine/selection.js';
-import { AUDIT_OPTIONS, requireKnown } from './known-options.js';
-import { LIMITS } from './limits.js';
+import { AUDIT_OPTIONS, requireKnown } from './library/known-options.js';
 import type { NetworkOptions } from './net/options.js';
 import { PROTOCOLS } from './protocols/index.js';
-import { MINUTE } from './time.js';
-import { distinct } from './values.js';
+import { readBaseline } from './render/gate/baseline.js';
+import { type Case, caseName, caseOf, OVERALL_CASES } from './render/gate/cases.js';
+import { type FailOn, type Gated, gate } from './render/gate/gate.js';
 
 export interface ConformanceOptions extends AuditOptions {
   /** The weakest level at which a check fails its test. Default: `must`. Weaker ones are skipped, with their finding. */

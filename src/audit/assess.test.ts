@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { publish } from '../testing/endpoints.js';
 import { suiteWith } from '../testing/suites.js';
-import { assessmentOf, replay } from './replay.js';
+import { assessmentOf, replay } from './replay/replay.js';
 
 const ZONE = '/.well-known/agentroot.json';
 // Built from parts, so that no scanner takes this file for a leak.

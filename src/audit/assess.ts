@@ -1,21 +1,22 @@
-import type { Check, Result, Suite } from '../engine/check.js';
+import type { Target } from '../base/target.js';
+import { distinct } from '../base/values.js';
 import { presentable, resultOf } from '../engine/judge.js';
 import { entriesOf } from '../engine/naming.js';
 import { selectChecks } from '../engine/selection.js';
-import { combinedVerdict, verdictOf } from '../engine/verdict.js';
-import type { Io } from '../evidence/evidence.js';
-import { LEAK } from '../protocols/common/leaks.js';
+import type { Check, Result, Suite } from '../model/check.js';
+import type { Io } from '../model/evidence.js';
+import type { Assessment, Profile, Run, State } from '../model/report.js';
+import { combinedVerdict, verdictOf } from '../model/verdict.js';
 import { COMPANIONS } from '../protocols/companions.js';
 import { PROTOCOLS } from '../protocols/index.js';
-import { nearMisses } from '../protocols/near-misses.js';
-import type { DeclaredEndpoint, Given } from '../protocols/protocol.js';
-import type { Assessment, Profile, Run, State } from '../report/report.js';
-import type { Target } from '../target.js';
-import { distinct } from '../values.js';
+import { LEAK } from '../protocols/kit/leaks.js';
+import { nearMisses } from '../protocols/kit/near-misses.js';
+import type { DeclaredEndpoint, Given } from '../protocols/kit/protocol.js';
 import { endpointDisagreements } from './disagreements.js';
 import { OfflineObserver } from './offline.js';
 import { flagsAmong } from './options.js';
 import { type Examined, examineCompanion, examineProfile, stateOf, withLastFacts } from './profile.js';
+import { summariseReport } from './replay/report-summary.js';
 import { SecretWatch } from './secret-watch.js';
 import { suiteFor } from './suite.js';
 
@@ -70,7 +71,7 @@ export async function assess(target: Target, io: Io, run: Run, suite: Suite, giv
   observer.asksEveryAddress = run.everyAddress ?? false;
   // A replay must know no more of the run than the live audit did.
   const planned = { ...run, staging: flagsAmong(run.staging) };
-  const context = { target, observer, run: planned, given, now: Date.parse(run.at ?? run.observedAt) };
+  const context = { target, observer, run: planned, given, summariseReport, now: Date.parse(run.at ?? run.observedAt) };
   const checksOf = ({ id }: { id: string }, { checks } = suite): Check[] =>
     checks.filter(({ profile }) => profile === id);
   const protocols = PROTOCOLS.filter(({ id }) => run.profiles.includes(id));

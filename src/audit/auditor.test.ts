@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { MissingExchange } from '../evidence/replayer.js';
+import { MissingExchange } from '../observe/evidence/replayer.js';
 import { assay, scratchDirectory } from '../testing/cli.js';
 import { auditScenario, labWith, reasonsByCheck } from '../testing/scenarios.js';
 import { audit } from './auditor.js';
-import { replay } from './replay.js';
+import { replay } from './replay/replay.js';
 
 const lab = await labWith(
   ...['good', 'broken', 'dead-server', 'not-found', 'leaked-key', 'careless-records', 'no-endpoints'].map(

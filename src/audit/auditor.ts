@@ -1,15 +1,15 @@
-import { buildId } from '../build.js';
-import { canarySettings } from '../canary/settings.js';
-import type { Suite } from '../engine/check.js';
-import type { Evidence } from '../evidence/evidence.js';
-import { Recorder } from '../evidence/recorder.js';
+import { buildId } from '../base/build-id.js';
+import { TOOL } from '../base/package.js';
+import { parseTarget, type Target } from '../base/target.js';
+import { formatTime } from '../base/time.js';
+import { distinct } from '../base/values.js';
+import type { Suite } from '../model/check.js';
+import type { Evidence } from '../model/evidence.js';
+import type { Transport } from '../model/exchange.js';
+import { type Assessment, REPORT_FORMAT, type Report, type Run } from '../model/report.js';
 import { Network } from '../net/network.js';
-import type { Transport } from '../net/transport.js';
-import { TOOL } from '../package.js';
-import { type Assessment, REPORT_FORMAT, type Report, type Run } from '../report/report.js';
-import { parseTarget, type Target } from '../target.js';
-import { formatTime } from '../time.js';
-import { distinct } from '../values.js';
+import { canarySettings } from '../observe/canary/settings.js';
+import { Recorder } from '../observe/evidence/recorder.js';
 import { assess } from './assess.js';
 import { type AuditOptions, planRun } from './options.js';
 import { suiteFor } from './suite.js';
@@ -45,7 +45,7 @@ export class Auditor {
     const settings = canarySettings(this.options);
     if (!settings) return this.record(target, new Recorder(transport));
     const [{ Canary }, { canaryResidents }] = await Promise.all([
-      import('../canary/canary.js'),
+      import('../observe/canary/canary.js'),
       import('../protocols/canary-residents.js'),
     ]);
     const canary = new Canary(settings, this.options);

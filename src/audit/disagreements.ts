@@ -1,7 +1,7 @@
-import { canonicalUrl, parseWebUrl } from '../names.js';
-import type { Agent } from '../report/report.js';
-import { quote } from '../secrets.js';
-import { distinct, plural, remember } from '../values.js';
+import { canonicalUrl, parseWebUrl } from '../base/names.js';
+import { quote } from '../base/secrets.js';
+import { distinct, plural, remember } from '../base/values.js';
+import type { Agent } from '../model/report.js';
 
 const MOST_NOTES = 10;
 const MOST_PROTOCOLS = 20;

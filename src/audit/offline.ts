@@ -1,6 +1,6 @@
-import type { Io } from '../evidence/evidence.js';
+import type { Io } from '../model/evidence.js';
+import type { DnsQuestion, Failure } from '../model/exchange.js';
 import type { Addresses, Lookup } from '../net/lookup.js';
-import type { DnsQuestion, Failure } from '../net/transport.js';
 import { Observer } from '../observe/observer.js';
 
 const OFFLINE: Failure = { code: 'offline', message: 'this needs the network; `assay check` tests it' };

@@ -1,14 +1,14 @@
-import { type CanaryOptions, canarySettings } from '../canary/settings.js';
-import { formatAnchor, parseAnchors } from '../dnssec/anchors.js';
-import type { Suite } from '../engine/check.js';
-import { isDid } from '../engine/formats.js';
+import { UsageError } from '../base/errors.js';
+import { isDid } from '../base/formats.js';
+import { formatTime, parseTime } from '../base/time.js';
 import { requireMatches, selectChecks } from '../engine/selection.js';
-import { UsageError } from '../errors.js';
+import type { Suite } from '../model/check.js';
+import type { OptIn, Run } from '../model/report.js';
 import type { NetworkOptions } from '../net/options.js';
 import { parseProxy } from '../net/proxy.js';
+import { type CanaryOptions, canarySettings } from '../observe/canary/settings.js';
+import { formatAnchor, parseAnchors } from '../observe/dnssec/anchors.js';
 import { PROTOCOLS } from '../protocols/index.js';
-import type { OptIn, Run } from '../report/report.js';
-import { formatTime, parseTime } from '../time.js';
 
 export interface SuiteOptions {
   /** Ids of the profiles to audit. Default: all. */

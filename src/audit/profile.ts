@@ -1,13 +1,13 @@
-import type { Check, Result } from '../engine/check.js';
+import { messageOf } from '../base/errors.js';
 import type { Facts, Vocabulary } from '../engine/facts.js';
 import { judge, judgeUnseen } from '../engine/judge.js';
-import { verdictOf } from '../engine/verdict.js';
-import { messageOf } from '../errors.js';
-import { MissingExchange } from '../evidence/replayer.js';
-import { misplacedRecords } from '../protocols/near-misses.js';
-import { detect } from '../protocols/presence.js';
-import type { Collected, Collecting, Companion, DeclaredEndpoint, Protocol } from '../protocols/protocol.js';
-import type { Absence, State } from '../report/report.js';
+import type { Check, Result } from '../model/check.js';
+import type { Absence, State } from '../model/report.js';
+import { verdictOf } from '../model/verdict.js';
+import { MissingExchange } from '../observe/evidence/replayer.js';
+import { misplacedRecords } from '../protocols/kit/near-misses.js';
+import { detect } from '../protocols/kit/presence.js';
+import type { Collected, Collecting, Companion, DeclaredEndpoint, Protocol } from '../protocols/kit/protocol.js';
 
 /** One profile's rows, before `--only` and `--skip` hide any. */
 export interface Examined {

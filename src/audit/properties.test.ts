@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
-import { canonicalJson } from '../canonical.js';
+import { canonicalJson } from '../base/canonical.js';
+import { reportFault } from '../engine/read-report.js';
 import { loadScenarios, startLab } from '../lab/lab.js';
-import { reportFault } from '../report/read.js';
 import { auditScenario } from '../testing/scenarios.js';
-import { assessmentOf, replay } from './replay.js';
+import { assessmentOf, replay } from './replay/replay.js';
 
 // PROPERTY_RUNS=5000 PROPERTY_SEED=1 searches further than CI has time to.
 const settings = {

@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, describe, expect, test } from 'vitest';
-import { lint } from '../lint/lint.js';
-import { packagePath } from '../package.js';
+import { packagePath } from '../base/package.js';
 import { reasonsByCheck } from '../testing/scenarios.js';
 import { signUnderPrivateRoot } from '../testing/servers/bind.js';
 import { startNginx } from '../testing/servers/nginx.js';
 import { startNsd } from '../testing/servers/nsd.js';
 import { startUnbound } from '../testing/servers/unbound.js';
 import { audit } from './auditor.js';
-import { assessmentOf, replay } from './replay.js';
+import { lint } from './lint/lint.js';
+import { assessmentOf, replay } from './replay/replay.js';
 
 const shared = (path) => readFileSync(packagePath(`../shared/${path}`), 'utf8');
 const published = (file) => shared(`data/published/${file}`);

@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { remember } from '../base/values.js';
+import { reportFault } from '../engine/read-report.js';
 import { type Lab, loadScenarios, startLab } from '../lab/lab.js';
-import { reportFault } from '../report/read.js';
 import { findingLapses } from '../testing/finding-rules.js';
 import { auditScenario, reasonsByCheck } from '../testing/scenarios.js';
-import { remember } from '../values.js';
-import { assessmentOf, replay } from './replay.js';
+import { assessmentOf, replay } from './replay/replay.js';
 import { suiteFor } from './suite.js';
 
 const filter = process.env.SCENARIOS;

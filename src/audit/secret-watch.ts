@@ -1,12 +1,12 @@
-import type { Io } from '../evidence/evidence.js';
+import { secretKindsIn } from '../base/secrets.js';
+import type { Io } from '../model/evidence.js';
+import type { DnsQuestion } from '../model/exchange.js';
 import type { Lookup } from '../net/lookup.js';
-import type { DnsQuestion } from '../net/transport.js';
 import { Observer } from '../observe/observer.js';
-import { joinedTexts } from '../protocols/common/dns.js';
-import { bodyLeaks } from '../protocols/common/leaks.js';
 import { PROTOCOLS } from '../protocols/index.js';
-import { wellKnownPlaces } from '../protocols/presence.js';
-import { secretKindsIn } from '../secrets.js';
+import { joinedTexts } from '../protocols/kit/dns.js';
+import { bodyLeaks } from '../protocols/kit/leaks.js';
+import { wellKnownPlaces } from '../protocols/kit/presence.js';
 
 /** Notes where the evidence holds a secret. Checks miss those in a broken file, an endpoint's reply or a peer's document. */
 export class SecretWatch extends Observer {

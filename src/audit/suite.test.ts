@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { LEVELS } from '../engine/check.js';
 import { builtInCitation } from '../engine/load.js';
 import { requirementsOf } from '../engine/requirements.js';
 import { validatorFor } from '../engine/validators.js';
+import { LEVELS } from '../model/check.js';
 import { COMPANIONS } from '../protocols/companions.js';
 import { PROTOCOLS } from '../protocols/index.js';
 import { readSuite, VOCABULARIES } from './suite.js';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import type { Suite } from '../engine/check.js';
 import { type CompiledSchema, useCompiled } from '../engine/validators.js';
+import type { Suite } from '../model/check.js';
 import { COMPANIONS } from '../protocols/companions.js';
 import { PROTOCOLS } from '../protocols/index.js';
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { parseJson } from '../observe/json.js';
+import { distinct, textAt } from '../base/values.js';
+import { parseJson } from '../model/document.js';
 import { labWith } from '../testing/scenarios.js';
-import { distinct, textAt } from '../values.js';
 import { audit } from './auditor.js';
 
 const [DEFAULTS] = readFileSync('docs/what-an-audit-sends.md', 'utf8').split('## What each opt-in adds');

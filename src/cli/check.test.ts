@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { packagePath } from '../package.js';
+import { packagePath } from '../base/package.js';
 import { assay, scratchDirectory } from '../testing/cli.js';
 import { type Samples, schemaErrors, serveSamples, ZONE } from '../testing/sample-reports.js';
 import { define } from './commands/check.js';

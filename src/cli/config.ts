@@ -1,9 +1,9 @@
 import { dirname, isAbsolute, join } from 'node:path';
 import type { Command, Option } from 'commander';
-import { messageOf } from '../errors.js';
-import { nearestName } from '../nearest.js';
-import { isObject } from '../values.js';
-import { readYamlFile } from '../yaml-file.js';
+import { messageOf } from '../base/errors.js';
+import { nearestName } from '../base/nearest.js';
+import { isObject } from '../base/values.js';
+import { readYamlFile } from '../engine/yaml-file.js';
 import { commaList, repeated } from './flags.js';
 
 const CONFIG_VERSION = 1;

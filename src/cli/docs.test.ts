@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { packagePath } from '../package.js';
+import { packagePath } from '../base/package.js';
 import { start } from '../testing/cli.js';
 
 const pages = [

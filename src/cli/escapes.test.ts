@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { generateKey } from '../crypto/signer.js';
 import { assay } from '../testing/cli.js';
 import { hub, publisher, worldOf, ZONE_PATH } from '../testing/crawls.js';
-import { generateKey } from '../trust/signer.js';
 
 const TEXT = 'x\u009b31m\u0085\u007f\u202e\u2066\u061c\u2028y';
 const RAW = /[\u007f-\u009f\p{Bidi_Control}\u2028\u2029]/u;

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { AuditOptions } from '../audit/options.js';
-import { readText } from '../files.js';
+import { readText } from '../base/files.js';
 
 /** For a flag that may be given several times. */
 export function repeated(value: string, earlier: string[] = []): string[] {

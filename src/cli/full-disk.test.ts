@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { packagePath } from '../package.js';
+import { packagePath } from '../base/package.js';
+import { generateKey } from '../crypto/signer.js';
 import { assay, scratchDirectory, start } from '../testing/cli.js';
 import { exported, publisher, worldOf } from '../testing/crawls.js';
 import { reportAfter } from '../testing/sample-reports.js';
-import { generateKey } from '../trust/signer.js';
 
 const RECORD = 'v=ar1 manifest=https://a.test/.well-known/agentroot.json';
 

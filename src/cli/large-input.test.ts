@@ -2,9 +2,9 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { LIMITS } from '../limits.js';
+import { LIMITS } from '../base/limits.js';
+import { generateKey } from '../crypto/signer.js';
 import { assay } from '../testing/cli.js';
-import { generateKey } from '../trust/signer.js';
 
 const cwd = mkdtempSync(join(tmpdir(), 'assay-large-'));
 afterAll(() => rmSync(cwd, { recursive: true }));

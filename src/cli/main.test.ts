@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from 'vitest';
-import { TOOL } from '../package.js';
+import { TOOL } from '../base/package.js';
 import { silentResolver } from '../testing/badges.js';
 import { assay } from '../testing/cli.js';
 

@@ -1,10 +1,10 @@
 #!/usr/bin/env node
 import { readdirSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
-import { UsageError } from '../errors.js';
-import { explainFileError } from '../files.js';
-import { TOOL } from '../package.js';
-import { plainText } from '../render/plain.js';
+import { UsageError } from '../base/errors.js';
+import { explainFileError } from '../base/files.js';
+import { TOOL } from '../base/package.js';
+import { plainText } from '../base/plain-text.js';
 import { EXIT } from './exit.js';
 import { guardStreams } from './streams.js';
 

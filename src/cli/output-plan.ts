@@ -1,9 +1,9 @@
 import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { UsageError } from '../errors.js';
-import { fileError, requireReplaceable } from '../files.js';
+import { UsageError } from '../base/errors.js';
+import { fileError, requireReplaceable } from '../base/files.js';
+import { sha256 } from '../base/values.js';
 import { FORMATS, type Format } from '../render/formats.js';
-import { sha256 } from '../values.js';
 
 /** One thing to write: a format, for some of the targets, to a file or else to stdout. */
 export interface Output {

@@ -1,14 +1,14 @@
 import { type Command, Option } from 'commander';
-import { FAIL_ON, type FailOn, gate, worstVerdict } from '../ci/gate.js';
-import type { KnownFailure } from '../ci/known.js';
-import { UsageError } from '../errors.js';
-import { writeAtomically } from '../files.js';
+import { UsageError } from '../base/errors.js';
+import { writeAtomically } from '../base/files.js';
+import { plural } from '../base/values.js';
+import type { Report } from '../model/report.js';
 import { FORMATS, type Renderer } from '../render/formats.js';
+import { FAIL_ON, type FailOn, gate, worstVerdict } from '../render/gate/gate.js';
+import type { KnownFailure } from '../render/gate/known.js';
 import { gateNotes } from '../render/gate-notes.js';
 import { shown } from '../render/shown.js';
 import { terminalOf } from '../render/terminal.js';
-import type { Report } from '../report/report.js';
-import { plural } from '../values.js';
 import { EXIT } from './exit.js';
 import { repeated } from './flags.js';
 import { FORMAT_NAMES, planOutputs, requireSeparateFiles } from './output-plan.js';
@@ -48,7 +48,7 @@ async function openBaseline(flags: OutputFlags): Promise<(reports: Report[]) => 
   if (file === undefined && updateBaseline) throw new UsageError('--update-baseline needs --baseline FILE');
   if (file === undefined) return async () => [];
   if (file === '') throw new UsageError('--baseline needs a file name');
-  const { baselineText, readBaseline, updatedBaseline } = await import('../ci/baseline.js');
+  const { baselineText, readBaseline, updatedBaseline } = await import('../render/gate/baseline.js');
   const earlier = readBaseline(file, { mayBeMissing: updateBaseline });
   return async (reports) => {
     if (!updateBaseline) return earlier;

@@ -2,8 +2,8 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, write
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { packagePath } from '../base/package.js';
 import { loadScenarios, startLab } from '../lab/lab.js';
-import { packagePath } from '../package.js';
 import { start } from '../testing/cli.js';
 
 const INSTALL_TIME = 900_000;

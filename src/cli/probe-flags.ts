@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { AuditOptions } from '../audit/options.js';
-import { DEFAULT_ROUNDS, MOST_ROUNDS } from '../canary/settings.js';
-import { readText } from '../files.js';
+import { readText } from '../base/files.js';
+import { DEFAULT_ROUNDS, MOST_ROUNDS } from '../observe/canary/settings.js';
 import { integerFrom, numberFrom } from './flags.js';
 
 const TOKEN_VARIABLES = ['ASSAY_WRITE_TOKEN', 'ASSAY_SECOND_WRITE_TOKEN'];

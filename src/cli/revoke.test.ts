@@ -1,14 +1,14 @@
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { signReport } from '../badges/index.js';
+import { updateStatusFile } from '../badges/status-file.js';
+import { packagePath } from '../base/package.js';
+import { signDocument } from '../crypto/proof.js';
 import type { Lab } from '../lab/lab.js';
-import { packagePath } from '../package.js';
+import { bitAt, revocationsIn } from '../protocols/kit/badges/bitstring.js';
 import { auditor, auditorKey, labWith, PLACES, reportOn } from '../testing/badges.js';
 import { assay, scratchDirectory, start } from '../testing/cli.js';
-import { signReport } from '../trust/index.js';
-import { signDocument } from '../trust/proof.js';
-import { updateStatusFile } from '../trust/status-file.js';
-import { bitAt, revocationsIn } from '../trust/status-list.js';
 
 let lab: Lab, signed: object;
 
@@ -88,7 +88,7 @@ test('a run that has lost its lock writes nothing', async () => {
 test('the lock of a killed run holds up no revocation for good', async () => {
   const { cwd, issue, revoke, revoked } = practice();
   const badges = await issue('a');
-  const holder = `const { updateStatusFile } = await import(${JSON.stringify(packagePath('dist/trust/status-file.js'))});
+  const holder = `const { updateStatusFile } = await import(${JSON.stringify(packagePath('dist/badges/status-file.js'))});
     await updateStatusFile('status.json', () => process.kill(process.pid, 'SIGKILL'));`;
   await start(process.execPath, ['--input-type=module', '-e', holder], { cwd }).finished;
   expect(readdirSync(cwd)).toContain('.status.json.lock');

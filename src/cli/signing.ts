@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import type { Command } from 'commander';
-import { UsageError } from '../errors.js';
-import { readText } from '../files.js';
-import { plainText } from '../render/plain.js';
-import { createSigner, type Signer } from '../trust/signer.js';
+import { UsageError } from '../base/errors.js';
+import { readText } from '../base/files.js';
+import { plainText } from '../base/plain-text.js';
+import { createSigner, type Signer } from '../crypto/signer.js';
 
 export interface KeyFlags {
   key: string;

@@ -1,6 +1,6 @@
 import { fstatSync, writeFileSync } from 'node:fs';
-import { codeOf } from '../errors.js';
-import { fileError } from '../files.js';
+import { codeOf } from '../base/errors.js';
+import { fileError } from '../base/files.js';
 import { EXIT } from './exit.js';
 
 /** Node's own stream for a file ignores a short write, so a disk that fills part way would cut the output silently. */

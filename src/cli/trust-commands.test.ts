@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { signReport } from '../badges/index.js';
 import { REGISTRY } from '../lab/extras/attest.js';
 import type { Lab } from '../lab/lab.js';
 import { auditor, auditorKey, labWith, PLACES, reportOn } from '../testing/badges.js';
 import { assay, scratchDirectory } from '../testing/cli.js';
-import { signReport } from '../trust/index.js';
 
 const ISSUE = `badge issue signed.json --key auditor.key --report-url ${PLACES.reportUrl} --status-url ${PLACES.statusUrl} --out badges`;
 const SLOW = { timeout: 180_000 };

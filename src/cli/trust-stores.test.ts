@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { assessmentOf, replay } from '../audit/replay.js';
-import { readCrawls } from '../crawl/store/reader.js';
+import { assessmentOf, replay } from '../audit/replay/replay.js';
 import type { Lab } from '../lab/lab.js';
+import { readCrawls } from '../store/reader.js';
 import { assay, scratchDirectory } from '../testing/cli.js';
 import { labWith } from '../testing/scenarios.js';
 import { issueCertificate } from '../testing/servers/certificates.js';

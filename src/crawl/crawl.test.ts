@@ -1,10 +1,13 @@
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { audit } from '../audit/auditor.js';
-import { replay } from '../audit/replay.js';
+import { replay } from '../audit/replay/replay.js';
 import type { Scenario } from '../lab/lab.js';
+import type { Report } from '../model/report.js';
 import { PROTOCOLS } from '../protocols/index.js';
-import type { Report } from '../report/report.js';
+import type { ExportRow } from '../store/export.js';
+import { isUnreachable } from '../store/model.js';
+import { readCrawls } from '../store/reader.js';
 import {
   exported,
   hub,
@@ -18,10 +21,7 @@ import {
 } from '../testing/crawls.js';
 import { RCODE, replyTo, startScriptedDns } from '../testing/servers/scripted.js';
 import { crawl } from './crawl.js';
-import type { ExportRow } from './export.js';
-import { isUnreachable } from './model.js';
 import { CrawlStopped } from './options.js';
-import { readCrawls } from './store/reader.js';
 
 const depths = (rows: Record<string, ExportRow>) =>
   Object.fromEntries(Object.values(rows).map(({ domain, depth }) => [domain.replace('.test', ''), depth]));

@@ -1,21 +1,21 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Auditor } from '../audit/auditor.js';
 import { flagsAmong } from '../audit/options.js';
-import { UsageError } from '../errors.js';
-import { TOOL } from '../package.js';
-import { distinct, plural } from '../values.js';
+import { UsageError } from '../base/errors.js';
+import { TOOL } from '../base/package.js';
+import { distinct, plural } from '../base/values.js';
+import { finishCrawl, listCrawls, listDigestOf, markStaging, noteList, startCrawl } from '../store/crawls.js';
+import { explainDatabaseError, openForWriting, type Writable } from '../store/file.js';
+import { Frontier } from '../store/frontier.js';
+import type { CrawlSettings, CrawlSummary, Method, Outcome, Visitor } from '../store/model.js';
+import { CrawlReader } from '../store/reader.js';
+import { type Claim, storeOutcomes } from '../store/results.js';
+import { type Sql, statementsOf } from '../store/statements.js';
 import { InspectionWatch } from './inspection-watch.js';
 import { List, type ListSource } from './list/list.js';
-import { laneWidth, nextLanes } from './manners/lanes.js';
-import type { CrawlSettings, CrawlSummary, Method, Outcome, Visitor } from './model.js';
 import { CRAWL_DEFAULTS, type CrawlOptions, requireSoundNumbers, visitOptions } from './options.js';
+import { laneWidth, nextLanes } from './politeness/lanes.js';
 import { drain, type Feed } from './scheduler.js';
-import { finishCrawl, listCrawls, listDigestOf, markStaging, noteList, startCrawl } from './store/crawls.js';
-import { explainDatabaseError, openForWriting, type Writable } from './store/file.js';
-import { Frontier } from './store/frontier.js';
-import { CrawlReader } from './store/reader.js';
-import { type Claim, storeOutcomes } from './store/results.js';
-import { type Sql, statementsOf } from './store/statements.js';
 import { LocalVisitor } from './visitor.js';
 
 /** What sets a crawl apart from the one that is asked for now, in the user's terms. */

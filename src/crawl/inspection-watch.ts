@@ -1,7 +1,7 @@
-import { remember } from '../values.js';
-import type { Outcome, TlsSighting } from './model.js';
+import { remember } from '../base/values.js';
+import type { Outcome, TlsSighting } from '../store/model.js';
+import type { Claim } from '../store/results.js';
 import { CrawlStopped } from './options.js';
-import type { Claim } from './store/results.js';
 
 /** Unrelated sites under one unknown issuer that stop a crawl which has run out of targets, and trusted none. */
 const FEWEST_SITES = 3;

@@ -4,9 +4,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import type { Scenario } from '../lab/lab.js';
 import { HTTP_FAULTS } from '../lab/scenario.js';
+import { readCrawls } from '../store/reader.js';
 import { assay } from '../testing/cli.js';
 import { exported, hub, plainSite, publisher, REGISTRY_ROUTE, worldOf, ZONE_PATH } from '../testing/crawls.js';
-import { readCrawls } from './store/reader.js';
 
 const TLS_FAULTS = ['stall', 'reset', 'plain-http', 'old-tls', 'expired'] as const;
 const DNS_FAULTS = ['servfail', 'silent', 'malformed', 'mismatched', 'truncated'] as const;

@@ -1,7 +1,7 @@
 import type { AuditOptions } from '../audit/options.js';
-import { UsageError } from '../errors.js';
-import { LIMITS } from '../limits.js';
-import type { CrawlSummary } from './model.js';
+import { UsageError } from '../base/errors.js';
+import { LIMITS } from '../base/limits.js';
+import type { CrawlSummary } from '../store/model.js';
 
 export interface CrawlProgress {
   /** Listed and discovered so far. */

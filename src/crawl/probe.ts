@@ -1,15 +1,15 @@
-import { type Io, requestMeaning } from '../evidence/evidence.js';
+import type { Target } from '../base/target.js';
+import { remember } from '../base/values.js';
+import { type Io, requestMeaning } from '../model/evidence.js';
+import type { AskDns, DnsOutcome, DnsQuestion, HttpOutcome, Transport } from '../model/exchange.js';
 import { isAnswered } from '../net/dns-wire.js';
-import type { AskDns, DnsOutcome, DnsQuestion, HttpOutcome, Transport } from '../net/transport.js';
 import { Observer } from '../observe/observer.js';
 import { PROTOCOLS } from '../protocols/index.js';
-import { type Detecting, detect, documentUrl, type Presence, wellKnownPlaces } from '../protocols/presence.js';
-import type { Protocol } from '../protocols/protocol.js';
-import type { Target } from '../target.js';
-import { remember } from '../values.js';
-import { isWorthRetrying, REFUSALS } from './digest.js';
-import type { OptOuts } from './manners/opt-outs.js';
-import { isUnreachable, type Job, type ProfileLink, type Visited } from './model.js';
+import { type Detecting, detect, documentUrl, type Presence, wellKnownPlaces } from '../protocols/kit/presence.js';
+import type { Protocol } from '../protocols/kit/protocol.js';
+import { isWorthRetrying, REFUSALS } from '../store/digest.js';
+import { isUnreachable, type Job, type ProfileLink, type Visited } from '../store/model.js';
+import type { OptOuts } from './politeness/opt-outs.js';
 import type { Swept } from './sweep.js';
 
 const WELL_KNOWN = wellKnownPlaces(PROTOCOLS);

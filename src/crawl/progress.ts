@@ -1,6 +1,6 @@
-import { plainText } from '../render/plain.js';
-import { plural } from '../values.js';
-import { CRAWL_VERDICTS, type CrawlSummary } from './model.js';
+import { plainText } from '../base/plain-text.js';
+import { plural } from '../base/values.js';
+import { CRAWL_VERDICTS, type CrawlSummary } from '../store/model.js';
 import type { CrawlProgress } from './options.js';
 
 const TERMINAL_INTERVAL = 250;

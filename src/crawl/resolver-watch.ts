@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { AskDns } from '../model/exchange.js';
 import { isAnswered } from '../net/dns-wire.js';
-import type { AskDns } from '../net/transport.js';
 import { CrawlStopped } from './options.js';
 
 /** Between control questions, so that a list full of broken domains adds few. */

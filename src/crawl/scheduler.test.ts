@@ -1,7 +1,7 @@
 import { setImmediate as turn } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { addressLane, laneWidth } from './manners/lanes.js';
-import type { Outcome } from './model.js';
+import type { Outcome } from '../store/model.js';
+import { addressLane, laneWidth } from './politeness/lanes.js';
 import { drain } from './scheduler.js';
 
 function* claims(name: string, count: number) {

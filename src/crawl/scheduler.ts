@@ -1,5 +1,5 @@
-import type { Outcome, Visitor } from './model.js';
-import type { Claim } from './store/results.js';
+import type { Outcome, Visitor } from '../store/model.js';
+import type { Claim } from '../store/results.js';
 
 /** Outcomes are committed this often, which bounds the work that a crash can cost. */
 const COMMIT_INTERVAL = 200;

@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { parseTarget } from '../base/target.js';
 import { Network } from '../net/network.js';
 import { PROTOCOLS } from '../protocols/index.js';
-import { parseTarget } from '../target.js';
 import { hub, plainSite, publisher, worldOf } from '../testing/crawls.js';
-import { OptOuts } from './manners/opt-outs.js';
+import { OptOuts } from './politeness/opt-outs.js';
 import { Probe } from './probe.js';
 import { sweep } from './sweep.js';
 

@@ -1,8 +1,8 @@
+import type { DnsOutcome, DnsQuestion } from '../model/exchange.js';
 import type { DnsClient } from '../net/dns-client.js';
 import { isPlainDenial } from '../net/dns-denial.js';
 import { isAskable } from '../net/dns-wire.js';
-import type { DnsOutcome, DnsQuestion } from '../net/transport.js';
-import type { Protocol } from '../protocols/protocol.js';
+import type { Protocol } from '../protocols/kit/protocol.js';
 
 export interface Swept {
   question: DnsQuestion;

@@ -1,7 +1,7 @@
-import { hostOf } from '../names.js';
-import type { Transport } from '../net/transport.js';
-import { siteOf } from '../site.js';
-import type { TlsSighting } from './model.js';
+import { hostOf } from '../base/names.js';
+import { siteOf } from '../base/registrable.js';
+import type { Transport } from '../model/exchange.js';
+import type { TlsSighting } from '../store/model.js';
 
 /** Passes one visit's exchanges on, and notes what `InspectionWatch` needs to know of their certificates. */
 export class TlsWitness implements Transport {

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type { Ajv2020, Format } from 'ajv/dist/2020.js';
-import { compareText, isObject } from '../values.js';
-import { FORMATS } from './formats.js';
+import { FORMATS } from '../base/formats.js';
+import { compareText, isObject } from '../base/values.js';
 
 // Ajv takes longer to load than an audit takes to judge, and the built-in schemas are compiled ahead of time.
 const require = createRequire(import.meta.url);

@@ -1,9 +1,9 @@
-import { messageOf } from '../errors.js';
-import { isObject, listAt, member } from '../values.js';
-import type { Path } from '../yaml-file.js';
-import type { CheckDefinition } from './check.js';
+import { messageOf } from '../base/errors.js';
+import { isObject, listAt, member } from '../base/values.js';
+import type { CheckDefinition } from '../model/check.js';
 import type { CollectionSpec, Vocabulary } from './facts.js';
 import { validatorFor } from './validators.js';
+import type { Path } from './yaml-file.js';
 
 export type Refuse = (path: Path, cause: string) => never;
 

@@ -1,4 +1,4 @@
-import { LEVELS } from './check.js';
+import { LEVELS } from '../model/check.js';
 
 const text = { type: 'string', minLength: 1 };
 const id = {

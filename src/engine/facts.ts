@@ -1,5 +1,5 @@
-import type { Document } from '../observe/json.js';
-import type { Problem } from '../observe/problems.js';
+import type { Document } from '../model/document.js';
+import type { Problem } from '../model/problems.js';
 
 /** One thing that a check examines. */
 export interface Subject<T = unknown> {

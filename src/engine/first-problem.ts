@@ -1,5 +1,5 @@
 import type { Ajv2020 } from 'ajv/dist/2020.js';
-import type { Problem } from '../observe/problems.js';
+import type { Problem } from '../model/problems.js';
 import { createAjv } from './ajv.js';
 import { schemaProblems } from './schema-problems.js';
 

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { LIMITS } from '../limits.js';
-import { fault, notAttempted, unobserved } from '../observe/problems.js';
+import { LIMITS } from '../base/limits.js';
+import { fault, notAttempted, unobserved } from '../model/problems.js';
+import { combinedVerdict, verdictOf } from '../model/verdict.js';
 import { judge } from './judge.js';
 import { selectChecks } from './selection.js';
-import { combinedVerdict, verdictOf } from './verdict.js';
 
 const vocabulary = {
   id: 'p',

@@ -1,10 +1,10 @@
-import { messageOf } from '../errors.js';
-import { LIMITS } from '../limits.js';
-import { fault, type Problem } from '../observe/problems.js';
-import { adviceFor } from '../report/reasons.js';
-import { maskedStart, quote } from '../secrets.js';
-import { member } from '../values.js';
-import type { Check, Finding, Outcome, Result } from './check.js';
+import { messageOf } from '../base/errors.js';
+import { LIMITS } from '../base/limits.js';
+import { maskedStart, quote } from '../base/secrets.js';
+import { member } from '../base/values.js';
+import type { Check, Finding, Outcome, Result } from '../model/check.js';
+import { fault, type Problem } from '../model/problems.js';
+import { adviceFor } from '../model/reasons.js';
 import {
   type Collection,
   type Facts,

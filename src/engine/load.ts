@@ -1,17 +1,17 @@
 import { readdirSync } from 'node:fs';
 import { basename, join, sep } from 'node:path';
-import { UsageError } from '../errors.js';
-import { fileError, readText } from '../files.js';
-import { parseHttpsUrl } from '../names.js';
-import { packagePath } from '../package.js';
-import { distinct, member, sha256 } from '../values.js';
-import { readYamlFile } from '../yaml-file.js';
-import type { Check, CheckDefinition, Citation, Suite } from './check.js';
+import { UsageError } from '../base/errors.js';
+import { fileError, readText } from '../base/files.js';
+import { parseHttpsUrl } from '../base/names.js';
+import { packagePath } from '../base/package.js';
+import { distinct, member, sha256 } from '../base/values.js';
+import type { Check, CheckDefinition, Citation, Suite } from '../model/check.js';
 import { type Refuse, requireSound } from './definition-rules.js';
 import { SOURCES_FILE_SCHEMA, SUITE_FILE_SCHEMA } from './definition-schema.js';
 import type { Vocabulary } from './facts.js';
+import { SHARED_FOLDER, withFormerStage, withIncluded } from './includes.js';
 import { REQUIREMENTS_FILE } from './requirements.js';
-import { SHARED_FOLDER, withFormerStage, withIncluded } from './rule-sharing.js';
+import { readYamlFile } from './yaml-file.js';
 
 type Sources = Record<string, { title: string; url?: string; sections: Record<string, string | [string, string]> }>;
 

@@ -1,7 +1,7 @@
-import { LIMITS } from '../limits.js';
-import { maskedStart } from '../secrets.js';
-import { distinct, member, stepsOf, textAt } from '../values.js';
-import type { Finding } from './check.js';
+import { LIMITS } from '../base/limits.js';
+import { maskedStart } from '../base/secrets.js';
+import { distinct, member, stepsOf, textAt } from '../base/values.js';
+import type { Finding } from '../model/check.js';
 import type { Subject, Vocabulary } from './facts.js';
 
 type Placed = Pick<Subject, 'source' | 'entries' | 'parent'>;

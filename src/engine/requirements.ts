@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { packagePath } from '../package.js';
-import { readYamlFile } from '../yaml-file.js';
-import { LEVELS, type Level } from './check.js';
+import { packagePath } from '../base/package.js';
+import { LEVELS, type Level } from '../model/check.js';
+import { readYamlFile } from './yaml-file.js';
 
 /** A rule of a protocol, with the checks that test it or the reason why none does. */
 export interface Requirement {

@@ -1,8 +1,8 @@
 import type { ErrorObject } from 'ajv';
-import { fault, type Problem } from '../observe/problems.js';
-import { quote } from '../secrets.js';
-import { isObject, member, pointerTo, remember, stepsOf, textAt } from '../values.js';
-import { FORMATS } from './formats.js';
+import { FORMATS } from '../base/formats.js';
+import { quote } from '../base/secrets.js';
+import { isObject, member, pointerTo, remember, stepsOf, textAt } from '../base/values.js';
+import { fault, type Problem } from '../model/problems.js';
 
 const TYPE_NAMES: Record<string, string> = {
   string: 'a string',

@@ -1,5 +1,5 @@
-import { UsageError } from '../errors.js';
-import type { Check } from './check.js';
+import { UsageError } from '../base/errors.js';
+import type { Check } from '../model/check.js';
 
 /** An id, a prefix that ends at a dot, or a pattern with `*`. */
 export function matchesPattern(id: string, pattern: string): boolean {

@@ -3,8 +3,8 @@ import 'reflect-metadata';
 import { KeyObject, randomBytes, webcrypto } from 'node:crypto';
 import { isIP } from 'node:net';
 import * as x509 from '@peculiar/x509';
-import { DAY } from '../time.js';
-import { remember } from '../values.js';
+import { DAY } from '../base/time.js';
+import { remember } from '../base/values.js';
 import type { TlsFault } from './scenario.js';
 
 const P_256 = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { extname } from 'node:path';
-import { messageOf } from '../errors.js';
-import { normaliseDomain } from '../names.js';
-import { isObject, remember } from '../values.js';
-import type { Path } from '../yaml-file.js';
+import { messageOf } from '../base/errors.js';
+import { normaliseDomain } from '../base/names.js';
+import { isObject, remember } from '../base/values.js';
+import type { Path } from '../engine/yaml-file.js';
 import { mergeMembers } from './json-edits.js';
 import { type Blanks, fillIn } from './placeholders.js';
 import { checkShape, refuse, type Scenario } from './scenario.js';

@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import ipaddr from 'ipaddr.js';
-import { hostOf, parseUrl } from '../names.js';
-import { distinct } from '../values.js';
+import { hostOf, parseUrl } from '../base/names.js';
+import { distinct } from '../base/values.js';
 import { LOOPBACK } from './listener.js';
 import type { Site } from './site.js';
 

@@ -2,7 +2,7 @@ import type { ServerResponse } from 'node:http';
 import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
-import { prettyJson } from '../files.js';
+import { prettyJson } from '../base/files.js';
 import { mergeMembers } from './json-edits.js';
 import type { HttpFault, Reply } from './scenario.js';
 

@@ -2,8 +2,8 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { Socket } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { createSecureContext, TLSSocket } from 'node:tls';
-import { messageOf } from '../errors.js';
-import { hostOf } from '../names.js';
+import { messageOf } from '../base/errors.js';
+import { hostOf } from '../base/names.js';
 import type { Authority } from './authority.js';
 import { sendReply } from './http-reply.js';
 import { type Listener, LOOPBACK, listen } from './listener.js';

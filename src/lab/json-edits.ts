@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, member, stepsOf } from '../values.js';
+import { isObject, type JsonObject, member, stepsOf } from '../base/values.js';
 
 /** The object or array that a pointer ends in, and its last step. The document is `holder.json`, so "" has one too. */
 function locate(holder: { json?: unknown }, pointer: string): [JsonObject | unknown[], string] {

@@ -1,13 +1,13 @@
 import { createHash, X509Certificate } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { Recorder } from '../evidence/recorder.js';
+import { DAY } from '../base/time.js';
 import { stringsOf } from '../net/dns-wire.js';
 import { isNxdomain } from '../net/lookup.js';
 import { Network } from '../net/network.js';
 import { applyConnectRules, parseConnectRule } from '../net/options.js';
+import { Recorder } from '../observe/evidence/recorder.js';
 import { Observer } from '../observe/observer.js';
-import { DAY } from '../time.js';
 import { type Lab, startLab } from './lab.js';
 
 const DNSSEC = {

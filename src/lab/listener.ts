@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
-import { codeOf, UsageError } from '../errors.js';
+import { codeOf, UsageError } from '../base/errors.js';
 
 export const LOOPBACK = '127.0.0.1';
 

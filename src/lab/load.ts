@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileError } from '../files.js';
-import { packagePath } from '../package.js';
-import { type Path, readYamlFile } from '../yaml-file.js';
+import { fileError } from '../base/files.js';
+import { packagePath } from '../base/package.js';
+import { type Path, readYamlFile } from '../engine/yaml-file.js';
 import { FILE_SCHEMA, refuse, type Scenario } from './scenario.js';
 
 function filesUnder(directory: string): string[] {

@@ -1,5 +1,5 @@
-import { DAY, formatTime, MINUTE } from '../time.js';
-import { isObject } from '../values.js';
+import { DAY, formatTime, MINUTE } from '../base/time.js';
+import { isObject } from '../base/values.js';
 
 const PLACEHOLDER = /\{(?:(domain|name)|now(?:([+-]\d+)([smhd]))?)\}/g;
 const UNITS: Record<string, number> = { s: 1000, m: MINUTE, h: 60 * MINUTE, d: DAY };

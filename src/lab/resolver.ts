@@ -1,8 +1,8 @@
-import { formatAnchor } from '../dnssec/anchors.js';
-import { delegationOf } from '../dnssec/keys.js';
-import { parentOf } from '../names.js';
+import { parentOf } from '../base/names.js';
+import { remember } from '../base/values.js';
 import { readName } from '../net/dns-wire.js';
-import { remember } from '../values.js';
+import { formatAnchor } from '../observe/dnssec/anchors.js';
+import { delegationOf } from '../observe/dnssec/keys.js';
 import type { DnsFault } from './scenario.js';
 import { Zone, type ZoneAnswer } from './zone.js';
 

@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
-import { hostOf } from '../names.js';
+import { hostOf } from '../base/names.js';
 import { mergeMembers, removeAt, setAt } from './json-edits.js';
 import type { Reply, RouteChange } from './scenario.js';
 import { ownerName } from './zone-file.js';

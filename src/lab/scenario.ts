@@ -1,8 +1,8 @@
+import { UsageError } from '../base/errors.js';
+import { type JsonObject, stepsOf } from '../base/values.js';
 import { schemaProblems } from '../engine/schema-problems.js';
 import { validatorFor } from '../engine/validators.js';
-import { UsageError } from '../errors.js';
-import { type JsonObject, stepsOf } from '../values.js';
-import type { Path } from '../yaml-file.js';
+import type { Path } from '../engine/yaml-file.js';
 
 const DNSSEC_MODES = ['signed', 'unsigned', 'expired', 'altered', 'stripped', 'wrong-ds'] as const;
 const DNS_FAULTS = ['servfail', 'refused', 'formerr', 'silent', 'malformed', 'mismatched', 'truncated'] as const;

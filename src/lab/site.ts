@@ -1,4 +1,4 @@
-import type { JsonObject } from '../values.js';
+import type { JsonObject } from '../base/values.js';
 import type { Authority, Credentials } from './authority.js';
 import { bodyOf } from './http-reply.js';
 import type { Lab } from './lab.js';

@@ -1,8 +1,8 @@
 import ipaddr from 'ipaddr.js';
-import { messageOf } from '../errors.js';
-import { isAtOrUnder } from '../names.js';
+import { messageOf } from '../base/errors.js';
+import { isAtOrUnder } from '../base/names.js';
+import { bytesOfWord } from '../base/zone-text.js';
 import { isAskable, nameToWire } from '../net/dns-wire.js';
-import { bytesOfWord } from '../zone-text.js';
 
 const LONGEST_STRING = 255;
 

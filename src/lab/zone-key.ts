@@ -1,6 +1,6 @@
 import { generateKeyPairSync, type KeyObject, sign } from 'node:crypto';
-import { keyDigest, keyTagOf } from '../dnssec/keys.js';
 import { labelsOf, nameToWire, TYPE_CODES } from '../net/dns-wire.js';
+import { keyDigest, keyTagOf } from '../observe/dnssec/keys.js';
 import { integers } from './zone-file.js';
 
 export const TTL = 60;

@@ -1,7 +1,7 @@
-import { isAtOrUnder, parentOf } from '../names.js';
+import { isAtOrUnder, parentOf } from '../base/names.js';
+import { DAY } from '../base/time.js';
+import { compareText, distinct, remember } from '../base/values.js';
 import { labelsOf, nameToWire, TYPE_CODES } from '../net/dns-wire.js';
-import { DAY } from '../time.js';
-import { compareText, distinct, remember } from '../values.js';
 import type { DnsFault, DnssecMode } from './scenario.js';
 import { integers } from './zone-file.js';
 import { SigningKey, TTL, type WireRecord } from './zone-key.js';

@@ -1,9 +1,9 @@
 import { isIP } from 'node:net';
-import { hostOf } from '../names.js';
+import { hostOf } from '../base/names.js';
+import { type AskDns, NetworkFailure } from '../model/exchange.js';
 import { nonPublicKind } from './address-guard.js';
 import { lookUpAddresses } from './lookup.js';
 import { applyConnectRules, type ConnectRule, type HostPort } from './options.js';
-import { type AskDns, NetworkFailure } from './transport.js';
 
 export interface DialRules {
   connectRules: ConnectRule[];

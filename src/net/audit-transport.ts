@@ -1,10 +1,6 @@
-import { describeLimit, LIMITS, type LimitName } from '../limits.js';
-import { hostOf, isAtOrUnder } from '../names.js';
-import { remember } from '../values.js';
-import type { DnsClient } from './dns-client.js';
-import { type ChannelSettings, type Errand, HttpChannel } from './http-channel.js';
-import type { Politeness } from './pacer.js';
-import { redact } from './redaction.js';
+import { describeLimit, LIMITS, type LimitName } from '../base/limits.js';
+import { hostOf, isAtOrUnder } from '../base/names.js';
+import { remember } from '../base/values.js';
 import {
   type AskDns,
   type HttpOutcome,
@@ -13,7 +9,11 @@ import {
   NO_STREAM,
   stoppedFailure,
   type Transport,
-} from './transport.js';
+} from '../model/exchange.js';
+import type { DnsClient } from './dns-client.js';
+import { type ChannelSettings, type Errand, HttpChannel } from './http-channel.js';
+import type { Politeness } from './pacer.js';
+import { redact } from './redaction.js';
 
 /** What every audit of a run shares. */
 export interface SharedSettings extends ChannelSettings {

@@ -1,4 +1,4 @@
-import type { HttpResponse } from './transport.js';
+import type { HttpResponse } from '../model/exchange.js';
 
 /** How much of a body is looked at. */
 export const CHALLENGE_BYTES = 64 * 1024;

@@ -1,9 +1,9 @@
+import type { DnsOutcome, DnsQuestion } from '../model/exchange.js';
 import { isPlainDenial } from './dns-denial.js';
 import { type Attempt, exchangeOverTcp, UdpChannel } from './dns-sockets.js';
 import { decodeMessage, encodeQuery, isConclusive, isTruncated, malformationOf } from './dns-wire.js';
 import { formatHostPort, type HostPort } from './options.js';
 import { Pacer } from './pacer.js';
-import type { DnsOutcome, DnsQuestion } from './transport.js';
 
 /** The share of the timeout that each try gets. Every resolver has a turn. */
 function triesAmong(resolvers: number): number[] {

@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { createSocket, type Socket } from 'node:dgram';
 import { connect, isIPv6 } from 'node:net';
-import { codeOf } from '../errors.js';
+import { codeOf } from '../base/errors.js';
 import { isReplyTo } from './dns-wire.js';
 import type { HostPort } from './options.js';
 

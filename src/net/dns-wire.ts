@@ -1,7 +1,7 @@
 import dnsPacket from 'dns-packet';
-import { messageOf } from '../errors.js';
-import { remember } from '../values.js';
-import type { DnsOutcome, DnsQuestion } from './transport.js';
+import { messageOf } from '../base/errors.js';
+import { remember } from '../base/values.js';
+import type { DnsOutcome, DnsQuestion } from '../model/exchange.js';
 
 /** Names are lower case with no final dot. A byte that would be ambiguous is written `\DDD`, as in zone files. */
 export interface DnsRecord {

@@ -1,7 +1,7 @@
 import dnsPacket from 'dns-packet';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { LIMITS } from '../limits.js';
+import { LIMITS } from '../base/limits.js';
 import { openAudit, stoppedAfterTest } from '../testing/loopback-audit.js';
 import { answerFrom, RCODE, replyTo, startScriptedDns } from '../testing/servers/scripted.js';
 import { addressOf, decodeMessage, labelsOf, malformationOf, nameToWire, readName, stringsOf } from './dns-wire.js';

@@ -1,6 +1,6 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
-import { isObject, member } from '../values.js';
-import type { EventMatch } from './transport.js';
+import { isObject, member } from '../base/values.js';
+import type { EventMatch } from '../model/exchange.js';
 
 export interface ServerEvent {
   /** `message` when the server names none. */

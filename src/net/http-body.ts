@@ -1,6 +1,6 @@
 import type { Readable, Transform } from 'node:stream';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
-import { NetworkFailure } from './transport.js';
+import { NetworkFailure } from '../model/exchange.js';
 
 export const ACCEPT_ENCODING = 'gzip, br';
 

@@ -1,12 +1,6 @@
 import PQueue from 'p-queue';
-import { LIMITS } from '../limits.js';
-import { hostOf } from '../names.js';
-import { type DialRules, firstAddresses, vettedAddresses } from './addresses.js';
-import { describeHttpError, HttpConnection } from './http-connection.js';
-import { formatHostPort, type HostPort } from './options.js';
-import type { Politeness } from './pacer.js';
-import type { HttpProxy } from './proxy.js';
-import { type Dial, type Handshake, NoIpv6Route, ProtocolRefused, shakeHands } from './tls-connection.js';
+import { LIMITS } from '../base/limits.js';
+import { hostOf } from '../base/names.js';
 import {
   type AskDns,
   type ConnectionFacts,
@@ -17,7 +11,13 @@ import {
   NO_STREAM,
   type Stopwatch,
   stoppedFailure,
-} from './transport.js';
+} from '../model/exchange.js';
+import { type DialRules, firstAddresses, vettedAddresses } from './addresses.js';
+import { describeHttpError, HttpConnection } from './http-connection.js';
+import { formatHostPort, type HostPort } from './options.js';
+import type { Politeness } from './pacer.js';
+import type { HttpProxy } from './proxy.js';
+import { type Dial, type Handshake, NoIpv6Route, ProtocolRefused, shakeHands } from './tls-connection.js';
 import { machineRootsName, type TrustStores } from './trust-stores.js';
 
 export interface ChannelSettings extends DialRules {

@@ -1,13 +1,19 @@
 import type { Readable } from 'node:stream';
 import type { Client } from 'undici';
-import { codeOf } from '../errors.js';
-import { describeLimit, LIMITS } from '../limits.js';
+import { codeOf } from '../base/errors.js';
+import { describeLimit, LIMITS } from '../base/limits.js';
+import {
+  type EventMatch,
+  type HttpRequest,
+  type HttpResponse,
+  NetworkFailure,
+  stoppedFailure,
+} from '../model/exchange.js';
 import { EventStream } from './event-stream.js';
 import { decodedChunks, Oversized } from './http-body.js';
 import { mediaTypeOf } from './media-type.js';
 import type { HostPort } from './options.js';
 import { describeSocketError, type Handshake } from './tls-connection.js';
-import { type EventMatch, type HttpRequest, type HttpResponse, NetworkFailure, stoppedFailure } from './transport.js';
 
 type Head = Pick<HttpResponse, 'status' | 'headers'>;
 

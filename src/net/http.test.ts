@@ -5,7 +5,7 @@ import { createServer as createTlsServer } from 'node:tls';
 import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { LIMITS } from '../limits.js';
+import { LIMITS } from '../base/limits.js';
 import {
   authority,
   openAudit,

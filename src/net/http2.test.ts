@@ -3,7 +3,7 @@ import { createServer as createTcpServer } from 'node:net';
 import { createServer as createTlsServer } from 'node:tls';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { LIMITS } from '../limits.js';
+import { LIMITS } from '../base/limits.js';
 import { openAudit, replayOf, siteCertificate, stoppedAfterTest } from '../testing/loopback-audit.js';
 import { listen } from '../testing/servers/scripted.js';
 

@@ -1,7 +1,7 @@
-import { describeLimit, LIMITS } from '../limits.js';
-import { isAtOrUnder } from '../names.js';
+import { describeLimit, LIMITS } from '../base/limits.js';
+import { isAtOrUnder } from '../base/names.js';
+import type { AskDns, DnsQuestion, Failure } from '../model/exchange.js';
 import { addressOf, type DnsMessage, type DnsRecord, decodeMessage, isAskable, isConclusive } from './dns-wire.js';
-import type { AskDns, DnsQuestion, Failure } from './transport.js';
 
 /** The answer to one question, with its aliases followed. No records and no failure means that DNS says "none". */
 export interface Lookup {

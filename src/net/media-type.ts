@@ -1,4 +1,4 @@
-import type { HttpResponse } from './transport.js';
+import type { HttpResponse } from '../model/exchange.js';
 
 export function mediaTypeOf({ headers }: Pick<HttpResponse, 'headers'>): string {
   const types = (headers['content-type'] ?? '').split(/,(?=\s*[\w.+-]+\/)/).map((type) => type.split(';')[0]);

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
+import { NetworkFailure } from '../model/exchange.js';
 import { openAudit, replayOf, serveSite } from '../testing/loopback-audit.js';
 import { replyTo } from '../testing/servers/scripted.js';
-import { NetworkFailure } from './transport.js';
 
 const ok = (_, response) => response.end('{}');
 const SECRET = 'c2VjcmV0/dG9rZW4+';

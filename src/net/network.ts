@@ -1,5 +1,6 @@
 import { getServers } from 'node:dns';
-import { TOOL } from '../package.js';
+import { TOOL } from '../base/package.js';
+import type { Transport } from '../model/exchange.js';
 import { type AuditHooks, openTransport, type SharedSettings } from './audit-transport.js';
 import { DnsClient } from './dns-client.js';
 import { ACCEPT_ENCODING } from './http-body.js';
@@ -15,7 +16,6 @@ import {
 import { localPoliteness, type Politeness } from './pacer.js';
 import { parseProxy } from './proxy.js';
 import { secretsOf } from './redaction.js';
-import type { Transport } from './transport.js';
 import { TrustStores } from './trust-stores.js';
 
 export type { AuditHooks };

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import { nonPublicKind } from './address-guard.js';
 import { Network } from './network.js';
 import { applyConnectRules, formatHostPort, parseConnectRule, parseHeaders, parseHostPort } from './options.js';

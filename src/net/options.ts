@@ -1,6 +1,6 @@
 import { isIP, isIPv6 } from 'node:net';
-import { UsageError } from '../errors.js';
-import { normaliseDomain } from '../names.js';
+import { UsageError } from '../base/errors.js';
+import { normaliseDomain } from '../base/names.js';
 
 export interface NetworkOptions {
   /** `HOST:PORT` of each DNS resolver. Default: the system's. */

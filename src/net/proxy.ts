@@ -1,10 +1,10 @@
 import { request } from 'node:http';
 import type { Socket } from 'node:net';
 import { unescape as percentDecoded } from 'node:querystring';
-import { UsageError } from '../errors.js';
-import { hostOf, parseUrl } from '../names.js';
+import { UsageError } from '../base/errors.js';
+import { hostOf, parseUrl } from '../base/names.js';
+import { NetworkFailure } from '../model/exchange.js';
 import { formatHostPort, type HostPort } from './options.js';
-import { NetworkFailure } from './transport.js';
 
 export interface HttpProxy extends HostPort {
   /** Its URL without the credentials: all that a report or a message may show. */

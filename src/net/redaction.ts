@@ -1,4 +1,4 @@
-import type { HttpResponse } from './transport.js';
+import type { HttpResponse } from '../model/exchange.js';
 
 const REDACTED = '[redacted]';
 

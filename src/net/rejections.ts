@@ -1,6 +1,6 @@
 import tls, { type DetailedPeerCertificate } from 'node:tls';
-import { formatTime } from '../time.js';
-import { NetworkFailure } from './transport.js';
+import { formatTime } from '../base/time.js';
+import { NetworkFailure } from '../model/exchange.js';
 
 /** Why a certificate is not acceptable. */
 export interface Rejection {

@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { connect, isIP, isIPv6, type Socket } from 'node:net';
 import tls, { type DetailedPeerCertificate, type SecureContext, type TLSSocket } from 'node:tls';
-import { codeOf, messageOf } from '../errors.js';
+import { codeOf, messageOf } from '../base/errors.js';
+import { NetworkFailure } from '../model/exchange.js';
 import { formatHostPort, type HostPort } from './options.js';
 import { type HttpProxy, openTunnel, proxyFailure, withProxyHint } from './proxy.js';
 import { describeRejection, type Rejection } from './rejections.js';
-import { NetworkFailure } from './transport.js';
 import type { TrustStores } from './trust-stores.js';
 
 export interface Handshake {

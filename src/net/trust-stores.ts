@@ -1,6 +1,6 @@
 import { X509Certificate } from 'node:crypto';
 import tls, { type SecureContext } from 'node:tls';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 
 /**
  * The roots that a chain may rest on, in two stores. Node does not tell which root it verified a chain against, and the

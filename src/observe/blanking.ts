@@ -1,6 +1,6 @@
+import type { AskDns } from '../model/exchange.js';
 import type { DnsMessage } from '../net/dns-wire.js';
 import { type Lookup, lookUp } from '../net/lookup.js';
-import type { AskDns } from '../net/transport.js';
 
 /** A denial that comes from a zone bears its SOA record (RFC 2308, section 3). */
 function isBlank({ rcode, authorities }: DnsMessage): boolean {

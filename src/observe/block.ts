@@ -1,5 +1,5 @@
+import { unobserved } from '../model/problems.js';
 import type { Fetched, FetchOptions } from './fetch.js';
-import { unobserved } from './problems.js';
 
 /** A path to ask a site for, and how. */
 export interface Control {

@@ -1,10 +1,10 @@
 import { createServer } from 'node:https';
 import { describe, expect, it } from 'vitest';
 import { audit } from '../audit/auditor.js';
-import { discover } from '../audit/discover.js';
-import { assessmentOf, replay } from '../audit/replay.js';
-import { LIMITS } from '../limits.js';
-import { sameAtEveryAddress } from '../protocols/common/addresses.js';
+import { assessmentOf, replay } from '../audit/replay/replay.js';
+import { LIMITS } from '../base/limits.js';
+import { discover } from '../library/discover.js';
+import { sameAtEveryAddress } from '../protocols/kit/addresses.js';
 import { authority, siteCertificate, stoppedAfterTest } from '../testing/loopback-audit.js';
 import { answerFrom, listen, startScriptedDns } from '../testing/servers/scripted.js';
 import { fetchEverywhere } from './every-address.js';

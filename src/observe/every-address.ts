@@ -1,9 +1,9 @@
-import { describeLimit, LIMITS } from '../limits.js';
-import { distinct, plural } from '../values.js';
+import { describeLimit, LIMITS } from '../base/limits.js';
+import { distinct, plural } from '../base/values.js';
+import { about, type Problem } from '../model/problems.js';
 import type { Fetched, FetchOptions } from './fetch.js';
 import { differencesBetween } from './json-differences.js';
 import type { Observer } from './observer.js';
-import { about, type Problem } from './problems.js';
 
 /** What one more address of a host gave, beside the one whose document is audited. */
 export interface Copy {

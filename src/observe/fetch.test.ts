@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { LIMITS } from '../limits.js';
+import { LIMITS } from '../base/limits.js';
 import { openAudit, serveSite } from '../testing/loopback-audit.js';
 
 async function fetchWith(replyFor, options = {}) {

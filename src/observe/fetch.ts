@@ -1,13 +1,13 @@
-import type { Io, Summarise } from '../evidence/evidence.js';
-import { describeLimit, LIMITS } from '../limits.js';
-import { canonicalUrl, parseUrl, parseWebUrl } from '../names.js';
+import { describeLimit, LIMITS } from '../base/limits.js';
+import { canonicalUrl, parseUrl, parseWebUrl } from '../base/names.js';
+import { quote } from '../base/secrets.js';
+import { type Document, parseJson } from '../model/document.js';
+import type { Io, Summarise } from '../model/evidence.js';
+import type { HttpRequest, HttpResponse } from '../model/exchange.js';
+import { fault, type Problem, problemOf, unobserved } from '../model/problems.js';
 import { eventsIn, type ServerEvent } from '../net/event-stream.js';
 import { mediaTypeOf } from '../net/media-type.js';
-import type { HttpRequest, HttpResponse } from '../net/transport.js';
-import { quote } from '../secrets.js';
 import type { Comparison } from './every-address.js';
-import { type Document, parseJson } from './json.js';
-import { fault, type Problem, problemOf, unobserved } from './problems.js';
 import { describeStatus, obstacleIn } from './status.js';
 
 /** A fetch stops at the first of these that it does not pass. */

@@ -1,4 +1,4 @@
-import { distinct, isObject, member, pointerTo } from '../values.js';
+import { distinct, isObject, member, pointerTo } from '../base/values.js';
 
 const inAnyOrder = (items: unknown[]): string =>
   items

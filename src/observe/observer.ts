@@ -1,13 +1,13 @@
-import { anchorsInForce } from '../dnssec/anchors.js';
-import type { DnssecStatus } from '../dnssec/status.js';
-import { Validator } from '../dnssec/validator.js';
-import { type Io, requestMeaning } from '../evidence/evidence.js';
-import { canonicalUrl } from '../names.js';
+import { canonicalUrl } from '../base/names.js';
+import { remember } from '../base/values.js';
+import type { DnssecStatus } from '../model/dnssec.js';
+import { type Io, requestMeaning } from '../model/evidence.js';
+import type { DnsQuestion, EventMatch } from '../model/exchange.js';
 import { type Addresses, type Lookup, lookUp, lookUpAddresses } from '../net/lookup.js';
-import type { DnsQuestion, EventMatch } from '../net/transport.js';
-import { remember } from '../values.js';
 import { unlessBlanked } from './blanking.js';
 import { type Control, withBlockNamed } from './block.js';
+import { anchorsInForce } from './dnssec/anchors.js';
+import { Validator } from './dnssec/validator.js';
 import { type Fetched, type FetchOptions, fetchUrl, urlProblem, withJson } from './fetch.js';
 
 export interface HeldStream {

@@ -1,6 +1,6 @@
+import type { HttpResponse } from '../model/exchange.js';
+import { fault, type Problem, unobserved } from '../model/problems.js';
 import { isBotChallenge } from '../net/challenge.js';
-import type { HttpResponse } from '../net/transport.js';
-import { fault, type Problem, unobserved } from './problems.js';
 
 /** Rate limiting, and gateways that could not reach the origin (520 and up are Cloudflare's). */
 const TRANSIENT = new Set([408, 429, 502, 503, 504, 520, 521, 522, 523, 524, 527, 530]);

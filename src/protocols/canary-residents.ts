@@ -1,5 +1,5 @@
-import type { Resident } from '../evidence/canary.js';
-import type { Io } from '../evidence/evidence.js';
+import type { Resident } from '../model/canary.js';
+import type { Io } from '../model/evidence.js';
 import { meshResident } from './duadp/mesh/canary/resident.js';
 import { nodeResident } from './duadp-node/canary/resident.js';
 

@@ -1,4 +1,4 @@
-import type { Advice, Trouble } from '../report/reasons.js';
+import type { Advice, Trouble } from '../model/reasons.js';
 import type { Line } from './lines.js';
 
 const TROUBLE_WORDS: Record<Trouble, string> = {

@@ -1,7 +1,7 @@
-import type { Result } from '../engine/check.js';
-import type { Agent, Profile, Report } from '../report/report.js';
-import { meetsTier, type Tier } from '../report/tiers.js';
-import { distinct, grouped, plural } from '../values.js';
+import { distinct, grouped, plural } from '../base/values.js';
+import type { Result } from '../model/check.js';
+import type { Agent, Profile, Report } from '../model/report.js';
+import { meetsTier, type Tier } from '../model/tiers.js';
 import { isOrphan, kindOf } from './outline.js';
 
 export type StepName = 'DNS' | 'Document' | 'Key' | 'Badge';

@@ -1,5 +1,5 @@
-import type { Check } from '../engine/check.js';
 import type { Vocabulary } from '../engine/facts.js';
+import type { Check } from '../model/check.js';
 
 export function listChecks(checks: Check[]): string {
   const width = Math.max(...checks.map(({ id }) => id.length));

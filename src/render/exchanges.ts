@@ -1,9 +1,9 @@
-import type { Sighting } from '../evidence/canary.js';
-import type { DnsExchange, HttpExchange } from '../evidence/evidence.js';
+import { maskSecrets } from '../base/secrets.js';
+import { plural } from '../base/values.js';
+import type { Sighting } from '../model/canary.js';
+import type { DnsExchange, HttpExchange } from '../model/evidence.js';
+import type { Position } from '../model/problems.js';
 import { addressOf, type DnsRecord, decodeMessage, malformationOf, stringsOf } from '../net/dns-wire.js';
-import type { Position } from '../observe/problems.js';
-import { maskSecrets } from '../secrets.js';
-import { plural } from '../values.js';
 import { cut } from './shown.js';
 
 export const WITHHELD = '[withheld: this report holds a secret]';

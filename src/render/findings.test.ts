@@ -1,17 +1,17 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { gate } from '../ci/gate.js';
-import { LIMITS } from '../limits.js';
-import { lint } from '../lint/lint.js';
-import { fault, unobserved } from '../observe/problems.js';
-import { REASONS } from '../report/reasons.js';
-import type { Report } from '../report/report.js';
+import { lint } from '../audit/lint/lint.js';
+import { answerOf, conclude } from '../badges/verification.js';
+import { LIMITS } from '../base/limits.js';
+import { fault, unobserved } from '../model/problems.js';
+import { REASONS } from '../model/reasons.js';
+import type { Report } from '../model/report.js';
+import { undecidedBy } from '../observe/signature.js';
 import { HOSTILE, reportAfter, SECRET } from '../testing/sample-reports.js';
 import { auditScenario, labWith } from '../testing/scenarios.js';
 import { suiteWith } from '../testing/suites.js';
-import { undecidedBy } from '../trust/proof.js';
-import { answerOf, conclude } from '../trust/verification.js';
-import { verificationText } from '../trust/verification-text.js';
 import { FORMATS } from './formats.js';
+import { gate } from './gate/gate.js';
+import { verificationText } from './verification-text.js';
 
 const record = (id, more) => ({
   type: 'payment',

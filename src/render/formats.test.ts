@@ -1,11 +1,11 @@
 import MarkdownIt from 'markdown-it';
 import { SaxesParser } from 'saxes';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { gate } from '../ci/gate.js';
-import { lint } from '../lint/lint.js';
+import { lint } from '../audit/lint/lint.js';
 import { HOSTILE, SAMPLES, type Samples, SECRET, schemaErrors, serveSamples } from '../testing/sample-reports.js';
 import { auditScenario, labWith } from '../testing/scenarios.js';
 import { FORMATS } from './formats.js';
+import { gate } from './gate/gate.js';
 import { renderHtml } from './html/page.js';
 import { terminalOf } from './terminal.js';
 

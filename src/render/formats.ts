@@ -1,4 +1,4 @@
-import type { Gated } from '../ci/gate.js';
+import type { Gated } from './gate/gate.js';
 import type { Terminal } from './terminal.js';
 
 export type Renderer = (runs: Gated[], terminal: Terminal) => string;

@@ -1,6 +1,6 @@
-import { type Gated, worstVerdict } from '../ci/gate.js';
-import type { KnownFailure } from '../ci/known.js';
-import { grouped, plural } from '../values.js';
+import { grouped, plural } from '../base/values.js';
+import { type Gated, worstVerdict } from './gate/gate.js';
+import type { KnownFailure } from './gate/known.js';
 import { cut } from './shown.js';
 
 const MOST_STALE = 8;

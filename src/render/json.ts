@@ -1,6 +1,6 @@
-import { type Gated, worstVerdict } from '../ci/gate.js';
-import { prettyJson } from '../files.js';
-import { REPORT_FORMAT } from '../report/report.js';
+import { prettyJson } from '../base/files.js';
+import { REPORT_FORMAT } from '../model/report.js';
+import { type Gated, worstVerdict } from './gate/gate.js';
 
 /** One target's report as it is; several in a batch. */
 export function renderJson(runs: Gated[]): string {

@@ -1,5 +1,5 @@
-import { type Case, caseName, caseOf, OVERALL_CASES } from '../ci/cases.js';
-import type { Gated } from '../ci/gate.js';
+import { type Case, caseName, caseOf, OVERALL_CASES } from './gate/cases.js';
+import type { Gated } from './gate/gate.js';
 import { type Html, html as xml } from './html/markup.js';
 import { groupsOf } from './outline.js';
 import { shown } from './shown.js';

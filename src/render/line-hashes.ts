@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { LIMITS } from '../limits.js';
+import { LIMITS } from '../base/limits.js';
 
 const WINDOW = 100;
 const END_OF_FILE = '\uffff';

@@ -1,6 +1,6 @@
-import { plural } from '../values.js';
+import { plural } from '../base/values.js';
+import { aboutEntries, namesOn } from '../model/finding-names.js';
 import { adviceLines } from './advice.js';
-import { aboutEntries, namesOn } from './names.js';
 import { type Issue, unlisted } from './outline.js';
 import { cut } from './shown.js';
 

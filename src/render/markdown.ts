@@ -1,8 +1,8 @@
-import type { Gated } from '../ci/gate.js';
-import type { Verdict } from '../engine/verdict.js';
-import { parseWebUrl } from '../names.js';
-import type { Report } from '../report/report.js';
-import { grouped, plural } from '../values.js';
+import { parseWebUrl } from '../base/names.js';
+import { grouped, plural } from '../base/values.js';
+import type { Report } from '../model/report.js';
+import type { Verdict } from '../model/verdict.js';
+import type { Gated } from './gate/gate.js';
 import { exitNote, gateNotes } from './gate-notes.js';
 import { findingLines } from './lines.js';
 import {

@@ -1,9 +1,9 @@
-import { type Citation, type Finding, LEVELS, type Outcome, type Result } from '../engine/check.js';
-import type { Verdict } from '../engine/verdict.js';
-import { adviceFor } from '../report/reasons.js';
-import type { Agent, Profile, Report } from '../report/report.js';
-import { meetsTier } from '../report/tiers.js';
-import { distinct, grouped, plural, remember } from '../values.js';
+import { distinct, grouped, plural, remember } from '../base/values.js';
+import { type Citation, type Finding, LEVELS, type Outcome, type Result } from '../model/check.js';
+import { adviceFor } from '../model/reasons.js';
+import type { Agent, Profile, Report } from '../model/report.js';
+import { meetsTier } from '../model/tiers.js';
+import type { Verdict } from '../model/verdict.js';
 import { shown } from './shown.js';
 
 /** Findings that say the same thing about different places. */

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { gate } from '../ci/gate.js';
 import { assay, scratchDirectory } from '../testing/cli.js';
 import { serveSamples } from '../testing/sample-reports.js';
+import { gate } from './gate/gate.js';
 import { lineHashes } from './line-hashes.js';
 import { renderSarif } from './sarif.js';
 

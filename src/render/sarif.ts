@@ -1,17 +1,17 @@
 import { isAbsolute, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type * as Sarif from 'sarif';
-import { counts, type Gated, weightOf } from '../ci/gate.js';
-import type { Finding, Level, Result } from '../engine/check.js';
-import { prettyJson } from '../files.js';
-import { parseWebUrl } from '../names.js';
-import { TOOL } from '../package.js';
-import type { Report } from '../report/report.js';
-import { plural, remember, sha256 } from '../values.js';
+import { prettyJson } from '../base/files.js';
+import { parseWebUrl } from '../base/names.js';
+import { TOOL } from '../base/package.js';
+import { plural, remember, sha256 } from '../base/values.js';
+import type { Finding, Level, Result } from '../model/check.js';
+import { namedMessage } from '../model/finding-names.js';
+import type { Report } from '../model/report.js';
 import { adviceText } from './advice.js';
+import { counts, type Gated, weightOf } from './gate/gate.js';
 import { doubtText, gateNotes } from './gate-notes.js';
 import { lineHashesOfFile } from './line-hashes.js';
-import { namedMessage } from './names.js';
 import { caveatsOf, citationText, findingsOf, isOrphan, meaningOf } from './outline.js';
 import { shown } from './shown.js';
 

@@ -1,5 +1,5 @@
-import { maskSecrets } from '../secrets.js';
-import { plainText } from './plain.js';
+import { plainText } from '../base/plain-text.js';
+import { maskSecrets } from '../base/secrets.js';
 
 /** XML forbids these two, and no font has them. */
 const NONCHARACTERS = /[\ufffe\uffff]/g;

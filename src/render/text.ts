@@ -1,10 +1,10 @@
-import { type Gated, worstVerdict } from '../ci/gate.js';
-import type { Verdict } from '../engine/verdict.js';
-import type { Report } from '../report/report.js';
-import { distinct, grouped, plural } from '../values.js';
+import { distinct, grouped, plural } from '../base/values.js';
+import { aboutEntries, namedMessage } from '../model/finding-names.js';
+import type { Report } from '../model/report.js';
+import type { Verdict } from '../model/verdict.js';
+import { type Gated, worstVerdict } from './gate/gate.js';
 import { exitNote, gateNotes } from './gate-notes.js';
 import { findingLines } from './lines.js';
-import { aboutEntries, namedMessage } from './names.js';
 import {
   agentsInOrder,
   caveatsOf,

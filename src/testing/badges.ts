@@ -2,9 +2,9 @@ import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { audit } from '../audit/auditor.js';
 import type { AuditOptions } from '../audit/options.js';
+import { createSigner, generateKey, type Issuance, issueBadges, type Signed, signReport } from '../badges/index.js';
 import { type Lab, loadScenarios, startLab } from '../lab/lab.js';
-import type { Report } from '../report/report.js';
-import { createSigner, generateKey, type Issuance, issueBadges, type Signed, signReport } from '../trust/index.js';
+import type { Report } from '../model/report.js';
 
 export const auditorKey = generateKey();
 export const auditor = createSigner(auditorKey);

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { packagePath } from '../package.js';
+import { packagePath } from '../base/package.js';
 
 export interface Finished {
   code: number | null;

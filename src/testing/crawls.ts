@@ -3,10 +3,10 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { crawl } from '../crawl/crawl.js';
-import { type ExportRow, exportRow } from '../crawl/export.js';
 import type { CrawlOptions } from '../crawl/options.js';
-import { readCrawls } from '../crawl/store/reader.js';
 import { type Lab, type Scenario, startLab } from '../lab/lab.js';
+import { type ExportRow, exportRow } from '../store/export.js';
+import { readCrawls } from '../store/reader.js';
 import { scratchDirectory, startAssay } from './cli.js';
 
 export const ZONE_PATH = '/.well-known/agentroot.json';

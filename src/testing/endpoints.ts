@@ -1,7 +1,7 @@
 import { onTestFinished } from 'vitest';
 import type { AuditOptions } from '../audit/options.js';
+import { LIMITS } from '../base/limits.js';
 import { loadScenarios, startLab } from '../lab/lab.js';
-import { LIMITS } from '../limits.js';
 import { auditScenario } from './scenarios.js';
 
 /** A lab, closed when the test ends, in which `probed.test` publishes these AgentRoot records and routes. */

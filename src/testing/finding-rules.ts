@@ -1,8 +1,8 @@
-import type { Finding, Result } from '../engine/check.js';
-import { adviceFor } from '../report/reasons.js';
-import type { Report } from '../report/report.js';
-import { maskSecrets } from '../secrets.js';
-import { member, stepsOf, textAt } from '../values.js';
+import { maskSecrets } from '../base/secrets.js';
+import { member, stepsOf, textAt } from '../base/values.js';
+import type { Finding, Result } from '../model/check.js';
+import { adviceFor } from '../model/reasons.js';
+import type { Report } from '../model/report.js';
 
 /** Every subject of these checks comes from an entry, though its place may be another document or a server. */
 const OF_AN_ENTRY =

@@ -1,11 +1,11 @@
 import type { IncomingMessage, RequestListener } from 'node:http';
 import { createServer, type ServerOptions } from 'node:https';
 import { onTestFinished } from 'vitest';
-import { Recorder } from '../evidence/recorder.js';
-import { Replayer } from '../evidence/replayer.js';
 import { type AuditHooks, Network } from '../net/network.js';
 import type { NetworkOptions } from '../net/options.js';
 import type { Politeness } from '../net/pacer.js';
+import { Recorder } from '../observe/evidence/recorder.js';
+import { Replayer } from '../observe/evidence/replayer.js';
 import { Observer } from '../observe/observer.js';
 import { issueCertificate } from './servers/certificates.js';
 import { type DnsScript, listen, replyTo, startScriptedDns } from './servers/scripted.js';

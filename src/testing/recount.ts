@@ -1,5 +1,5 @@
-import type { ExportRow } from '../crawl/export.js';
-import { isUnreachable } from '../crawl/model.js';
+import type { ExportRow } from '../store/export.js';
+import { isUnreachable } from '../store/model.js';
 
 /** A count, or a share as `part/whole`. */
 export type Figures = Map<string, number | string>;

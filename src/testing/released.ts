@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
+import { packagePath } from '../base/package.js';
 import { type Lab, loadScenarios, startLab } from '../lab/lab.js';
-import { packagePath } from '../package.js';
-import type { Report } from '../report/report.js';
-import type { Badge } from '../trust/credential.js';
+import type { Report } from '../model/report.js';
+import type { Badge } from '../protocols/kit/badges/credential.js';
 
-export const RELEASED = packagePath('src/trust/released');
+export const RELEASED = packagePath('src/badges/released');
 
 /** What `scripts/write-signed-samples.mjs` keeps of one publisher. */
 export interface Sample {

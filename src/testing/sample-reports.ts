@@ -1,10 +1,10 @@
 import { audit } from '../audit/auditor.js';
 import type { AuditOptions } from '../audit/options.js';
+import { readText } from '../base/files.js';
+import { packagePath } from '../base/package.js';
 import { createAjv } from '../engine/ajv.js';
-import { readText } from '../files.js';
 import { type Lab, type Scenario, startLab } from '../lab/lab.js';
-import { packagePath } from '../package.js';
-import type { Report } from '../report/report.js';
+import type { Report } from '../model/report.js';
 
 /** The errors of a value under one of the schemas in `reports/`. */
 export function schemaErrors(name: string, value: unknown): unknown[] {

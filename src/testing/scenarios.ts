@@ -1,10 +1,10 @@
 import { audit } from '../audit/auditor.js';
+import { type LintInput, lint } from '../audit/lint/lint.js';
 import type { AuditOptions } from '../audit/options.js';
-import type { Outcome } from '../engine/check.js';
+import { distinct } from '../base/values.js';
 import { type Lab, loadScenarios, startLab } from '../lab/lab.js';
-import { type LintInput, lint } from '../lint/lint.js';
-import type { Report } from '../report/report.js';
-import { distinct } from '../values.js';
+import type { Outcome } from '../model/check.js';
+import type { Report } from '../model/report.js';
 
 /** A lab that serves only the named scenarios. */
 export function labWith(...names: string[]): Promise<Lab> {

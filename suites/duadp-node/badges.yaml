@@ -52,14 +52,7 @@
   fix: If you trust the issuer, audit with --auditor and its DID. A badge from the publisher itself never counts.
 
 - id: duadp-node.badge.not-ending
-  title: A resource's badge has more than 21 days left
+  include: badge-not-ending
   level: should
-  basis: convention
   cite: assay-badges#publishing
   needs: [duadp-node.resource.shape]
-  each: lastingBadges
-  ifNone: not-applicable
-  predicate: not-expired
-  options: { field: validUntil, days: 21 }
-  forBadge: false
-  fix: Ask the auditor to renew the badge, and publish the new one.

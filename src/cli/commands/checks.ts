@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import { suiteFor, VOCABULARIES } from '../../audit/suite.js';
+import { UsageError } from '../../base/errors.js';
+import { prettyJson } from '../../base/files.js';
 import { matchesPattern } from '../../engine/selection.js';
-import { UsageError } from '../../errors.js';
-import { prettyJson } from '../../files.js';
 import { explainCheck, listChecks } from '../../render/check-list.js';
 import { commaList, repeated } from '../flags.js';
 

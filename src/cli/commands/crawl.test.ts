@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, test } from 'vitest';
-import { packagePath } from '../../package.js';
+import { packagePath } from '../../base/package.js';
 import { assay, start } from '../../testing/cli.js';
 import { exported, hub, launch, plainSite, publisher, whenDone, worldOf, ZONE_PATH } from '../../testing/crawls.js';
 

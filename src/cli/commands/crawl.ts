@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { crawl } from '../../crawl/crawl.js';
-import { readOptOuts } from '../../crawl/manners/opt-outs.js';
 import { CRAWL_DEFAULTS, CRAWL_RANGES, type CrawlOptions, CrawlStopped } from '../../crawl/options.js';
+import { readOptOuts } from '../../crawl/politeness/opt-outs.js';
 import { ProgressDisplay, summaryLine } from '../../crawl/progress.js';
 import { EXIT } from '../exit.js';
 import { addAuditorFlag, addNetworkFlags, addSuiteFlags, integerFrom, repeated, withFilesRead } from '../flags.js';

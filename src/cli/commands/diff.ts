@@ -1,9 +1,9 @@
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
-import { type DiffOptions, withDiff } from '../../diff/diff.js';
-import { diffJson, diffText } from '../../diff/output.js';
-import { writeAtomically } from '../../files.js';
+import { writeAtomically } from '../../base/files.js';
+import { type DiffOptions, withDiff } from '../../render/diff/diff.js';
+import { diffJson, diffText } from '../../render/diff/output.js';
 import { terminalOf } from '../../render/terminal.js';
 import { EXIT } from '../exit.js';
 import { integerFrom } from '../flags.js';

@@ -1,13 +1,13 @@
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
-import { EXPORT_FORMATS, type ExportFormat, exportText } from '../../crawl/export.js';
-import type { CrawlSummary } from '../../crawl/model.js';
-import { type CrawlReader, readCrawls } from '../../crawl/store/reader.js';
-import { UsageError } from '../../errors.js';
-import { prettyJson, writeAtomically } from '../../files.js';
-import { parseTarget } from '../../target.js';
-import { plural } from '../../values.js';
+import { UsageError } from '../../base/errors.js';
+import { prettyJson, writeAtomically } from '../../base/files.js';
+import { parseTarget } from '../../base/target.js';
+import { plural } from '../../base/values.js';
+import { EXPORT_FORMATS, type ExportFormat, exportText } from '../../store/export.js';
+import type { CrawlSummary } from '../../store/model.js';
+import { type CrawlReader, readCrawls } from '../../store/reader.js';
 import { integerFrom } from '../flags.js';
 
 interface Flags {

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import { codeOf, UsageError } from '../../errors.js';
-import { createFile, fileError } from '../../files.js';
-import { PUBLIC_FORMS, type PublicForm, publicForm } from '../../trust/public-forms.js';
-import { createSigner, generateKey } from '../../trust/signer.js';
+import { PUBLIC_FORMS, type PublicForm, publicForm } from '../../badges/public-forms.js';
+import { codeOf, UsageError } from '../../base/errors.js';
+import { createFile, fileError } from '../../base/files.js';
+import { createSigner, generateKey } from '../../crypto/signer.js';
 import { signerFrom, tell } from '../signing.js';
 
 interface Flags {

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { UsageError } from '../../errors.js';
-import { plural } from '../../values.js';
+import { UsageError } from '../../base/errors.js';
+import { plural } from '../../base/values.js';
 
 interface Flags {
   fixtures?: string;

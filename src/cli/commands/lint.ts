@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
-import { type LintInput, type LintOptions, lint } from '../../lint/lint.js';
+import { type LintInput, type LintOptions, lint } from '../../audit/lint/lint.js';
 import { addSuiteFlags } from '../flags.js';
 import { addOutputFlags, type OutputFlags, prepareOutput } from '../output.js';
 

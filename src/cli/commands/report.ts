@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { type EcosystemReportOptions, ecosystemReport } from '../../ecosystem/report.js';
-import { sum } from '../../ecosystem/summary.js';
-import { plural } from '../../values.js';
+import { plural } from '../../base/values.js';
+import { type EcosystemReportOptions, ecosystemReport } from '../../site/report.js';
+import { sum } from '../../site/summary.js';
 import { integerFrom } from '../flags.js';
 
 function onSuperseded(from: string, to: string): void {

@@ -1,10 +1,9 @@
 import { type Command, Option } from 'commander';
-import { type SearchQuery, search } from '../../ecosystem/search.js';
-import { searchJson, searchText } from '../../ecosystem/search-output.js';
-
+import { plural } from '../../base/values.js';
+import { TIERS } from '../../model/tiers.js';
+import { searchJson, searchText } from '../../render/search-output.js';
 import { terminalOf } from '../../render/terminal.js';
-import { TIERS } from '../../report/tiers.js';
-import { plural } from '../../values.js';
+import { type SearchQuery, search } from '../../store/search/search.js';
 import { commaList, integerFrom } from '../flags.js';
 
 interface Flags extends SearchQuery {

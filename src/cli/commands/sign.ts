@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { prettyJson, writeAtomically } from '../../files.js';
-import { readJsonFile } from '../../report/read.js';
-import { signReport } from '../../trust/sign.js';
+import { signReport } from '../../badges/sign.js';
+import { prettyJson, writeAtomically } from '../../base/files.js';
+import { readJsonFile } from '../../engine/read-report.js';
 import { addKeyFlag, type KeyFlags, refuseToOverwriteKey, signerFrom, tell } from '../signing.js';
 
 async function run(file: string, flags: KeyFlags & { out: string }): Promise<void> {

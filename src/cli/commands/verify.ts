@@ -1,8 +1,8 @@
 import { dirname } from 'node:path';
 import { type Command, Option } from 'commander';
-import { prettyJson, readText } from '../../files.js';
-import { verificationText } from '../../trust/verification-text.js';
-import { type VerifyOptions, verify } from '../../trust/verify.js';
+import { type VerifyOptions, verify } from '../../badges/verify.js';
+import { prettyJson, readText } from '../../base/files.js';
+import { verificationText } from '../../render/verification-text.js';
 import { EXIT } from '../exit.js';
 import { addAuditorFlag, addNetworkFlags, repeated, withFilesRead } from '../flags.js';
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
+import { plainText } from '../../base/plain-text.js';
 import { CRAWL_DEFAULTS, CRAWL_RANGES, CrawlStopped } from '../../crawl/options.js';
 import type { WorkerOptions } from '../../crawl/redis/session.js';
-import { plainText } from '../../render/plain.js';
 import { EXIT } from '../exit.js';
 import { addNetworkFlags, integerFrom, withFilesRead } from '../flags.js';
 import { exitNow, stopOnSignal } from '../stop-signal.js';

@@ -1,6 +1,6 @@
-import { UsageError } from '../../errors.js';
-import { quote } from '../../secrets.js';
-import { parseTarget } from '../../target.js';
+import { UsageError } from '../../base/errors.js';
+import { quote } from '../../base/secrets.js';
+import { parseTarget } from '../../base/target.js';
 
 /** A cell with no comment after it, and none of the quotes and separators that are left when text is pasted. */
 export function tidy(cell: string): string {

@@ -1,7 +1,7 @@
 import type { Options } from 'csv-parse';
 import { parse } from 'csv-parse/sync';
-import { UsageError } from '../../errors.js';
-import { quote } from '../../secrets.js';
+import { UsageError } from '../../base/errors.js';
+import { quote } from '../../base/secrets.js';
 import { namesTarget, readEntry, tidy } from './entry.js';
 
 /** Where the domains are in a list. */

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { UsageError } from '../../errors.js';
-import { parseTarget } from '../../target.js';
+import { UsageError } from '../../base/errors.js';
+import { parseTarget } from '../../base/target.js';
 import { scratchDirectory } from '../../testing/cli.js';
 import { List } from './list.js';
 

@@ -1,10 +1,10 @@
 import { createReadStream, statSync } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { CsvError, parse } from 'csv-parse';
-import { UsageError } from '../../errors.js';
-import { digestOfFile, fileError } from '../../files.js';
-import { maskSecrets } from '../../secrets.js';
-import { plural } from '../../values.js';
+import { UsageError } from '../../base/errors.js';
+import { digestOfFile, fileError } from '../../base/files.js';
+import { maskSecrets } from '../../base/secrets.js';
+import { plural } from '../../base/values.js';
 import { readEntry, tidy } from './entry.js';
 import { csvOptions, describeColumn, findLayout, isComment, type Layout, PLAIN, swallowsRows } from './layout.js';
 

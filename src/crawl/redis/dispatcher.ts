@@ -3,11 +3,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import type { Auditor } from '../../audit/auditor.js';
-import { messageOf } from '../../errors.js';
-import { plural } from '../../values.js';
-import { mayDefer } from '../manners/lanes.js';
-import type { Job, Outcome, Visitor } from '../model.js';
+import { messageOf } from '../../base/errors.js';
+import { plural } from '../../base/values.js';
+import type { Job, Outcome, Visitor } from '../../store/model.js';
 import { CrawlStopped, type VisitOptions } from '../options.js';
+import { mayDefer } from '../politeness/lanes.js';
 import {
   type Batch,
   BRIEF_LIFE,

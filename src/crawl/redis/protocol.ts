@@ -1,11 +1,11 @@
 /** What a coordinator and its workers agree on. None of it outlives a run: the database is the only record. */
 import { Redis } from 'ioredis';
 import type { Auditor } from '../../audit/auditor.js';
-import { messageOf, UsageError } from '../../errors.js';
-import { parseUrl } from '../../names.js';
-import { TOOL } from '../../package.js';
-import { sha256 } from '../../values.js';
-import type { Job, Outcome } from '../model.js';
+import { messageOf, UsageError } from '../../base/errors.js';
+import { parseUrl } from '../../base/names.js';
+import { TOOL } from '../../base/package.js';
+import { sha256 } from '../../base/values.js';
+import type { Job, Outcome } from '../../store/model.js';
 import type { VisitOptions } from '../options.js';
 
 export const QUEUE = 'batches';

@@ -1,9 +1,9 @@
 import type { Redis } from 'ioredis';
 import PQueue from 'p-queue';
 import { Auditor } from '../../audit/auditor.js';
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../base/errors.js';
 import { NETWORK_DEFAULTS } from '../../net/options.js';
-import type { Job, Outcome } from '../model.js';
+import type { Job, Outcome } from '../../store/model.js';
 import type { CrawlOptions, VisitOptions } from '../options.js';
 import { LocalVisitor } from '../visitor.js';
 import { redisLimits } from './limits.js';

@@ -3,7 +3,7 @@ import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Job as QueueJob, Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
-import { messageOf, UsageError } from '../../errors.js';
+import { messageOf, UsageError } from '../../base/errors.js';
 import { Network } from '../../net/network.js';
 import { CrawlStopped } from '../options.js';
 import { type Batch, briefKey, connectRedis, ifQuick, PREFIX, placeOf, QUEUE } from './protocol.js';

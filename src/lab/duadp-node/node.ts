@@ -1,4 +1,4 @@
-import { type JsonObject, textAt, textsAt } from '../../values.js';
+import { type JsonObject, textAt, textsAt } from '../../base/values.js';
 import type { LabRequest } from '../routes.js';
 import type { Reply } from '../scenario.js';
 import type { Site } from '../site.js';

@@ -1,8 +1,8 @@
 import { generateKeyPairSync, type KeyObject, sign } from 'node:crypto';
 import { base58 } from '@scure/base';
-import { canonicalJson } from '../../canonical.js';
-import { DAY, formatTime } from '../../time.js';
-import { type JsonObject, sha256, textAt } from '../../values.js';
+import { canonicalJson } from '../../base/canonical.js';
+import { DAY, formatTime } from '../../base/time.js';
+import { type JsonObject, sha256, textAt } from '../../base/values.js';
 import { changeRoute } from '../routes.js';
 import type { Reply, RouteChange } from '../scenario.js';
 import type { Site } from '../site.js';

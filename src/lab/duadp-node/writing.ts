@@ -1,9 +1,9 @@
-import { canonicalJson } from '../../canonical.js';
-import { parseUrl } from '../../names.js';
-import { parseJson } from '../../observe/json.js';
-import { verifies } from '../../trust/ed25519.js';
-import { readMultikey } from '../../trust/key-formats.js';
-import { textAt } from '../../values.js';
+import { canonicalJson } from '../../base/canonical.js';
+import { parseUrl } from '../../base/names.js';
+import { textAt } from '../../base/values.js';
+import { verifies } from '../../crypto/ed25519.js';
+import { readMultikey } from '../../crypto/key-formats.js';
+import { parseJson } from '../../model/document.js';
 import type { LabRequest } from '../routes.js';
 import type { Reply } from '../scenario.js';
 import type { LabNode } from './node.js';

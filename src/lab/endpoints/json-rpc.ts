@@ -1,5 +1,5 @@
-import { parseJson } from '../../observe/json.js';
-import { isObject, type JsonObject } from '../../values.js';
+import { isObject, type JsonObject } from '../../base/values.js';
+import { parseJson } from '../../model/document.js';
 import type { LabRequest } from '../routes.js';
 
 export type Outcome = { result: unknown } | { error: { code: number; message: string; data?: unknown } };

@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import { type JsonObject, member, textAt } from '../../values.js';
+import { type JsonObject, member, textAt } from '../../base/values.js';
 import type { LabRequest } from '../routes.js';
 import type { Reply } from '../scenario.js';
 import { messageIn, type Outcome, responseTo, rpcError, UNKNOWN_METHOD } from './json-rpc.js';

@@ -1,4 +1,4 @@
-import { member, textAt } from '../../values.js';
+import { member, textAt } from '../../base/values.js';
 import { messageIn, responseTo, rpcError, UNKNOWN_METHOD } from '../endpoints/json-rpc.js';
 import type { LabRequest } from '../routes.js';
 import type { Reply } from '../scenario.js';

@@ -1,9 +1,9 @@
-import { UsageError } from '../../errors.js';
-import { DAY } from '../../time.js';
-import { signAttestation } from '../../trust/attestation.js';
-import { publicForm, tlsaOf } from '../../trust/public-forms.js';
-import { createSigner, generateKey, type Signer } from '../../trust/signer.js';
-import type { JsonObject } from '../../values.js';
+import { publicForm, tlsaOf } from '../../badges/public-forms.js';
+import { UsageError } from '../../base/errors.js';
+import { DAY } from '../../base/time.js';
+import type { JsonObject } from '../../base/values.js';
+import { createSigner, generateKey, type Signer } from '../../crypto/signer.js';
+import { signAttestation } from '../../protocols/duadp/trust/signed-text.js';
 import type { RouteChange } from '../scenario.js';
 import type { Site } from '../site.js';
 

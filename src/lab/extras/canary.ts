@@ -1,4 +1,4 @@
-import { textsAt } from '../../values.js';
+import { textsAt } from '../../base/values.js';
 import { holdClosedPort, LOOPBACK } from '../listener.js';
 import type { Site } from '../site.js';
 

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../values.js';
+import type { JsonObject } from '../../base/values.js';
 import { nodeOn } from '../duadp-node/node.js';
 import type { Site } from '../site.js';
 import { type BadgeOptions, badge } from './badge.js';

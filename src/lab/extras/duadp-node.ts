@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../values.js';
+import type { JsonObject } from '../../base/values.js';
 import { LabNode } from '../duadp-node/node.js';
 import {
   didDocumentOf,

@@ -1,4 +1,4 @@
-import { sha256 } from '../../values.js';
+import { sha256 } from '../../base/values.js';
 import type { Site } from '../site.js';
 
 /** In the JSON at a route, each string `digest-of:KEY` becomes the SHA-256 digest of what the route KEY serves. */

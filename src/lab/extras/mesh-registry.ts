@@ -1,4 +1,4 @@
-import { type JsonObject, listAt, member, textAt } from '../../values.js';
+import { type JsonObject, listAt, member, textAt } from '../../base/values.js';
 import { DEPTH_BOUNDS } from '../mesh/depth.js';
 import { forwarderFor } from '../mesh/forwarder.js';
 import { MESH_PATH, type RegistryOptions, registryHandler } from '../mesh/registry.js';

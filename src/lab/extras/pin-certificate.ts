@@ -1,5 +1,5 @@
 import { X509Certificate } from 'node:crypto';
-import { sha256 } from '../../values.js';
+import { sha256 } from '../../base/values.js';
 import type { Site } from '../site.js';
 
 /** Publishes a TLSA record (DANE-EE, public key, SHA-256) for the certificate that a host presents. */

@@ -1,4 +1,4 @@
-import { listAt, textAt } from '../../values.js';
+import { listAt, textAt } from '../../base/values.js';
 import type { Site } from '../site.js';
 
 /** Grows a list in a document with copies of its last entry, each with its own value of `field`. */

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:https';
-import { codeOf } from '../../errors.js';
+import { codeOf } from '../../base/errors.js';
 import { sendReply } from '../http-reply.js';
 import { LOOPBACK } from '../listener.js';
 import { changeRoute, parsePattern } from '../routes.js';

@@ -1,6 +1,6 @@
 import { generateKeyPairSync, sign } from 'node:crypto';
-import { canonicalJson } from '../../canonical.js';
-import type { JsonObject } from '../../values.js';
+import { canonicalJson } from '../../base/canonical.js';
+import type { JsonObject } from '../../base/values.js';
 import { removeAt } from '../json-edits.js';
 import type { RouteChange } from '../scenario.js';
 import type { Site } from '../site.js';

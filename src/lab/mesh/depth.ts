@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
-import { type JsonObject, textsAt } from '../../values.js';
+import { type JsonObject, textsAt } from '../../base/values.js';
 
 const MOST_HOPS = 3;
 

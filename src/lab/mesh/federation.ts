@@ -1,5 +1,5 @@
-import { parseJson } from '../../observe/json.js';
-import { type JsonObject, listAt, member, textAt } from '../../values.js';
+import { type JsonObject, listAt, member, textAt } from '../../base/values.js';
+import { parseJson } from '../../model/document.js';
 import type { LabNode } from '../duadp-node/node.js';
 import type { ListType } from '../duadp-node/resources.js';
 import type { LabRequest } from '../routes.js';

@@ -1,5 +1,5 @@
+import type { HttpOutcome, HttpRequest } from '../../model/exchange.js';
 import { Network } from '../../net/network.js';
-import type { HttpOutcome, HttpRequest } from '../../net/transport.js';
 import type { Site } from '../site.js';
 
 /** Gives up after `patience` seconds. */

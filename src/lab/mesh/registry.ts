@@ -1,5 +1,5 @@
-import { parseJson } from '../../observe/json.js';
-import { isObject, type JsonObject, listAt, textAt, textsAt } from '../../values.js';
+import { isObject, type JsonObject, listAt, textAt, textsAt } from '../../base/values.js';
+import { parseJson } from '../../model/document.js';
 import type { Handler } from '../routes.js';
 import type { Reply } from '../scenario.js';
 import { DEPTH_BOUNDS, type Onward } from './depth.js';

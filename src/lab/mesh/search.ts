@@ -1,4 +1,4 @@
-import { type JsonObject, listAt, member, textAt, textsAt } from '../../values.js';
+import { type JsonObject, listAt, member, textAt, textsAt } from '../../base/values.js';
 
 /** Each breaks one rule, or is a way with peers that the rules leave open. */
 export const BREAKS = [

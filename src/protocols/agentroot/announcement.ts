@@ -1,12 +1,12 @@
+import { normaliseDomain } from '../../base/names.js';
+import { quote } from '../../base/secrets.js';
+import { distinct, textAt } from '../../base/values.js';
 import type { Subject } from '../../engine/facts.js';
-import { normaliseDomain } from '../../names.js';
+import { type Problem, problemOf } from '../../model/problems.js';
 import type { Observer } from '../../observe/observer.js';
-import { type Problem, problemOf } from '../../observe/problems.js';
-import { quote } from '../../secrets.js';
-import { distinct, textAt } from '../../values.js';
-import { type Answer, joinedTexts, txtRecordsOf, validated } from '../common/dns.js';
-import { spellingOf } from '../common/spelling.js';
-import type { Given } from '../protocol.js';
+import { type Answer, joinedTexts, txtRecordsOf, validated } from '../kit/dns.js';
+import type { Given } from '../kit/protocol.js';
+import { spellingOf } from '../kit/spelling.js';
 import { inlineName } from './entries.js';
 import { isMeantAsAgentRoot, isOtherVersion, readTxt, type TxtFact } from './txt.js';
 

@@ -1,6 +1,6 @@
 import type { Vocabulary } from '../../engine/facts.js';
-import { BADGE_COLLECTIONS, examineBadgesByConvention } from '../common/badges.js';
-import type { Collecting, Entry } from '../protocol.js';
+import { BADGE_COLLECTIONS, examineBadgesByConvention } from '../kit/badges/examine.js';
+import type { Collecting, Entry } from '../kit/protocol.js';
 
 export const BADGE_VOCABULARY: Omit<Vocabulary, 'id'> = { collections: BADGE_COLLECTIONS, predicates: {} };
 

@@ -1,12 +1,12 @@
+import { LIMITS } from '../../base/limits.js';
+import { isAtOrUnder, normaliseDomain } from '../../base/names.js';
+import { quote } from '../../base/secrets.js';
 import type { Collection, Staged, Subject } from '../../engine/facts.js';
-import { LIMITS } from '../../limits.js';
-import { isAtOrUnder, normaliseDomain } from '../../names.js';
+import { fault, pastLimit } from '../../model/problems.js';
+import type { Link } from '../../model/report.js';
 import type { Observer } from '../../observe/observer.js';
-import { fault, pastLimit } from '../../observe/problems.js';
-import type { Link } from '../../report/report.js';
-import { quote } from '../../secrets.js';
-import { txtAnnouncement } from '../common/dns.js';
-import { derivedFrom, itemsOf } from '../common/documents.js';
+import { txtAnnouncement } from '../kit/dns.js';
+import { derivedFrom, itemsOf } from '../kit/documents.js';
 import { PREFIX } from './announcement.js';
 import { isMeantAsAgentRoot } from './txt.js';
 

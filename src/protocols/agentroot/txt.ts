@@ -1,7 +1,7 @@
+import { quote } from '../../base/secrets.js';
 import type { Staged } from '../../engine/facts.js';
-import { fault, type Problem } from '../../observe/problems.js';
-import { quote } from '../../secrets.js';
-import { leaksIn } from '../common/leaks.js';
+import { fault, type Problem } from '../../model/problems.js';
+import { leaksIn } from '../kit/leaks.js';
 
 export interface TxtFact extends Staged {
   text: string;

@@ -1,12 +1,12 @@
+import { normaliseDomain } from '../../base/names.js';
+import { quote } from '../../base/secrets.js';
+import { isObject, member } from '../../base/values.js';
 import type { Subject } from '../../engine/facts.js';
-import { normaliseDomain } from '../../names.js';
 import type { Observer } from '../../observe/observer.js';
-import { quote } from '../../secrets.js';
-import { isObject, member } from '../../values.js';
-import { type Answer, joinedTexts, txtRecordsOf, validated } from '../common/dns.js';
-import { spellingOf } from '../common/spelling.js';
-import { documentUrl } from '../presence.js';
-import type { Collecting } from '../protocol.js';
+import { type Answer, joinedTexts, txtRecordsOf, validated } from '../kit/dns.js';
+import { documentUrl } from '../kit/presence.js';
+import type { Collecting } from '../kit/protocol.js';
+import { spellingOf } from '../kit/spelling.js';
 import { isMeantAsDuadp, readTxt, type TxtFact } from './txt.js';
 
 export const PREFIX = '_duadp';

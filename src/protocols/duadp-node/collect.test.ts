@@ -1,14 +1,14 @@
 import { once } from 'node:events';
 import fc from 'fast-check';
 import { afterEach, describe, expect, test } from 'vitest';
+import { eligibilityOf } from '../../audit/replay/eligibility.js';
 import { readSuite } from '../../audit/suite.js';
+import { LIMITS } from '../../base/limits.js';
 import { LAB_TOKENS, nodeOn } from '../../lab/duadp-node/node.js';
 import { type Lab, loadScenarios, startLab } from '../../lab/lab.js';
-import { LIMITS } from '../../limits.js';
 import { startAssay } from '../../testing/cli.js';
 import { auditScenario, reasonsByCheck } from '../../testing/scenarios.js';
-import { eligibilityOf } from '../../trust/eligibility.js';
-import { entryDigest } from '../common/entries.js';
+import { entryDigest } from '../kit/entries.js';
 import { endpointsOf } from './entries.js';
 
 const base = loadScenarios().find(({ name }) => name === 'node-small');

@@ -1,9 +1,9 @@
-import { isAtOrUnder } from '../../names.js';
-import type { Expiry } from '../../report/report.js';
-import { isDidWebAtOrUnder } from '../../trust/did.js';
-import { distinct, listAt, textAt, textsAt } from '../../values.js';
-import { entryDigest } from '../common/entries.js';
-import type { DeclaredEndpoint, Entry } from '../protocol.js';
+import { isAtOrUnder } from '../../base/names.js';
+import { distinct, listAt, textAt, textsAt } from '../../base/values.js';
+import { isDidWebAtOrUnder } from '../../crypto/did.js';
+import type { Expiry } from '../../model/report.js';
+import { entryDigest } from '../kit/entries.js';
+import type { DeclaredEndpoint, Entry } from '../kit/protocol.js';
 import { gaidsOf, parseGaid } from './gaid.js';
 import type { Resource } from './lists.js';
 import { KINDS } from './manifest.js';

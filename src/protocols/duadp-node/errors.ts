@@ -1,9 +1,9 @@
+import { quote } from '../../base/secrets.js';
+import { isObject } from '../../base/values.js';
 import type { Subject } from '../../engine/facts.js';
+import { looksLikeHtml } from '../../model/document.js';
+import { fault, type Problem } from '../../model/problems.js';
 import type { Fetched } from '../../observe/fetch.js';
-import { looksLikeHtml } from '../../observe/json.js';
-import { fault, type Problem } from '../../observe/problems.js';
-import { quote } from '../../secrets.js';
-import { isObject } from '../../values.js';
 import { bodyOf, probeSubject, problemIn, statusOf } from './replies.js';
 
 function formatProblem(fetched: Fetched, body: unknown): Problem | null {

@@ -1,8 +1,8 @@
+import { quote } from '../../base/secrets.js';
+import { distinct, member, plural, textAt, textsAt } from '../../base/values.js';
 import type { Facts, Subject } from '../../engine/facts.js';
+import { fault, type Problem } from '../../model/problems.js';
 import type { Observer } from '../../observe/observer.js';
-import { fault, type Problem } from '../../observe/problems.js';
-import { quote } from '../../secrets.js';
-import { distinct, member, plural, textAt, textsAt } from '../../values.js';
 import { type List, NONSENSE_SEARCH } from './lists.js';
 import { unreadable } from './paging.js';
 import { isStatus, probeSubject } from './replies.js';

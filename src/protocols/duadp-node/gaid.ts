@@ -1,5 +1,5 @@
-import { hostOf, normaliseDomain, parseUrl } from '../../names.js';
-import { textAt } from '../../values.js';
+import { hostOf, normaliseDomain, parseUrl } from '../../base/names.js';
+import { textAt } from '../../base/values.js';
 
 export interface Gaid {
   /** A domain, in normal form. */

@@ -1,6 +1,6 @@
-import { txtAnnouncement } from '../common/dns.js';
-import { COMMON_PREDICATES } from '../common/predicates.js';
-import type { Protocol } from '../protocol.js';
+import { txtAnnouncement } from '../kit/dns.js';
+import { COMMON_PREDICATES } from '../kit/predicates.js';
+import type { Protocol } from '../kit/protocol.js';
 import { looksLikeManifest, olderDialects, PREFIX, WELL_KNOWN } from './announcement.js';
 import { CANARY_VOCABULARY } from './canary/index.js';
 import { collect, PROFILE } from './collect.js';

@@ -1,10 +1,10 @@
+import { quote } from '../../base/secrets.js';
+import { isObject, member, textAt } from '../../base/values.js';
 import type { Facts, Subject } from '../../engine/facts.js';
+import { fault, type Problem } from '../../model/problems.js';
 import type { Fetched } from '../../observe/fetch.js';
 import type { Observer } from '../../observe/observer.js';
-import { fault, type Problem } from '../../observe/problems.js';
-import { quote } from '../../secrets.js';
-import { isObject, member, textAt } from '../../values.js';
-import { contentOf } from '../common/documents.js';
+import { contentOf } from '../kit/documents.js';
 import { errorSubjects } from './errors.js';
 import type { List, Resource } from './lists.js';
 import { itemUrl, mergeFacts, probeSubject, problemIn, replySubject, statusProblem, withQuery } from './replies.js';

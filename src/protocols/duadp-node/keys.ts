@@ -1,8 +1,9 @@
 import { createPublicKey, verify } from 'node:crypto';
-import { didKeyOf, RELATIONSHIPS, type Resolution } from '../../trust/did.js';
-import { type PublicKey, screenKey, verifies } from '../../trust/ed25519.js';
-import { readMultikey } from '../../trust/key-formats.js';
-import { isObject, listAt, member, textAt } from '../../values.js';
+import { isObject, listAt, member, textAt } from '../../base/values.js';
+import { didKeyOf, RELATIONSHIPS } from '../../crypto/did.js';
+import { type PublicKey, screenKey, verifies } from '../../crypto/ed25519.js';
+import { readMultikey } from '../../crypto/key-formats.js';
+import type { Resolution } from '../../observe/did.js';
 
 /** A key that a DID's own document gives. */
 export interface SigningKey {

@@ -1,8 +1,8 @@
+import { textAt } from '../../base/values.js';
 import type { Facts } from '../../engine/facts.js';
+import { unobserved } from '../../model/problems.js';
 import { BLOCKED } from '../../observe/block.js';
 import type { Observer } from '../../observe/observer.js';
-import { unobserved } from '../../observe/problems.js';
-import { textAt } from '../../values.js';
 import { gaidsOf } from './gaid.js';
 import { type DuadpNode, type Endpoint, LIST_TYPES, type ListType } from './manifest.js';
 import { isStatus, statusOf } from './replies.js';

@@ -1,10 +1,10 @@
+import { isDid } from '../../base/formats.js';
+import { parseUrl, parseWebUrl } from '../../base/names.js';
+import { distinct, isObject, member, textAt, textsAt } from '../../base/values.js';
 import type { Facts, Subject } from '../../engine/facts.js';
-import { isDid } from '../../engine/formats.js';
-import { parseUrl, parseWebUrl } from '../../names.js';
 import type { Fetched } from '../../observe/fetch.js';
 import type { Observer } from '../../observe/observer.js';
-import { distinct, isObject, member, textAt, textsAt } from '../../values.js';
-import { derivedFrom, subjectAt } from '../common/documents.js';
+import { derivedFrom, subjectAt } from '../kit/documents.js';
 import { WELL_KNOWN } from './announcement.js';
 import { isStatus } from './replies.js';
 import type { TxtFact } from './txt.js';

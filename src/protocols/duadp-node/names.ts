@@ -1,5 +1,5 @@
+import { member, textAt } from '../../base/values.js';
 import { firstName } from '../../engine/naming.js';
-import { member, textAt } from '../../values.js';
 import { looksLikeManifest } from './announcement.js';
 import { gaidsOf } from './gaid.js';
 

@@ -1,7 +1,7 @@
+import { distinct } from '../../base/values.js';
 import type { Facts } from '../../engine/facts.js';
-import type { Expiry, Link } from '../../report/report.js';
-import { distinct } from '../../values.js';
-import type { Collecting, DeclaredEndpoint, Entry } from '../protocol.js';
+import type { Expiry, Link } from '../../model/report.js';
+import type { Collecting, DeclaredEndpoint, Entry } from '../kit/protocol.js';
 import { examineWithCanary } from './canary/index.js';
 import { didFacts, examineNodeDids, ownersOfDids } from './dids.js';
 import { endpointsOf, entryOf, expiriesOf } from './entries.js';

@@ -1,8 +1,8 @@
+import { quote } from '../../base/secrets.js';
+import { member, plural } from '../../base/values.js';
 import type { Facts, Subject } from '../../engine/facts.js';
+import { fault, type Problem } from '../../model/problems.js';
 import type { Observer } from '../../observe/observer.js';
-import { fault, type Problem } from '../../observe/problems.js';
-import { quote } from '../../secrets.js';
-import { member, plural } from '../../values.js';
 import { type List, NONSENSE_SEARCH } from './lists.js';
 import { isStatus, probeSubject, problemIn } from './replies.js';
 import { keyOf, LARGEST_PAGE, type Page, readPage } from './walk.js';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { assessmentOf, replay } from '../../audit/replay.js';
+import { assessmentOf, replay } from '../../audit/replay/replay.js';
+import { packagePath } from '../../base/package.js';
 import { type Lab, startLab } from '../../lab/lab.js';
-import { packagePath } from '../../package.js';
 import { auditScenario, reasonsByCheck } from '../../testing/scenarios.js';
 import { signingInputs } from './signing-input.js';
 

@@ -1,8 +1,8 @@
 import type { Collection, Facts, Staged, Subject } from '../../engine/facts.js';
+import { parseJson } from '../../model/document.js';
+import { fault, type Problem, unobserved } from '../../model/problems.js';
 import type { Fetched } from '../../observe/fetch.js';
-import { parseJson } from '../../observe/json.js';
-import { fault, type Problem, unobserved } from '../../observe/problems.js';
-import { type FetchFact, fetchSubject } from '../common/documents.js';
+import { type FetchFact, fetchSubject } from '../kit/documents.js';
 
 /** The protocol only recommends HTTPS, and we speak nothing else. So plain HTTP hides a node, and does not fail it. */
 export function problemIn({ problem }: Pick<Fetched, 'problem'>): Problem | undefined {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { LIMITS } from '../../limits.js';
+import { LIMITS } from '../../base/limits.js';
+import { fault, unobserved } from '../../model/problems.js';
 import { fetchedFile } from '../../observe/fetch.js';
-import { fault, unobserved } from '../../observe/problems.js';
 import { resolveAll } from './resolver.js';
 
 const didsAt = (host, count) => Array.from({ length: count }, (_, index) => `did:web:${host}:n${index}`);

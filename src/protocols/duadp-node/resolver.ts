@@ -1,9 +1,10 @@
+import { LIMITS } from '../../base/limits.js';
+import { distinct, remember } from '../../base/values.js';
+import { didDocument, locateDidWeb, resolutionOf } from '../../crypto/did.js';
 import type { Staged, Subject } from '../../engine/facts.js';
-import { LIMITS } from '../../limits.js';
+import { type Problem, pastLimit } from '../../model/problems.js';
+import { type Resolution, resolveDid } from '../../observe/did.js';
 import type { Observer } from '../../observe/observer.js';
-import { type Problem, pastLimit } from '../../observe/problems.js';
-import { didDocument, locateDidWeb, type Resolution, resolutionOf, resolveDid } from '../../trust/did.js';
-import { distinct, remember } from '../../values.js';
 import { keysOf, readLegacyKey, type SigningKey } from './keys.js';
 import { askInTurn } from './sample.js';
 

@@ -1,10 +1,10 @@
+import { parseIsoTime } from '../../base/formats.js';
+import { quote } from '../../base/secrets.js';
+import { formatTime } from '../../base/time.js';
+import { isObject, member, remember, textAt } from '../../base/values.js';
 import type { Collection, Facts, Subject } from '../../engine/facts.js';
-import { parseIsoTime } from '../../engine/formats.js';
-import { fault, type Problem } from '../../observe/problems.js';
-import { quote } from '../../secrets.js';
-import { formatTime } from '../../time.js';
-import { isObject, member, remember, textAt } from '../../values.js';
-import { derivedFrom, subjectAt } from '../common/documents.js';
+import { fault, type Problem } from '../../model/problems.js';
+import { derivedFrom, subjectAt } from '../kit/documents.js';
 import { GAID_PATHS, parseGaid } from './gaid.js';
 import type { Resource } from './lists.js';
 import { KINDS } from './manifest.js';

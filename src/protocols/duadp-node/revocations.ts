@@ -1,10 +1,10 @@
+import { isAtOrUnder } from '../../base/names.js';
+import { quote } from '../../base/secrets.js';
+import { textAt } from '../../base/values.js';
 import type { Facts } from '../../engine/facts.js';
-import { isAtOrUnder } from '../../names.js';
-import { fault } from '../../observe/problems.js';
-import { quote } from '../../secrets.js';
-import { textAt } from '../../values.js';
-import { derivedFrom } from '../common/documents.js';
-import type { Collecting } from '../protocol.js';
+import { fault } from '../../model/problems.js';
+import { derivedFrom } from '../kit/documents.js';
+import type { Collecting } from '../kit/protocol.js';
 import { gaidsOf, parseGaid } from './gaid.js';
 import { servedFacts } from './items.js';
 import type { List, Resource } from './lists.js';

@@ -1,5 +1,5 @@
-import { LIMITS } from '../../limits.js';
-import { type Problem, pastLimit } from '../../observe/problems.js';
+import { LIMITS } from '../../base/limits.js';
+import { type Problem, pastLimit } from '../../model/problems.js';
 
 /** A route that fails this often from the start is not there, and more requests would add nothing. */
 const PATIENCE = 3;

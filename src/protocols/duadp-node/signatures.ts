@@ -1,10 +1,10 @@
+import { quote } from '../../base/secrets.js';
+import { isObject, type JsonObject, member, plural, remember, sha256, stepsOf, textAt } from '../../base/values.js';
+import { didOf, isDid, locateDidWeb } from '../../crypto/did.js';
+import { decodeBase64, UNSUPPORTED_KEY } from '../../crypto/key-formats.js';
 import type { Facts, Staged, Subject } from '../../engine/facts.js';
-import { fault, type Problem, unobserved } from '../../observe/problems.js';
-import { quote } from '../../secrets.js';
-import { didOf, isDid, locateDidWeb } from '../../trust/did.js';
-import { decodeBase64, UNSUPPORTED_KEY } from '../../trust/key-formats.js';
-import { isObject, type JsonObject, member, plural, remember, sha256, stepsOf, textAt } from '../../values.js';
-import { subjectAt } from '../common/documents.js';
+import { fault, type Problem, unobserved } from '../../model/problems.js';
+import { subjectAt } from '../kit/documents.js';
 import type { SigningKey } from './keys.js';
 import type { Resource } from './lists.js';
 import type { Resolved } from './resolver.js';

@@ -1,5 +1,5 @@
-import { canonicalJson } from '../../canonical.js';
-import { isObject, type JsonObject } from '../../values.js';
+import { canonicalJson } from '../../base/canonical.js';
+import { isObject, type JsonObject } from '../../base/values.js';
 
 /** One reading of "the resource as canonical JSON". Each covers every member that it does not name as left out. */
 export interface SigningInput {

@@ -1,8 +1,8 @@
+import { parseWebUrl } from '../../base/names.js';
+import { quote } from '../../base/secrets.js';
 import type { Staged } from '../../engine/facts.js';
-import { parseWebUrl } from '../../names.js';
-import { fault, type Problem } from '../../observe/problems.js';
-import { quote } from '../../secrets.js';
-import { leaksIn } from '../common/leaks.js';
+import { fault, type Problem } from '../../model/problems.js';
+import { leaksIn } from '../kit/leaks.js';
 
 export interface TxtFact extends Staged {
   text: string;

@@ -1,11 +1,11 @@
+import { hostOf, isAtOrUnder } from '../../base/names.js';
+import { quote } from '../../base/secrets.js';
+import { member } from '../../base/values.js';
 import type { Facts, Subject } from '../../engine/facts.js';
-import { hostOf, isAtOrUnder } from '../../names.js';
+import { fault, notAttempted, type Problem } from '../../model/problems.js';
 import type { Fetched } from '../../observe/fetch.js';
-import { fault, notAttempted, type Problem } from '../../observe/problems.js';
-import { quote } from '../../secrets.js';
-import { member } from '../../values.js';
-import { contentOf } from '../common/documents.js';
-import type { Collecting } from '../protocol.js';
+import { contentOf } from '../kit/documents.js';
+import type { Collecting } from '../kit/protocol.js';
 import { type DuadpNode, type Endpoint, LIST_TYPES } from './manifest.js';
 import { bodyOf, isStatus, JSON_BODY, probeSubject, problemIn, replySubject, statusProblem } from './replies.js';
 

@@ -1,8 +1,8 @@
 import type { CollectionSpec } from '../../engine/facts.js';
-import { BADGE_COLLECTIONS } from '../common/badges.js';
-import { CERTIFICATES } from '../common/certificates.js';
-import { ANSWERS } from '../common/dns.js';
-import { fetchesSpec } from '../common/documents.js';
+import { BADGE_COLLECTIONS } from '../kit/badges/examine.js';
+import { CERTIFICATES } from '../kit/certificates.js';
+import { ANSWERS } from '../kit/dns.js';
+import { fetchesSpec } from '../kit/documents.js';
 import { CANARY_VOCABULARY } from './canary/index.js';
 import { WRITE_STAGES } from './writes/session.js';
 

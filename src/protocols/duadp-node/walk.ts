@@ -1,10 +1,10 @@
+import { LIMITS } from '../../base/limits.js';
+import { listAt, member, plural, textAt } from '../../base/values.js';
 import type { Subject } from '../../engine/facts.js';
-import { LIMITS } from '../../limits.js';
+import { type Problem, pastLimit, unobserved } from '../../model/problems.js';
 import type { Fetched } from '../../observe/fetch.js';
 import type { Observer } from '../../observe/observer.js';
-import { type Problem, pastLimit, unobserved } from '../../observe/problems.js';
-import { listAt, member, plural, textAt } from '../../values.js';
-import { contentOf, type FetchFact, subjectAt } from '../common/documents.js';
+import { contentOf, type FetchFact, subjectAt } from '../kit/documents.js';
 import type { Endpoint } from './manifest.js';
 import { isStatus, replySubject, withQuery } from './replies.js';
 import { signedPart } from './signing-input.js';

@@ -1,10 +1,10 @@
+import { quote } from '../../base/secrets.js';
+import { distinct, textAt } from '../../base/values.js';
 import type { Facts, Subject } from '../../engine/facts.js';
+import { fault, type Problem } from '../../model/problems.js';
 import type { Fetched } from '../../observe/fetch.js';
-import { fault, type Problem } from '../../observe/problems.js';
-import { quote } from '../../secrets.js';
-import { distinct, textAt } from '../../values.js';
-import { contentOf } from '../common/documents.js';
-import type { Collecting } from '../protocol.js';
+import { contentOf } from '../kit/documents.js';
+import type { Collecting } from '../kit/protocol.js';
 import { UNKNOWN_NAME } from './items.js';
 import type { Resource } from './lists.js';
 import type { DuadpNode } from './manifest.js';

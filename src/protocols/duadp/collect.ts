@@ -1,9 +1,9 @@
-import { quote } from '../../secrets.js';
-import { URL_TARGET } from '../common/anchoring.js';
-import { certificateExpiries, certificatesOf } from '../common/certificates.js';
-import { overallDnssec, txtRecordsOf, validated } from '../common/dns.js';
-import { redirectNotes } from '../common/documents.js';
-import type { Collected, Collecting, DeclaredEndpoint, Entry } from '../protocol.js';
+import { quote } from '../../base/secrets.js';
+import { URL_TARGET } from '../kit/anchoring.js';
+import { certificateExpiries, certificatesOf } from '../kit/certificates.js';
+import { overallDnssec, txtRecordsOf, validated } from '../kit/dns.js';
+import { redirectNotes } from '../kit/documents.js';
+import type { Collected, Collecting, DeclaredEndpoint, Entry } from '../kit/protocol.js';
 import { manifestFacts } from './manifest.js';
 import { examineMesh } from './mesh/index.js';
 import { examinePeers } from './peers.js';

@@ -1,9 +1,9 @@
-import { ANCHORS } from '../common/anchoring.js';
-import { CERTIFICATES } from '../common/certificates.js';
-import { ANSWERS } from '../common/dns.js';
-import { fetchesSpec } from '../common/documents.js';
-import { COMMON_PREDICATES } from '../common/predicates.js';
-import type { Protocol } from '../protocol.js';
+import { ANCHORS } from '../kit/anchoring.js';
+import { CERTIFICATES } from '../kit/certificates.js';
+import { ANSWERS } from '../kit/dns.js';
+import { fetchesSpec } from '../kit/documents.js';
+import { COMMON_PREDICATES } from '../kit/predicates.js';
+import type { Protocol } from '../kit/protocol.js';
 import { announcement, domainServed } from './announcement.js';
 import { collect } from './collect.js';
 import { MANIFEST_VOCABULARY } from './manifest.js';

@@ -1,5 +1,5 @@
+import { member, textAt } from '../../base/values.js';
 import { firstName } from '../../engine/naming.js';
-import { member, textAt } from '../../values.js';
 import { resultsPathIn } from './mesh/query.js';
 
 /** The document lists agents as a reply to a query does, under `agents`. */

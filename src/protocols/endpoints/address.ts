@@ -1,9 +1,9 @@
 import { isIP } from 'node:net';
-import { hostOf, isAtOrUnder, parseUrl, parseWebUrl } from '../../names.js';
+import { hostOf, isAtOrUnder, parseUrl, parseWebUrl } from '../../base/names.js';
+import { quote } from '../../base/secrets.js';
+import { fault, type Problem } from '../../model/problems.js';
 import { nonPublicKind } from '../../net/address-guard.js';
 import { urlProblem } from '../../observe/fetch.js';
-import { fault, type Problem } from '../../observe/problems.js';
-import { quote } from '../../secrets.js';
 
 /** From where a host can be reached, narrowest first. */
 const REACHES = ['nowhere', 'machine', 'network', 'internet'] as const;

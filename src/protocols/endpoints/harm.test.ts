@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { auditAll } from '../../audit/auditor.js';
-import { assessmentOf, replay } from '../../audit/replay.js';
+import { assessmentOf, replay } from '../../audit/replay/replay.js';
 import { outcomesOf, publish } from '../../testing/endpoints.js';
 import { reasonsByCheck } from '../../testing/scenarios.js';
 

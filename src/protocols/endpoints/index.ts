@@ -1,6 +1,6 @@
 import type { Facts } from '../../engine/facts.js';
-import { COMMON_PREDICATES } from '../common/predicates.js';
-import type { Collecting, Companion, DeclaredEndpoint } from '../protocol.js';
+import { COMMON_PREDICATES } from '../kit/predicates.js';
+import type { Collecting, Companion, DeclaredEndpoint } from '../kit/protocol.js';
 import { A2A } from './a2a/index.js';
 import { MCP } from './mcp/index.js';
 import { SKILLS } from './skills/index.js';

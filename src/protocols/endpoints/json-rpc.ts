@@ -1,7 +1,7 @@
+import { quote } from '../../base/secrets.js';
+import { isObject, member } from '../../base/values.js';
+import { parseJson } from '../../model/document.js';
 import type { Fetched } from '../../observe/fetch.js';
-import { parseJson } from '../../observe/json.js';
-import { quote } from '../../secrets.js';
-import { isObject, member } from '../../values.js';
 import { describeReply, saying } from './said.js';
 
 export const METHOD_NOT_FOUND = -32601;

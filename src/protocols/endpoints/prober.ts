@@ -1,12 +1,12 @@
-import { LIMITS, type LimitName } from '../../limits.js';
-import { canonicalUrl, parseUrl, parseWebUrl } from '../../names.js';
-import type { EventMatch } from '../../net/transport.js';
+import { LIMITS, type LimitName } from '../../base/limits.js';
+import { canonicalUrl, parseUrl, parseWebUrl } from '../../base/names.js';
+import { plural, remember } from '../../base/values.js';
+import type { EventMatch } from '../../model/exchange.js';
+import type { Problem } from '../../model/problems.js';
+import { pastLimit } from '../../model/problems.js';
 import { type Fetched, type FetchOptions, urlProblem } from '../../observe/fetch.js';
 import type { HeldStream } from '../../observe/observer.js';
-import type { Problem } from '../../observe/problems.js';
-import { pastLimit } from '../../observe/problems.js';
-import { plural, remember } from '../../values.js';
-import type { Collecting } from '../protocol.js';
+import type { Collecting } from '../kit/protocol.js';
 import { addressProblem } from './address.js';
 
 /** The timeouts that the probes of one origin have met. */

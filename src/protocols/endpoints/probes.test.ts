@@ -1,11 +1,11 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { assessmentOf, replay } from '../../audit/replay.js';
+import { lint } from '../../audit/lint/lint.js';
+import { assessmentOf, replay } from '../../audit/replay/replay.js';
 import { suiteFor } from '../../audit/suite.js';
-import { LIMITS } from '../../limits.js';
-import { lint } from '../../lint/lint.js';
+import { LIMITS } from '../../base/limits.js';
+import { distinct } from '../../base/values.js';
 import { outcomesOf, publish } from '../../testing/endpoints.js';
 import { auditScenario, labWith, reasonsByCheck } from '../../testing/scenarios.js';
-import { distinct } from '../../values.js';
 
 const mcp = (path) => ({ type: 'mcp', transport: 'streamable-http', endpoint: `https://probed.test${path}` });
 const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));

@@ -1,6 +1,6 @@
-import { parseUrl } from '../../names.js';
+import { parseUrl } from '../../base/names.js';
+import { fault, type Problem, unobserved } from '../../model/problems.js';
 import type { Fetched } from '../../observe/fetch.js';
-import { fault, type Problem, unobserved } from '../../observe/problems.js';
 import { describeReply, saying, textIn, wordsIn } from './said.js';
 
 type Hop = Fetched['redirects'][number];

@@ -1,7 +1,7 @@
+import { quote } from '../../base/secrets.js';
+import { textAt } from '../../base/values.js';
+import { looksLikeHtml, parseJson } from '../../model/document.js';
 import type { Fetched } from '../../observe/fetch.js';
-import { looksLikeHtml, parseJson } from '../../observe/json.js';
-import { quote } from '../../secrets.js';
-import { textAt } from '../../values.js';
 
 const READ_BYTES = 4096;
 

@@ -1,8 +1,8 @@
+import { remember } from '../../base/values.js';
 import type { Collection, Facts, Subject, Vocabulary } from '../../engine/facts.js';
+import type { Problem } from '../../model/problems.js';
 import type { Fetched } from '../../observe/fetch.js';
-import type { Problem } from '../../observe/problems.js';
-import { remember } from '../../values.js';
-import type { Collecting, DeclaredEndpoint } from '../protocol.js';
+import type { Collecting, DeclaredEndpoint } from '../kit/protocol.js';
 
 /** One kind of thing that is probed, with what its checks may name. */
 export interface Area extends Omit<Vocabulary, 'id'> {

@@ -1,7 +1,7 @@
-import type { Finding } from '../../engine/check.js';
-import type { HttpExchange } from '../../evidence/evidence.js';
-import type { Report } from '../../report/report.js';
-import { grouped, plural, remember } from '../../values.js';
+import { grouped, plural, remember } from '../../base/values.js';
+import type { Finding } from '../../model/check.js';
+import type { HttpExchange } from '../../model/evidence.js';
+import type { Report } from '../../model/report.js';
 import { bodyOf, type Exchange, excerptOf, transcriptOf } from '../exchanges.js';
 import { cut } from '../shown.js';
 import { type Fragment, type Html, html } from './markup.js';

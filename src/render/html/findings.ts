@@ -1,7 +1,7 @@
-import type { Outcome, Result } from '../../engine/check.js';
-import { plural } from '../../values.js';
+import { plural } from '../../base/values.js';
+import type { Outcome, Result } from '../../model/check.js';
+import { namesOn } from '../../model/finding-names.js';
 import { adviceLines } from '../advice.js';
-import { namesOn } from '../names.js';
 import {
   citationText,
   type Group,

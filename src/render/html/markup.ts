@@ -1,4 +1,4 @@
-import { parseWebUrl } from '../../names.js';
+import { parseWebUrl } from '../../base/names.js';
 import { shownLines } from '../shown.js';
 
 /** Markup that is safe to put in a page. Only `html` and `trusted` make it. */

@@ -2,7 +2,6 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { gate } from '../../ci/gate.js';
 import {
   axeViolations,
   DESKTOP,
@@ -14,6 +13,7 @@ import {
 } from '../../testing/browser.js';
 import { scratchDirectory } from '../../testing/cli.js';
 import { HOSTILE, type Samples, serveSamples } from '../../testing/sample-reports.js';
+import { gate } from '../gate/gate.js';
 import { renderHtmlRuns } from './page.js';
 
 let browser: Browser;

@@ -1,6 +1,6 @@
-import type { Gated } from '../../ci/gate.js';
-import type { Report } from '../../report/report.js';
-import { plural } from '../../values.js';
+import { plural } from '../../base/values.js';
+import type { Report } from '../../model/report.js';
+import type { Gated } from '../gate/gate.js';
 import { gateNotes } from '../gate-notes.js';
 import { outlineOf, tallyText } from '../outline.js';
 import { htmlDocument } from './document.js';

@@ -1,7 +1,7 @@
-import type { Verdict } from '../../engine/verdict.js';
-import { TIERS, type Tier } from '../../report/tiers.js';
-import { parseTime } from '../../time.js';
-import { grouped } from '../../values.js';
+import { parseTime } from '../../base/time.js';
+import { grouped } from '../../base/values.js';
+import { TIERS, type Tier } from '../../model/tiers.js';
+import type { Verdict } from '../../model/verdict.js';
 import { type Fragment, type Html, html } from './markup.js';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'unsure' | 'quiet';

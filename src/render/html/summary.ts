@@ -1,6 +1,6 @@
-import type { Outcome } from '../../engine/check.js';
-import type { Agent, Profile } from '../../report/report.js';
-import { compareText, grouped, plural } from '../../values.js';
+import { compareText, grouped, plural } from '../../base/values.js';
+import type { Outcome } from '../../model/check.js';
+import type { Agent, Profile } from '../../model/report.js';
 import { chainOf, type Step } from '../chain.js';
 import { agentsInOrder, caveatsOf, type IssueKind, meaningOf, overclaims, standingOf, tallyOf } from '../outline.js';
 import { cut } from '../shown.js';

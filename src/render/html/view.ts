@@ -1,4 +1,4 @@
-import type { Report } from '../../report/report.js';
+import type { Report } from '../../model/report.js';
 import type { Outline } from '../outline.js';
 import type { EvidenceView } from './evidence.js';
 

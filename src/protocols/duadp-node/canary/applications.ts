@@ -1,11 +1,11 @@
+import { distinct, member } from '../../../base/values.js';
 import type { Subject } from '../../../engine/facts.js';
-import type { Watch } from '../../../evidence/canary.js';
-import { jsonReply } from '../../../evidence/canary.js';
+import type { Watch } from '../../../model/canary.js';
+import { jsonReply } from '../../../model/canary.js';
+import { fault, leftOpenBy, type Problem, unobserved } from '../../../model/problems.js';
 import type { Fetched } from '../../../observe/fetch.js';
 import type { Observer } from '../../../observe/observer.js';
-import { fault, leftOpenBy, type Problem, unobserved } from '../../../observe/problems.js';
-import { distinct, member } from '../../../values.js';
-import { type CanaryPeer, canarySubject, notReached, type Probe } from '../../common/canary.js';
+import { type CanaryPeer, canarySubject, notReached, type Probe } from '../../kit/canary.js';
 import { WELL_KNOWN } from '../announcement.js';
 import type { Endpoint } from '../manifest.js';
 import { bodyOf, isStatus, JSON_BODY, problemIn, statusOf, statusProblem } from '../replies.js';

@@ -1,11 +1,11 @@
+import { quote } from '../../../base/secrets.js';
+import { plural, textAt } from '../../../base/values.js';
 import type { Subject } from '../../../engine/facts.js';
 import { matchesPattern } from '../../../engine/selection.js';
-import { type CanaryReply, jsonReply } from '../../../evidence/canary.js';
-import { fault, leftOpenBy, type Problem } from '../../../observe/problems.js';
-import type { Run } from '../../../report/report.js';
-import { quote } from '../../../secrets.js';
-import { plural, textAt } from '../../../values.js';
-import { canarySubject, needsWrites, notReached, survivalProblem, withheldProbe } from '../../common/canary.js';
+import { type CanaryReply, jsonReply } from '../../../model/canary.js';
+import { fault, leftOpenBy, type Problem } from '../../../model/problems.js';
+import type { Run } from '../../../model/report.js';
+import { canarySubject, needsWrites, notReached, survivalProblem, withheldProbe } from '../../kit/canary.js';
 import type { Endpoint } from '../manifest.js';
 import { isHealthy, type Standing, standingOf } from './listing.js';
 import type { Search, Searcher } from './searcher.js';

@@ -1,6 +1,6 @@
 import type { Facts, Vocabulary } from '../../../engine/facts.js';
-import { canaryOf } from '../../common/canary.js';
-import type { Collecting } from '../../protocol.js';
+import { canaryOf } from '../../kit/canary.js';
+import type { Collecting } from '../../kit/protocol.js';
 import type { Peer } from '../federation.js';
 import type { List } from '../lists.js';
 import type { DuadpNode } from '../manifest.js';

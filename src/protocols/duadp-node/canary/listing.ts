@@ -1,6 +1,6 @@
+import { listAt, member, textAt } from '../../../base/values.js';
 import type { Fetched } from '../../../observe/fetch.js';
 import type { Observer } from '../../../observe/observer.js';
-import { listAt, member, textAt } from '../../../values.js';
 import type { Endpoint } from '../manifest.js';
 
 export interface Standing {

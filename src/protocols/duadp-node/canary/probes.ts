@@ -1,10 +1,10 @@
+import { hostOf, isAtOrUnder } from '../../../base/names.js';
+import { quote } from '../../../base/secrets.js';
+import { member, textAt } from '../../../base/values.js';
 import type { Facts } from '../../../engine/facts.js';
-import { hostOf, isAtOrUnder } from '../../../names.js';
-import { leftOpenBy, notAttempted, type Problem, unobserved } from '../../../observe/problems.js';
-import { quote } from '../../../secrets.js';
-import { member, textAt } from '../../../values.js';
-import type { CanaryPeer } from '../../common/canary.js';
-import type { Collecting } from '../../protocol.js';
+import { leftOpenBy, notAttempted, type Problem, unobserved } from '../../../model/problems.js';
+import type { CanaryPeer } from '../../kit/canary.js';
+import type { Collecting } from '../../kit/protocol.js';
 import { WELL_KNOWN } from '../announcement.js';
 import { answeringQueries } from '../lists.js';
 import type { Endpoint } from '../manifest.js';

@@ -1,5 +1,5 @@
-import { type CanaryReply, jsonReply, type Resident } from '../../../evidence/canary.js';
-import type { Io } from '../../../evidence/evidence.js';
+import { type CanaryReply, jsonReply, type Resident } from '../../../model/canary.js';
+import type { Io } from '../../../model/evidence.js';
 import { WELL_KNOWN } from '../announcement.js';
 import { LIST_TYPES } from '../manifest.js';
 

@@ -1,8 +1,8 @@
-import type { CanaryReply, Role } from '../../../evidence/canary.js';
+import { listAt, member, textAt } from '../../../base/values.js';
+import type { CanaryReply, Role } from '../../../model/canary.js';
+import { fault, type Problem } from '../../../model/problems.js';
 import type { Observer } from '../../../observe/observer.js';
-import { fault, type Problem } from '../../../observe/problems.js';
-import { listAt, member, textAt } from '../../../values.js';
-import type { CanaryPeer, Probe } from '../../common/canary.js';
+import type { CanaryPeer, Probe } from '../../kit/canary.js';
 import type { List } from '../lists.js';
 import { KINDS } from '../manifest.js';
 import { withQuery } from '../replies.js';

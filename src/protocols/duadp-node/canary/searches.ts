@@ -1,10 +1,10 @@
+import { isObject, listAt, textAt } from '../../../base/values.js';
 import type { Collection, Subject } from '../../../engine/facts.js';
-import type { CanaryReply } from '../../../evidence/canary.js';
-import { fault, leftOpenBy, type Problem } from '../../../observe/problems.js';
-import type { Run } from '../../../report/report.js';
-import { isObject, listAt, textAt } from '../../../values.js';
-import { askedProblem, canarySubject, notReached, unaskedProblem } from '../../common/canary.js';
-import { echoing, loopNote, loopProblem } from '../../common/canary-loop.js';
+import type { CanaryReply } from '../../../model/canary.js';
+import { fault, leftOpenBy, type Problem } from '../../../model/problems.js';
+import type { Run } from '../../../model/report.js';
+import { askedProblem, canarySubject, notReached, unaskedProblem } from '../../kit/canary.js';
+import { echoing, loopNote, loopProblem } from '../../kit/canary-loop.js';
 import { FEDERATED_LIMIT, limitProblem, relayProblem } from '../federated-search.js';
 import type { Endpoint } from '../manifest.js';
 import { Drafts, withMetadata } from '../writes/drafts.js';

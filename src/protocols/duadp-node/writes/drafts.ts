@@ -1,10 +1,10 @@
 import { createPrivateKey, createPublicKey, sign } from 'node:crypto';
-import type { Io } from '../../../evidence/evidence.js';
-import { formatTime } from '../../../time.js';
-import { didKeyOf } from '../../../trust/did.js';
-import type { PublicKey } from '../../../trust/ed25519.js';
-import { readKeyObject } from '../../../trust/key-formats.js';
-import { type JsonObject, sha256 } from '../../../values.js';
+import { formatTime } from '../../../base/time.js';
+import { type JsonObject, sha256 } from '../../../base/values.js';
+import { didKeyOf } from '../../../crypto/did.js';
+import type { PublicKey } from '../../../crypto/ed25519.js';
+import { readKeyObject } from '../../../crypto/key-formats.js';
+import type { Io } from '../../../model/evidence.js';
 import { KINDS, type ListType } from '../manifest.js';
 import { signedPart } from '../signing-input.js';
 

@@ -1,9 +1,9 @@
+import { hostOf, isAtOrUnder } from '../../../base/names.js';
+import { distinct, textsAt } from '../../../base/values.js';
+import { locateDidWeb } from '../../../crypto/did.js';
 import type { Collection, Facts } from '../../../engine/facts.js';
-import { hostOf, isAtOrUnder } from '../../../names.js';
-import { notAttempted, type Problem } from '../../../observe/problems.js';
-import { locateDidWeb } from '../../../trust/did.js';
-import { distinct, textsAt } from '../../../values.js';
-import type { Collecting } from '../../protocol.js';
+import { notAttempted, type Problem } from '../../../model/problems.js';
+import type { Collecting } from '../../kit/protocol.js';
 import type { List } from '../lists.js';
 import type { DuadpNode } from '../manifest.js';
 import { itemUrl } from '../replies.js';

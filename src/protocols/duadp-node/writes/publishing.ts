@@ -1,8 +1,8 @@
-import { isAtOrUnder } from '../../../names.js';
+import { isAtOrUnder } from '../../../base/names.js';
+import { quote } from '../../../base/secrets.js';
+import { member, textAt } from '../../../base/values.js';
+import { fault, type Problem } from '../../../model/problems.js';
 import type { Fetched } from '../../../observe/fetch.js';
-import { fault, type Problem } from '../../../observe/problems.js';
-import { quote } from '../../../secrets.js';
-import { member, textAt } from '../../../values.js';
 import { parseGaid } from '../gaid.js';
 import { bodyOf, isStatus, statusOf } from '../replies.js';
 import { signedTierOf } from '../resources.js';

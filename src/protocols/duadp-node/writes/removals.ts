@@ -1,5 +1,5 @@
+import { fault } from '../../../model/problems.js';
 import type { Fetched } from '../../../observe/fetch.js';
-import { fault } from '../../../observe/problems.js';
 import { bodyOf, isStatus, statusOf } from '../replies.js';
 import type { Obstacle } from './changes.js';
 import type { Draft, Drafts } from './drafts.js';

@@ -1,8 +1,8 @@
+import { quote } from '../../../base/secrets.js';
 import type { Collection, Staged } from '../../../engine/facts.js';
+import { fault, type Problem } from '../../../model/problems.js';
 import type { Fetched } from '../../../observe/fetch.js';
 import type { Observer } from '../../../observe/observer.js';
-import { fault, type Problem } from '../../../observe/problems.js';
-import { quote } from '../../../secrets.js';
 import { type Mesh, obstacleOf } from './queries.js';
 import { post, queryFor } from './query.js';
 

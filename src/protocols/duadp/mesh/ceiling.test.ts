@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { readText } from '../../../files.js';
+import { readText } from '../../../base/files.js';
+import { packagePath } from '../../../base/package.js';
 import { type Lab, loadScenarios, startLab } from '../../../lab/lab.js';
-import { packagePath } from '../../../package.js';
 import { auditScenario } from '../../../testing/scenarios.js';
 
 const DOCUMENT = '/.well-known/ossa-agents.json';

@@ -1,8 +1,8 @@
+import { member } from '../../../base/values.js';
+import { looksLikeHtml } from '../../../model/document.js';
+import { notAttempted, type Problem } from '../../../model/problems.js';
 import type { Fetched } from '../../../observe/fetch.js';
-import { looksLikeHtml } from '../../../observe/json.js';
 import type { Observer } from '../../../observe/observer.js';
-import { notAttempted, type Problem } from '../../../observe/problems.js';
-import { member } from '../../../values.js';
 import { type Answer, post } from './query.js';
 
 /** What servers with no such route say to a POST. A redirect that is not followed is one that would make it a GET. */

@@ -1,7 +1,7 @@
 import type { Facts, Vocabulary } from '../../../engine/facts.js';
-import { fault, notAttempted, type Problem, unobserved } from '../../../observe/problems.js';
-import { canaryOf } from '../../common/canary.js';
-import type { Collecting } from '../../protocol.js';
+import { fault, notAttempted, type Problem, unobserved } from '../../../model/problems.js';
+import { canaryOf } from '../../kit/canary.js';
+import type { Collecting } from '../../kit/protocol.js';
 import type { Peer } from '../peers.js';
 import type { Registry } from '../registry.js';
 import type { RankedEntry } from '../trust/index.js';

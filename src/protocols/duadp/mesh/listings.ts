@@ -1,6 +1,6 @@
-import { meetsTier, readTier, type Tier } from '../../../report/tiers.js';
-import { parseTime } from '../../../time.js';
-import { isObject, listAt, member, textAt, textsAt } from '../../../values.js';
+import { parseTime } from '../../../base/time.js';
+import { isObject, listAt, member, textAt, textsAt } from '../../../base/values.js';
+import { meetsTier, readTier, type Tier } from '../../../model/tiers.js';
 import type { RankedEntry } from '../trust/index.js';
 
 /** An agent entry, in a document or in a reply, as far as queries care. */

@@ -1,8 +1,8 @@
-import { LIMITS } from '../../../limits.js';
-import { canonicalUrl, parseHttpsUrl } from '../../../names.js';
+import { LIMITS } from '../../../base/limits.js';
+import { canonicalUrl, parseHttpsUrl } from '../../../base/names.js';
+import { distinct, listAt } from '../../../base/values.js';
 import type { Fetched } from '../../../observe/fetch.js';
 import type { Observer } from '../../../observe/observer.js';
-import { distinct, listAt } from '../../../values.js';
 import { looksLikeRegistry } from '../registry.js';
 import { type Listing, listingOf } from './listings.js';
 

@@ -1,4 +1,4 @@
-import { compareText, distinct, remember } from '../../../values.js';
+import { compareText, distinct, remember } from '../../../base/values.js';
 import type { Listing } from './listings.js';
 import { type Query, queryFor, unmetFilters } from './query.js';
 

@@ -1,8 +1,8 @@
+import { quote } from '../../../base/secrets.js';
+import { plural } from '../../../base/values.js';
 import { NOT_APPLICABLE, type Predicate } from '../../../engine/facts.js';
-import { fault, type Problem } from '../../../observe/problems.js';
-import { meetsTier, readTier } from '../../../report/tiers.js';
-import { quote } from '../../../secrets.js';
-import { plural } from '../../../values.js';
+import { fault, type Problem } from '../../../model/problems.js';
+import { meetsTier, readTier } from '../../../model/tiers.js';
 import { FILTERS, type Filter, type Query, unmetFilters } from './query.js';
 import type { QueryFact, Result } from './replies.js';
 

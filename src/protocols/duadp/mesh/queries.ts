@@ -1,9 +1,9 @@
 import type { Collection, Facts, Staged, Subject } from '../../../engine/facts.js';
+import { fault, type Problem } from '../../../model/problems.js';
 import type { Fetched } from '../../../observe/fetch.js';
 import type { Observer } from '../../../observe/observer.js';
-import { fault, type Problem } from '../../../observe/problems.js';
 import { obstacleIn } from '../../../observe/status.js';
-import type { Collecting } from '../../protocol.js';
+import type { Collecting } from '../../kit/protocol.js';
 import type { Listing } from './listings.js';
 import { readNeighbours } from './neighbours.js';
 import { MALFORMED, type Planned } from './plan.js';

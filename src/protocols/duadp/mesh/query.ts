@@ -1,8 +1,8 @@
+import { member, textAt } from '../../../base/values.js';
+import { fault, type Problem } from '../../../model/problems.js';
+import { meetsTier, readTier } from '../../../model/tiers.js';
 import type { Fetched, FetchOptions } from '../../../observe/fetch.js';
 import type { Observer } from '../../../observe/observer.js';
-import { fault, type Problem } from '../../../observe/problems.js';
-import { meetsTier, readTier } from '../../../report/tiers.js';
-import { member, textAt } from '../../../values.js';
 import type { Listing } from './listings.js';
 
 export const MESH_PATH = '/api/duadp/discover';

@@ -1,10 +1,10 @@
+import { quote } from '../../../base/secrets.js';
+import { distinct, member, pointerTo, textAt } from '../../../base/values.js';
 import type { Staged, Subject } from '../../../engine/facts.js';
-import { fault, type Problem, unobserved } from '../../../observe/problems.js';
-import { meetsTier, readTier, type Tier } from '../../../report/tiers.js';
-import { quote } from '../../../secrets.js';
-import { ATTESTATION_FORMAT, attestedText } from '../../../trust/attestation.js';
-import { distinct, member, pointerTo, textAt } from '../../../values.js';
-import { leaksIn } from '../../common/leaks.js';
+import { fault, type Problem, unobserved } from '../../../model/problems.js';
+import { meetsTier, readTier, type Tier } from '../../../model/tiers.js';
+import { leaksIn } from '../../kit/leaks.js';
+import { ATTESTATION_FORMAT, attestedText } from '../trust/signed-text.js';
 import { byDid, higherTier, type Listing, listingOf, lowerTier, tierWrittenIn } from './listings.js';
 import type { Neighbours } from './neighbours.js';
 import { type Answer, type Filter, labelOf, type Query, unmetFilters } from './query.js';

@@ -1,11 +1,11 @@
+import { CLOCK_SKEW, formatTime, parseTime } from '../../../base/time.js';
+import { member, textAt } from '../../../base/values.js';
+import { didKeyOf } from '../../../crypto/did.js';
+import { SIGNATURE_BYTES } from '../../../crypto/ed25519.js';
+import { decodeBase64 } from '../../../crypto/key-formats.js';
 import { NOT_APPLICABLE, type Predicate, type Staged, type Subject } from '../../../engine/facts.js';
-import { fault } from '../../../observe/problems.js';
-import { CLOCK_SKEW, formatTime, parseTime } from '../../../time.js';
-import { didKeyOf } from '../../../trust/did.js';
-import { SIGNATURE_BYTES } from '../../../trust/ed25519.js';
-import { decodeBase64 } from '../../../trust/key-formats.js';
-import { member, textAt } from '../../../values.js';
-import { derivedFrom, subjectAt } from '../../common/documents.js';
+import { fault } from '../../../model/problems.js';
+import { derivedFrom, subjectAt } from '../../kit/documents.js';
 import type { AttestationChecker } from './signatures.js';
 
 /** How far an agent's attestation goes towards tier 2. */

@@ -1,10 +1,10 @@
+import { isObject, type JsonObject, listAt, member, textAt } from '../../../base/values.js';
 import type { Subject } from '../../../engine/facts.js';
+import { readTier, type Tier } from '../../../model/tiers.js';
+import type { Fetcher } from '../../../observe/did.js';
 import type { Observer } from '../../../observe/observer.js';
-import { readTier, type Tier } from '../../../report/tiers.js';
-import type { Fetcher } from '../../../trust/did.js';
-import { isObject, type JsonObject, listAt, member, textAt } from '../../../values.js';
-import { followTrustBadge, type TrustBadge } from '../../common/badge-links.js';
-import { subjectAt } from '../../common/documents.js';
+import { followTrustBadge, type TrustBadge } from '../../kit/badges/links.js';
+import { subjectAt } from '../../kit/documents.js';
 
 export interface Claim {
   tier: Tier;

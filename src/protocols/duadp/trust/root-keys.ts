@@ -1,15 +1,15 @@
-import { questionId } from '../../../evidence/evidence.js';
-import { LIMITS } from '../../../limits.js';
-import { hostOf, isAtOrUnder, parseHttpsUrl } from '../../../names.js';
+import { LIMITS } from '../../../base/limits.js';
+import { hostOf, isAtOrUnder, parseHttpsUrl } from '../../../base/names.js';
+import { secretKindsIn } from '../../../base/secrets.js';
+import { distinct } from '../../../base/values.js';
+import { type KeyReading, screenKey } from '../../../crypto/ed25519.js';
+import { type PemKey, readPem, readSpki } from '../../../crypto/key-formats.js';
+import { questionId } from '../../../model/evidence.js';
+import { fault, type Problem, pastLimit, problemOf, unobserved } from '../../../model/problems.js';
+import { type Fetcher, resolveDid } from '../../../observe/did.js';
 import type { Fetched } from '../../../observe/fetch.js';
 import type { Observer } from '../../../observe/observer.js';
-import { fault, type Problem, pastLimit, problemOf, unobserved } from '../../../observe/problems.js';
-import { secretKindsIn } from '../../../secrets.js';
-import { type Fetcher, resolveDid } from '../../../trust/did.js';
-import { type KeyReading, screenKey } from '../../../trust/ed25519.js';
-import { type PemKey, readPem, readSpki } from '../../../trust/key-formats.js';
-import { distinct } from '../../../values.js';
-import { fetchKeyFile } from '../../common/declared.js';
+import { fetchKeyFile } from '../../kit/declared.js';
 import type { Registry } from '../registry.js';
 import { PREFIX } from '../srv.js';
 

@@ -1,17 +1,18 @@
+import { LIMITS } from '../../../base/limits.js';
+import { normaliseDomain } from '../../../base/names.js';
+import { quote } from '../../../base/secrets.js';
+import { compareText, distinct, member, remember, textAt } from '../../../base/values.js';
+import { didKeyOf, didOf, isDidWebAtOrUnder } from '../../../crypto/did.js';
+import { type PublicKey, verifies } from '../../../crypto/ed25519.js';
+import { decodeBase64 } from '../../../crypto/key-formats.js';
 import type { Subject } from '../../../engine/facts.js';
-import { LIMITS } from '../../../limits.js';
-import { normaliseDomain } from '../../../names.js';
-import { fault, notAttempted, type Problem, pastLimit, unobserved } from '../../../observe/problems.js';
-import { quote } from '../../../secrets.js';
-import { ATTESTATION_FORMAT, attestedText } from '../../../trust/attestation.js';
-import { didKeyOf, didOf, type Fetcher, isDidWebAtOrUnder } from '../../../trust/did.js';
-import { type PublicKey, verifies } from '../../../trust/ed25519.js';
-import { decodeBase64 } from '../../../trust/key-formats.js';
-import { compareText, distinct, member, remember, textAt } from '../../../values.js';
-import { duplicateKeyIn } from '../../common/trust-documents.js';
-import type { Collecting } from '../../protocol.js';
+import { fault, notAttempted, type Problem, pastLimit, unobserved } from '../../../model/problems.js';
+import type { Fetcher } from '../../../observe/did.js';
+import type { Collecting } from '../../kit/protocol.js';
+import { duplicateKeyIn } from '../../kit/trust-documents.js';
 import type { Registry } from '../registry.js';
 import { domainKeys, issuerKeys, type KeySource } from './root-keys.js';
+import { ATTESTATION_FORMAT, attestedText } from './signed-text.js';
 
 interface RootKey {
   key: PublicKey;

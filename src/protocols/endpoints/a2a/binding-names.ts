@@ -1,6 +1,6 @@
+import { quote } from '../../../base/secrets.js';
 import type { Predicate } from '../../../engine/facts.js';
-import { fault } from '../../../observe/problems.js';
-import { quote } from '../../../secrets.js';
+import { fault } from '../../../model/problems.js';
 
 /** Each standard binding, and what people write for it, in lower case and with only its letters. */
 const STANDARD: [name: string, written: RegExp][] = [

@@ -1,5 +1,5 @@
-import { fault, type Problem, unobserved } from '../../../observe/problems.js';
-import { sha256 } from '../../../values.js';
+import { sha256 } from '../../../base/values.js';
+import { fault, type Problem, unobserved } from '../../../model/problems.js';
 import {
   type Answer,
   answerTo,

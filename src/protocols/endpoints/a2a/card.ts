@@ -1,6 +1,6 @@
+import { listAt, member, textAt } from '../../../base/values.js';
 import type { Subject } from '../../../engine/facts.js';
-import { listAt, member, textAt } from '../../../values.js';
-import { subjectAt } from '../../common/documents.js';
+import { subjectAt } from '../../kit/documents.js';
 
 /** An address that a card advertises. */
 export interface Interface {

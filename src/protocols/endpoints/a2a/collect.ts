@@ -1,10 +1,10 @@
+import { quote } from '../../../base/secrets.js';
+import { distinct, listAt, remember, textsAt } from '../../../base/values.js';
 import type { Facts, Staged, Subject } from '../../../engine/facts.js';
-import { notAttempted } from '../../../observe/problems.js';
-import { quote } from '../../../secrets.js';
-import { distinct, listAt, remember, textsAt } from '../../../values.js';
-import { derivedFrom } from '../../common/documents.js';
-import { spellingOf } from '../../common/spelling.js';
-import type { Collecting, DeclaredEndpoint } from '../../protocol.js';
+import { notAttempted } from '../../../model/problems.js';
+import { derivedFrom } from '../../kit/documents.js';
+import type { Collecting, DeclaredEndpoint } from '../../kit/protocol.js';
+import { spellingOf } from '../../kit/spelling.js';
 import { addressProblem, foreignAddressProblem } from '../address.js';
 import { survey } from '../prober.js';
 import { declarersOf, factsFrom, publishedIn } from '../subjects.js';

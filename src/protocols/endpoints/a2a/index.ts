@@ -1,8 +1,8 @@
+import { parseUrl } from '../../../base/names.js';
+import { quote } from '../../../base/secrets.js';
+import { remember } from '../../../base/values.js';
 import { NOT_APPLICABLE, type Predicate } from '../../../engine/facts.js';
-import { parseUrl } from '../../../names.js';
-import { fault } from '../../../observe/problems.js';
-import { quote } from '../../../secrets.js';
-import { remember } from '../../../values.js';
+import { fault } from '../../../model/problems.js';
 import type { Area } from '../subjects.js';
 import { bindingKnown } from './binding-names.js';
 import { collectA2a } from './collect.js';

@@ -1,6 +1,6 @@
 import { constants, createPublicKey, type JsonWebKey, type SigningOptions, verify } from 'node:crypto';
-import { screenKey } from '../../../trust/ed25519.js';
-import { textAt } from '../../../values.js';
+import { textAt } from '../../../base/values.js';
+import { screenKey } from '../../../crypto/ed25519.js';
 
 interface Algorithm extends SigningOptions {
   hash: string | null;

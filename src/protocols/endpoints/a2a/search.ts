@@ -1,8 +1,8 @@
+import { distinct } from '../../../base/values.js';
 import type { Staged } from '../../../engine/facts.js';
+import { about, fault, type Problem } from '../../../model/problems.js';
 import type { Fetched } from '../../../observe/fetch.js';
-import { about, fault, type Problem } from '../../../observe/problems.js';
-import { distinct } from '../../../values.js';
-import type { DeclaredEndpoint } from '../../protocol.js';
+import type { DeclaredEndpoint } from '../../kit/protocol.js';
 import type { Group, Prober } from '../prober.js';
 import { BYTE_ORDER_MARK, documentProblem } from '../refusals.js';
 import { looksLikeCard } from './card.js';

@@ -1,10 +1,10 @@
+import { LIMITS } from '../../../base/limits.js';
+import { quote } from '../../../base/secrets.js';
+import { type JsonObject, listAt, member, textAt } from '../../../base/values.js';
 import type { Subject } from '../../../engine/facts.js';
-import { LIMITS } from '../../../limits.js';
-import { parseJson } from '../../../observe/json.js';
-import { about, fault, type Problem, pastLimit, unobserved } from '../../../observe/problems.js';
-import { quote } from '../../../secrets.js';
-import { type JsonObject, listAt, member, textAt } from '../../../values.js';
-import { derivedFrom, subjectAt } from '../../common/documents.js';
+import { parseJson } from '../../../model/document.js';
+import { about, fault, type Problem, pastLimit, unobserved } from '../../../model/problems.js';
+import { derivedFrom, subjectAt } from '../../kit/documents.js';
 import type { Prober } from '../prober.js';
 import { isKnownAlgorithm, type Verifier, verifierFor } from './jws.js';
 import { type Form, type SignedForm, signedForms } from './signed-forms.js';

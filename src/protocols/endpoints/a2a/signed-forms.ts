@@ -1,5 +1,5 @@
-import { canonicalJson } from '../../../canonical.js';
-import { isObject, type JsonObject, member } from '../../../values.js';
+import { canonicalJson } from '../../../base/canonical.js';
+import { isObject, type JsonObject, member } from '../../../base/values.js';
 import { editionOf } from './card.js';
 
 /**

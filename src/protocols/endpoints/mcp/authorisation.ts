@@ -1,7 +1,7 @@
-import { parseUrl } from '../../../names.js';
+import { parseUrl } from '../../../base/names.js';
+import { distinct, member } from '../../../base/values.js';
+import { about, fault, type Problem } from '../../../model/problems.js';
 import type { Fetched } from '../../../observe/fetch.js';
-import { about, fault, type Problem } from '../../../observe/problems.js';
-import { distinct, member } from '../../../values.js';
 import type { Prober } from '../prober.js';
 
 const WELL_KNOWN = '/.well-known/oauth-protected-resource';

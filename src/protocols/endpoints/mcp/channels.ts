@@ -1,9 +1,9 @@
-import { parseUrl } from '../../../names.js';
-import type { EventMatch } from '../../../net/transport.js';
+import { parseUrl } from '../../../base/names.js';
+import { TOOL } from '../../../base/package.js';
+import { quote } from '../../../base/secrets.js';
+import type { EventMatch } from '../../../model/exchange.js';
+import { about, fault, type Problem, unobserved } from '../../../model/problems.js';
 import type { Fetched } from '../../../observe/fetch.js';
-import { about, fault, type Problem, unobserved } from '../../../observe/problems.js';
-import { TOOL } from '../../../package.js';
-import { quote } from '../../../secrets.js';
 import { type Answer, answerTo, rpcBody } from '../json-rpc.js';
 import type { Prober } from '../prober.js';
 

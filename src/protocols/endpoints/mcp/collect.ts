@@ -1,8 +1,8 @@
+import { distinct, textAt } from '../../../base/values.js';
 import type { Facts, Staged, Subject } from '../../../engine/facts.js';
-import type { Problem } from '../../../observe/problems.js';
-import { distinct, textAt } from '../../../values.js';
-import { derivedFrom } from '../../common/documents.js';
-import type { Collecting, DeclaredEndpoint } from '../../protocol.js';
+import type { Problem } from '../../../model/problems.js';
+import { derivedFrom } from '../../kit/documents.js';
+import type { Collecting, DeclaredEndpoint } from '../../kit/protocol.js';
 import { excessIn, type Group, type Probed, type Prober, survey } from '../prober.js';
 import { declarersOf, factsFrom, publishedIn } from '../subjects.js';
 import { findMetadata, type Metadata } from './authorisation.js';

@@ -1,6 +1,6 @@
+import { member, textAt } from '../../../base/values.js';
+import { about, fault, type Problem, unobserved } from '../../../model/problems.js';
 import type { Fetched } from '../../../observe/fetch.js';
-import { about, fault, type Problem, unobserved } from '../../../observe/problems.js';
-import { member, textAt } from '../../../values.js';
 import { type Answer, describeAnswer } from '../json-rpc.js';
 import { refusalIn } from '../refusals.js';
 import { describeReply } from '../said.js';

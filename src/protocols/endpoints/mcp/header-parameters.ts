@@ -1,7 +1,7 @@
+import { quote } from '../../../base/secrets.js';
+import { isObject, type JsonObject, member, pointerTo } from '../../../base/values.js';
 import { NOT_APPLICABLE, type Predicate } from '../../../engine/facts.js';
-import { fault } from '../../../observe/problems.js';
-import { quote } from '../../../secrets.js';
-import { isObject, type JsonObject, member, pointerTo } from '../../../values.js';
+import { fault } from '../../../model/problems.js';
 
 const KEYWORD = 'x-mcp-header';
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;

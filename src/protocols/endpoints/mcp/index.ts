@@ -1,6 +1,6 @@
+import { quote } from '../../../base/secrets.js';
 import { NOT_APPLICABLE, type Predicate } from '../../../engine/facts.js';
-import { about, fault, type Problem } from '../../../observe/problems.js';
-import { quote } from '../../../secrets.js';
+import { about, fault, type Problem } from '../../../model/problems.js';
 import type { Area } from '../subjects.js';
 import { covers } from './authorisation.js';
 import { collectMcp } from './collect.js';

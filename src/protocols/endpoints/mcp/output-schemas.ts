@@ -1,10 +1,10 @@
 import { createRequire } from 'node:module';
 import type { Ajv } from 'ajv';
+import { messageOf } from '../../../base/errors.js';
+import { LIMITS } from '../../../base/limits.js';
+import { isObject, member, remember, textAt } from '../../../base/values.js';
 import { NOT_APPLICABLE, type Predicate } from '../../../engine/facts.js';
-import { messageOf } from '../../../errors.js';
-import { LIMITS } from '../../../limits.js';
-import { fault, pastLimit } from '../../../observe/problems.js';
-import { isObject, member, remember, textAt } from '../../../values.js';
+import { fault, pastLimit } from '../../../model/problems.js';
 import { countValues } from '../prober.js';
 
 // Ajv is slow to load, and most servers give no output schema.

@@ -1,5 +1,5 @@
+import { about, fault, type Problem } from '../../../model/problems.js';
 import type { Fetched } from '../../../observe/fetch.js';
-import { about, fault, type Problem } from '../../../observe/problems.js';
 import { type Answer, describeAnswer } from '../json-rpc.js';
 import type { Prober } from '../prober.js';
 import { guarded, NEEDS_AUTHORISATION, refusalIn, SIGN_IN_PAGE, turnedAway, unreached } from '../refusals.js';

@@ -1,4 +1,4 @@
-import { textAt, textsAt } from '../../../values.js';
+import { textAt, textsAt } from '../../../base/values.js';
 import { type Answer, INVALID_PARAMS, METHOD_NOT_FOUND } from '../json-rpc.js';
 import { wordsIn } from '../said.js';
 import { MODERN_VERSION } from './channels.js';

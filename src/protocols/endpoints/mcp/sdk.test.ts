@@ -4,7 +4,7 @@ import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, test, vi } from 'vitest';
-import { assessmentOf, replay } from '../../../audit/replay.js';
+import { assessmentOf, replay } from '../../../audit/replay/replay.js';
 import { outcomesOf, publish } from '../../../testing/endpoints.js';
 import { reasonsByCheck } from '../../../testing/scenarios.js';
 

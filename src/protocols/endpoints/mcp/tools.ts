@@ -1,8 +1,8 @@
-import { LIMITS } from '../../../limits.js';
+import { LIMITS } from '../../../base/limits.js';
+import { quote } from '../../../base/secrets.js';
+import { member, textAt } from '../../../base/values.js';
+import { about, fault, type Problem, pastLimit } from '../../../model/problems.js';
 import type { Fetched } from '../../../observe/fetch.js';
-import { about, fault, type Problem, pastLimit } from '../../../observe/problems.js';
-import { quote } from '../../../secrets.js';
-import { member, textAt } from '../../../values.js';
 import { describeAnswer, jsonIn, METHOD_NOT_FOUND } from '../json-rpc.js';
 import { refusalIn } from '../refusals.js';
 import { type Channel, nameOn } from './channels.js';

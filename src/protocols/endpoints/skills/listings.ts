@@ -1,6 +1,6 @@
+import { listAt, textAt } from '../../../base/values.js';
 import type { Subject } from '../../../engine/facts.js';
-import { listAt, textAt } from '../../../values.js';
-import { subjectAt } from '../../common/documents.js';
+import { subjectAt } from '../../kit/documents.js';
 
 /** A file that an entry or an index leads to. */
 export interface Listed {

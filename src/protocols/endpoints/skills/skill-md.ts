@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import { LIMITS } from '../../../limits.js';
-import { type Document, nestsDeeperThan } from '../../../observe/json.js';
-import { fault, type Position, type Problem, pastLimit } from '../../../observe/problems.js';
-import { isObject, stepsOf } from '../../../values.js';
+import { LIMITS } from '../../../base/limits.js';
+import { isObject, stepsOf } from '../../../base/values.js';
+import { type Document, nestsDeeperThan } from '../../../model/document.js';
+import { fault, type Position, type Problem, pastLimit } from '../../../model/problems.js';
 
 export interface SkillMd {
   hasBom: boolean;
@@ -32,7 +32,7 @@ async function readFrontMatter(lines: string[]): Promise<Pick<SkillMd, 'frontMat
   if (Buffer.byteLength(text) > LIMITS.frontMatterBytes) return { problem: pastLimit('frontMatterBytes', 'the file') };
 
   // The YAML parser is slow to load, and most audits meet no skill.
-  const { parseYaml } = await import('../../../yaml-file.js');
+  const { parseYaml } = await import('../../../engine/yaml-file.js');
   const { value, error, locate } = parseYaml(text);
   if (error) {
     const hint = /compact mappings/.test(error.message) ? '; put quotes round a value that holds ": "' : '';

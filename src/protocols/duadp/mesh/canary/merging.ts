@@ -1,9 +1,9 @@
+import { quote } from '../../../../base/secrets.js';
+import { member, textAt } from '../../../../base/values.js';
 import type { Subject } from '../../../../engine/facts.js';
-import { fault, type Problem, unobserved } from '../../../../observe/problems.js';
-import { readTier } from '../../../../report/tiers.js';
-import { quote } from '../../../../secrets.js';
-import { member, textAt } from '../../../../values.js';
-import { canarySubject, notReached, withheldProbe } from '../../../common/canary.js';
+import { fault, type Problem, unobserved } from '../../../../model/problems.js';
+import { readTier } from '../../../../model/tiers.js';
+import { canarySubject, notReached, withheldProbe } from '../../../kit/canary.js';
 import { didsIn } from '../replies.js';
 import type { MeshProbe, Prober } from './prober.js';
 import { queryIn } from './resident.js';

@@ -1,7 +1,7 @@
 import type { Subject } from '../../../../engine/facts.js';
-import { type CanaryReply, jsonReply } from '../../../../evidence/canary.js';
-import type { Problem } from '../../../../observe/problems.js';
-import { canarySubject, survivalProblem, withheldProbe } from '../../../common/canary.js';
+import { type CanaryReply, jsonReply } from '../../../../model/canary.js';
+import type { Problem } from '../../../../model/problems.js';
+import { canarySubject, survivalProblem, withheldProbe } from '../../../kit/canary.js';
 import type { Prober } from './prober.js';
 
 /** Some 8 MiB of agents that match. */

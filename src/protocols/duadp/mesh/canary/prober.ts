@@ -1,7 +1,7 @@
-import type { CanaryReply, Role, Watch } from '../../../../evidence/canary.js';
+import type { CanaryReply, Role, Watch } from '../../../../model/canary.js';
 import type { FetchOptions } from '../../../../observe/fetch.js';
 import type { Observer } from '../../../../observe/observer.js';
-import { type CanaryPeer, mentions, type Probe } from '../../../common/canary.js';
+import { type CanaryPeer, mentions, type Probe } from '../../../kit/canary.js';
 import type { Mesh } from '../queries.js';
 import { type Answer, ask, atMost, type Query, queryFor } from '../query.js';
 import { canaryAgent, capabilityOf, type ProbeName, resultsReply } from './resident.js';

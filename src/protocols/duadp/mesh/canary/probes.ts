@@ -1,9 +1,9 @@
+import { listAt, textAt } from '../../../../base/values.js';
 import type { Collection, Subject } from '../../../../engine/facts.js';
-import { type Problem, unobserved } from '../../../../observe/problems.js';
-import { listAt, textAt } from '../../../../values.js';
-import { askedProblem, type CanaryPeer, canarySubject, needsWrites, unaskedProblem } from '../../../common/canary.js';
-import { echoing, type Loop, loopNote, loopProblem } from '../../../common/canary-loop.js';
-import type { Collecting } from '../../../protocol.js';
+import { type Problem, unobserved } from '../../../../model/problems.js';
+import { askedProblem, type CanaryPeer, canarySubject, needsWrites, unaskedProblem } from '../../../kit/canary.js';
+import { echoing, type Loop, loopNote, loopProblem } from '../../../kit/canary-loop.js';
+import type { Collecting } from '../../../kit/protocol.js';
 import { WELL_KNOWN } from '../../srv.js';
 import type { Mesh } from '../queries.js';
 import type { Query } from '../query.js';

@@ -1,7 +1,7 @@
-import { type CanaryReply, jsonReply, type Resident, type Visit } from '../../../../evidence/canary.js';
-import type { Io } from '../../../../evidence/evidence.js';
-import { parseJson } from '../../../../observe/json.js';
-import { type JsonObject, member, textAt } from '../../../../values.js';
+import { type JsonObject, member, textAt } from '../../../../base/values.js';
+import { type CanaryReply, jsonReply, type Resident, type Visit } from '../../../../model/canary.js';
+import { parseJson } from '../../../../model/document.js';
+import type { Io } from '../../../../model/evidence.js';
 import { WELL_KNOWN } from '../../srv.js';
 import { listingOf } from '../listings.js';
 import { MESH_PATH, type Query, queryFor, unmetFilters } from '../query.js';

@@ -1,0 +1,37 @@
+import { parseTarget } from '../../base/target.js';
+import type { Suite } from '../../model/check.js';
+import type { Assessment, Report } from '../../model/report.js';
+import { NOT_RECORDED, Replayer } from '../../observe/evidence/replayer.js';
+import { assess } from '../assess.js';
+import { suiteFor } from '../suite.js';
+
+export interface ReplayOptions {
+  /** Default: the built-in checks. */
+  suite?: Suite;
+}
+
+/** Collects and judges again from a report's evidence, with no network. */
+export async function replay({ target, run, evidence }: Report, options: ReplayOptions = {}): Promise<Assessment> {
+  const replayer = new Replayer(evidence, Date.parse(run.observedAt));
+  return assess(parseTarget(target), replayer, run, options.suite ?? (await suiteFor()));
+}
+
+export interface LooseReplay {
+  assessment: Assessment;
+  /** Whether a finding comes of an exchange that the evidence lacks. */
+  isUnrecorded(finding: { message: string; evidence?: string[] }): boolean;
+}
+
+/** Replays a report of another build, whose requests need not be this one's. */
+export async function replayLoosely({ target, run, evidence }: Report, suite: Suite): Promise<LooseReplay> {
+  const replayer = new Replayer(evidence, Date.parse(run.observedAt), 'unobserved');
+  return {
+    assessment: await assess(parseTarget(target), replayer, run, suite),
+    isUnrecorded: ({ message, evidence: ids = [] }) =>
+      message.includes(NOT_RECORDED) || ids.some((id) => replayer.lacking.has(id)),
+  };
+}
+
+export function assessmentOf({ verdict, profiles, agents, results, containsSecrets }: Report): Assessment {
+  return { verdict, profiles, agents, results, ...(containsSecrets && { containsSecrets }) };
+}

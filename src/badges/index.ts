@@ -1,0 +1,10 @@
+export type { Proof, Signed } from '../crypto/proof.js';
+export { createSigner, generateKey, type Signer } from '../crypto/signer.js';
+export { type Attested, type AttestOptions, attest } from '../protocols/duadp/trust/attest.js';
+export type { Badge } from '../protocols/kit/badges/credential.js';
+export { type Issuance, type IssuedBadge, type IssueOptions, issueBadges } from './issue.js';
+export { publicForm } from './public-forms.js';
+export { revokeBadges } from './revoke.js';
+export { signReport } from './sign.js';
+export type { Verification } from './verification.js';
+export { type VerifyOptions, verify } from './verify.js';

@@ -1,0 +1,112 @@
+import { quote } from '../base/secrets.js';
+import { listAt, member, textAt } from '../base/values.js';
+import type { Problem } from '../model/problems.js';
+import { type Advice, adviceFor } from '../model/reasons.js';
+import type { Report } from '../model/report.js';
+import type { Difference, Reproduction } from '../model/reproduction.js';
+import type { Verdict } from '../model/verdict.js';
+import { PROTOCOLS } from '../protocols/index.js';
+import type { Badge } from '../protocols/kit/badges/credential.js';
+
+export const VERIFICATION_FORMAT = 1;
+
+/** The members of `Advice` are set on an `inconclusive`. */
+export interface Answer extends Partial<Advice> {
+  outcome: 'pass' | 'fail' | 'inconclusive' | 'blocked' | 'not-asked' | 'not-applicable';
+  /** A stable code, on a `fail` or an `inconclusive`. */
+  reason?: string;
+  message: string;
+}
+
+/** What a document says. It is left out when the signature fails, so that a forger's words are not shown as ours. */
+export interface VerifiedSubject {
+  target: string;
+  observedAt: string;
+  suiteVersion: string;
+  staging: boolean;
+  optIns: string[];
+  /** Of a report. A true report of a failed audit verifies. */
+  auditVerdict?: Verdict;
+  /** Of a report: the options that narrowed or changed the audit. */
+  caveats?: string[];
+  /** Of a badge. */
+  agent?: { profile: string; name: string; identity: string };
+}
+
+/** `reports/verification.schema.json` describes each member. */
+export interface Verification {
+  format: typeof VERIFICATION_FORMAT;
+  kind: 'verification';
+  document: 'report' | 'badge' | 'crawl-summary';
+  verdict: 'pass' | 'fail' | 'inconclusive';
+  signer?: string;
+  subject?: VerifiedSubject;
+  /** `files` is asked only of a crawl summary. */
+  answers: Record<'signature' | 'issuer' | 'reproduced' | 'current', Answer> & { files?: Answer };
+  /** Whether every word of the report was compared with its replay. Not set when there was no replay. */
+  exact?: boolean;
+  differences: Difference[];
+  notes: string[];
+}
+
+export interface Findings extends Pick<Verification, 'signer' | 'subject' | 'answers'> {
+  reproduction?: Reproduction;
+  notes?: string[];
+}
+
+export function answerOf(problem: Problem | undefined, otherwise = ''): Answer {
+  if (!problem) return { outcome: 'pass', message: otherwise };
+  const { outcome, reason, message, trouble } = problem;
+  if (outcome === 'fail') return { outcome, reason, message };
+  return { outcome: 'inconclusive', reason, message, ...adviceFor(reason, trouble) };
+}
+
+/** Which crawl a signed summary is of. */
+export function summaryNotes(summary: unknown): string[] {
+  const [id, done, targets] = ['id', 'done', 'targets'].map((name) => quote(member(summary, 'crawl', name)));
+  const startedAt = textAt(summary, 'crawl', 'startedAt');
+  const isStaging = listAt(summary, 'crawl', 'settings', 'run', 'staging').length > 0;
+  return [
+    ...(startedAt
+      ? [`it is of crawl ${id}, begun at ${quote(startedAt)}, with ${done} of ${targets} targets done`]
+      : []),
+    ...(isStaging ? ['STAGING: the crawl did not see the public internet as others do'] : []),
+  ];
+}
+
+export function reportSubject({ target, verdict, suite, run }: Report): VerifiedSubject {
+  const { observedAt, at, profiles, only, skip, customChecks, staging, trustAnchors, optIns } = run;
+  const given = {
+    '--at': at === undefined ? [] : [at],
+    '--profile': PROTOCOLS.every(({ id }) => profiles.includes(id)) ? [] : profiles,
+    '--only': only,
+    '--skip': skip,
+    '--suite, for the checks': [...customChecks.added, ...customChecks.replaced],
+  };
+  const caveats = Object.entries(given).flatMap(([flag, values]) => (values.length > 0 ? `${flag} ${values}` : []));
+  const isStaging = staging.length + trustAnchors.length > 0;
+  return {
+    target,
+    observedAt,
+    suiteVersion: suite.version,
+    staging: isStaging,
+    optIns,
+    auditVerdict: verdict,
+    caveats,
+  };
+}
+
+export function badgeSubject({ credentialSubject, evidence, staging }: Badge): VerifiedSubject {
+  const { domain, profile, name, identity } = credentialSubject;
+  const [{ observedAt, suiteVersion, optIns }] = evidence;
+  return { target: domain, observedAt, suiteVersion, staging, optIns, agent: { profile, name, identity } };
+}
+
+export function conclude(document: Verification['document'], findings: Findings): Verification {
+  const { signer, subject, answers, reproduction, notes = [] } = findings;
+  const outcomes = Object.values(answers).map(({ outcome }) => outcome);
+  const verdict = (['fail', 'inconclusive'] as const).find((worst) => outcomes.includes(worst)) ?? 'pass';
+  const { exact, differences = [] } = reproduction ?? {};
+  const head = { format: VERIFICATION_FORMAT, kind: 'verification', document, verdict } as const;
+  return { ...head, signer, subject, answers, exact, differences, notes };
+}

@@ -1,0 +1,121 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { UsageError } from '../../base/errors.js';
+import { readText } from '../../base/files.js';
+import { packagePath } from '../../base/package.js';
+import { type Lab, loadScenarios, startLab } from '../../lab/lab.js';
+import { aligned, painter, terminalOf } from '../../render/terminal.js';
+import { openSqlite } from '../../store/sqlite.js';
+import { prepareFolder } from './folder.js';
+
+const LISTED = [
+  ...[
+    'demo-harbour',
+    'agentroot-live',
+    'agentroot-broken',
+    'agentroot-parent',
+    'agentroot-inline',
+    'agentroot-unsigned',
+  ],
+  ...['agentroot-app-shell', 'agentroot-expiring-certificate', 'agentroot-dead-server', 'duadp-muddled-peers'],
+  ...['duadp-txt-overclaims', 'node-good', 'nothing-published', 'nothing-but-html', 'nothing-but-wildcard'],
+];
+const BEHIND_THEM = [
+  ...['duadp-hub', 'duadp-spoke', 'duadp-bad-agents', 'duadp-url-unverified', 'duadp-good', 'duadp-not-found'],
+  ...['agentroot-child', 'trust-auditor'],
+];
+
+const RESULTS = {
+  'harbour.html': 'the audit that passed',
+  'broken.html': 'the audit that failed',
+  'site/index.html': 'the ecosystem report',
+  'signed.json': 'the signed report, with its evidence',
+  'badges/translator.json': 'the badge, with its picture beside it',
+  'crawl.db': 'the crawl, for `assay search` and `assay export`',
+};
+const WORKING_FILES = [
+  'harbour.json',
+  'broken.json',
+  'domains.txt',
+  'auditor.key',
+  'site',
+  'badges',
+  'crawl.db-wal',
+  'crawl.db-shm',
+];
+
+const USAGE_EXIT = 2;
+const AUDITOR_SITE = 'https://trust-auditor.test';
+const paint = painter(terminalOf(process.stdout));
+
+function heading(text: string): void {
+  console.log(`\n${paint(`== ${text}`, 'bold', 'cyan')}`);
+}
+
+/** Runs the real command line in the folder, as a user would, and gives what it printed. `$LAB` stands for the lab's flags. */
+function commandLine(lab: Lab, cwd: string): (line: string, expectedExit?: number) => Promise<string> {
+  return async (line, expectedExit = 0) => {
+    console.log(`\n${paint(`$ assay ${line}`, 'bold')}`);
+    const words = line.split(' ').flatMap((word) => (word === '$LAB' ? lab.flags : word));
+    const env = { ...process.env, ASSAY_HEADER: '' };
+    const isShownOnly = !line.startsWith('keygen');
+    const child = spawn(process.execPath, [packagePath('dist/cli/main.js'), ...words], {
+      cwd,
+      env,
+      stdio: ['ignore', isShownOnly ? 'inherit' : 'pipe', 'inherit'],
+    });
+    let printed = '';
+    child.stdout?.on('data', (chunk) => {
+      printed += chunk;
+      process.stdout.write(chunk);
+    });
+    const [code] = await once(child, 'close');
+    if (code === USAGE_EXIT) throw new UsageError('the demo cannot go on, for the reason above');
+    if (code !== expectedExit) throw new Error(`that command should exit ${expectedExit}, and it exited ${code}`);
+    return printed.trim();
+  };
+}
+
+async function tour(lab: Lab, folder: string): Promise<void> {
+  const assay = commandLine(lab, folder);
+
+  heading('Audit a sound publisher');
+  await assay('check harbour.test --format text --format json=harbour.json --format html=harbour.html $LAB');
+
+  heading('Audit a broken one');
+  await assay('check agentroot-broken.test --format text --format json=broken.json --format html=broken.html $LAB', 1);
+
+  heading('Crawl a list of domains, and the federation behind them');
+  writeFileSync(join(folder, 'domains.txt'), LISTED.map((name) => `${lab.site(name).domain}\n`).join(''));
+  await assay('crawl domains.txt --db crawl.db --retries 0 $LAB');
+  await assay('search --db crawl.db --capability translate --limit 2');
+  await assay('report --db crawl.db --out site');
+
+  heading('As an auditor, sign the first report and issue a badge');
+  const auditor = await assay('keygen --out auditor.key');
+  await assay('sign harbour.json --key auditor.key --out signed.json');
+  const urls = `--report-url ${AUDITOR_SITE}/signed.json --status-url ${AUDITOR_SITE}/status.json`;
+  await assay(`badge issue signed.json --key auditor.key ${urls} --out badges --staging`);
+  lab.site('trust-auditor').setRoute('/signed.json', { body: readText(join(folder, 'signed.json')) });
+  lab.site('trust-auditor').setRoute('/status.json', { body: readText(join(folder, 'badges/status.json')) });
+
+  heading('As a stranger, verify the badge, now that the lab serves those two files');
+  await assay(`verify badges/translator.json --auditor ${auditor} $LAB`);
+}
+
+/** A tour of the commands against the lab. Nothing leaves this machine. */
+export async function runDemo(folder: string): Promise<void> {
+  // The crawl needs SQLite, and it is better to hear of that before the tour than half way through.
+  openSqlite(':memory:').close();
+  prepareFolder(folder, [...Object.keys(RESULTS), ...WORKING_FILES]);
+  console.log('The lab is serving DNS and HTTPS on loopback. $LAB stands for the flags that lead to it.');
+  const served = new Set([...LISTED, ...BEHIND_THEM]);
+  const lab = await startLab({ scenarios: loadScenarios().filter(({ name }) => served.has(name)), keepRequests: 0 });
+  await tour(lab, folder).finally(() => lab.close());
+
+  heading('Written');
+  const rows = Object.entries(RESULTS).map(([name, what]) => [join(folder, name), what]);
+  for (const row of aligned(rows)) console.log(`  ${row.join('  ')}`);
+}

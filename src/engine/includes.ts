@@ -1,0 +1,60 @@
+import { readdirSync } from 'node:fs';
+import { readText } from '../base/files.js';
+import { packagePath } from '../base/package.js';
+import { member } from '../base/values.js';
+import type { CheckDefinition } from '../model/check.js';
+import type { Refuse } from './definition-rules.js';
+import { SHARED_FILE_SCHEMA } from './definition-schema.js';
+import type { Vocabulary } from './facts.js';
+import { readYamlFile } from './yaml-file.js';
+
+export const SHARED_FOLDER = 'shared';
+
+type Shared = Record<string, Partial<CheckDefinition>>;
+
+let shared: Shared | undefined;
+
+/** The rules that several profiles include, by name. */
+export function sharedRules(): Shared {
+  const folder = packagePath(`suites/${SHARED_FOLDER}`);
+  shared ??= Object.assign(
+    {},
+    ...readdirSync(folder).map((file) => readYamlFile<Shared>(`${folder}/${file}`, SHARED_FILE_SCHEMA).value),
+  ) as Shared;
+  return shared;
+}
+
+/** A check with the members of the shared rule that it includes. Its own come first. */
+export function withIncluded({ include, ...own }: CheckDefinition, refuse: Refuse): CheckDefinition {
+  if (include === undefined) return own;
+  const rule = member(sharedRules(), include) as Shared[string] | undefined;
+  return rule ? { ...rule, ...own } : refuse(['include'], `no shared rule is named "${include}"`);
+}
+
+/** By profile, collection and stage: the check that now holds the rule, and which of its conditions were never the stage's. */
+type FormerStages = Record<string, Record<string, Record<string, { check: string; apart?: string[] }>>>;
+
+let former: FormerStages | undefined;
+
+/** A suite written for 0.1.0 may name a stage that has since become a check's own rule. It gets that rule. */
+export function withFormerStage(
+  check: CheckDefinition,
+  { id: profile, collections }: Vocabulary,
+  builtIn: (id: string) => CheckDefinition | undefined,
+): CheckDefinition {
+  const stage = String(check.options?.stage);
+  const spec = member(collections, check.each) as Vocabulary['collections'][string] | undefined;
+  if (check.predicate !== 'stage' || spec?.stages?.includes(stage)) return check;
+  if (member(spec?.rules, stage)) return { ...check, predicate: stage, options: undefined };
+  former ??= JSON.parse(readText(packagePath('suites/former-stages.json'))) as FormerStages;
+  const heir = member(former, profile, check.each, stage) as FormerStages[''][''][''] | undefined;
+  const rule = heir && builtIn(heir.check);
+  if (!rule) return check;
+  const { when, schema, predicate, options, pointer, reason, message } = rule;
+  const where = Object.entries(rule.where ?? {}).filter(([field]) => !heir.apart?.includes(field));
+  return {
+    ...check,
+    ...{ when, schema, predicate, options, pointer, reason: check.reason ?? reason, message: check.message ?? message },
+    where: { ...Object.fromEntries(where), ...check.where },
+  };
+}

@@ -1,0 +1,50 @@
+import { UsageError } from '../base/errors.js';
+import { readText } from '../base/files.js';
+import { LIMITS } from '../base/limits.js';
+import { packagePath } from '../base/package.js';
+import { member } from '../base/values.js';
+import { requireParsable } from '../model/input-size.js';
+import { REPORT_FORMAT, type Report } from '../model/report.js';
+import { firstProblem } from './first-problem.js';
+
+let schema: object | undefined;
+
+/** Why a value is not a report that this release can read, or undefined when it is one. */
+export function reportFault(value: unknown): string | undefined {
+  const format = member(value, 'format');
+  if (typeof format !== 'number' || member(value, 'results') === undefined) return 'is not an assay report';
+  if (format > REPORT_FORMAT) return `has format ${format}, from a newer release; upgrade assay to read it`;
+  schema ??= JSON.parse(readText(packagePath('reports/report.schema.json'))) as object;
+  const problem = firstProblem(schema, value);
+  return problem && `is damaged: at ${problem.pointer}, ${problem.message}`;
+}
+
+export function isReport(value: unknown): value is Report {
+  return reportFault(value) === undefined;
+}
+
+/** One of our own JSON files. */
+export function readJsonFile(path: string): unknown {
+  return readJsonWithin(path, LIMITS.signedValues);
+}
+
+export function readJsonWithin(path: string, mostValues: number): unknown {
+  const text = readText(path);
+  requireParsable(path, text, mostValues);
+  try {
+    return JSON.parse(text);
+  } catch {
+    if (text.trim() === '') throw new UsageError(`${path} is empty`);
+    const isCut = /^\s*[[{]/.test(text);
+    throw new UsageError(
+      `${path} ${isCut ? 'is cut short or damaged' : 'is not JSON; a report is written with --format json'}`,
+    );
+  }
+}
+
+export function readReport(path: string): Report {
+  const value = readJsonFile(path);
+  const fault = reportFault(value);
+  if (fault) throw new UsageError(`${path} ${fault}`);
+  return value as Report;
+}

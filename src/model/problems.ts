@@ -1,0 +1,80 @@
+import { describeLimit, type LimitName } from '../base/limits.js';
+import type { Failure, FailureCode } from './exchange.js';
+import { adviceFor, type InconclusiveReason, type Trouble } from './reasons.js';
+
+/** Why a subject does not pass: it is wrong (`fail`), we could not see (`inconclusive`), or did not look (`skipped`). */
+export interface Problem {
+  outcome: 'fail' | 'inconclusive' | 'skipped';
+  /** A stable code for programs. */
+  reason: string;
+  message: string;
+  /** From a schema: the message to give instead, once its placeholders are filled in. */
+  wording?: string;
+  found?: string;
+  expected?: string;
+  /** A JSON Pointer below the subject. */
+  pointer?: string;
+  position?: Position;
+  /** Whose trouble an inconclusive problem is, where its reason does not tell. */
+  trouble?: Trouble;
+}
+
+export interface Position {
+  line: number;
+  column: number;
+}
+
+type Details = Pick<Problem, 'found' | 'expected' | 'pointer' | 'position'>;
+
+export function fault(reason: string, message: string, details?: Details): Problem {
+  return { outcome: 'fail', reason, message, ...details };
+}
+
+export function unobserved(reason: InconclusiveReason, message: string, details?: Details): Problem {
+  return { outcome: 'inconclusive', reason, message, ...details };
+}
+
+/** What went wrong with a request that a check only rests on, at a server of `owner`. It leaves that check undecided. */
+export function leftOpenBy(problem: Problem, owner: 'publisher' | 'third-party', message = problem.message): Problem {
+  const { outcome, reason } = problem;
+  const trouble = outcome === 'fail' ? 'publisher' : adviceFor(reason, problem.trouble).trouble;
+  return { outcome: 'inconclusive', reason, message, trouble: trouble === 'publisher' ? owner : trouble };
+}
+
+/** A problem at a server that the publisher only points to, such as a peer's. */
+export function atThirdParty(problem: Problem): Problem {
+  return problem.outcome === 'inconclusive' ? leftOpenBy(problem, 'third-party') : problem;
+}
+
+export function notAttempted(reason: string, message: string): Problem {
+  return { outcome: 'skipped', reason, message };
+}
+
+export function pastLimit(limit: LimitName, what: string): Problem {
+  return unobserved('limit-exceeded', `${what} is past ${describeLimit(limit)}`);
+}
+
+/** Only these say something about the publisher. Any other failure could be our own network's. */
+const PUBLISHER_FAULTS = [
+  'no-address',
+  'certificate-expired',
+  'certificate-name-mismatch',
+  'certificate-chain-incomplete',
+  'certificate-untrusted',
+  'tls-handshake',
+  'bad-http',
+  'bad-compression',
+] as const satisfies FailureCode[];
+
+function isPublisherFault(code: FailureCode): code is (typeof PUBLISHER_FAULTS)[number] {
+  return PUBLISHER_FAULTS.some((known) => known === code);
+}
+
+export function problemOf({ code, message }: Failure): Problem {
+  if (code === 'offline') return notAttempted(code, message);
+  return isPublisherFault(code) ? fault(code, message) : unobserved(code, message);
+}
+
+export function about(context: string, problem: Problem): Problem {
+  return { ...problem, message: `${context}: ${problem.message}`, pointer: undefined, position: undefined };
+}

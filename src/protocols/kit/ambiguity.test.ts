@@ -1,0 +1,47 @@
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { issueBadges, signReport } from '../../badges/index.js';
+import { REGISTRY } from '../../lab/extras/attest.js';
+import type { Lab } from '../../lab/lab.js';
+import { auditor, labWith, PLACES, reportOn } from '../../testing/badges.js';
+
+const ZONE = '/.well-known/agentroot.json';
+const before = (name, added) => (text) => text.replace(`"${name}":`, `${added}, $&`);
+let lab: Lab;
+
+beforeAll(async () => {
+  lab = await labWith('trust-agentroot-badged', 'trust-badged', 'node-badged');
+});
+afterAll(() => lab?.close());
+
+async function expectNoTrust(name) {
+  const report = await reportOn(lab, name);
+  expect(new Set(report.agents.map(({ provenTier }) => provenTier))).toEqual(new Set(['self-declared']));
+  const issuance = await issueBadges(signReport(report, auditor), { signer: auditor, ...PLACES, staging: true });
+  expect(issuance).toMatchObject({
+    badges: [],
+    refusals: expect.arrayContaining([expect.stringContaining('parsers')]),
+  });
+}
+
+test.each([
+  ["a record's endpoint", 'trust-agentroot-badged', ZONE, before('endpoint', '"endpoint": "https://new.test/"')],
+  ['the records, with an escape', 'trust-agentroot-badged', ZONE, before('records', '"r\\u0065cords": []')],
+  ['the records, in another case', 'trust-agentroot-badged', ZONE, before('records', '"Records": []')],
+  ["one agent's endpoint", 'trust-badged', REGISTRY, before('endpoint', '"endpoint": "https://new.test/"')],
+  ["a registry's organization", 'trust-badged', REGISTRY, before('organization', '"organization": 1')],
+  ["a node's endpoints", 'node-badged', '/.well-known/duadp.json', before('endpoints', '"endpoints": {}')],
+])('with %s written twice, no tier is proven and no badge issued', async (_, name, route, repeat) => {
+  const site = lab.site(name);
+  const sound = await reportOn(lab, name);
+  expect(sound.agents.map(({ provenTier }) => provenTier)).toContain('audited');
+  const { body } = sound.evidence.http.find(({ request }) => request.url === site.url(route)).response;
+  site.handle(route, () => ({ body: repeat(body) }));
+  onTestFinished(() => site.handle(route, () => ({ body })));
+  await expectNoTrust(name);
+});
+
+test('nor when the TXT record gives two zone files', async () => {
+  const site = lab.site('trust-agentroot-badged');
+  site.setRecords('_agentroot TXT', `"v=ar1 manifest=${site.url(ZONE)} manifest=https://new.test/zone.json"`);
+  await expectNoTrust(site.name);
+});

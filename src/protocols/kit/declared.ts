@@ -1,0 +1,43 @@
+import { isIP } from 'node:net';
+import { hostOf, parseHttpsUrl } from '../../base/names.js';
+import { questionId } from '../../model/evidence.js';
+import { fault } from '../../model/problems.js';
+import { fetchEverywhere } from '../../observe/every-address.js';
+import type { Fetched, FetchOptions } from '../../observe/fetch.js';
+import type { Observer } from '../../observe/observer.js';
+
+/** We ask with checking disabled, so we are given addresses that a validating resolver would withhold from clients. */
+async function bogusAddress(
+  observer: Observer,
+  url: string,
+): Promise<Pick<Fetched, 'problem' | 'evidence'> | undefined> {
+  const parsed = parseHttpsUrl(url);
+  if (!parsed || isIP(hostOf(parsed))) return undefined;
+  const lookup = (await observer.addresses(hostOf(parsed))).lookups.find(({ records }) => records.length > 0);
+  const dnssec = lookup && (await observer.dnssec(lookup));
+  if (!lookup || dnssec?.status !== 'bogus') return undefined;
+  const problem = fault('address-bogus', `DNSSEC is broken for the address of ${hostOf(parsed)}: ${dnssec.message}`);
+  return { problem, evidence: [questionId(lookup.question)] };
+}
+
+async function unlessBogus(observer: Observer, url: string, fetch: () => Promise<Fetched>): Promise<Fetched> {
+  const unfetched = { url, finalUrl: url, redirects: [], certificates: [], stoppedAt: 'connection' as const };
+  const broken = await bogusAddress(observer, url);
+  if (broken) return { ...unfetched, ...broken };
+  const fetched = await fetch();
+  for (const { to } of fetched.redirects) {
+    const brokenOnTheWay = await bogusAddress(observer, to);
+    if (brokenOnTheWay) return { ...unfetched, ...brokenOnTheWay };
+  }
+  return fetched;
+}
+
+/** Fetches a profile's own document, from a place that its publisher declared. */
+export function fetchDeclared(observer: Observer, url: string, options?: FetchOptions): Promise<Fetched> {
+  return unlessBogus(observer, url, () => fetchEverywhere(observer, url, options));
+}
+
+/** Fetches a file that holds keys, from one address as a client would. */
+export function fetchKeyFile(observer: Observer, url: string): Promise<Fetched> {
+  return unlessBogus(observer, url, () => observer.fetchJson(url));
+}

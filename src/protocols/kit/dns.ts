@@ -1,0 +1,106 @@
+import type { CollectionSpec, Staged, Subject } from '../../engine/facts.js';
+import { type DnssecStatus, NO_DNSSEC_FROM_RESOLVER, worstOf } from '../../model/dnssec.js';
+import { questionId } from '../../model/evidence.js';
+import { fault, notAttempted, problemOf, unobserved } from '../../model/problems.js';
+import type { InconclusiveReason } from '../../model/reasons.js';
+import { stringsOf } from '../../net/dns-wire.js';
+import type { Lookup } from '../../net/lookup.js';
+import type { Observer } from '../../observe/observer.js';
+import type { Announcement, Given } from './protocol.js';
+
+export interface AnswerFact extends Staged {
+  name: string;
+  type: string;
+  dnssec?: DnssecStatus['status'];
+  /** The zone's own NSEC or NSEC3 record that denies the answer, or null. Not set when that was not seen. */
+  deniedBy?: string | null;
+}
+
+export const ANSWERS: CollectionSpec = {
+  about: 'Each DNS answer that discovery rests on, with its DNSSEC status.',
+  fields: ['name', 'type', 'dnssec', 'deniedBy'],
+  stages: ['not-bogus', 'secure'],
+};
+
+export interface Answer {
+  lookup: Lookup;
+  dnssec?: DnssecStatus;
+  subject: Subject<AnswerFact>;
+  /** False when the answer is bogus: nothing in it may be followed. */
+  usable: boolean;
+}
+
+function dnssecStages({ status, reason = status, message = status }: DnssecStatus): Staged['stages'] {
+  if (status === 'secure') return { 'not-bogus': null, secure: null };
+  if (status === 'insecure') return { 'not-bogus': null, secure: fault(reason, message) };
+  if (status === 'bogus') return { 'not-bogus': fault(reason, `DNSSEC is broken: ${message}`) };
+  // A resolver with no DNSSEC says nothing about this domain, and would leave every audit undecided.
+  const problem = (reason === NO_DNSSEC_FROM_RESOLVER ? notAttempted : unobserved)(
+    reason as InconclusiveReason,
+    message,
+  );
+  return { 'not-bogus': problem, secure: problem };
+}
+
+/** A look-up with its DNSSEC status. */
+export async function validated(observer: Observer, lookup: Lookup): Promise<Answer> {
+  const { name, type } = lookup.question;
+  const dnssec = lookup.failure ? undefined : await observer.dnssec(lookup);
+  const deniedBy = dnssec?.status === 'secure' ? await observer.denialOf(lookup) : undefined;
+  const subject = {
+    label: `${name} ${type}`,
+    value: { name, type, dnssec: dnssec?.status, deniedBy, stages: dnssec ? dnssecStages(dnssec) : {} },
+    evidence: [questionId(lookup.question)],
+    unseen: lookup.failure && problemOf(lookup.failure),
+  };
+  return { lookup, dnssec, subject, usable: dnssec?.status !== 'bogus' };
+}
+
+export function overallDnssec(answers: Answer[]): DnssecStatus | undefined {
+  const statuses = answers.flatMap(({ dnssec }) => dnssec ?? []);
+  return statuses.length > 0 ? worstOf(statuses) : undefined;
+}
+
+/** Each record's strings joined, as bytes, since one character can straddle two strings. */
+export function joinedTexts({ records }: Lookup): string[] {
+  return records.map((record) => Buffer.concat(stringsOf(record)).toString());
+}
+
+export function txtAnnouncement(lookup: Lookup, isMeantForUs: (text: string) => boolean): Announcement {
+  if (lookup.failure) return { says: 'unknown', problem: problemOf(lookup.failure) };
+  return joinedTexts(lookup).some(isMeantForUs) ? { says: 'yes' } : { says: 'no', unrelated: lookup.records.length };
+}
+
+export interface TxtRecord extends Omit<Subject, 'value'> {
+  strings: string[];
+  text: string;
+}
+
+function repeatedKeyIn(text: string): string | undefined {
+  const seen = new Set<string>();
+  return text
+    .toLowerCase()
+    .match(/(?<=^|\s)\w+(?==)/g)
+    ?.find((key) => seen.size === seen.add(key).size);
+}
+
+/** The TXT records in an answer or, in `lint`, those in the file. Each carries what a subject needs to place it. */
+export function txtRecordsOf({ lookup, subject, usable }: Answer, given?: Given): TxtRecord[] {
+  if (given?.kind === 'txt') {
+    return given.records.map(({ label, strings, line }) => {
+      const source = { document: { locate: () => ({ line, column: 1 }) }, pointer: '' };
+      return { label, strings, text: strings.join(''), source };
+    });
+  }
+  return (usable ? lookup.records : []).map((record) => {
+    const strings = stringsOf(record);
+    const text = Buffer.concat(strings).toString();
+    return {
+      label: subject.label,
+      parent: subject,
+      strings: strings.map(String),
+      text,
+      repeatedKey: repeatedKeyIn(text),
+    };
+  });
+}

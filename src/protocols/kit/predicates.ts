@@ -1,0 +1,107 @@
+import { quote } from '../../base/secrets.js';
+import { DAY, formatTime, parseTime } from '../../base/time.js';
+import { member, plural, remember } from '../../base/values.js';
+import { NOT_APPLICABLE, type Predicate, type Staged, type Subject } from '../../engine/facts.js';
+import { fault } from '../../model/problems.js';
+import { sameAtEveryAddress } from './addresses.js';
+import { renewalNotOverdue } from './certificates.js';
+import type { AnswerFact } from './dns.js';
+
+/** A `field` option may go on into the value, as in "metadata/name". */
+function fieldOf(value: unknown, field: string): unknown {
+  return member(value, ...field.split('/'));
+}
+
+const stage: Predicate<Staged, { stage: string }> = {
+  about: 'The subject got through the named stage. One that did not reach it is not examined.',
+  options: { stage: 'stage' },
+  test({ stages }, options) {
+    const outcome = stages[options.stage];
+    return outcome === undefined ? NOT_APPLICABLE : [outcome ?? []].flat();
+  },
+};
+
+/** The first subject with each text, by parent. */
+type Holders = Map<Subject | undefined, Map<unknown, Subject>>;
+
+const unique: Predicate<unknown, { field: string }> = {
+  about: 'No earlier subject with the same parent has the same text in the field.',
+  options: { field: 'field' },
+  test(value, { field }, { subject, memory }) {
+    const text = fieldOf(value, field);
+    if (typeof text !== 'string') return NOT_APPLICABLE;
+    const siblings = remember(memory as Holders, subject.parent, () => new Map<unknown, Subject>());
+    const first = remember(siblings, text, () => subject);
+    if (first === subject) return [];
+    const message = `${quote(text)} is already the ${quote(field)} of ${first.source?.pointer || first.label}`;
+    return [fault('duplicate', message, { pointer: `/${field}`, found: quote(text) })];
+  },
+};
+
+const same: Predicate<unknown, { field: string; as: string }> = {
+  about: 'The field equals another. A subject that lacks either is not examined.',
+  options: { field: 'field', as: 'field' },
+  test(value, options) {
+    const [found, expected] = [options.field, options.as].map((field) => fieldOf(value, field));
+    if (found === undefined || expected === undefined) return NOT_APPLICABLE;
+    if (JSON.stringify(found) === JSON.stringify(expected)) return [];
+    const details = { found: quote(found), expected: quote(expected) };
+    return [fault('mismatch', `${details.found} is not ${details.expected}`, details)];
+  },
+};
+
+type Wholes = Map<unknown[], { known: Set<unknown>; shown: string }>;
+
+const subset: Predicate<unknown, { field: string; of: string }> = {
+  about: 'Every item of the field is in another. A subject that lacks either is not examined.',
+  options: { field: 'field', of: 'field' },
+  test(value, options, { memory }) {
+    const [items, whole] = [options.field, options.of].map((field) => fieldOf(value, field));
+    if (!Array.isArray(items) || !Array.isArray(whole)) return NOT_APPLICABLE;
+    // Thousands of subjects may share one long list.
+    const { known, shown } = remember(memory as Wholes, whole, () => ({ known: new Set(whole), shown: quote(whole) }));
+    const strays = items.filter((item) => !known.has(item));
+    if (strays.length === 0) return [];
+    const details = { found: quote(strays), expected: `only items of ${shown}` };
+    return [fault('not-a-subset', `${details.found} of the ${options.field} are not among the ${options.of}`, details)];
+  },
+};
+
+const notExpired: Predicate<unknown, { field: string; days?: number }> = {
+  about: 'The RFC 3339 time in the field is still ahead, by more than `days` if that is given.',
+  options: { field: 'field', days: 'number?' },
+  test(value, { field, days = 0 }, { now }) {
+    const end = parseTime(fieldOf(value, field));
+    if (end === undefined) return NOT_APPLICABLE;
+    const details = { pointer: `/${field}`, found: formatTime(end) };
+    if (end <= now) return [fault('expired', `it expired on ${formatTime(end)}`, details)];
+    if (end - now > days * DAY) return [];
+    const left = plural(Math.floor((end - now) / DAY), 'day');
+    return [fault('expires-soon', `it expires in ${left}`, { ...details, expected: `more than ${days} days ahead` })];
+  },
+};
+
+const notDenied: Predicate<AnswerFact> = {
+  about: 'No signed NSEC or NSEC3 record of its zone denies the answer. One whose chain was not seen is not examined.',
+  reads: ['name', 'type', 'deniedBy'],
+  test({ name, type, deniedBy }) {
+    if (deniedBy === undefined) return NOT_APPLICABLE;
+    if (deniedBy === null) return [];
+    const message = `the zone serves it, yet its signed record "${deniedBy}" says that ${name} has no ${type} record`;
+    return [
+      fault('denied-by-nsec', `${message}, so resolvers that have cached that will hide it`, { found: deniedBy }),
+    ];
+  },
+};
+
+/** What every profile's suite may name. */
+export const COMMON_PREDICATES: Record<string, Predicate> = {
+  stage,
+  unique,
+  same,
+  subset,
+  'not-denied': notDenied,
+  'not-expired': notExpired,
+  'renewal-not-overdue': renewalNotOverdue,
+  'same-at-every-address': sameAtEveryAddress,
+};

@@ -1,0 +1,70 @@
+import { LIMITS } from '../../base/limits.js';
+import { pointerTo, stepsOf } from '../../base/values.js';
+import type { Collection, CollectionSpec, Staged, Subject } from '../../engine/facts.js';
+import type { Document } from '../../model/document.js';
+import { pastLimit } from '../../model/problems.js';
+import type { Fetcher } from '../../observe/did.js';
+import type { Fetched, FetchOptions } from '../../observe/fetch.js';
+import type { Observer } from '../../observe/observer.js';
+import { leaksIn } from './leaks.js';
+
+export const TRUST_DOCUMENTS: CollectionSpec = {
+  about: "Each of the publisher's key, DID and `trust_badge` documents that was read.",
+  fields: ['url'],
+  stages: ['secrets'],
+};
+
+/** Fetches badges, keys and DID documents under one budget. Ask in a fixed order, so that a replay spends it alike. */
+export class TrustFetcher implements Fetcher {
+  private readonly asked = new Set<string>();
+
+  constructor(private readonly observer: Observer) {}
+
+  async fetchJson(url: string, options?: FetchOptions): Promise<Fetched> {
+    if (this.asked.size < LIMITS.trustDocuments) this.asked.add(url);
+    if (this.asked.has(url)) return this.observer.fetchJson(url, options);
+    const problem = pastLimit('trustDocuments', 'this document');
+    return { url, finalUrl: url, redirects: [], certificates: [], evidence: [], stoppedAt: 'connection', problem };
+  }
+}
+
+/** Of a body that is not JSON, only PEM text is searched: a catch-all page is not something that was published here. */
+export function trustDocumentsOf(fetches: Fetched[]): Collection<Staged & { url: string }> {
+  const subjects = [...new Set(fetches)].flatMap(({ url, document, response, evidence }) => {
+    const text = document || response?.status !== 200 ? '' : response.body.toString();
+    if (!document && !text.includes('-----BEGIN ')) return [];
+    const value = { url, stages: { secrets: leaksIn(document ? document.value : text) } };
+    return [{ label: url, value, evidence, source: document && { document, pointer: '' } }];
+  });
+  return { subjects };
+}
+
+interface DuplicateIndex {
+  at: Set<string>;
+  /** For each value that holds a duplicate, one of them. */
+  within: Map<string, string>;
+}
+
+const indexes = new WeakMap<object, DuplicateIndex>();
+
+function ancestorsOf(pointer: string): string[] {
+  const steps = stepsOf(pointer);
+  return steps.map((_, length) => pointerTo(...steps.slice(0, length)));
+}
+
+function indexOf(document: Partial<Document>): DuplicateIndex {
+  const known = indexes.get(document);
+  if (known) return known;
+  const index: DuplicateIndex = { at: new Set(document.duplicateKeys?.()), within: new Map() };
+  for (const pointer of index.at) for (const holder of ancestorsOf(pointer)) index.within.set(holder, pointer);
+  indexes.set(document, index);
+  return index;
+}
+
+/** A key that is written twice inside a published value, or on the way to it. Parsers then differ on what it is. */
+export function duplicateKeyIn({ source }: Subject): string | undefined {
+  if (!source) return undefined;
+  const { at, within } = indexOf(source.document);
+  if (at.size === 0) return undefined;
+  return within.get(source.pointer) ?? [...ancestorsOf(source.pointer), source.pointer].find((step) => at.has(step));
+}

@@ -1,0 +1,35 @@
+import type { FailureCode } from '../../model/exchange.js';
+import { problemOf } from '../../model/problems.js';
+import type { Profile, Report } from '../../model/report.js';
+import { REFUSALS } from '../../store/digest.js';
+import { isUnreachable } from '../../store/model.js';
+import type { Sighting } from './model.js';
+
+export type Presence =
+  | { status: 'present'; profile: Profile; report: Report }
+  /** `isCertain` is false when DNS had no record, but the well-known path could not be asked. */
+  | { status: 'absent'; reason: string; isCertain: boolean }
+  | { status: 'unknown'; reason: string };
+
+function mayBeOurTrouble(reason: string): boolean {
+  if (REFUSALS.has(reason) || reason === 'limit-exceeded') return true;
+  const isTheirs =
+    reason === 'server-error' || problemOf({ code: reason as FailureCode, message: '' }).outcome === 'fail';
+  return isUnreachable(reason) && !isTheirs;
+}
+
+export function presenceOf(sighting: Sighting | undefined, id: string): Presence {
+  if (!sighting) return { status: 'unknown', reason: 'not visited' };
+  const { verdict, report, profiles, dnsOnly } = sighting;
+  if (!profiles.includes(id)) return { status: 'unknown', reason: 'not looked for' };
+  const profile = report?.profiles.find((one) => one.id === id);
+  if (report && profile && !profile.absence) {
+    // Set once collection has run, which it does not when DNS gives no answer.
+    if (profile.anchored !== undefined) return { status: 'present', profile, report };
+    const cause = report.results.find((row) => row.profile === id && row.outcome !== 'blocked');
+    return { status: 'unknown', reason: cause?.findings[0]?.reason ?? 'inconclusive' };
+  }
+  const reason = profile?.absence?.reason ?? sighting.reason ?? verdict;
+  if (!profile && verdict !== 'absent') return { status: 'unknown', reason };
+  return { status: 'absent', reason, isCertain: !mayBeOurTrouble(reason) && !(dnsOnly && !report) };
+}

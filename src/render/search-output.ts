@@ -1,0 +1,46 @@
+import { prettyJson } from '../base/files.js';
+import type { State } from '../model/report.js';
+import type { FoundAgent } from '../store/search/search.js';
+import { clipped } from './clip.js';
+import { overclaims } from './outline.js';
+import { shown } from './shown.js';
+import { painter, type Style, type Terminal } from './terminal.js';
+
+const STATE_LOOKS: Record<State, [string, Style]> = {
+  verified: ['verified by DNS', 'dim'],
+  unverified: ['found by URL alone', 'yellow'],
+  pending: ['could not be checked again', 'magenta'],
+  failed: ['publisher failed or vanished', 'red'],
+};
+
+const SEARCH_FORMAT = 1;
+
+export function searchJson(agents: FoundAgent[], more: boolean): string {
+  return prettyJson({ format: SEARCH_FORMAT, kind: 'search', more, agents });
+}
+
+/** A few lines for each agent. Each starts with our own words or an indent, never with a publisher's. */
+export function searchText(agents: FoundAgent[], terminal: Terminal = {}): string {
+  const paint = painter(terminal);
+  const line = (text: string): string => clipped(text, (terminal.width ?? 200) - 4);
+  const blocks = agents.map((agent, index) => {
+    const { name, domain, type, profile, protocols, status, description, capabilities, endpoint, provenTier } = agent;
+    const trust = [
+      paint(provenTier, provenTier === 'self-declared' ? 'dim' : 'green'),
+      overclaims(agent) && paint(`claims ${agent.claimedTier}`, 'yellow'),
+      paint(...STATE_LOOKS[agent.state]),
+      status && status !== 'active' && paint(`status: ${clipped(status, 30)}`, 'yellow'),
+    ];
+    const lines = [
+      `${index + 1}. ${paint(shown(domain), 'cyan')}  ${paint(clipped(name || '(no name)', 80), 'bold')}`,
+      `trust: ${trust.filter(Boolean).join(', ')}`,
+      line(
+        `${profile} ${type}${protocols.length > 0 ? ` (${protocols.join(', ')})` : ''}${description ? `: ${description}` : ''}`,
+      ),
+      capabilities.length > 0 && line(`can: ${capabilities.join(', ')}`),
+      endpoint && `at: ${clipped(endpoint, 500)}`,
+    ];
+    return `${lines.filter(Boolean).join('\n   ')}\n`;
+  });
+  return blocks.join('\n');
+}

@@ -1,0 +1,74 @@
+import { join } from 'node:path';
+import { SUMMARY_FILE } from '../badges/summary-files.js';
+import { UsageError } from '../base/errors.js';
+import { prettyJson } from '../base/files.js';
+import { remember } from '../base/values.js';
+import { type CrawlReader, readCrawls } from '../store/reader.js';
+import { writeDownloads } from './downloads.js';
+import type { FederationLink } from './federation.js';
+import { FRONT_PAGE, type Move, replaceSite, type SiteFolder } from './folder.js';
+import { frontPage } from './pages/front-page.js';
+import { ASSETS, pageOf, type Site } from './pages/layout.js';
+import { listPages, searchData } from './pages/publisher-list.js';
+import { publisherPage, type Sighting } from './pages/publisher-page.js';
+import { SEARCH_SCRIPT } from './pages/search-script.js';
+import { SITE_STYLESHEET } from './pages/styles.js';
+import { isPublisher, standingOf } from './population.js';
+import type { EcosystemReportOptions } from './report.js';
+import type { EcosystemSummary } from './summary.js';
+import { supersededIn } from './superseded.js';
+import { surveyOf } from './survey.js';
+
+const DEFAULT_TITLE = 'The state of agent discovery';
+
+function statusOf(reader: CrawlReader, crawl: number, name: string): Sighting['status'] {
+  const row = reader.target(crawl, name);
+  return row && ((isPublisher(reader, row) ? row.verdict : standingOf(row)) as Sighting['status']);
+}
+
+/** One report is in memory at a time. */
+async function writePublisherPages(
+  folder: SiteFolder,
+  reader: CrawlReader,
+  site: Site,
+  evidence: boolean,
+): Promise<void> {
+  const linksAt = new Map<string, FederationLink[]>();
+  for (const link of site.federation.links) {
+    for (const name of [link.from, link.to]) remember(linksAt, name, () => []).push(link);
+  }
+  for (const publisher of site.publishers.values()) {
+    const { id, name } = publisher;
+    const report = reader.report(id);
+    if (!report) throw new UsageError(`${reader.path} is damaged: the report of ${name} is missing`);
+    const history = site.figures.history.map((crawl) => ({ crawl, status: statusOf(reader, crawl.id, name) }));
+    const withholdEvidence = !evidence || report.containsSecrets === true;
+    const page = publisherPage(site, { publisher, report, history, links: linksAt.get(name) ?? [], withholdEvidence });
+    await folder.write(pageOf(name), page);
+  }
+}
+
+export function buildSite(options: EcosystemReportOptions): Promise<EcosystemSummary> {
+  const { db, out, title, evidence = true, signal, onSuperseded } = options;
+  if (!out) throw new UsageError('the site needs a folder to be written in');
+  return readCrawls(db, async (reader) => {
+    const crawl = reader.crawl(options.crawl);
+    const build = async (folder: SiteFolder): Promise<[EcosystemSummary, Move?]> => {
+      const site: Site = { ...surveyOf(reader, crawl), title: title?.trim() || DEFAULT_TITLE };
+      const summary = { ...site.figures, downloads: await writeDownloads(folder, reader, site) };
+      // A file is written before those that point to it, so that no link is broken while the site is replaced.
+      await folder.write(ASSETS.styles, SITE_STYLESHEET);
+      await writePublisherPages(folder, reader, site, evidence);
+      await folder.write(ASSETS.data, searchData(site));
+      await folder.write(ASSETS.script, SEARCH_SCRIPT);
+      for (const [file, page] of listPages(site)) await folder.write(file, page);
+      await folder.write(SUMMARY_FILE, prettyJson(summary));
+      await folder.write(FRONT_PAGE, frontPage(site, summary.downloads));
+      folder.move = await supersededIn(out, summary);
+      return [summary, folder.move];
+    };
+    const [summary, superseded] = await replaceSite(out, build, signal);
+    if (superseded) onSuperseded?.(join(out, superseded.from), join(out, superseded.to));
+    return summary;
+  });
+}

@@ -1,0 +1,72 @@
+import { SUMMARY_FILE } from '../../badges/summary-files.js';
+import { type Html, html } from '../../render/html/markup.js';
+import { cut } from '../../render/shown.js';
+import { type FailureFigures, type PublisherVerdict, sum } from '../summary.js';
+import { breakdown, inlineBar } from './charts.js';
+import { counted, empty, type Fill, figure, type Section, type Series, share } from './figures.js';
+import { listPageOf, type Site } from './layout.js';
+
+const MOST_FAILURES = { required: 10, advised: 5 };
+
+export const VERDICT_ROWS: Series<PublisherVerdict>[] = [
+  { key: 'pass', label: 'Pass', fill: 'good' },
+  { key: 'fail', label: 'Fail', fill: 'bad' },
+  { key: 'inconclusive', label: 'Inconclusive', fill: 'unsure' },
+];
+
+export function conformanceSection({ figures: { publishers, protocols, crawl } }: Site): Section {
+  const columns = protocols.map(({ id, title, verdicts }) => ({ key: id, label: title, counts: verdicts }));
+  return {
+    id: 'conformance',
+    title: 'Conformance',
+    intro: html`From here on, figures cover the ${counted('publishers', sum(publishers), 'publisher')} that the crawl found, listed or not.
+      One required check that fails is a fail. A check that could not be decided, as after a timeout, is neither a pass nor a fail.
+      ${!crawl.settings.run.optIns.includes('endpoints') && "The agents' own endpoints were not tested."}`,
+    body: breakdown(
+      { name: 'verdicts', corner: 'Verdict', rows: VERDICT_ROWS, columns, total: 'Publishers' },
+      'Verdicts by protocol',
+      {
+        word: 'pass',
+        keys: () => ['pass'],
+      },
+    ),
+  };
+}
+
+function failureTable(
+  name: keyof typeof MOST_FAILURES,
+  title: string,
+  failures: FailureFigures[],
+  fill: Fill,
+  most: number,
+): Html {
+  const { kept, more } = cut(failures, MOST_FAILURES[name]);
+  const rows = kept.map(
+    ({ check, title, publishers, of }) => html`<tr>
+      <th scope="row"><a href="${listPageOf(1)}?q=${encodeURIComponent(check)}">${title}</a><code class="aside">${check}</code></th>
+      <td class="bar-cell">${inlineBar(publishers, most, fill)}</td>
+      <td class="number">${figure(`failures.${check}`, publishers)}
+        <span class="aside">${share(`failures.${check}`, publishers, of)} of ${figure(`failures.${check}.of`, of)}</span></td></tr>`,
+  );
+  return html`<div class="card"><table class="ranked"><thead><tr><th scope="col">${title}</th><td class="bar-cell"></td>
+    <th scope="col" class="number">Publishers</th></tr></thead><tbody>${rows}</tbody></table>
+    ${more > 0 && html`<p class="rest">The commonest of ${counted(`failures.${name}`, failures.length, 'broken rule')}. All are in <a href="${SUMMARY_FILE}">${SUMMARY_FILE}</a>.</p>`}</div>`;
+}
+
+export function failuresSection({ figures: { failures } }: Site): Section {
+  const most = failures[0]?.publishers ?? 0;
+  const required = failures.filter(({ level }) => level === 'must');
+  const advised = failures.filter(({ level }) => level !== 'must');
+  return {
+    id: 'failures',
+    title: 'Commonest failures',
+    intro: `Each row is a rule, with the publishers that break it and their share of that protocol's publishers.
+      One fault can keep later checks from running, so these are lower bounds.`,
+    body: [
+      required.length > 0
+        ? failureTable('required', 'Required', required, 'bad', most)
+        : empty('No required check failed.'),
+      advised.length > 0 && failureTable('advised', 'Advised: no effect on the verdict', advised, 'warn', most),
+    ],
+  };
+}

@@ -1,0 +1,101 @@
+import { grouped } from '../../base/values.js';
+import { type Fragment, type Html, html } from '../../render/html/markup.js';
+import { heading } from '../../render/html/parts.js';
+
+/** Rounding never turns some into none, or most into all. */
+export function percent(part: number, whole: number): string {
+  if (whole === 0) return '–';
+  const value = (100 * part) / whole;
+  if (value > 99.9 && part < whole) return '>99.9%';
+  const digits = value < 1 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 1 };
+  return `${value.toLocaleString('en-US', digits)}%`;
+}
+
+/** Each figure carries a name, under which the tests count it again from the export. */
+export function figure(name: string, value: number): Html {
+  return html`<data data-figure="${name}" value="${value}">${grouped(value)}</data>`;
+}
+
+export function counted(name: string, value: number, noun: string, nouns = `${noun}s`): Html {
+  return html`${figure(name, value)} ${value === 1 ? noun : nouns}`;
+}
+
+export function share(name: string, part: number, whole: number): Html {
+  return html`<data data-share="${name}" value="${part}/${whole}">${percent(part, whole)}</data>`;
+}
+
+/** The name of a `--fill-*` colour. */
+export type Fill = 'accent' | 'light' | 'good' | 'bad' | 'warn' | 'unsure' | 'quiet' | 'faint';
+
+export interface Series<Key extends string = string> {
+  key: Key;
+  label: string;
+  fill?: Fill;
+  note?: string;
+}
+
+export function swatch(fill: Fill): Html {
+  return html`<span class="swatch fill-${fill}"></span>`;
+}
+
+export function seriesLabel({ label, fill, note }: Series): Html {
+  return html`${fill ? html`<span class="keyed">${swatch(fill)}${label}</span>` : label}${note && html`<span class="aside">${note}</span>`}`;
+}
+
+export function headRow(first: string, numbers: Fragment[]): Html {
+  return html`<thead><tr><th scope="col">${first}</th>
+    ${numbers.map((label) => html`<th scope="col" class="number">${label}</th>`)}</tr></thead>`;
+}
+
+export function numberCell(name: string, value: number): Html {
+  return html`<td class="number${value === 0 && ' zero'}">${figure(name, value)}</td>`;
+}
+
+export interface Column<Key extends string> {
+  key: string;
+  label: string;
+  counts: Record<Key, number>;
+}
+
+export interface Breakdown<Key extends string> {
+  /** A cell's figure is called `name.column.row`, and a column's sum `name.column`. */
+  name: string;
+  corner: string;
+  rows: Series<Key>[];
+  columns: Column<Key>[];
+  /** The label of a last row of sums. */
+  total?: string;
+}
+
+/** A table of counts. Its row headings are the legend of the chart beside it. */
+export function breakdownTable<Key extends string>({ name, corner, rows, columns, total }: Breakdown<Key>): Html {
+  const body = rows.map(
+    (row) => html`<tr><th scope="row">${seriesLabel(row)}</th>
+      ${columns.map(({ key, counts }) => numberCell(`${name}.${key}.${row.key}`, counts[row.key]))}</tr>`,
+  );
+  const sums = columns.map(({ key, counts }) =>
+    numberCell(
+      `${name}.${key}`,
+      rows.reduce((all, row) => all + counts[row.key], 0),
+    ),
+  );
+  return html`<table class="counts">${headRow(
+    corner,
+    columns.map(({ label }) => label),
+  )}<tbody>${body}</tbody>${total && html`<tfoot><tr><th scope="row">${total}</th>${sums}</tr></tfoot>`}</table>`;
+}
+
+export interface Section {
+  id: string;
+  title: string;
+  intro?: Fragment;
+  body: Fragment;
+}
+
+export function section({ id, title, intro, body }: Section): Html {
+  return html`<section>${heading(id, title)}${intro && html`<p class="intro">${intro}</p>`}${body}</section>`;
+}
+
+export function empty(text: string): Html {
+  return html`<p class="card padded soft">${text}</p>`;
+}

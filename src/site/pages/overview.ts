@@ -1,0 +1,157 @@
+import { grouped } from '../../base/values.js';
+import { type Fragment, type Html, html } from '../../render/html/markup.js';
+import { timeOf } from '../../render/html/parts.js';
+import type { CrawlSummary } from '../../store/model.js';
+import { GROUPS, type Group, type Standing, sum } from '../summary.js';
+import { barChart, split } from './charts.js';
+import {
+  breakdownTable,
+  counted,
+  figure,
+  headRow,
+  numberCell,
+  percent,
+  type Section,
+  type Series,
+  share,
+} from './figures.js';
+import type { Site } from './layout.js';
+
+const STANDING_ROWS: Series<Standing>[] = [
+  { key: 'publishing', label: 'Publishing', note: 'Whether or not it conforms' },
+  { key: 'absent', label: 'Absent', note: 'Publishes nothing' },
+  { key: 'unreachable', label: 'Unreachable', note: 'No record, no web answer' },
+  { key: 'inconclusive', label: 'Inconclusive', note: 'Could not be decided' },
+  { key: 'excluded', label: 'Excluded', note: 'Opt-out or robots.txt' },
+];
+
+export const GROUP_LABELS: Record<Group, string> = { listed: 'Listed', discovered: 'Discovered', earlier: 'Rechecked' };
+
+/** What every page must say about how the crawl was made. */
+export function crawlNotices({ finishedAt, method, targets, done, settings: { run } }: CrawlSummary): Html[] {
+  const { added, replaced } = run.customChecks;
+  const notices: [unknown, string, Fragment][] = [
+    [
+      !finishedAt,
+      'Unfinished crawl.',
+      html`Of ${grouped(targets)} targets, ${grouped(targets - done)} had no result yet and are in no figure. The rest are not a random sample.`,
+    ],
+    [
+      method === 'dns-only',
+      'DNS-only crawl.',
+      'A listed domain that serves a document but has no DNS record counts as absent, so adoption is understated.',
+    ],
+    [
+      run.staging.length > 0,
+      'Staging crawl.',
+      html`It does not show what the public sees, as it ran with ${run.staging.map((flag, index) => html`${index > 0 && ', '}<code>${flag}</code>`)}.`,
+    ],
+    [
+      run.only.length + run.skip.length > 0,
+      'Only some checks ran.',
+      'A pass here means less than a pass of the whole suite.',
+    ],
+    [
+      added.length + replaced.length > 0,
+      'Changed suite.',
+      'Verdicts include checks that the author of the crawl added or replaced.',
+    ],
+    [run.at, 'Another date.', `Expiry was judged at ${run.at}, not at the time of the crawl.`],
+  ];
+  return notices
+    .filter(([applies]) => applies)
+    .map(([, title, text]) => html`<p class="notice tone-warn"><strong>${title}</strong> ${text}</p>`);
+}
+
+function tile(value: Html, label: string, detail: Html): Html {
+  return html`<li class="card"><strong>${value}</strong> <span>${label}</span> <span class="aside">${detail}</span></li>`;
+}
+
+export function masthead({ title, figures }: Site): Html {
+  const { crawl, population, publishers, tiers, caps } = figures;
+  const { listed } = population;
+  const [checked, all] = [sum(listed), sum(publishers)];
+  const entries = sum(Object.values(tiers).map(sum));
+  const proven = sum(Object.values(tiers).map((row) => sum(row) - row['self-declared']));
+  const others = all - listed.publishing;
+  const lede = html`Of ${counted('population.listed', checked, 'listed domain')},
+    ${counted('population.listed.publishing', listed.publishing, 'publishes', 'publish')} agent discovery records.
+    ${others > 0 && html`The crawl audited ${counted('publishers.unlisted', others, 'more publisher')} from outside the list.`}`;
+  const tiles = [
+    tile(
+      share('adoption', listed.publishing, checked),
+      'of listed domains publish',
+      html`${figure('population.listed.publishing', listed.publishing)} of ${figure('population.listed', checked)}`,
+    ),
+    tile(
+      figure('publishers', all),
+      all === 1 ? 'publisher in all' : 'publishers in all',
+      html`with ${counted('entries', entries, 'entry', 'entries')}`,
+    ),
+    tile(
+      share('conformance', publishers.pass, all),
+      'of publishers pass',
+      html`${figure('publishers.pass', publishers.pass)}&nbsp;pass, ${figure('publishers.fail', publishers.fail)}&nbsp;fail,
+        ${figure('publishers.inconclusive', publishers.inconclusive)}&nbsp;inconclusive`,
+    ),
+    tile(
+      share('proven', proven, entries),
+      'of entries prove a tier',
+      html`${figure('entries.proven', proven)} org-verified or audited`,
+    ),
+  ];
+  return html`<div class="masthead"><p class="eyebrow">Ecosystem report · ${timeOf(crawl.startedAt)}</p><h1>${title}</h1>
+    <p class="lede">${crawl.done > 0 ? lede : 'This crawl has no results.'}</p>
+    ${crawlNotices(crawl)}
+    ${sum(caps) > 0 && html`<p class="notice tone-warn"><strong>Some links were not followed.</strong> There may be more publishers behind <a href="#caps">the crawl's caps</a>.</p>`}
+    ${all > 0 && html`<ul class="tiles">${tiles}</ul>`}</div>`;
+}
+
+export function adoptionSection({ figures: { population, protocols } }: Site): Section {
+  const { listed } = population;
+  const checked = sum(listed);
+  const answered = listed.publishing + listed.absent;
+  const groups = GROUPS.filter((group) => group === 'listed' || sum(population[group]) > 0);
+  const rows = [
+    { key: 'any', label: 'Any protocol', value: listed.publishing },
+    ...protocols.map(({ id, title, publishers }) => ({ key: id, label: title, value: publishers.listed })),
+  ];
+  // Against the whole list, a rate of a fraction of a percent would draw nothing.
+  const isMagnified = listed.publishing > 0 && listed.publishing < checked / 10;
+  const bars = rows.map(({ key, label, value }) => ({
+    label,
+    note: `${percent(value, checked)} of ${grouped(checked)}`,
+    parts: [
+      {
+        size: value && value / (isMagnified ? listed.publishing : checked),
+        fill: key === 'any' ? ('accent' as const) : ('light' as const),
+      },
+    ],
+  }));
+  const byProtocol = protocols.map(
+    ({ id, title, publishers }) => html`<tr><th scope="row">${title}</th>
+      ${groups.map((group) => numberCell(`protocols.${id}.${group}`, publishers[group]))}</tr>`,
+  );
+  const labels = groups.map((group) => GROUP_LABELS[group]);
+  const caption = 'Listed domains that publish';
+  const description = `${caption}. ${bars.map(({ label, note }) => `${label}: ${note}`).join('. ')}.`;
+  const drawing = html`${barChart(description, bars, { hasTrack: !isMagnified })}
+    <p class="aside">${isMagnified && 'Bars are scaled to the longest.'} A domain may publish several protocols.</p>
+    <table class="counts inset">${headRow('Publishers', labels)}<tbody>${byProtocol}</tbody></table>`;
+  const table = breakdownTable({
+    name: 'population',
+    corner: 'Domains',
+    rows: STANDING_ROWS,
+    columns: groups.map((key) => ({ key, label: GROUP_LABELS[key], counts: population[key] })),
+    total: 'Checked',
+  });
+  const intro = html`Rates are over the ${counted('population.listed', checked, 'listed domain')} that the crawl checked.
+    ${
+      answered < checked &&
+      answered > 0 &&
+      html`Among the ${figure('answered', answered)} that gave a definite answer, ${share('adoption.answered', listed.publishing, answered)} publish.`
+    }
+    ${groups.includes('discovered') && "Discovered domains were reached through a publisher's links, so they are counted apart and are in no adoption rate."}
+    ${groups.includes('earlier') && 'Rechecked ones were found only by an earlier crawl.'}`;
+  return { id: 'adoption', title: 'Adoption', intro, body: split(caption, drawing, table) };
+}

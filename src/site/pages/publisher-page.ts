@@ -1,0 +1,103 @@
+import { parseHttpsUrl } from '../../base/names.js';
+import { distinct, grouped } from '../../base/values.js';
+import type { Report } from '../../model/report.js';
+import { type Fragment, type Html, html } from '../../render/html/markup.js';
+import { reportArticle } from '../../render/html/page.js';
+import { pill, type Tone, VERDICT_LOOKS } from '../../render/html/parts.js';
+import { cut, shown } from '../../render/shown.js';
+import type { CrawlVerdict } from '../../store/model.js';
+import type { FederationLink } from '../federation.js';
+import type { Publisher } from '../publisher.js';
+import type { CrawlFigures, Group, LinkState } from '../summary.js';
+import { crawlLabel } from './change.js';
+import { LINK_WORDS } from './federation.js';
+import { section } from './figures.js';
+import { nameLink, type Site, sitePage } from './layout.js';
+
+export interface Sighting {
+  crawl: CrawlFigures;
+  /** Not set when that crawl has no result for the name. */
+  status?: CrawlVerdict | 'unreachable';
+}
+
+export interface PublisherPage {
+  publisher: Publisher;
+  report: Report;
+  history: Sighting[];
+  /** From it and to it. */
+  links: FederationLink[];
+  withholdEvidence: boolean;
+}
+
+const ROOT = '../';
+const MOST = { links: 200, documents: 20 };
+
+const LINK_TONES: Partial<Record<LinkState, Tone>> = {
+  mutual: 'good',
+  subdomain: 'good',
+  dead: 'bad',
+  undecided: 'unsure',
+};
+
+const ORIGINS: Record<Group, string> = {
+  listed: "It is on the crawl's list.",
+  discovered: "The crawl reached it through another publisher's link.",
+  earlier: 'An earlier crawl found it, and this one checked it again.',
+};
+
+function listCard(title: string, items: Html[], most: number): Fragment {
+  const { kept, more } = cut(items, most);
+  return (
+    kept.length > 0 &&
+    html`<div class="card"><h3 class="card-title">${title}</h3><ul class="rows spread">${kept}</ul>
+      ${more > 0 && html`<p class="rest">And ${grouped(more)} more.</p>`}</div>`
+  );
+}
+
+/** A link only for an HTTPS URL from which nothing had to be masked. */
+function documentLink(url: string): Html {
+  const href = shown(url) === url && parseHttpsUrl(url)?.href;
+  return href ? html`<a href="${href}" rel="nofollow noreferrer ugc">${url}</a>` : html`<bdi>${url}</bdi>`;
+}
+
+const STATUS_LOOKS: Record<NonNullable<Sighting['status']>, [Tone, string]> = {
+  ...VERDICT_LOOKS,
+  unreachable: ['quiet', 'Unreachable'],
+  excluded: ['quiet', 'Excluded'],
+};
+
+function sightingOf({ crawl, status }: Sighting): Html {
+  return html`<li><span>${crawlLabel(crawl)}</span>${status ? pill(...STATUS_LOOKS[status]) : pill('quiet', 'Not checked')}</li>`;
+}
+
+function ecosystemSection(site: Site, { publisher: { name, group }, report, history, links }: PublisherPage): Html {
+  const linkTo = (other: string, state: LinkState): Html =>
+    html`<li>${nameLink(site, other, ROOT)}${pill(LINK_TONES[state] ?? 'quiet', LINK_WORDS[state][0])}</li>`;
+  const documents = distinct(report.profiles.flatMap((profile) => profile.documents));
+  const outward = links.filter(({ from }) => from === name).map(({ to, state }) => linkTo(to, state));
+  const inward = links.filter(({ to }) => to === name).map(({ from, state }) => linkTo(from, state));
+  return section({
+    id: 'ecosystem',
+    title: 'In the ecosystem',
+    intro: ORIGINS[group],
+    body: [
+      listCard(
+        'Documents',
+        documents.map((url) => html`<li>${documentLink(url)}</li>`),
+        MOST.documents,
+      ),
+      listCard('Links to', outward, MOST.links),
+      listCard('Linked from', inward, MOST.links),
+      history.length > 1 && listCard('Across crawls', history.toReversed().map(sightingOf), history.length),
+    ],
+  });
+}
+
+export function publisherPage(site: Site, page: PublisherPage): string {
+  const { report, withholdEvidence } = page;
+  return sitePage(site, {
+    title: `${report.target}: ${VERDICT_LOOKS[report.verdict][1]} · ${site.title}`,
+    root: ROOT,
+    main: reportArticle(report, { withholdEvidence, extra: ecosystemSection(site, page) }),
+  });
+}

@@ -1,0 +1,54 @@
+import { distinct } from '../base/values.js';
+import type { Link } from '../model/report.js';
+import { TIERS, type Tier } from '../model/tiers.js';
+import { clipped } from '../render/clip.js';
+import type { Details } from '../store/model.js';
+import type { TargetRow } from '../store/reader.js';
+import { groupOf, isPublished } from './population.js';
+import type { Group, PublisherVerdict } from './summary.js';
+
+/** The little that is kept in memory of each publisher. */
+export interface Publisher {
+  /** Its row in `targets`. */
+  id: number;
+  name: string;
+  group: Group;
+  verdict: PublisherVerdict;
+  profiles: string[];
+  entries: number;
+  /** The highest that any of its entries proved. */
+  tier?: Tier;
+  /** By target, and without any to itself. A target that is named as a peer and as a subdomain counts as a peer. */
+  links: Map<string, Link['kind']>;
+  /** Its list of links was cut short, or nothing shows that its document could be read. */
+  mayHaveMoreLinks: boolean;
+  failed: string[];
+  /** What the site's search matches, beside its name and failed checks. */
+  keywords: string;
+}
+
+const MOST_KEYWORD_CHARACTERS = 2000;
+
+export function publisherFrom({ id, name, source, verdict }: TargetRow, details: Details): Publisher {
+  const { profiles, agents, problems } = details;
+  const links: Publisher['links'] = new Map();
+  for (const { target, kind } of details.links) {
+    if (kind !== 'served' && target !== name && links.get(target) !== 'peer') links.set(target, kind);
+  }
+  const words = agents.flatMap((agent) => [agent.name, agent.title ?? '', agent.type, ...agent.capabilities]);
+  return {
+    id,
+    name,
+    group: groupOf(source),
+    verdict: verdict as PublisherVerdict,
+    profiles: profiles.filter(isPublished).map((profile) => profile.id),
+    entries: agents.length,
+    tier: TIERS.findLast((tier) => agents.some(({ provenTier }) => provenTier === tier)),
+    links,
+    mayHaveMoreLinks:
+      profiles.some(({ omittedLinks }) => omittedLinks > 0) || (verdict !== 'pass' && agents.length + links.size === 0),
+    failed: problems.filter(({ outcome }) => outcome === 'fail').map(({ check }) => check),
+    // Copied, since a slice would keep the whole of a long text alive.
+    keywords: structuredClone(clipped(distinct(words).join(' '), MOST_KEYWORD_CHARACTERS)),
+  };
+}

@@ -1,0 +1,58 @@
+import { TOOL } from '../base/package.js';
+import type { CrawlSummary } from '../store/model.js';
+import type { CrawlReader } from '../store/reader.js';
+import { type Federation, federationFigures, federationOf } from './federation.js';
+import { changesBetween, crawlFigures, verdictsOf } from './history.js';
+import { populationOf, publishersOf } from './population.js';
+import { type Publisher, publisherFrom } from './publisher.js';
+import { CHANGES, type Change, type EcosystemSummary, SUMMARY_FORMAT, tableOf } from './summary.js';
+import { type NearExpiry, Tally } from './tally.js';
+
+/** All that is known of one crawl: its figures, and the names behind some of them. */
+export interface Survey {
+  figures: Omit<EcosystemSummary, 'downloads'>;
+  /** By name, and in that order. */
+  publishers: Map<string, Publisher>;
+  federation: Federation;
+  /** Soonest first. */
+  nearExpiries: NearExpiry[];
+  changes?: Record<Change, string[]>;
+}
+
+/** Each crawl of the history costs a pass over its rows. */
+const MOST_CRAWLS = 24;
+
+export function surveyOf(reader: CrawlReader, crawl: CrawlSummary): Survey {
+  const rows = publishersOf(reader, crawl.id);
+  const publishers = new Map<string, Publisher>();
+  const tally = new Tally(crawl);
+  for (const row of rows.values()) {
+    const details = reader.details(row.id);
+    const publisher = publisherFrom(row, details);
+    publishers.set(row.name, publisher);
+    tally.add(publisher, details);
+  }
+  const federation = federationOf(reader, crawl, publishers);
+  const crawls = reader.crawls().filter(({ id }) => id <= crawl.id);
+  const earlier = crawls.slice(0, -1);
+  const previous = earlier.findLast(({ finishedAt }) => finishedAt) ?? earlier.at(-1);
+  const changes = previous && changesBetween(reader, previous, crawl);
+  return {
+    figures: {
+      format: SUMMARY_FORMAT,
+      kind: 'crawl-summary',
+      tool: TOOL,
+      crawl,
+      population: populationOf(reader, crawl.id, rows.values()),
+      publishers: verdictsOf(rows),
+      ...tally.figures(reader.checks(crawl.id)),
+      federation: federationFigures(federation),
+      history: crawls.slice(-MOST_CRAWLS).map((each) => crawlFigures(reader, each, crawl)),
+      ...(changes && { change: { since: previous.id, publishers: tableOf(CHANGES, (kind) => changes[kind].length) } }),
+    },
+    publishers,
+    federation,
+    nearExpiries: tally.nearExpiries.sort((a, b) => Date.parse(a.at) - Date.parse(b.at)),
+    changes,
+  };
+}

@@ -1,0 +1,175 @@
+import type { Level } from '../model/check.js';
+import type { DnssecStatus } from '../model/dnssec.js';
+import type { Agent, Expiry, Link, Run, State } from '../model/report.js';
+import type { Verdict } from '../model/verdict.js';
+
+export type CrawlVerdict = Verdict | 'excluded';
+export const CRAWL_VERDICTS = ['pass', 'fail', 'inconclusive', 'absent', 'excluded'] as const;
+
+export type Method = 'full' | 'dns-only';
+
+/** How a target came into a crawl. `earlier`: an earlier crawl found it, and nothing in this one leads to it. */
+export type Source = 'list' | ProfileLink['kind'] | 'earlier';
+
+/** Each is named after its flag. */
+export type Cap = 'depth' | 'max-peers' | 'max-hosts';
+
+/** All that decides a crawl's results. It is resumed only under the same. */
+export interface CrawlSettings {
+  depth: number;
+  maxPeers: number;
+  maxHosts: number;
+  run: Omit<Run, 'observedAt'>;
+}
+
+export interface CrawlSummary {
+  /** Counts from 1 in its database. */
+  id: number;
+  method: Method;
+  settings: CrawlSettings;
+  toolVersion: string;
+  suite: { version: string; digest: string };
+  startedAt: string;
+  /** Not set while it runs, or when it was stopped. */
+  finishedAt?: string;
+  repeatedLines: number;
+  unusableLines: number;
+  /** Listed and discovered, whether or not they have a result yet. */
+  targets: number;
+  /** Targets that have a result. */
+  done: number;
+  verdicts: Record<CrawlVerdict, number>;
+}
+
+export interface ProfileResult {
+  id: string;
+  /** `absent` only for a profile that an earlier crawl found here. */
+  verdict: Verdict;
+  state: State;
+  domain?: string;
+  anchored: boolean;
+  /** As in the report. It decides the state that is stored, and is not stored itself. */
+  anchorUndecided?: boolean;
+  dnssec?: DnssecStatus['status'];
+  omittedLinks: number;
+}
+
+/** A check that failed or could not be decided, with its first finding. */
+export interface CheckProblem {
+  check: string;
+  profile: string;
+  level: Level;
+  outcome: 'fail' | 'inconclusive' | 'error';
+  reason: string;
+  message: string;
+  findings: number;
+}
+
+export interface ProfileLink extends Omit<Link, 'kind'> {
+  /** `served` leads from a host that is no publisher to the domain whose document it serves. */
+  kind: Link['kind'] | 'served';
+  profile: string;
+  /** Why it was not followed. */
+  cap?: Cap;
+}
+
+/** What is kept of a full audit for queries, beside the report itself. */
+export interface Details {
+  profiles: ProfileResult[];
+  problems: CheckProblem[];
+  agents: Agent[];
+  links: ProfileLink[];
+  expiries: (Expiry & { profile: string })[];
+}
+
+/** One target to visit. Jobs and outcomes are plain JSON, as they may cross to a worker. */
+export interface Job {
+  id: number;
+  name: string;
+  /** Only listed targets get `--header`. */
+  isListed: boolean;
+  dnsOnly: boolean;
+  /** Set when it was put off before, to wait for this. */
+  lane?: string;
+}
+
+/** What a visit learnt of the certificates that its network shows. */
+export interface TlsSighting {
+  /** Tells workers apart, whose networks may differ. */
+  visitor: string;
+  /** Set when it trusted no certificate, and one was what a network that inspects TLS would show. */
+  unknown?: { issuer: string; site: string };
+  /** Set when a chain rested on roots that only its machine has. */
+  trustedBy?: string;
+}
+
+export interface Visited {
+  tls?: TlsSighting;
+  verdict: CrawlVerdict;
+  reason?: string;
+  /** Milliseconds since 1970. */
+  at: number;
+  /** Set when another try may give more: the milliseconds that a server asked us to wait, or 0. */
+  retryAfter?: number;
+  /** Why each profile that was not found is absent. Not set when one reason, which is no silence, stands for all. */
+  absences?: Record<string, string>;
+  /** Where a target that had no audit leads. */
+  links?: ProfileLink[];
+  audit?: Details & { containsSecrets: boolean /** Gzipped JSON, in base64. */; report: string };
+}
+
+export interface Deferred {
+  /** What was crowded: a host, an address, or the visitor's own memory. */
+  lane: string;
+}
+
+export type Outcome = Visited | Deferred;
+
+/** Visits targets, in this process or through workers. */
+export interface Visitor {
+  /** How many visits to keep under way. It may change. */
+  readonly capacity: number;
+  visit(job: Job): Promise<Outcome>;
+  close(): Promise<void>;
+}
+
+/** Nothing came back that says what is published there, and the cause may be on our side. */
+const SILENCES = [
+  'timeout',
+  'connection-refused',
+  'connection-lost',
+  'network-error',
+  'proxy-failed',
+  'dns-unanswered',
+  'private-address',
+  'robots-unreachable',
+  'asked-to-wait',
+  'rate-limited',
+  'unavailable',
+  'bot-challenge',
+  'blocked-everywhere',
+];
+
+const UNREACHABLE: ReadonlySet<string> = new Set([
+  ...SILENCES,
+  'no-address',
+  'certificate-expired',
+  'certificate-name-mismatch',
+  'certificate-chain-incomplete',
+  'certificate-untrusted',
+  'tls-handshake',
+  'bad-http',
+  'server-error',
+]);
+
+const UNOBSERVED: ReadonlySet<string> = new Set([...SILENCES, 'limit-exceeded', 'too-many-redirects']);
+
+/** Whether a profile that is absent for this reason may still have its document in place. */
+export function isUnobserved(reason: string): boolean {
+  return UNOBSERVED.has(reason);
+}
+
+/** Whether the reason of an `absent` target says that its web server gave no answer, rather than "nothing here". */
+export function isUnreachable(reason: string | undefined): boolean {
+  return UNREACHABLE.has(reason ?? '');
+}

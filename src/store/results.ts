@@ -1,0 +1,142 @@
+import { distinct } from '../base/values.js';
+import { signedUntil } from '../model/tiers.js';
+import { isWorthRetrying } from './digest.js';
+import { refreshListing } from './listings.js';
+import { type CrawlVerdict, isUnobserved, type Job, type Outcome, type ProfileResult, type Visited } from './model.js';
+import type { Sql } from './statements.js';
+
+/** A job, with what the database already holds about its target. */
+export interface Claim extends Job {
+  attempts: number;
+  verdict: CrawlVerdict | null;
+  /** Whether the index has a listing for it. */
+  isKnown: boolean;
+  notBefore?: number;
+}
+
+/** The wait before a first retry. It doubles with each further one. */
+const RETRY_DELAY = 2000;
+
+const DETAIL_TABLES = ['reports', 'profiles', 'problems', 'links', 'expiries', 'agents'];
+
+type Audit = NonNullable<Visited['audit']>;
+
+function storeProfile(sql: Sql, target: number, profile: ProfileResult): void {
+  const { id, verdict, state, domain, anchored, dnssec, omittedLinks } = profile;
+  const row = [target, id, verdict, state, domain, Number(anchored), dnssec, omittedLinks];
+  sql('INSERT OR IGNORE INTO profiles VALUES (?, ?, ?, ?, ?, ?, ?, ?)').run(row);
+}
+
+function storeLinks(sql: Sql, target: number, links: Audit['links']): void {
+  for (const [position, { profile, kind, target: name, declared }] of links.entries()) {
+    sql('INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, NULL)').run(target, position, profile, kind, name, declared);
+  }
+}
+
+function storeAudit(sql: Sql, target: number, audit: Audit): void {
+  const gzip = Buffer.from(audit.report, 'base64');
+  sql('INSERT INTO reports VALUES (?, ?, ?)').run(target, Number(audit.containsSecrets), gzip);
+  for (const profile of audit.profiles) storeProfile(sql, target, profile);
+  for (const { check, profile, level, outcome, reason, message, findings } of audit.problems) {
+    const row = [target, check, profile, level, outcome, reason, message, findings];
+    sql('INSERT INTO problems VALUES (?, ?, ?, ?, ?, ?, ?, ?)').run(row);
+  }
+  storeLinks(sql, target, audit.links);
+  for (const { profile, kind, subject, at } of audit.expiries) {
+    sql('INSERT INTO expiries VALUES (?, ?, ?, ?, ?)').run(target, profile, kind, subject, at);
+  }
+  for (const agent of audit.agents) {
+    sql('INSERT INTO agents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)').run(
+      [target, agent.profile, agent.name, agent.identity, agent.type, agent.title, agent.description, agent.endpoint],
+      [JSON.stringify(agent.capabilities), JSON.stringify(agent.protocols), agent.status],
+      [agent.claimedTier, agent.provenTier, agent.entryDigest, agent.key, signedUntil(agent)],
+    );
+  }
+}
+
+interface Listing {
+  profile: string;
+  anchored: 0 | 1;
+  hasEntries: 0 | 1;
+}
+
+/** Whether a visit that did not find a listed profile leaves open that it is still published. */
+function mayRemain({ profile, anchored, hasEntries }: Listing, { verdict, audit, absences }: Visited): boolean {
+  const reason = absences?.[profile];
+  if (reason === undefined) return verdict === 'inconclusive' && !audit;
+  // DNS has said that there is no record, which settles it only for a listing that rested on one.
+  return Boolean(hasEntries) && !anchored && isUnobserved(reason);
+}
+
+/** A verified URL reads as unverified when DNS gives no answer, which is no sign that its record has gone. */
+function withDoubts(audit: Audit, listings: Listing[]): Audit {
+  const isInDoubt = ({ id, state, anchorUndecided = false }: ProfileResult): boolean =>
+    state === 'unverified' && anchorUndecided && listings.some(({ profile, anchored }) => profile === id && anchored);
+  return { ...audit, profiles: audit.profiles.map((one) => (isInDoubt(one) ? { ...one, state: 'pending' } : one)) };
+}
+
+/** Returns whether another try may show what has become of a listed profile that seems absent. */
+function storeDetails(sql: Sql, { id, name, attempts }: Claim, visited: Visited, profiles: string[]): boolean {
+  const listings = sql<Listing>(
+    'SELECT profile, anchored, entries IS NOT NULL AS hasEntries FROM listings WHERE name = ?',
+  )
+    .all(name)
+    .filter(({ profile }) => profiles.includes(profile));
+  if (attempts > 0) for (const table of DETAIL_TABLES) sql(`DELETE FROM ${table} WHERE target = ?`).run(id);
+  if (visited.audit) storeAudit(sql, id, withDoubts(visited.audit, listings));
+  else storeLinks(sql, id, visited.links ?? []);
+  let isOpen = false;
+  for (const listing of listings) {
+    const isEarlier = sql(
+      `SELECT 1 FROM crawls CROSS JOIN targets ON crawl = crawls.id AND name = ? AND targets.id != ?
+       CROSS JOIN profiles ON target = targets.id AND profile = ?`,
+    ).get(name, id, listing.profile);
+    if (!isEarlier) continue;
+    // A profile that was listed and is not in this result has gone, unless we could not tell.
+    const remains = mayRemain(listing, visited);
+    const unseen: Pick<ProfileResult, 'verdict' | 'state'> = remains
+      ? { verdict: 'inconclusive', state: 'pending' }
+      : { verdict: 'absent', state: 'failed' };
+    storeProfile(sql, id, { id: listing.profile, ...unseen, anchored: false, omittedLinks: 0 });
+    const reason = visited.absences?.[listing.profile];
+    isOpen ||= remains && reason !== undefined && isWorthRetrying(reason);
+  }
+  const touched = [...listings.map(({ profile }) => profile), ...(visited.audit?.profiles.map(({ id }) => id) ?? [])];
+  for (const profile of distinct(touched)) refreshListing(sql, name, profile);
+  return isOpen;
+}
+
+/**
+ * Stores outcomes and takes their targets off the frontier. Called inside one transaction, so that a result and the
+ * links that it found are never apart. `profiles` are those that the crawl asks for.
+ */
+export function storeOutcomes(sql: Sql, crawl: number, profiles: string[], outcomes: [Claim, Outcome][]): void {
+  const change = { pass: 0, fail: 0, inconclusive: 0, absent: 0, excluded: 0 };
+  const dequeue = sql('DELETE FROM queue WHERE target = ?');
+  const update = sql(
+    'UPDATE targets SET verdict = ?, reason = ?, checked_at = ?, attempts = attempts + 1 WHERE id = ?',
+  );
+  for (const [claim, outcome] of outcomes) {
+    const { id, lane, attempts } = claim;
+    if (lane === undefined) dequeue.run(id);
+    else sql('DELETE FROM deferred WHERE lane = ? AND target = ?').run(lane, id);
+    if ('lane' in outcome) {
+      sql('INSERT INTO deferred VALUES (?, ?)').run(outcome.lane, id);
+      continue;
+    }
+    update.run(outcome.verdict, outcome.reason, Math.floor(outcome.at / 1000), id);
+    change[outcome.verdict]++;
+    if (claim.verdict) change[claim.verdict]--;
+    if (attempts > 0) sql('DELETE FROM retries WHERE target = ?').run(id);
+    const isOpen =
+      (outcome.audit || outcome.links || claim.isKnown || attempts > 0) && storeDetails(sql, claim, outcome, profiles);
+    if (outcome.retryAfter !== undefined || isOpen) {
+      const wait = Math.max(outcome.retryAfter ?? 0, RETRY_DELAY * 2 ** attempts);
+      sql('INSERT INTO retries VALUES (?, ?)').run(id, Math.ceil(Date.now() + wait));
+    }
+  }
+  sql(
+    `UPDATE crawls SET pass = pass + @pass, fail = fail + @fail, inconclusive = inconclusive + @inconclusive,
+     absent = absent + @absent, excluded = excluded + @excluded WHERE id = @crawl`,
+  ).run({ ...change, crawl });
+}

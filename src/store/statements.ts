@@ -1,0 +1,15 @@
+import type { Database, Statement } from 'better-sqlite3';
+import { remember } from '../base/values.js';
+
+export type Sql = <Row = unknown>(text: string) => Statement<unknown[], Row>;
+
+/** Prepares each statement once, so that SQL can stand where it is used. */
+export function statementsOf(db: Database): Sql {
+  const prepared = new Map<string, Statement>();
+  return <Row>(text: string) => remember(prepared, text, () => db.prepare(text)) as Statement<unknown[], Row>;
+}
+
+/** A row as our types have it: a NULL column is no member at all. */
+export function withoutNulls<T>(row: unknown): T {
+  return Object.fromEntries(Object.entries(row as object).filter(([, value]) => value !== null)) as T;
+}
