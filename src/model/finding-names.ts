@@ -1,12 +1,12 @@
 import { distinct, grouped } from '../base/values.js';
-import { cut } from '../render/shown.js';
 import type { Finding } from './check.js';
 
 const MOST_NAMES = 20;
 
 function nameList(names: string[], omitted = 0): string {
-  const { kept, more } = cut(names, MOST_NAMES);
-  const rest = more + omitted > 0 ? ` and ${grouped(more + omitted)} more` : '';
+  const kept = names.slice(0, MOST_NAMES);
+  const more = names.length - kept.length + omitted;
+  const rest = more > 0 ? ` and ${grouped(more)} more` : '';
   return kept.map((name) => `"${name}"`).join(', ') + rest;
 }
 

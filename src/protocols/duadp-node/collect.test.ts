@@ -83,7 +83,7 @@ describe('entries', () => {
 });
 
 describe('a signature', () => {
-  test('is void when its resource repeats a key, and the others are not', async () => {
+  test('is void when its resource repeats a key, and no resource on that page proves a tier', async () => {
     const { site, node, audit } = await serve();
     site.handle(LIST, ({ url }) => {
       const { json, ...reply } = node.list('skills', url.searchParams);
@@ -91,11 +91,7 @@ describe('a signature', () => {
     });
     const report = await audit();
     expect(reasonsByCheck(report, 'fail')['duadp-node.signature.verifies']).toEqual(['duplicate-key']);
-    expect(report.agents.map(({ provenTier }) => provenTier)).toEqual([
-      'self-declared',
-      'org-verified',
-      'org-verified',
-    ]);
+    expect(report.agents.map(({ provenTier }) => provenTier)).toEqual(Array(3).fill('self-declared'));
   });
 
   test('is verified on the default page too, where that differs from the page of 100', async () => {
