@@ -1,38 +1,21 @@
 - id: agentroot.dnssec.not-bogus
-  title: DNSSEC, where it is used, is not broken
+  include: dnssec-not-bogus
   level: must
-  basis: implied
   cite: rfc4035#status
-  each: answers
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: not-bogus }
-  fix: Sign the zone again, or correct or remove its DS record. Validating resolvers hide the record until then.
 
 - id: agentroot.dnssec.secure
+  include: dnssec-secure
   title: The TXT record is signed with DNSSEC
   level: may
-  basis: convention
   cite: rfc4035#status
   needs: [agentroot.dnssec.not-bogus]
-  each: answers
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: secure }
   note: AgentRoot does not ask for DNSSEC, but its whole proof of ownership is this one DNS answer.
-  fix: Sign the zone, and give its DS record to your registrar.
 
 - id: agentroot.dnssec.not-denied
-  title: A signed zone does not deny the record that it serves
+  include: dnssec-not-denied
   level: should
-  basis: implied
   cite: rfc4035#nsec
   needs: [agentroot.dnssec.not-bogus]
-  each: answers
-  ifNone: not-applicable
-  predicate: not-denied
-  note: The answer itself validates. Whether a client gets it depends on what its resolver has cached (RFC 8198).
-  fix: Sign the whole zone again, so that its NSEC or NSEC3 chain has this name and type. On PowerDNS, rectify the zone.
 
 - id: agentroot.txt.present
   title: A TXT record announces the domain
@@ -46,14 +29,10 @@
   fix: Add a TXT record at _agentroot.<domain> with "v=ar1 manifest=https://<domain>/.well-known/agentroot.json".
 
 - id: agentroot.txt.backs-url
+  include: dns-backs-url
   title: A zone file that is audited by URL has DNS behind it
   level: should
-  basis: stated
   cite: agentroot#verification
-  each: anchors
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: anchored }
   fix: Point a TXT record at _agentroot.<domain> to this URL. Until then its records are unverified.
 
 - id: agentroot.txt.version
@@ -146,12 +125,6 @@
   fix: Write each key once, in lower case, and "+" for a space.
 
 - id: agentroot.txt.no-secrets
-  title: The record holds no secret
+  include: txt-no-secrets
   level: should
-  basis: convention
   cite: agentroot#security
-  each: txt
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: secrets }
-  fix: Revoke the secret first, then remove it from the record.

@@ -12,15 +12,12 @@
   fix: Add endpoint=<absolute URL>.
 
 - id: agentroot.inline.mcp-transport
+  include: agentroot-mcp-transport
   title: An inline MCP record names its transport
   level: must
-  basis: stated
   cite: agentroot#inline
   needs: [agentroot.txt.mode]
   each: inline
-  where: { type: mcp }
-  ifNone: not-applicable
-  schema: { required: [transport], properties: { transport: { enum: [sse, streamable-http, stdio] } } }
   fix: Add transport=streamable-http, sse or stdio.
 
 - id: agentroot.inline.mcp-endpoint
@@ -117,13 +114,10 @@
   fix: Serve it over HTTPS, and give that URL.
 
 - id: agentroot.inline.agent-protocol
+  include: agentroot-agent-protocol
   title: An inline agent's protocol is a known one
   level: may
-  basis: stated
   cite: agentroot#inline
   needs: [agentroot.txt.mode]
   each: inline
-  where: { type: agent }
-  ifNone: not-applicable
-  schema: { properties: { protocol: { enum: [a2a, rest, graphql, websocket] } } }
   fix: Use a2a, rest, graphql or websocket, or leave protocol= out for a2a.

@@ -153,28 +153,16 @@
   fix: Set "endpoint" to the absolute URL at which the agent takes tasks.
 
 - id: agentroot.record.agent-protocol
-  title: An agent's protocol is a known one
+  include: agentroot-agent-protocol
   level: may
-  basis: stated
   cite: agentroot#record-types
   needs: [agentroot.zone.parses]
-  each: records
-  where: { type: agent }
-  ifNone: not-applicable
-  schema: { properties: { protocol: { enum: [a2a, rest, graphql, websocket] } } }
-  fix: Use a2a, rest, graphql or websocket, or leave "protocol" out for a2a.
 
 - id: agentroot.record.mcp-transport
-  title: An MCP record names its transport
+  include: agentroot-mcp-transport
   level: must
-  basis: stated
   cite: agentroot#record-types
   needs: [agentroot.zone.parses]
-  each: records
-  where: { type: mcp }
-  ifNone: not-applicable
-  schema: { required: [transport], properties: { transport: { enum: [sse, streamable-http, stdio] } } }
-  fix: Set "transport" to streamable-http, sse or stdio.
 
 - id: agentroot.record.mcp-endpoint
   title: A remote MCP server has an endpoint

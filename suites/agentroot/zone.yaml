@@ -1,39 +1,26 @@
 - id: agentroot.zone.https
+  include: fetch-https
   title: The zone file is at an HTTPS URL that needs no credentials
   level: must
-  basis: stated
   cite: agentroot#security
   needs: [agentroot.txt.mode]
-  each: fetches
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: https }
   note: Redirects are followed, but only to HTTPS.
   fix: Give an absolute https:// URL, and make sure that no redirect leads to plain HTTP.
 
 - id: agentroot.zone.reachable
+  include: fetch-reachable
   title: The zone file's host answers, with a valid certificate
   level: must
   basis: implied
   cite: agentroot#security
   needs: [agentroot.zone.https]
-  each: fetches
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: connection }
-  fix: Give the host an address, and serve HTTPS there with a current certificate for its name and the full chain.
 
 - id: agentroot.zone.status
+  include: fetch-status
   title: The zone file is served with status 200
   level: must
-  basis: stated
   cite: doma#publish
   needs: [agentroot.zone.reachable]
-  each: fetches
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: status }
-  fix: Serve the file to anyone at this URL. Static hosts often leave out or hide folders that start with a dot.
 
 - id: agentroot.zone.size
   title: The zone file is at most 1 MB
@@ -49,89 +36,52 @@
   fix: Move some records to subdomains, each with its own zone file.
 
 - id: agentroot.zone.parses
+  include: fetch-parses
   title: The zone file is JSON
   level: must
-  basis: stated
   cite: agentroot#zone-file
   needs: [agentroot.zone.size]
-  each: fetches
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: syntax }
-  fix: Serve the file itself at this URL, as strict JSON in UTF-8.
 
 - id: agentroot.zone.no-bom
+  include: fetch-no-bom
   title: The zone file has no byte order mark
   level: must
-  basis: implied
   cite: rfc8259#encoding
   needs: [agentroot.zone.parses]
-  each: fetches
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: bom }
   note: AgentRoot's own client rejects such a file. The rest of it is still checked.
-  fix: Save the file as "UTF-8" and not as "UTF-8 with BOM".
 
 - id: agentroot.zone.media-type
+  include: fetch-media-type
   title: The zone file is served as application/json
   level: should
-  basis: stated
   cite: doma#publish
   needs: [agentroot.zone.parses]
-  each: fetches
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: media-type }
   note: Only Doma's guide asks for it, and AgentRoot's own client reads the file under any type.
-  fix: 'Send "Content-Type: application/json" with the file.'
 
 - id: agentroot.zone.unique-keys
+  include: fetch-unique-keys
   title: No object in the zone file repeats a key
   level: should
-  basis: implied
   cite: rfc8259#objects
   needs: [agentroot.zone.parses]
-  each: fetches
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: duplicate-keys }
-  fix: Keep one of the two.
 
 - id: agentroot.zone.no-secrets
+  include: fetch-no-secrets
   title: The zone file holds no secret
   level: should
-  basis: convention
   cite: agentroot#security
   needs: [agentroot.zone.parses]
-  each: fetches
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: secrets }
-  fix: Revoke the secret first, then remove it from the file.
 
 - id: agentroot.zone.same-everywhere
-  title: Every address of the host serves the same zone file
+  include: fetch-same-everywhere
   level: should
-  basis: convention
   cite: rfc9110#https-origins
   needs: [agentroot.zone.parses]
-  each: fetches
-  ifNone: not-applicable
-  predicate: same-at-every-address
-  note: A crawl asks one address only. What one address changes from request to request is ignored.
-  fix: Deploy the same file to every server behind the name, or remove the A or AAAA record of one that is out of use.
 
 - id: agentroot.zone.certificate-lifetime
-  title: The certificate is not about to expire
+  include: certificate-lifetime
   level: should
-  basis: convention
   cite: rfc5280#validity
-  each: certificates
-  ifNone: not-applicable
-  predicate: renewal-not-overdue
-  options: { days: 14 }
-  fix: Renew the certificate, and check that automatic renewal works.
 
 - id: agentroot.zone.shape
   title: The zone file has a domain and an array of records

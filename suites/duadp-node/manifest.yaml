@@ -1,51 +1,32 @@
 - id: duadp-node.manifest.https
+  include: fetch-https
   title: The manifest is reached over HTTPS alone
   level: should
-  basis: stated
   cite: duadp-spec#security
   needs: [duadp-node.dnssec.not-bogus]
-  each: fetches
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: https }
   note: Plain HTTP is never requested, so what lies behind it stays undecided.
   fix: Serve the manifest over HTTPS, with no redirect to plain HTTP.
 
 - id: duadp-node.manifest.reachable
+  include: fetch-reachable
   title: The manifest's host answers, with a valid certificate
   level: must
-  basis: stated
   cite: duadp-spec#manifest
   needs: [duadp-node.dnssec.not-bogus]
-  each: fetches
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: connection }
-  fix: Serve HTTPS on the manifest's host, with a current certificate for its name and the full chain.
 
 - id: duadp-node.manifest.status
+  include: fetch-status
   title: The manifest is served to anyone, with status 200
   level: must
-  basis: stated
   cite: duadp-spec#manifest
   needs: [duadp-node.manifest.reachable]
-  each: fetches
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: status }
-  fix: Serve the manifest at this URL. Static hosts often leave out or hide folders that start with a dot.
 
 - id: duadp-node.manifest.parses
+  include: fetch-parses
   title: The manifest is JSON
   level: must
-  basis: stated
   cite: duadp-spec#manifest
   needs: [duadp-node.manifest.status]
-  each: fetches
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: syntax }
-  fix: Serve the file itself at this URL, as strict JSON in UTF-8.
 
 - id: duadp-node.manifest.object
   title: The manifest is an object
@@ -161,27 +142,15 @@
   fix: Correct the member, or leave it out.
 
 - id: duadp-node.manifest.same-everywhere
-  title: Every address of the host serves the same manifest
+  include: fetch-same-everywhere
   level: should
-  basis: convention
   cite: rfc9110#https-origins
   needs: [duadp-node.manifest.parses]
-  each: fetches
-  ifNone: not-applicable
-  predicate: same-at-every-address
-  note: A crawl asks one address only. What one address changes from request to request is ignored.
-  fix: Deploy the same file to every server behind the name, or remove the A or AAAA record of one that is out of use.
 
 - id: duadp-node.manifest.certificate-lifetime
-  title: The certificate is not about to expire
+  include: certificate-lifetime
   level: should
-  basis: convention
   cite: rfc5280#validity
-  each: certificates
-  ifNone: not-applicable
-  predicate: renewal-not-overdue
-  options: { days: 14 }
-  fix: Renew the certificate, and check that automatic renewal works.
 
 - id: duadp-node.node-did.resolves
   title: The node's DID has a document
@@ -221,53 +190,37 @@
   fix: Add a service of type DuadpNode whose "serviceEndpoint" is the URL of the manifest.
 
 - id: duadp-node.response.media-type
+  include: fetch-media-type
   title: Every endpoint answers as application/json
   level: must
-  basis: stated
   cite: duadp-spec#conformance
   needs: [duadp-node.manifest.parses]
   each: responses
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: media-type }
   note: WebFinger may answer as application/jrd+json, as the OpenAPI definition says.
   fix: 'Send "Content-Type: application/json". On a static host, a file with no extension needs a rule for it.'
 
 - id: duadp-node.response.no-bom
+  include: fetch-no-bom
   title: No reply has a byte order mark
   level: should
-  basis: implied
   cite: rfc8259#encoding
   needs: [duadp-node.manifest.parses]
   each: responses
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: bom }
-  note: The rest of the reply is still checked.
-  fix: Save the file as "UTF-8" and not as "UTF-8 with BOM".
 
 - id: duadp-node.response.unique-keys
+  include: fetch-unique-keys
   title: No object in a reply repeats a key
   level: should
-  basis: implied
   cite: rfc8259#objects
   needs: [duadp-node.manifest.parses]
   each: responses
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: duplicate-keys }
   note: A repeated key in a resource also voids that resource's signature.
-  fix: Keep one of the two.
 
 - id: duadp-node.response.no-secrets
+  include: fetch-no-secrets
   title: No reply holds a secret
   level: should
-  basis: convention
   cite: duadp-spec#security
   needs: [duadp-node.manifest.parses]
   each: responses
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: secrets }
-  note: It looks for private keys, credentials in URLs and well-known token shapes, and masks what it finds.
   fix: Revoke the secret first, then stop serving it.

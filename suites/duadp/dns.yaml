@@ -1,38 +1,21 @@
 - id: duadp.dnssec.not-bogus
-  title: DNSSEC, where it is used, is not broken
+  include: dnssec-not-bogus
   level: must
-  basis: implied
   cite: rfc4035#status
-  each: answers
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: not-bogus }
-  note: Nothing in a bogus answer is followed.
-  fix: Sign the zone again, or correct or remove its DS record. Validating resolvers hide the records until then.
 
 - id: duadp.dnssec.secure
+  include: dnssec-secure
   title: The SRV and TXT answers are signed with DNSSEC
   level: should
   basis: stated
   cite: duadp#security
   needs: [duadp.dnssec.not-bogus]
-  each: answers
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: secure }
-  fix: Sign the zone, and give its DS record to your registrar.
 
 - id: duadp.dnssec.not-denied
-  title: A signed zone does not deny the record that it serves
+  include: dnssec-not-denied
   level: should
-  basis: implied
   cite: rfc4035#nsec
   needs: [duadp.dnssec.not-bogus]
-  each: answers
-  ifNone: not-applicable
-  predicate: not-denied
-  note: The answer itself validates. Whether a client gets it depends on what its resolver has cached (RFC 8198).
-  fix: Sign the whole zone again, so that its NSEC or NSEC3 chain has this name and type. On PowerDNS, rectify the zone.
 
 - id: duadp.srv.present
   title: An SRV record announces the domain
@@ -47,14 +30,9 @@
   fix: Add "_ossa-agent._tcp.<domain>. SRV 10 1 443 <host>." for the host that serves the document.
 
 - id: duadp.srv.backs-url
-  title: A document that is audited by URL has DNS behind it
+  include: dns-backs-url
   level: should
-  basis: stated
   cite: duadp#dns
-  each: anchors
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: anchored }
   fix: Name this host and port in an SRV record at _ossa-agent._tcp.<domain>. Until then its agents are unverified.
 
 - id: duadp.srv.target-address
@@ -106,18 +84,11 @@
   fix: Publish '_ossa-agent._tcp.<domain>. TXT "v=ossa1" "cap=<capabilities>"'.
 
 - id: duadp.txt.capabilities
+  include: txt-capabilities
   title: The TXT record hints only at capabilities that the document has
   level: should
-  basis: implied
   cite: duadp#dns
   needs: [duadp.document.shape]
-  each: hints
-  ifNone: not-applicable
-  predicate: subset
-  options: { field: hints, of: capabilities }
-  reason: unknown-capability
-  message: cap= hints at {found}, which no agent has
-  fix: Bring cap= into line with the agents' "capabilities".
 
 - id: duadp.txt.trust
   title: The TXT record claims no more trust than some agent proves
@@ -132,12 +103,7 @@
   fix: Lower trust=, or prove the tier for an agent (`assay attest` signs them).
 
 - id: duadp.txt.no-secrets
-  title: The TXT record holds no secret
+  include: txt-no-secrets
   level: must
   basis: stated
   cite: duadp#security
-  each: txt
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: secrets }
-  fix: Revoke the secret first, then remove it from the record.

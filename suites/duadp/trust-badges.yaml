@@ -1,28 +1,18 @@
 - id: duadp.badge.present
-  title: An agent that claims audited shows a badge
+  include: badge-present
   level: must
   basis: stated
   cite: duadp#tier-3
   needs: [duadp.trust.level]
-  each: auditClaims
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: badged }
-  forBadge: false
   fix: Publish the "trust" snippet that the auditor gave you, or claim org-verified.
 
 - id: duadp.badge.readable
+  include: badge-readable
   title: Each item of badges leads to a credential
   level: should
-  basis: convention
   cite: duadp#tier-3
   needs: [duadp.document.parses]
-  each: badgeLinks
   where: { via: badges }
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: readable }
-  forBadge: false
   fix: Embed the badge as "credential", or give a "credential" or "evidence" URL that serves it.
 
 - id: duadp.badge.authentic
@@ -84,31 +74,20 @@
   fix: Ask the auditor to serve the signed report at the URL in the badge, or for a new badge.
 
 - id: duadp.badge.others-valid
+  include: badge-valid
   title: A badge that no claim rests on is valid too
   level: should
-  basis: convention
   cite: duadp#tier-3
   needs: [duadp.document.parses]
-  each: badges
   where: { decides: false }
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: valid }
-  forBadge: false
   fix: Remove the badge.
 
 - id: duadp.badge.recognised
-  title: A badge is from a recognised third party
+  include: badge-recognised
   level: should
   basis: stated
   cite: duadp#tier-3
   needs: [duadp.document.parses]
-  each: badges
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: recognised }
-  forBadge: false
-  fix: If you trust the issuer, audit with --auditor and its DID. A badge from the publisher itself never counts.
 
 - id: duadp.badge.not-ending
   include: badge-not-ending

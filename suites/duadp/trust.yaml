@@ -37,17 +37,13 @@
   fix: Give "trust" a "level" and an "identity", and write "badges" as an array.
 
 - id: duadp.trust.badge-url
+  include: badge-readable
   title: An agent's trust_badge resolves
   level: should
   basis: implied
   cite: duadp#well-known
   needs: [duadp.document.parses]
-  each: badgeLinks
   where: { via: trust_badge }
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: readable }
-  forBadge: false
   fix: Serve a JSON document with "trust", or a badge, at that URL; or remove "trust_badge".
 
 - id: duadp.trust.no-secrets
