@@ -1,6 +1,6 @@
 import type { Resident } from '../model/canary.js';
 import type { Io } from '../model/evidence.js';
-import { meshResident } from './duadp/mesh/canary/resident.js';
+import { meshResident } from './duadp/probe/canary/resident.js';
 import { nodeResident } from './duadp-node/canary/resident.js';
 
 /** What the canary serves for each protocol that has peers. */

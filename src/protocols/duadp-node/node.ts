@@ -12,6 +12,7 @@ import { answeringQueries, listFacts, type Resource, readLists } from './lists.j
 import type { DuadpNode } from './manifest.js';
 import { nameOf } from './names.js';
 import { examinePaging } from './paging.js';
+import { examineWrites } from './probe/writes/index.js';
 import { mergeFacts } from './replies.js';
 import { resolveAll } from './resolver.js';
 import { examineResourceRecords } from './resource-records.js';
@@ -21,7 +22,6 @@ import { examineSignatures, signerOf } from './signatures.js';
 import { examineValidation } from './validation.js';
 import { OF_RESOURCES } from './vocabulary.js';
 import { examineWebFinger } from './webfinger.js';
-import { examineWrites } from './writes/index.js';
 
 export interface ExaminedNode {
   facts: Facts;

@@ -4,7 +4,7 @@ import { CERTIFICATES } from '../kit/certificates.js';
 import { ANSWERS } from '../kit/dns.js';
 import { fetchesSpec } from '../kit/documents.js';
 import { CANARY_VOCABULARY } from './canary/index.js';
-import { WRITE_STAGES } from './writes/session.js';
+import { WRITE_STAGES } from './probe/writes/session.js';
 
 function replies(about: string, ...stages: string[]): CollectionSpec {
   const spec = fetchesSpec(about);

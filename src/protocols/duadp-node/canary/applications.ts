@@ -8,8 +8,8 @@ import type { Observer } from '../../../observe/observer.js';
 import { type CanaryPeer, canarySubject, notReached, type Probe } from '../../kit/canary.js';
 import { WELL_KNOWN } from '../announcement.js';
 import type { Endpoint } from '../manifest.js';
+import { OWNER } from '../probe/writes/session.js';
 import { bodyOf, isStatus, JSON_BODY, problemIn, statusOf, statusProblem } from '../replies.js';
-import { OWNER } from '../writes/session.js';
 import { type Standing, standingOf } from './listing.js';
 import { identityAt, nodeResident } from './resident.js';
 

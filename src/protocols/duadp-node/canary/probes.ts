@@ -8,7 +8,7 @@ import type { Collecting } from '../../kit/protocol.js';
 import { WELL_KNOWN } from '../announcement.js';
 import { answeringQueries } from '../lists.js';
 import type { Endpoint } from '../manifest.js';
-import { WRITE_TOKEN } from '../writes/session.js';
+import { WRITE_TOKEN } from '../probe/writes/session.js';
 import { applyToNode } from './applications.js';
 import type { ReadNode } from './index.js';
 import { isHealthy, type Standing, standingOf } from './listing.js';

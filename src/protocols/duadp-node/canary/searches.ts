@@ -7,7 +7,7 @@ import { askedProblem, canarySubject, notReached, unaskedProblem } from '../../k
 import { echoing, loopNote, loopProblem } from '../../kit/canary-loop.js';
 import { FEDERATED_LIMIT, limitProblem, relayProblem } from '../federated-search.js';
 import type { Endpoint } from '../manifest.js';
-import { Drafts, withMetadata } from '../writes/drafts.js';
+import { Drafts, withMetadata } from '../probe/writes/drafts.js';
 import { probeFaults } from './faults.js';
 import { listReply } from './resident.js';
 import type { Search, Searcher } from './searcher.js';

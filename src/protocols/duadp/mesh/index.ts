@@ -79,7 +79,7 @@ export async function examineMesh(
   const rest = later.map((one) => ({ ...one, query: atMost(first.query.max_results, one.query) }));
   const canary = first.problem ? undefined : canaryOf(context);
   const federated = rest.map(({ query }) => query).filter(({ federate }) => federate);
-  const probe = canary && (await import('./canary/probes.js')).enlist(context, canary, mesh, federated);
+  const probe = canary && (await import('../probe/canary/probes.js')).enlist(context, canary, mesh, federated);
   const queried = run.optIns.includes('queries') ? await examineQueries(context, mesh, rest) : undefined;
   const facts = { ...offer, ...queried?.facts };
   if (first.problem) {

@@ -1,11 +1,11 @@
-import { isAtOrUnder } from '../../../base/names.js';
-import { quote } from '../../../base/secrets.js';
-import { member, textAt } from '../../../base/values.js';
-import { fault, type Problem } from '../../../model/problems.js';
-import type { Fetched } from '../../../observe/fetch.js';
-import { parseGaid } from '../gaid.js';
-import { bodyOf, isStatus, statusOf } from '../replies.js';
-import { signedTierOf } from '../resources.js';
+import { isAtOrUnder } from '../../../../base/names.js';
+import { quote } from '../../../../base/secrets.js';
+import { member, textAt } from '../../../../base/values.js';
+import { fault, type Problem } from '../../../../model/problems.js';
+import type { Fetched } from '../../../../observe/fetch.js';
+import { parseGaid } from '../../gaid.js';
+import { bodyOf, isStatus, statusOf } from '../../replies.js';
+import { signedTierOf } from '../../resources.js';
 import { type Draft, type Drafts, withMetadata } from './drafts.js';
 import { impostor, NOBODY, OWNER, refusalProblem, succeeded, undecided, type WriteSession } from './session.js';
 

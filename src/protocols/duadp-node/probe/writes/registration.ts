@@ -1,4 +1,4 @@
-import { statusOf } from '../replies.js';
+import { statusOf } from '../../replies.js';
 import { NOBODY, OWNER, refusalProblem, type Sender, type WriteSession, type WriteStage } from './session.js';
 
 /** The applicants are under `.invalid`, so a node that looks for their manifests troubles nobody. */

@@ -1,10 +1,10 @@
-import { quote } from '../../../base/secrets.js';
-import { member, textAt } from '../../../base/values.js';
-import type { Subject } from '../../../engine/facts.js';
-import { fault, leftOpenBy, type Problem, unobserved } from '../../../model/problems.js';
-import type { Fetched, FetchOptions } from '../../../observe/fetch.js';
-import type { Collecting } from '../../kit/protocol.js';
-import { bodyOf, isStatus, itemUrl, JSON_BODY, probeSubject, problemIn, statusOf } from '../replies.js';
+import { quote } from '../../../../base/secrets.js';
+import { member, textAt } from '../../../../base/values.js';
+import type { Subject } from '../../../../engine/facts.js';
+import { fault, leftOpenBy, type Problem, unobserved } from '../../../../model/problems.js';
+import type { Fetched, FetchOptions } from '../../../../observe/fetch.js';
+import type { Collecting } from '../../../kit/protocol.js';
+import { bodyOf, isStatus, itemUrl, JSON_BODY, probeSubject, problemIn, statusOf } from '../../replies.js';
 import type { Draft } from './drafts.js';
 
 export const WRITE_TOKEN = 'ASSAY_WRITE_TOKEN';

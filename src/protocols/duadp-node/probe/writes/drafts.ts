@@ -1,12 +1,12 @@
 import { createPrivateKey, createPublicKey, sign } from 'node:crypto';
-import { formatTime } from '../../../base/time.js';
-import { type JsonObject, sha256 } from '../../../base/values.js';
-import { didKeyOf } from '../../../crypto/did.js';
-import type { PublicKey } from '../../../crypto/ed25519.js';
-import { readKeyObject } from '../../../crypto/key-formats.js';
-import type { Io } from '../../../model/evidence.js';
-import { KINDS, type ListType } from '../manifest.js';
-import { signedPart } from '../signing-input.js';
+import { formatTime } from '../../../../base/time.js';
+import { type JsonObject, sha256 } from '../../../../base/values.js';
+import { didKeyOf } from '../../../../crypto/did.js';
+import type { PublicKey } from '../../../../crypto/ed25519.js';
+import { readKeyObject } from '../../../../crypto/key-formats.js';
+import type { Io } from '../../../../model/evidence.js';
+import { KINDS, type ListType } from '../../manifest.js';
+import { signedPart } from '../../signing-input.js';
 
 export type Draft = JsonObject & { metadata: JsonObject & { name: string }; identity: JsonObject };
 

@@ -1,8 +1,8 @@
-import { listAt, textAt } from '../../../base/values.js';
-import { fault, notAttempted, type Problem } from '../../../model/problems.js';
-import type { Fetched } from '../../../observe/fetch.js';
-import { isStatus, statusOf, statusProblem, withQuery } from '../replies.js';
-import { statusIn } from '../resources.js';
+import { listAt, textAt } from '../../../../base/values.js';
+import { fault, notAttempted, type Problem } from '../../../../model/problems.js';
+import type { Fetched } from '../../../../observe/fetch.js';
+import { isStatus, statusOf, statusProblem, withQuery } from '../../replies.js';
+import { statusIn } from '../../resources.js';
 import { type Draft, type Drafts, withMetadata } from './drafts.js';
 import {
   failsInBody,

@@ -1,6 +1,6 @@
-import { fault } from '../../../model/problems.js';
-import type { Fetched } from '../../../observe/fetch.js';
-import { bodyOf, isStatus, statusOf } from '../replies.js';
+import { fault } from '../../../../model/problems.js';
+import type { Fetched } from '../../../../observe/fetch.js';
+import { bodyOf, isStatus, statusOf } from '../../replies.js';
 import type { Obstacle } from './changes.js';
 import type { Draft, Drafts } from './drafts.js';
 import {
