@@ -6,7 +6,7 @@ import { readSuite, VOCABULARIES } from '../dist/audit/suite.js';
 import { LIMIT_TABLE } from '../dist/base/limits.js';
 import { builtInCitation } from '../dist/engine/load.js';
 import { requirementsOf } from '../dist/engine/requirements.js';
-import { REASONS } from '../dist/model/reasons.js';
+import { REASON_CLASSES, REASONS } from '../dist/model/reasons.js';
 
 const NOTICE = '<!-- Written by `npm run docs`. Change its source, not this file. -->';
 
@@ -112,6 +112,10 @@ async function describeCommands() {
 
 const { checks } = await readSuite();
 const checksOf = (id) => checks.filter(({ profile }) => profile === id);
+const declared = VOCABULARIES.flatMap((one) => Object.entries(one.reasons ?? {}));
+const reasons = [...Object.entries(REASONS), ...declared.map(([reason, means]) => [reason, { means, classes: [] }])];
+reasons.sort(([a], [b]) => (a < b ? -1 : 1));
+const describeReason = ([reason, { means, classes }]) => [code(reason), prose(means), classes.join(', ')];
 const pages = {
   'docs/commands.md': await describeCommands(),
   'docs/limits.md': page(
@@ -123,18 +127,26 @@ const pages = {
     ),
   ),
   'docs/reasons.md': page(
-    'Why a check is inconclusive',
+    'Reason codes',
+    'Every finding has a `reason`. So do an absent profile, an answer of `assay verify` and a row of a crawl. Codes are stable, so a program may rely on them; messages are not. A custom suite may use codes of its own, and a later release may add some.',
+    '## Why a check is inconclusive',
     'Each inconclusive finding has a `reason`, says whose `trouble` it probably is, and gives a `nextStep`. `ours` means the machine that ran the audit, its network, the setup of the run, or a limit of this tool.',
     "A check is also left undecided when a request that it only rests on fails. The finding then has that failure's reason, such as `not-found`, and the trouble is with whoever runs that server.",
     table(
-      ['Reason', 'Meaning', 'Trouble', 'Next step'],
-      Object.entries(REASONS).map(([reason, { means, inconclusive }]) => [
-        code(reason),
-        prose(means),
-        inconclusive.trouble,
-        prose(inconclusive.nextStep),
-      ]),
+      ['Reason', 'Meaning', 'Classes', 'Trouble', 'Next step'],
+      reasons
+        .filter(([, { inconclusive }]) => inconclusive)
+        .map((row) => [...describeReason(row), row[1].inconclusive.trouble, prose(row[1].inconclusive.nextStep)]),
     ),
+    '## Other reasons',
+    'These say why a check fails or is skipped, or why a profile is absent. A few of the codes above can do that too.',
+    table(
+      ['Reason', 'Meaning', 'Classes'],
+      reasons.filter(([, { inconclusive }]) => !inconclusive).map(describeReason),
+    ),
+    '## Classes',
+    'An audit, a crawl and a diff treat the reasons of one class alike.',
+    table(['Class', 'Meaning'], Object.entries(REASON_CLASSES)),
   ),
   'docs/checks/README.md': page(
     'Check reference',

@@ -3,10 +3,10 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { audit } from '../audit/auditor.js';
 import { replay } from '../audit/replay/replay.js';
 import type { Scenario } from '../lab/lab.js';
+import { isUnreachable } from '../model/reasons.js';
 import type { Report } from '../model/report.js';
 import { PROTOCOLS } from '../protocols/index.js';
 import type { ExportRow } from '../store/export.js';
-import { isUnreachable } from '../store/model.js';
 import { readCrawls } from '../store/reader.js';
 import {
   exported,

@@ -99,6 +99,8 @@ export interface Vocabulary {
   advisory?: true;
   collections: Record<string, CollectionSpec>;
   predicates: Record<string, Predicate>;
+  /** What each `reason` of its suite means, where the table in model/reasons.ts lacks it. */
+  reasons?: Record<string, string>;
   /** The name of the entry in which a place in a document lies. Empty if it has none; undefined outside any entry. */
   entryAt?(document: unknown, steps: string[]): string[] | undefined;
 }

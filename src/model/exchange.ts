@@ -1,35 +1,14 @@
 /** What crosses the line between an audit and the network. Everything here is plain data that can be recorded. */
 
+import type { ReasonOf } from './reasons.js';
+
 export interface DnsQuestion {
   name: string;
   type: 'A' | 'AAAA' | 'TXT' | 'SRV' | 'TLSA' | 'DNSKEY' | 'DS';
 }
 
-/** Why there is no reply. `observe/problems.ts` decides whose fault each is. */
-export type FailureCode =
-  | 'timeout'
-  | 'connection-refused'
-  | 'connection-lost'
-  | 'network-error'
-  | 'proxy-failed'
-  | 'dns-unanswered'
-  | 'no-address'
-  | 'private-address'
-  | 'certificate-expired'
-  | 'certificate-name-mismatch'
-  | 'certificate-chain-incomplete'
-  | 'certificate-untrusted'
-  | 'tls-handshake'
-  | 'bad-http'
-  | 'bad-compression'
-  | 'limit-exceeded'
-  | 'robots-disallow'
-  | 'robots-unreachable'
-  | 'opted-out'
-  | 'asked-to-wait'
-  | 'credential-withheld'
-  | 'offline'
-  | 'not-recorded';
+/** Why there is no reply. */
+export type FailureCode = ReasonOf<'failure'>;
 
 export interface Failure {
   code: FailureCode;

@@ -1,6 +1,6 @@
 import { describeLimit, type LimitName } from '../base/limits.js';
-import type { Failure, FailureCode } from './exchange.js';
-import { adviceFor, type InconclusiveReason, type Trouble } from './reasons.js';
+import type { Failure } from './exchange.js';
+import { adviceFor, hasClass, type InconclusiveReason, type Trouble } from './reasons.js';
 
 /** Why a subject does not pass: it is wrong (`fail`), we could not see (`inconclusive`), or did not look (`skipped`). */
 export interface Problem {
@@ -54,25 +54,9 @@ export function pastLimit(limit: LimitName, what: string): Problem {
   return unobserved('limit-exceeded', `${what} is past ${describeLimit(limit)}`);
 }
 
-/** Only these say something about the publisher. Any other failure could be our own network's. */
-const PUBLISHER_FAULTS = [
-  'no-address',
-  'certificate-expired',
-  'certificate-name-mismatch',
-  'certificate-chain-incomplete',
-  'certificate-untrusted',
-  'tls-handshake',
-  'bad-http',
-  'bad-compression',
-] as const satisfies FailureCode[];
-
-function isPublisherFault(code: FailureCode): code is (typeof PUBLISHER_FAULTS)[number] {
-  return PUBLISHER_FAULTS.some((known) => known === code);
-}
-
 export function problemOf({ code, message }: Failure): Problem {
   if (code === 'offline') return notAttempted(code, message);
-  return isPublisherFault(code) ? fault(code, message) : unobserved(code, message);
+  return hasClass(code, 'publisher-fault') ? fault(code, message) : unobserved(code, message);
 }
 
 export function about(context: string, problem: Problem): Problem {

@@ -1,8 +1,8 @@
+import { hasClass } from '../model/reasons.js';
 import type { CrawlSummary } from '../store/model.js';
 import type { CrawlReader } from '../store/reader.js';
 import { type Edge, strongComponents, weakComponents } from './graph.js';
 import { isSeenEmpty } from './history.js';
-import { isGone, isLocked } from './population.js';
 import type { Publisher } from './publisher.js';
 import { type FederationFigures, LINK_STATES, type LinkState, sum, tableOf } from './summary.js';
 
@@ -22,8 +22,9 @@ export function federationOf(reader: CrawlReader, crawl: CrawlSummary, publisher
     const row = reader.target(crawl.id, to);
     const other = publishers.get(to);
     if (!row) return 'notCrawled';
-    if (isGone(row) && !other?.entries && !other?.links.size && row.verdict !== 'inconclusive') return 'dead';
-    if (!other) return isSeenEmpty(row, crawl, false) && !isLocked(row) ? 'dead' : 'undecided';
+    if (hasClass(row.reason, 'gone') && !other?.entries && !other?.links.size && row.verdict !== 'inconclusive')
+      return 'dead';
+    if (!other) return isSeenEmpty(row, crawl, false) && !hasClass(row.reason, 'locked') ? 'dead' : 'undecided';
     if (!isPeer) return 'subdomain';
     if (other.links.has(from)) return 'mutual';
     return other.mayHaveMoreLinks ? 'undecided' : 'oneWay';

@@ -1,4 +1,5 @@
-import { isUnreachable, type ProfileResult, type Source } from '../store/model.js';
+import { hasClass, isUnreachable } from '../model/reasons.js';
+import type { ProfileResult, Source } from '../store/model.js';
 import type { CrawlReader, TargetRow } from '../store/reader.js';
 import { withoutNulls } from '../store/statements.js';
 import { type Counts, GROUPS, type Group, STANDINGS, type Standing, tableOf, zeros } from './summary.js';
@@ -15,22 +16,10 @@ export function isPublished({ verdict, domain }: Pick<ProfileResult, 'verdict' |
 
 type Outcome = Pick<TargetRow, 'verdict' | 'reason'>;
 
-const GONE = ['no-address', 'not-found', 'html-page', 'empty-body', 'unexpected-status', 'redirect-loop'];
-const LOCKED = ['forbidden', 'needs-credentials'];
-
-/** Whether an audit ended because there was no document, or no host, where one should be. */
-export function isGone({ reason }: Outcome): boolean {
-  return GONE.includes(reason ?? '');
-}
-
-export function isLocked({ reason }: Outcome): boolean {
-  return LOCKED.includes(reason ?? '');
-}
-
 /** The standing of a target that is not a publisher. */
 export function standingOf({ verdict, reason }: Outcome): Standing {
   if (verdict === 'excluded' || verdict === 'inconclusive') return verdict;
-  return isUnreachable(reason ?? undefined) ? 'unreachable' : 'absent';
+  return isUnreachable(reason) ? 'unreachable' : 'absent';
 }
 
 /** Whether the audit got past the document, and its `reason` is about another URL that the document names. */
@@ -48,7 +37,7 @@ function isEmptyUrl(reader: CrawlReader, row: TargetRow): boolean {
   if (!row.name.includes('/') || row.verdict === 'pass') return false;
   const { profiles, agents } = reader.details(row.id);
   if (agents.length > 0 || profiles.some(({ anchored }) => anchored)) return false;
-  return (standingOf(row) !== 'absent' || isGone(row) || isLocked(row)) && !wentFurther(reader, row);
+  return (standingOf(row) !== 'absent' || hasClass(row.reason, 'gone', 'locked')) && !wentFurther(reader, row);
 }
 
 export function isPublisher(reader: CrawlReader, row: TargetRow): boolean {

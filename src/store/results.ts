@@ -1,8 +1,8 @@
 import { distinct } from '../base/values.js';
+import { hasClass } from '../model/reasons.js';
 import { signedUntil } from '../model/tiers.js';
-import { isWorthRetrying } from './digest.js';
 import { refreshListing } from './listings.js';
-import { type CrawlVerdict, isUnobserved, type Job, type Outcome, type ProfileResult, type Visited } from './model.js';
+import type { CrawlVerdict, Job, Outcome, ProfileResult, Visited } from './model.js';
 import type { Sql } from './statements.js';
 
 /** A job, with what the database already holds about its target. */
@@ -65,7 +65,7 @@ function mayRemain({ profile, anchored, hasEntries }: Listing, { verdict, audit,
   const reason = absences?.[profile];
   if (reason === undefined) return verdict === 'inconclusive' && !audit;
   // DNS has said that there is no record, which settles it only for a listing that rested on one.
-  return Boolean(hasEntries) && !anchored && isUnobserved(reason);
+  return Boolean(hasEntries) && !anchored && hasClass(reason, 'silence', 'cut-short');
 }
 
 /** A verified URL reads as unverified when DNS gives no answer, which is no sign that its record has gone. */
@@ -99,7 +99,7 @@ function storeDetails(sql: Sql, { id, name, attempts }: Claim, visited: Visited,
       : { verdict: 'absent', state: 'failed' };
     storeProfile(sql, id, { id: listing.profile, ...unseen, anchored: false, omittedLinks: 0 });
     const reason = visited.absences?.[listing.profile];
-    isOpen ||= remains && reason !== undefined && isWorthRetrying(reason);
+    isOpen ||= remains && reason !== undefined && !hasClass(reason, 'lasting');
   }
   const touched = [...listings.map(({ profile }) => profile), ...(visited.audit?.profiles.map(({ id }) => id) ?? [])];
   for (const profile of distinct(touched)) refreshListing(sql, name, profile);

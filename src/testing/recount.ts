@@ -1,5 +1,5 @@
+import { isUnreachable } from '../model/reasons.js';
 import type { ExportRow } from '../store/export.js';
-import { isUnreachable } from '../store/model.js';
 
 /** A count, or a share as `part/whole`. */
 export type Figures = Map<string, number | string>;

@@ -1,6 +1,7 @@
 import { DAY, parseTime } from '../../base/time.js';
 import type { Result, Suite } from '../../model/check.js';
 import { namedMessage } from '../../model/finding-names.js';
+import { hasClass } from '../../model/reasons.js';
 import type { Agent, Report } from '../../model/report.js';
 import type { Doubt, Reproduction } from '../../model/reproduction.js';
 import { signedUntil } from '../../model/tiers.js';
@@ -50,7 +51,7 @@ function rowObstacles({ results }: Report, suite: Suite): Obstacle[] {
       return [{ check, message: 'the audit was run without its queries', passesInStaging: true }];
     }
     // The options that hide checks are named once, not for each check that they hide.
-    const isExplained = outcome === 'skipped' && ['needs-opt-in', 'not-selected'].includes(first?.reason ?? '');
+    const isExplained = outcome === 'skipped' && hasClass(first?.reason, 'left-out');
     if (!OUTCOMES[outcome] || isExplained) return [];
     const message = `${check} ${OUTCOMES[outcome]}${first ? `: ${namedMessage(first)}` : ''}`;
     return [{ check, message, ...(outcome === 'skipped' && { passesInStaging: true }) }];

@@ -12,15 +12,13 @@ import {
   worstOf,
 } from '../../model/dnssec.js';
 import type { AskDns, DnsQuestion } from '../../model/exchange.js';
+import { hasClass } from '../../model/reasons.js';
 import { type DnsMessage, type DnsRecord, decodeMessage, isAskable, isConclusive } from '../../net/dns-wire.js';
 import { isLocalhost, type Lookup } from '../../net/lookup.js';
 import type { Delegation } from './anchors.js';
 import { delegatedKeys, delegationOf, usableDelegations, zoneKeysOf } from './keys.js';
 import { answerAt, readDenial, verifyAbsence, verifyAnswer } from './replies.js';
 import { type RecordSet, recordSet, type SignedZone, verifyRecordSet } from './signatures.js';
-
-/** Faults that a resolver causes too, when it drops records. */
-const SOMETHING_MISSING = new Set<string | undefined>(['dnskey-missing', 'signature-missing', 'denial-missing']);
 
 function resolverAtFault(cause: string): DnssecStatus {
   return undecided(NO_DNSSEC_FROM_RESOLVER, `${cause}; try another --resolver`);
@@ -61,7 +59,8 @@ export class Validator {
     const statuses: DnssecStatus[] = [];
     for (const { name, message } of steps) {
       const status = await this.validateStep(name, question.type, message);
-      const unexplained = SOMETHING_MISSING.has(status.reason) && !(await this.proofsArrive(this.anchorAbove(name)));
+      const unexplained =
+        hasClass(status.reason, 'proof-missing') && !(await this.proofsArrive(this.anchorAbove(name)));
       statuses.push(unexplained ? resolverAtFault(`the resolver drops DNSSEC records (${status.message})`) : status);
     }
     return worstOf(statuses);
@@ -145,7 +144,7 @@ export class Validator {
   private async enterAnchor(name: string, anchors: Delegation[]): Promise<Step<SignedZone>> {
     const zone = await this.enter(name, anchors);
     if (!ends(zone)) return zone;
-    const stripped = zone.reason === 'dns-refused' || SOMETHING_MISSING.has(zone.reason);
+    const stripped = zone.reason === 'dns-refused' || hasClass(zone.reason, 'proof-missing');
     if (!stripped && !(name === '' && zone.status === 'bogus')) return zone;
     const cause = stripped
       ? 'the resolver gives no DNSSEC records'

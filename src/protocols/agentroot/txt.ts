@@ -1,6 +1,7 @@
 import { quote } from '../../base/secrets.js';
 import type { Staged } from '../../engine/facts.js';
 import { fault, type Problem } from '../../model/problems.js';
+import type { Reason } from '../../model/reasons.js';
 import { leaksIn } from '../kit/leaks.js';
 
 export interface TxtFact extends Staged {
@@ -42,7 +43,7 @@ function corrected(text: string): string {
 function versionProblem(text: string, strings: string[]): Problem | null {
   if (/^v=ar1(?:[ \t]|$)/.test(text)) return null;
   const fixed = corrected(text);
-  const miss = (reason: string, cause: string): Problem =>
+  const miss = (reason: Reason, cause: string): Problem =>
     fault(reason, `${cause}, so clients skip this record`, { found: quote(text), expected: quote(fixed) });
   if (strings[0] === VERSION) return miss('missing-space', `the strings join to "${text.slice(0, 14)}…" with no space`);
   if (isOtherVersion(text))

@@ -2,6 +2,7 @@ import { parseWebUrl } from '../../base/names.js';
 import { quote } from '../../base/secrets.js';
 import type { Staged } from '../../engine/facts.js';
 import { fault, type Problem } from '../../model/problems.js';
+import type { Reason } from '../../model/reasons.js';
 import { leaksIn } from '../kit/leaks.js';
 
 export interface TxtFact extends Staged {
@@ -28,7 +29,7 @@ function fieldsOf(text: string): Record<string, string> {
 
 function versionProblem(text: string, version: string | undefined): Problem | null {
   if (version === VERSION) return null;
-  const miss = (reason: string, cause: string): Problem =>
+  const miss = (reason: Reason, cause: string): Problem =>
     fault(reason, cause, { found: quote(text), expected: `v=${VERSION}, then fields divided by spaces` });
   if (/^\s*\\?["“”'‘]/.test(text)) return miss('quoted', 'the quotes were pasted into the value');
   if (/^duadp1[a-z]+=/.test(version ?? '')) return miss('missing-space', "the record's strings join with no space");

@@ -1,8 +1,5 @@
-import type { FailureCode } from '../../model/exchange.js';
-import { problemOf } from '../../model/problems.js';
+import { hasClass } from '../../model/reasons.js';
 import type { Profile, Report } from '../../model/report.js';
-import { REFUSALS } from '../../store/digest.js';
-import { isUnreachable } from '../../store/model.js';
 import type { Sighting } from './model.js';
 
 export type Presence =
@@ -12,10 +9,7 @@ export type Presence =
   | { status: 'unknown'; reason: string };
 
 function mayBeOurTrouble(reason: string): boolean {
-  if (REFUSALS.has(reason) || reason === 'limit-exceeded') return true;
-  const isTheirs =
-    reason === 'server-error' || problemOf({ code: reason as FailureCode, message: '' }).outcome === 'fail';
-  return isUnreachable(reason) && !isTheirs;
+  return hasClass(reason, 'refusal', 'silence') || reason === 'limit-exceeded';
 }
 
 export function presenceOf(sighting: Sighting | undefined, id: string): Presence {

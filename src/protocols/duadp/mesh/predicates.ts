@@ -2,6 +2,7 @@ import { quote } from '../../../base/secrets.js';
 import { plural } from '../../../base/values.js';
 import { NOT_APPLICABLE, type Predicate } from '../../../engine/facts.js';
 import { fault, type Problem } from '../../../model/problems.js';
+import type { Reason } from '../../../model/reasons.js';
 import { meetsTier, readTier } from '../../../model/tiers.js';
 import { FILTERS, type Filter, type Query, unmetFilters } from './query.js';
 import type { QueryFact, Result } from './replies.js';
@@ -18,7 +19,7 @@ function mismatch(result: Result, filter: Filter, query: Query): Problem {
     protocols: ['lacks-protocol', result.protocols],
   }[filter];
   const details = { pointer: result.pointer, found: quote(has), expected: quote(query[filter]) };
-  return fault(reason as string, `${quote(result.did)} does not meet the query's ${filter}`, details);
+  return fault(reason as Reason, `${quote(result.did)} does not meet the query's ${filter}`, details);
 }
 
 const filteredBy = (filter: Filter): Predicate<QueryFact> => ({

@@ -7,6 +7,7 @@ import { type PublicKey, verifies } from '../../../crypto/ed25519.js';
 import { decodeBase64 } from '../../../crypto/key-formats.js';
 import type { Subject } from '../../../engine/facts.js';
 import { fault, notAttempted, type Problem, pastLimit, unobserved } from '../../../model/problems.js';
+import type { Reason } from '../../../model/reasons.js';
 import type { Fetcher } from '../../../observe/did.js';
 import type { Collecting } from '../../kit/protocol.js';
 import { duplicateKeyIn } from '../../kit/trust-documents.js';
@@ -101,7 +102,7 @@ export class AttestationChecker {
       const message = `its key may be in a place that could not be observed, ${describeSource(unseen)}`;
       return { problem: unobserved('root-key-unobserved', message, { found }), evidence };
     }
-    const [reason, message] =
+    const [reason, message]: [Reason, string] =
       keys.length > 0
         ? ['bad-signature', `the signature does not verify for ${domain} under any root key`]
         : ['no-root-key', `${domain} publishes no root key that counts`];
@@ -117,7 +118,7 @@ export class AttestationChecker {
   }
 
   /** It fails only when the publisher declared our convention, and we know which domain it should be signed for. */
-  private refuse(attestation: Subject, reason: string, message: string, found?: string): SignatureCheck {
+  private refuse(attestation: Subject, reason: Reason, message: string, found?: string): SignatureCheck {
     const details = { pointer: '/signature', found };
     if (member(attestation.value, 'format') !== ATTESTATION_FORMAT) {
       const advice = `the whitepaper does not say which bytes are signed; \`assay attest\` signs by ${ATTESTATION_FORMAT}`;

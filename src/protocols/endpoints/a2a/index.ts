@@ -14,8 +14,8 @@ const specifiedForm: Predicate<{ forms: Form[] }> = {
   test({ forms }) {
     if (forms.includes('specified')) return [];
     const [reason, signed] = forms.includes('served')
-      ? ['signed-as-served', 'the card as served']
-      : ['signed-without-empty-values', 'the card less all its empty values'];
+      ? (['signed-as-served', 'the card as served'] as const)
+      : (['signed-without-empty-values', 'the card less all its empty values'] as const);
     return [fault(reason, `signature matches ${signed}, but not the form the specification requires`)];
   },
 };
