@@ -7,8 +7,7 @@
   optIn: queries
   each: mesh
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: offered }
+  predicate: offered
   note: The endpoint is optional. 404, 405, 501, and a static host's 403 or catch-all page, mean that it is not offered.
   fix: Serve POST /api/duadp/discover, or remove "federation.peers".
 
@@ -22,8 +21,7 @@
   each: queries
   where: { federate: false }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: answered }
+  predicate: lists-agents
   fix: Answer 200 with an array of agent entries, bare or under "agents" or "results".
 
 - id: duadp.mesh.answers-federated
@@ -36,8 +34,7 @@
   each: queries
   where: { federate: true }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: answered }
+  predicate: lists-agents
   note: A should, since a peer may be the cause.
   fix: Leave out a peer that fails, and answer with the rest.
 
@@ -141,8 +138,7 @@
   each: queries
   where: { federate: false }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: secrets }
+  predicate: no-secrets
   fix: Revoke the secret, and return only the members that the document publishes.
 
 - id: duadp.mesh.no-relayed-secrets
@@ -155,8 +151,7 @@
   each: queries
   where: { federate: true }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: secrets }
+  predicate: no-secrets
   fix: Tell the peer that publishes the agent, and drop its results until it has revoked the secret.
 
 - id: duadp.mesh.claims-stand
@@ -194,8 +189,7 @@
   optIn: queries
   each: queries
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: published }
+  predicate: as-published
   note: An agent is called invented only when every document in the mesh was read.
   fix: Pass entries on unchanged, and drop those that no peer publishes.
 
@@ -208,8 +202,14 @@
   optIn: queries
   each: malformed
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: refused }
+  schema:
+    properties:
+      status:
+        allOf:
+          - { minimum: 400, description: a 4xx status, reason: accepted }
+          - { maximum: 499, description: a 4xx status, reason: server-error }
+  message: "{sent} gets {status}"
+  pointer: ""
   fix: Answer 400 unless the body is a JSON object whose "capability" is text.
 
 - id: duadp.mesh.rate-limited
@@ -222,8 +222,19 @@
   forBadge: false
   each: bursts
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: limited }
+  schema:
+    properties:
+      status:
+        allOf:
+          - not: { const: 200 }
+            description: status 429
+            reason: not-limited
+            message: a burst of {sent} queries was answered in full; a higher limit is not seen
+          - const: 429
+            description: status 429
+            reason: wrong-status
+            message: in a burst, the registry answers {status}
+  pointer: ""
   note: The burst is 100 queries, ten at a time. The whitepaper gives no number.
   fix: Limit each client's queries, and answer 429 past the limit.
 
@@ -236,7 +247,19 @@
   optIn: probe-limits
   forBadge: false
   each: bursts
+  where: { status: 429 }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: retry-after }
+  schema:
+    properties:
+      headers:
+        required: [retry-after]
+        reason: no-retry-after
+        message: the 429 has no Retry-After header
+        properties:
+          retry-after:
+            pattern: '^(\d+|[A-Z][a-z]{2}, \d\d [A-Z][a-z]{2} \d{4} \d\d:\d\d:\d\d GMT)$'
+            description: seconds, or an HTTP date
+            reason: bad-retry-after
+            message: Retry-After is {found}
+  pointer: ""
   fix: Send Retry-After with the seconds to wait.

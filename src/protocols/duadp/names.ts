@@ -1,6 +1,6 @@
 import { member, textAt } from '../../base/values.js';
 import { firstName } from '../../engine/naming.js';
-import { resultsPathIn } from './mesh/query.js';
+import { resultsPathIn } from './query.js';
 
 /** The document lists agents as a reply to a query does, under `agents`. */
 export function entryAt(document: unknown, steps: string[]): string[] | undefined {

@@ -1,50 +1,96 @@
-import type { Facts, Vocabulary } from '../../../engine/facts.js';
-import { fault, notAttempted, type Problem, unobserved } from '../../../model/problems.js';
+import { member } from '../../../base/values.js';
+import { collection, type FactsOf } from '../../../engine/facts.js';
+import { notAttempted, type Problem, unobserved } from '../../../model/problems.js';
+import type { Fetched } from '../../../observe/fetch.js';
+import type { Observer } from '../../../observe/observer.js';
 import { canaryOf } from '../../kit/canary.js';
 import type { Collecting } from '../../kit/protocol.js';
 import type { Peer } from '../peers.js';
+import { atMost, MESH_PATH, type Query } from '../query.js';
 import type { Registry } from '../registry.js';
+import { listsAgents, type OfferFact, offered, signOfAbsence } from '../rules/mesh.js';
+import * as results from '../rules/results.js';
 import type { RankedEntry } from '../trust/index.js';
-import { probeLimits } from './burst.js';
-import { lockOn, signOfAbsence } from './endpoint.js';
+import { type BurstFact, probeLimits } from './burst.js';
 import { ownListing } from './listings.js';
 import { agentsAt } from './neighbours.js';
 import { type Planned, planQueries } from './plan.js';
-import { MESH_PREDICATES } from './predicates.js';
-import { examineQueries, type Mesh } from './queries.js';
-import { askFirst, atMost, MESH_PATH } from './query.js';
+import { examineQueries, type MalformedFact, type Mesh } from './queries.js';
+import { type Answer, ask, post } from './query.js';
+import type { QueryFact } from './replies.js';
 
-export const MESH_VOCABULARY: Omit<Vocabulary, 'id'> = {
-  predicates: MESH_PREDICATES,
-  collections: {
-    mesh: { about: 'The mesh endpoint of a node that declares peers.', fields: [], stages: ['offered'] },
-    queries: {
-      about: 'Each mesh query, with its results set beside what is published.',
-      fields: ['query', 'federate', 'count', 'results', 'decisive', 'matching', 'expected', 'returned'],
-      stages: ['answered', 'published', 'secrets'],
+const COLLECTIONS = {
+  mesh: collection<OfferFact>({ about: 'The mesh endpoint of a node that declares peers.', rules: { offered } }),
+  queries: collection<QueryFact>({
+    about: 'Each mesh query, with its results set beside what is published.',
+    fields: ['query', 'federate', 'count', 'results', 'decisive', 'matching', 'expected', 'returned'],
+    rules: {
+      'lists-agents': listsAgents,
+      'filtered-by-capability': results.filteredBy('capability'),
+      'filtered-by-trust': results.filteredBy('trust_minimum'),
+      'filtered-by-protocol': results.filteredBy('protocols'),
+      'relayed-results-match': results.relayedResultsMatch,
+      'claims-stand': results.claimsStand,
+      'within-max-results': results.withinMaxResults,
+      'each-did-once': results.eachDidOnce,
+      'ranked-by-tier': results.rankedByTier,
+      'as-published': results.asPublished,
+      'no-secrets': results.replyHoldsNoSecret,
     },
-    malformed: { about: 'Each malformed mesh query.', fields: [], stages: ['refused'] },
-    bursts: { about: 'The burst of `--probe-limits`.', fields: [], stages: ['limited', 'retry-after'] },
-    canary: {
-      about: 'Each query in which the canary played a part.',
-      fields: ['role'],
-      stages: ['asked', 'unasked', 'merged', 'bounded', 'survived', 'once', 'withheld'],
-    },
+  }),
+  malformed: collection<MalformedFact>({ about: 'Each malformed mesh query.', fields: ['sent', 'status'] }),
+  bursts: collection<BurstFact>({
+    about: 'The reply that ended the burst of `--probe-limits`.',
+    fields: ['sent', 'status', 'headers'],
+  }),
+  canary: {
+    about: 'Each query in which the canary played a part.',
+    fields: ['role'],
+    stages: ['asked', 'unasked', 'merged', 'bounded', 'survived', 'once', 'withheld'],
   },
 };
 
+export const MESH_VOCABULARY = { predicates: {}, collections: COLLECTIONS };
+
 const GROUPS = ['queries', 'canary', 'probe-limits'];
 
-export interface MeshFindings {
+/** The `max_results` of the whitepaper's example, for a registry that refuses to be asked for more. */
+const MODEST = 5;
+
+type Facts = FactsOf<typeof COLLECTIONS>;
+
+interface MeshFindings {
   facts: Facts;
   notes: string[];
   /** To be run when all else in the audit is done. */
   last?: () => Promise<Facts>;
 }
 
+/** The `max_results` of the answer that is returned is the most that later queries may ask for. */
+async function askFirst(observer: Observer, url: string, query: Query): Promise<Answer> {
+  const roomy = await ask(observer, url, query);
+  return [400, 422].includes(roomy.fetched.response?.status ?? 0) ? ask(observer, url, atMost(MODEST, query)) : roomy;
+}
+
+/** The whitepaper does not say that anyone may query a registry. */
+function lockOn({ response, problem }: Fetched): Problem | undefined {
+  if (problem?.reason === 'robots-disallow') return notAttempted(problem.reason, problem.message);
+  if (response?.status !== 401) return undefined;
+  return notAttempted('needs-credentials', 'the mesh endpoint asks for credentials (401); give them with --header');
+}
+
+/** A reply that holds no results, or is the document itself, may be what every path gives. */
+async function askElsewhere({ fetched, query, results }: Answer, observer: Observer): Promise<Fetched | undefined> {
+  const { response, problem, document, url } = fetched;
+  if (!response || response.status >= 500 || problem?.outcome === 'inconclusive') return undefined;
+  if (signOfAbsence({ fetched }) || (results && member(document?.value, 'uadp_version') === undefined))
+    return undefined;
+  return post(observer, new URL(`/${observer.io.nonce('mesh catch-all')}`, url).href, JSON.stringify(query));
+}
+
 function unexamined(gap: Problem): MeshFindings {
-  const names = Object.keys(MESH_VOCABULARY.collections);
-  return { facts: Object.fromEntries(names.map((name) => [name, { subjects: [], gap }])), notes: [] };
+  const none = { subjects: [], gap };
+  return { facts: { mesh: none, queries: none, malformed: none, bursts: none, canary: none }, notes: [] };
 }
 
 export async function examineMesh(
@@ -68,11 +114,10 @@ export async function examineMesh(
   const lock = lockOn(first.fetched);
   if (lock) return unexamined(lock);
 
-  const absence = await signOfAbsence(first, observer);
-  const missing = absence && fault('not-offered', `peers are declared, but no query can reach them: ${absence}`);
-  const stages = { offered: missing || (first.problem ? undefined : null) };
-  const subject = { label: `POST ${url}`, value: { stages }, parent: document, evidence: first.fetched.evidence };
+  const value = { fetched: first.fetched, elsewhere: await askElsewhere(first, observer) };
+  const subject = { label: `POST ${url}`, value, parent: document, evidence: first.fetched.evidence };
   const offer = { mesh: { subjects: peers.length > 0 ? [subject] : [] } };
+  const absence = signOfAbsence(value);
   if (absence) return { facts: offer, notes: [`${url} is not offered (${absence}); mesh queries are optional`] };
 
   const mesh: Mesh = { url, document, fetched, own, peers, first };
@@ -81,13 +126,17 @@ export async function examineMesh(
   const federated = rest.map(({ query }) => query).filter(({ federate }) => federate);
   const probe = canary && (await import('../probe/canary/probes.js')).enlist(context, canary, mesh, federated);
   const queried = run.optIns.includes('queries') ? await examineQueries(context, mesh, rest) : undefined;
-  const facts = { ...offer, ...queried?.facts };
+  const facts = {
+    ...offer,
+    queries: { subjects: queried?.queries ?? [] },
+    malformed: { subjects: queried?.malformed ?? [] },
+  };
   if (first.problem) {
     const gap = unobserved('no-answer', `a plain query was not answered: ${first.problem.message}`);
     return { facts: { ...facts, canary: { subjects: [], gap }, bursts: { subjects: [], gap } }, notes: [] };
   }
   const probed = await probe?.(queried?.federates ?? false);
-  const last = async (): Promise<Facts> => ({ bursts: await probeLimits(mesh, observer) });
+  const last = async (): Promise<Facts> => ({ bursts: { subjects: [await probeLimits(mesh, observer)] } });
   return {
     facts: { ...facts, ...(probed && { canary: probed.collection }) },
     notes: probed?.notes ?? [],

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { queryFor } from '../query.js';
+import { asPublished, eachDidOnce, filteredBy, rankedByTier } from '../rules/results.js';
 import { listingOf } from './listings.js';
-import { MESH_PREDICATES } from './predicates.js';
-import { queryFor } from './query.js';
 import { querySubjects } from './replies.js';
 
 const now = Date.parse('2027-01-01T00:00:00Z');
@@ -31,9 +31,9 @@ test("ranking a peer's agent low is a fault only if the node believes its claim"
       [{ federate: true }, [own, attested]],
       [{ federate: true, trust_minimum: 'verified' }, verified],
     );
-    return MESH_PREDICATES['ranked-by-tier'].test(fact);
+    return rankedByTier(fact);
   };
-  expect(ranking([])).toBe('not-applicable');
+  expect(ranking([])).toBeUndefined();
   expect(ranking([attested])).toMatchObject([{ reason: 'misranked', pointer: '/1' }]);
 });
 
@@ -53,19 +53,19 @@ test('an agent that is not marked active may be returned or not', () => {
 test('a result with only a DID is judged by its published entry', () => {
   const own = [agent('did:x:fits'), agent('did:x:other', { capabilities: ['draw'] })];
   const [fact] = factsOf(own, [], [{}, own.map(({ did }) => ({ did }))]);
-  expect(MESH_PREDICATES['filtered-by-capability'].test(fact)).toMatchObject([{ pointer: '/1' }]);
-  expect(fact.stages.published).toEqual([]);
+  expect(filteredBy('capability')(fact)).toMatchObject([{ pointer: '/1' }]);
+  expect(asPublished(fact)).toEqual([]);
 });
 
 test("a DID that a peer's document lists twice is not held against the node", () => {
   const [own, twice] = [agent('did:x:own'), agent('did:x:twice')];
   const [fact] = factsOf([own], [twice, twice], [{ federate: true }, [own, twice, twice]]);
-  expect(MESH_PREDICATES['each-did-once'].test(fact)).toBe('not-applicable');
+  expect(eachDidOnce(fact)).toBeUndefined();
 });
 
 test('a DID that fills a reply is compared with what is published twice, and reported once', () => {
   const own = agent('did:x:own');
   const [fact] = factsOf([own], [], [{}, Array(500).fill(own)]);
   expect([fact.count, fact.results.length]).toEqual([500, 2]);
-  expect(MESH_PREDICATES['each-did-once'].test(fact)).toMatchObject([{ reason: 'duplicate', pointer: '/1' }]);
+  expect(eachDidOnce(fact)).toMatchObject([{ reason: 'duplicate', pointer: '/1' }]);
 });

@@ -1,13 +1,12 @@
-import { quote } from '../../../base/secrets.js';
-import { distinct, member, pointerTo, textAt } from '../../../base/values.js';
-import type { Staged, Subject } from '../../../engine/facts.js';
-import { fault, type Problem, unobserved } from '../../../model/problems.js';
-import { meetsTier, readTier, type Tier } from '../../../model/tiers.js';
-import { leaksIn } from '../../kit/leaks.js';
-import { ATTESTATION_FORMAT, attestedText } from '../trust/signed-text.js';
+import { distinct, pointerTo, textAt } from '../../../base/values.js';
+import type { Subject } from '../../../engine/facts.js';
+import type { Tier } from '../../../model/tiers.js';
+import type { Fetched } from '../../../observe/fetch.js';
+import { type Filter, minimumOf, type Query, unmetFilters } from '../query.js';
 import { byDid, higherTier, type Listing, listingOf, lowerTier, tierWrittenIn } from './listings.js';
 import type { Neighbours } from './neighbours.js';
-import { type Answer, type Filter, labelOf, type Query, unmetFilters } from './query.js';
+import type { Planned } from './plan.js';
+import type { Answer } from './query.js';
 
 /** A registry may have a ceiling of its own on results. A reply as long as this may have met it. */
 const POSSIBLE_CEILING = 10;
@@ -16,6 +15,8 @@ const RESULTS_READ = 1000;
 
 export interface Result extends Listing {
   pointer: string;
+  /** What the node and its peers list under its DID. */
+  published: Listing[];
   /** Whether a peer may be to blame for it. */
   isRelayed: boolean;
   /** The lowest tier at which the node may rank it. It may have found a peer's claim false, as we have not. */
@@ -24,8 +25,8 @@ export interface Result extends Listing {
   isListedTwice: boolean;
 }
 
-export interface QueryFact extends Staged {
-  query: Query;
+export interface QueryFact extends Planned, Pick<Neighbours, 'unread'> {
+  fetched: Fetched;
   federate: boolean;
   count?: number;
   results: Result[];
@@ -67,47 +68,10 @@ function resultOf(entry: unknown, pointer: string, { federate }: Query, known: P
     leastRank: isOwn ? soundTier : lowerTier(soundTier, believed.get(given.did) ?? 'self-declared'),
     claimUnread: claims.some(({ claimUnread }) => claimUnread),
     pointer,
+    published: [...ours, ...theirs],
     isRelayed: !isOwn && (federate || theirs.length > 0),
     isListedTwice: twice.has(given.did),
   };
-}
-
-/** Whether a result keeps a published signature, but not what it signs. Only our own format says what that is. */
-function breaksAttestation(entry: unknown, published: Listing[]): boolean {
-  const attestationOf = (agent: unknown): unknown => member(agent, 'trust', 'attestation');
-  const signedText = (agent: unknown): string | undefined => attestedText('', agent, attestationOf(agent));
-  const signature = textAt(attestationOf(entry), 'signature');
-  const originals = published.filter((listing) => {
-    const attestation = attestationOf(listing.entry);
-    return member(attestation, 'format') === ATTESTATION_FORMAT && member(attestation, 'signature') === signature;
-  });
-  return !!signature && originals.length > 0 && originals.every((one) => signedText(one.entry) !== signedText(entry));
-}
-
-function alterationsOf(entry: unknown, pointer: string, { own, peers, unread }: Published): Problem[] {
-  const did = textAt(entry, 'did') ?? '';
-  const published = [...(own.get(did) ?? []), ...(peers.get(did) ?? [])];
-  const [first] = published;
-  if (!first) {
-    const message = `no document in the mesh lists ${quote(did)}`;
-    if (!unread) return [fault('invented-agent', message, { pointer })];
-    return [unobserved('publisher-not-found', `${quote(did)} is in no document that was read; ${unread}`, { pointer })];
-  }
-  const problems: Problem[] = [];
-  const endpoint = textAt(entry, 'endpoint');
-  if (endpoint !== undefined && published.every((listing) => listing.endpoint !== endpoint)) {
-    const details = { pointer: `${pointer}/endpoint`, found: endpoint, expected: first.endpoint };
-    problems.push(fault('endpoint-changed', `${quote(did)} is published with another endpoint`, details));
-  } else if (breaksAttestation(entry, published)) {
-    const message = `${quote(did)} is changed in a member that its attestation signs, which breaks the signature`;
-    problems.push(fault('altered-by-node', message, { pointer }));
-  }
-  const tier: Tier = tierWrittenIn(entry) ?? 'self-declared';
-  if (published.every(({ claimedTier }) => !meetsTier(claimedTier, tier))) {
-    const details = { pointer: `${pointer}/trust/level`, found: tier, expected: first.claimedTier };
-    problems.push(fault('tier-raised', `${quote(did)} is published with a lower tier`, details));
-  }
-  return problems;
 }
 
 function expectedIn(query: Query, returned: string[], own: Listing[], known: Published): string[] | undefined {
@@ -140,7 +104,7 @@ function entriesIn({ results = [], path }: Answer): { entry: unknown; pointer: s
 function believedTiers(answers: Answer[]): Map<string, Tier> {
   const believed = new Map<string, Tier>();
   for (const answer of answers) {
-    const minimum = readTier(answer.query.trust_minimum) ?? 'self-declared';
+    const minimum = minimumOf(answer.query);
     for (const did of didsIn(answer)) believed.set(did, higherTier(minimum, believed.get(did) ?? minimum));
   }
   return believed;
@@ -148,7 +112,7 @@ function believedTiers(answers: Answer[]): Map<string, Tier> {
 
 /** Sets each reply beside what the node and its peers publish. */
 export function querySubjects(
-  answers: Answer[],
+  answers: (Answer & Planned)[],
   known: { own: Listing[]; neighbours: Neighbours; document?: Subject; now: number },
 ): Subject<QueryFact>[] {
   const { own, neighbours, now } = known;
@@ -168,27 +132,24 @@ export function querySubjects(
   const findable = own.filter(({ did }) => returnedEver.has(did) && !published.twice.has(did));
 
   return answers.map((answer) => {
-    const { query, fetched, problem, results: all } = answer;
-    const entries = entriesIn(answer);
+    const { query, mayBeRefused, fetched, results: all } = answer;
     const unmet = all ? findable.map((agent) => unmetFilters(agent, query)) : [];
     const returned = didsIn(answer);
-    const alterations = entries.flatMap(({ entry, pointer }) => alterationsOf(entry, pointer, published));
     const value: QueryFact = {
       query,
+      mayBeRefused,
+      fetched,
       federate: query.federate,
       count: all?.length,
-      results: entries.map(({ entry, pointer }) => resultOf(entry, pointer, query, published)),
+      results: entriesIn(answer).map(({ entry, pointer }) => resultOf(entry, pointer, query, published)),
       decisive: distinct(unmet.filter((filters) => filters.length === 1).flat()),
       matching: unmet.filter((filters) => filters.length === 0).length,
       expected: all && expectedIn(query, returned, own, published),
       returned,
-      stages: {
-        answered: problem ?? null,
-        published: entries.length > 0 ? alterations : undefined,
-        secrets: all && leaksIn(fetched.document?.value),
-      },
+      unread: neighbours.unread,
     };
     const source = fetched.document && { document: fetched.document, pointer: '' };
-    return { label: labelOf(answer), value, parent: known.document, source, evidence: fetched.evidence };
+    const label = `POST ${fetched.url} ${JSON.stringify(query)}`;
+    return { label, value, parent: known.document, source, evidence: fetched.evidence };
   });
 }
