@@ -53,9 +53,9 @@ function profileOf(examined: Examined, results: Result[], state: State, hints: s
     state: absence ? undefined : state,
     domain: collected?.domain || undefined,
     anchored: collected?.anchored,
-    anchorUndecided: collected?.anchorUndecided || undefined,
+    anchorUndecided: collected?.backing?.problem?.outcome === 'inconclusive' || undefined,
     dnssec: collected?.dnssec,
-    documents: collected?.documents ?? [],
+    documents: collected?.fetched.map(({ url }) => url) ?? [],
     absence,
     notes: distinct([...(collected?.notes ?? []), ...hints]),
     links: collected?.links ?? [],
@@ -100,7 +100,7 @@ export async function assess(target: Target, io: Io, run: Run, suite: Suite, giv
     ? []
     : [...secretPlaces].sort().map((place) => `${place} holds what looks like a secret`);
   const agents = examined.flatMap(({ protocol, collected }) =>
-    (collected?.agents ?? []).map((agent) => ({ profile: protocol.id, ...agent })),
+    (collected?.entries ?? []).map(({ agent }) => ({ profile: protocol.id, ...agent })),
   );
   const titleOf = (profile: string): string => protocols.find(({ id }) => id === profile)?.title ?? profile;
   const general = [...unreported, ...endpointDisagreements(agents, titleOf)];

@@ -5,9 +5,13 @@ import type { Check, Result } from '../model/check.js';
 import type { Absence, State } from '../model/report.js';
 import { verdictOf } from '../model/verdict.js';
 import { MissingExchange } from '../observe/evidence/replayer.js';
+import { mergeFacts } from '../protocols/kit/facts.js';
 import { misplacedRecords } from '../protocols/kit/near-misses.js';
 import { detect } from '../protocols/kit/presence.js';
-import type { Collected, Collecting, Companion, DeclaredEndpoint, Protocol } from '../protocols/kit/protocol.js';
+import type { Collecting, Companion, DeclaredEndpoint, Probed, Protocol } from '../protocols/kit/protocol.js';
+import { type Publication, readPublication } from '../protocols/kit/read.js';
+
+type Collected = Publication & Pick<Probed, 'last'>;
 
 /** One profile's rows, before `--only` and `--skip` hide any. */
 export interface Examined {
@@ -54,7 +58,10 @@ export async function examineProfile(
       const finding = { ...presence.problem, subject: presence.place };
       return { protocol, results: judgeUnseen(checks, protocol.presenceCheck, 'inconclusive', finding) };
     }
-    const found = await protocol.collect(context);
+    const read = await readPublication(protocol, context);
+    const probed = await protocol.probe?.(context, read);
+    const notes = [...read.notes, ...(probed?.notes ?? [])];
+    const found = { ...read, notes, facts: mergeFacts([read.facts, probed?.facts]), last: probed?.last };
     const misses = given || target.url ? [] : await misplacedRecords(protocol, target.host, observer);
     const collected = withNearMisses(
       found,

@@ -5,7 +5,8 @@ import type { AskDns, DnsOutcome, DnsQuestion, HttpOutcome, Transport } from '..
 import { isAnswered } from '../net/dns-wire.js';
 import { Observer } from '../observe/observer.js';
 import { PROTOCOLS } from '../protocols/index.js';
-import { type Detecting, detect, documentUrl, type Presence, wellKnownPlaces } from '../protocols/kit/presence.js';
+import { documentUrl } from '../protocols/kit/locators.js';
+import { type Detecting, detect, type Presence, wellKnownPlaces } from '../protocols/kit/presence.js';
 import type { Protocol } from '../protocols/kit/protocol.js';
 import { isWorthRetrying, REFUSALS } from '../store/digest.js';
 import { isUnreachable, type Job, type ProfileLink, type Visited } from '../store/model.js';
@@ -35,9 +36,14 @@ export function absenceOf(reasons: string[]): Visited {
 /** The server gave something that is meant as the document, however broken. */
 const SPOILT: ReadonlySet<string> = new Set(['invalid-json', 'not-utf8', 'too-large', 'bad-compression']);
 
-async function vacancyAt(target: Target, protocol: Protocol, observer: Observer): Promise<string | undefined> {
-  const { document, problem } = await observer.fetchJson(documentUrl(target, protocol), protocol.fetchOptions);
-  return !document && problem?.outcome === 'fail' && !SPOILT.has(problem.reason) ? problem.reason : undefined;
+async function vacancyAt(target: Target, { paths }: Protocol, observer: Observer): Promise<string | undefined> {
+  let reason: string | undefined;
+  for (const locator of paths) {
+    const { document, problem } = await observer.fetchJson(documentUrl(target, locator), locator.fetchOptions);
+    if (document || problem?.outcome !== 'fail' || SPOILT.has(problem.reason)) return undefined;
+    reason ??= problem.reason;
+  }
+  return reason;
 }
 
 /** The cheap first stage. It keeps no evidence, but remembers its exchanges so that an audit need not repeat them. */

@@ -10,11 +10,13 @@ export interface Swept {
 }
 
 /**
- * The short cut for `--dns-only`: each protocol's one question, with nothing set up for a visit. Unless every reply is
+ * The short cut for `--dns-only`: one question for each record, with nothing set up for a visit. Unless every reply is
  * a plain denial, they go to the probe, which is the only judge of anything else.
  */
 export async function sweep(dns: DnsClient, protocols: Protocol[], domain: string): Promise<Swept[] | 'nothing'> {
-  const questions = protocols.map(({ record }) => ({ name: `${record.prefix}.${domain}`, type: record.type }));
+  const questions = protocols.flatMap(({ records }) =>
+    records.map(({ prefix, type }) => ({ name: `${prefix}.${domain}`, type })),
+  );
   if (!questions.every(({ name }) => isAskable(name))) return [];
   const outcomes = await Promise.all(questions.map((question) => dns.ask(question)));
   if (outcomes.every(({ wire }) => wire && isPlainDenial(wire))) return 'nothing';

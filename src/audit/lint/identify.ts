@@ -25,22 +25,24 @@ function misplacement(owner: string | undefined, prefix: string, line = 1): Prob
 
 function asTxt(file: string, text: string, among: Protocol[]): Identified[] {
   const written = readTxtFile(file, text);
+  const locators = among.flatMap((protocol) => protocol.records.map((record) => ({ protocol, ...record })));
   // Each protocol gets these too, and notes that it ignored them.
-  const strays = written.filter(({ strings }) => !among.some(({ recognisesTxt }) => recognisesTxt(strings.join(''))));
-  return among.flatMap((protocol) => {
-    const prefix = `${protocol.record.prefix}.`;
-    const meant = written.filter(({ strings }) => protocol.recognisesTxt(strings.join('')));
+  const strays = written.filter(({ strings }) => !locators.some(({ recognises }) => recognises(strings.join(''))));
+  return locators.flatMap(({ protocol, prefix, recognises }) => {
+    const meant = written.filter(({ strings }) => recognises(strings.join('')));
     // Records under different names belong to different domains, and are judged apart.
     const owners = new Set(meant.map(({ owner }) => owner));
     return [...owners].map((owner) => {
       const records = [...meant, ...strays]
         .filter((record) => record.owner === owner)
         .map(({ strings, line }) => ({ label: file, strings, line }));
-      const domain = owner?.toLowerCase().startsWith(prefix) ? normaliseDomain(owner.slice(prefix.length)) : undefined;
-      const misplaced = misplacement(owner, protocol.record.prefix, records[0]?.line);
+      const domain = owner?.toLowerCase().startsWith(`${prefix}.`)
+        ? normaliseDomain(owner.slice(prefix.length + 1))
+        : undefined;
+      const misplaced = misplacement(owner, prefix, records[0]?.line);
       return {
         protocol,
-        given: { kind: 'txt' as const, records, misplaced },
+        given: { kind: 'txt' as const, prefix, records, misplaced },
         domain: domain?.includes('.') ? domain : undefined,
       };
     });
@@ -49,31 +51,32 @@ function asTxt(file: string, text: string, among: Protocol[]): Identified[] {
 
 /** What a file is, going by its name and then by its content. A zone file may hold records of several protocols. */
 export function identify(file: string, bytes: Buffer, among: Protocol[]): Identified[] {
-  const asDocument = (protocol: Protocol): Identified[] => [
-    { protocol, given: { kind: 'document', fetched: fetchedFile(file, bytes, protocol.fetchOptions?.mustFitIn) } },
+  const locators = among.flatMap((protocol) => protocol.paths.map((locator) => ({ protocol, ...locator })));
+  const asDocument = ({ protocol, path, fetchOptions }: (typeof locators)[number]): Identified[] => [
+    { protocol, given: { kind: 'document', path, fetched: fetchedFile(file, bytes, fetchOptions?.mustFitIn) } },
   ];
   const name = basename(file).toLowerCase();
-  const named = among.find(({ wellKnown }) => name === basename(wellKnown));
+  const named = locators.find(({ path }) => name === basename(path));
   if (named) return asDocument(named);
 
   const { document, problem } = fetchedFile(file, bytes);
   const value = document?.value;
   const isYaml = /\.ya?ml$/.test(name) || /^apiVersion:/m.test(bytes.toString());
-  if (among.includes(duadp) && (isYaml || looksLikeManifest(value))) {
+  if (among.some(({ id }) => id === duadp.id) && (isYaml || looksLikeManifest(value))) {
     return [{ protocol: duadp, given: givenManifest(file, decodeText(file, bytes)) }];
   }
   if (name.endsWith('.json') || /^\s*[[{]/.test(bytes.toString('utf8', 0, 1000))) {
-    const protocol =
-      among.find(({ recognises }) => recognises(value)) ??
-      among.find(({ wellKnown }) => among.length === 1 || name.includes(basename(wellKnown, '.json')));
-    if (protocol) return asDocument(protocol);
+    const locator =
+      locators.find(({ recognises }) => recognises(value)) ??
+      locators.find(({ path }) => among.length === 1 || name.includes(basename(path, '.json')));
+    if (locator) return asDocument(locator);
     if (problem)
       throw new UsageError(`${file}${problem.position ? `:${problem.position.line}` : ''}: ${problem.message}`);
   } else {
     const found = asTxt(file, decodeText(file, bytes), among);
     if (found.length > 0) return found;
   }
-  const kinds = among.map(({ wellKnown }) => basename(wellKnown)).join(', ');
+  const kinds = locators.map(({ path }) => basename(path)).join(', ');
   throw new UsageError(
     `cannot tell what ${file} is: lint reads ${kinds}, their TXT records and OSSA manifests; give --profile for a JSON file with another name`,
   );

@@ -1,11 +1,11 @@
 import { normaliseDomain } from '../../base/names.js';
-import { quote } from '../../base/secrets.js';
-import { distinct, textAt } from '../../base/values.js';
+import { distinct, isObject, member, textAt } from '../../base/values.js';
 import type { Subject } from '../../engine/facts.js';
 import { type Problem, problemOf } from '../../model/problems.js';
 import type { Observer } from '../../observe/observer.js';
-import { type Answer, joinedTexts, txtRecordsOf, validated } from '../kit/dns.js';
-import type { Given } from '../kit/protocol.js';
+import { joinedTexts } from '../kit/dns.js';
+import { findTxt, type PathLocator, pointersIn, type RecordLocator, type TxtAnswer } from '../kit/locators.js';
+import type { Backing, Collecting } from '../kit/protocol.js';
 import { spellingOf } from '../kit/spelling.js';
 import { inlineName } from './entries.js';
 import { isMeantAsAgentRoot, isOtherVersion, readTxt, type TxtFact } from './txt.js';
@@ -13,22 +13,28 @@ import { isMeantAsAgentRoot, isOtherVersion, readTxt, type TxtFact } from './txt
 export const PREFIX = '_agentroot';
 export const WELL_KNOWN = '/.well-known/agentroot.json';
 
-/** "1 MB" is not defined further, so the larger reading is taken. */
-export const ZONE_FETCH = { mustFitIn: 2 ** 20 };
-
-/** The TXT records of one domain. */
-export interface Announced {
-  answer: Answer;
-  records: Subject<TxtFact>[];
-  /** Each distinct URL, with the first record that gives it. */
-  pointers: Map<string, Subject<TxtFact>>;
-  notes: string[];
+/** Home-made layouts with `discovery` in place of `records` are published under this file name too. */
+function looksLikeZone(value: unknown): boolean {
+  const has = (name: string): boolean => member(value, name) !== undefined;
+  const records = member(value, 'records');
+  const hasTypedRecords =
+    Array.isArray(records) && records.some((record) => textAt(record, 'type') && textAt(record, 'id'));
+  return isObject(value) && (hasTypedRecords || (has('domain') && ['records', 'discovery', 'subdomains'].some(has)));
 }
 
-export async function readAnnouncement(domain: string, observer: Observer, given?: Given): Promise<Announced> {
-  const answer = await validated(observer, await observer.lookUp(`${PREFIX}.${domain}`, 'TXT'));
-  const all = txtRecordsOf(answer, given);
-  const meant = all.filter(({ text }) => isMeantAsAgentRoot(text));
+export const RECORD: RecordLocator = { prefix: PREFIX, type: 'TXT', recognises: isMeantAsAgentRoot };
+
+/** "1 MB" is not defined further, so the larger reading is taken. */
+export const ZONE: PathLocator = { path: WELL_KNOWN, fetchOptions: { mustFitIn: 2 ** 20 }, recognises: looksLikeZone };
+
+/** The TXT records of one domain. */
+export interface Announced extends Omit<TxtAnswer, 'records'> {
+  records: Subject<TxtFact>[];
+  pointers: Map<string, Subject<TxtFact>>;
+}
+
+export async function readAnnouncement(domain: string, context: Collecting): Promise<Announced> {
+  const { answer, records: meant, ignored } = await findTxt(RECORD, domain, context);
   // Clients skip a version that they do not know, so one beside a current record harms nobody.
   const current = meant.filter(({ text }) => !isOtherVersion(text));
   const kept = current.length > 0 ? current : meant;
@@ -36,24 +42,18 @@ export async function readAnnouncement(domain: string, observer: Observer, given
     const value = readTxt(text, strings);
     return { ...place, value, entries: inlineName(value) };
   });
-  const pointers = new Map<string, Subject<TxtFact>>();
-  for (const record of records) {
-    const url = record.value.pointer && spellingOf(record.value.pointer);
-    if (url && !pointers.has(url)) pointers.set(url, record);
-  }
-  const notes = all
-    .filter((record) => !kept.includes(record))
-    .map(({ label, text }) => `${label}: ignored ${quote(text)}`);
-  return { answer, records, pointers, notes };
+  const skipped = meant.filter((record) => !kept.includes(record));
+  return {
+    answer,
+    records,
+    pointers: pointersIn(records, ({ pointer }) => pointer),
+    ignored: [...ignored, ...skipped],
+  };
 }
 
 /** The domain whose DNS points at a URL: its own host, or else the domain that the document names. */
-export async function domainBehind(
-  url: string,
-  host: string,
-  observer: Observer,
-): Promise<{ domain?: string; problem?: Problem }> {
-  const { document } = await observer.fetchJson(url, ZONE_FETCH);
+export async function domainBehind(url: string, host: string, observer: Observer): Promise<Backing> {
+  const { document } = await observer.fetchJson(url, ZONE.fetchOptions);
   const candidates = [host, textAt(document?.value, 'domain') ?? ''].flatMap((name) => normaliseDomain(name) ?? []);
   let problem: Problem | undefined;
   for (const domain of distinct(candidates)) {

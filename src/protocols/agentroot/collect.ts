@@ -1,28 +1,17 @@
 import { LIMITS } from '../../base/limits.js';
 import { hostOf, normaliseDomain, parseUrl } from '../../base/names.js';
-import { isObject, member, textAt } from '../../base/values.js';
+import { textAt } from '../../base/values.js';
 import type { Collection, Subject } from '../../engine/facts.js';
 import { notAttempted, pastLimit } from '../../model/problems.js';
 import type { Fetched } from '../../observe/fetch.js';
-import { anchorOf, URL_TARGET } from '../kit/anchoring.js';
-import { certificateExpiries, certificatesOf } from '../kit/certificates.js';
+import { URL_TARGET } from '../kit/anchoring.js';
 import { fetchDeclared } from '../kit/declared.js';
-import { contentOf, derivedFrom, fetchSubject, itemsOf, redirectNotes } from '../kit/documents.js';
-import { documentUrl } from '../kit/presence.js';
-import type { Collected, Collecting, Given } from '../kit/protocol.js';
-import { type Announced, domainBehind, readAnnouncement, WELL_KNOWN, ZONE_FETCH } from './announcement.js';
-import { examineRecordBadges } from './badges.js';
+import { contentOf, derivedFrom, fetchSubject, itemsOf } from '../kit/documents.js';
+import { documentUrl } from '../kit/locators.js';
+import type { Collecting, Given, Reading } from '../kit/protocol.js';
+import { type Announced, domainBehind, readAnnouncement, WELL_KNOWN, ZONE } from './announcement.js';
 import { endpointsOf, entryOf } from './entries.js';
 import { readSubdomains } from './subdomains.js';
-
-/** Home-made layouts with `discovery` in place of `records` are published under this file name too. */
-export function looksLikeZone(value: unknown): boolean {
-  const has = (name: string): boolean => member(value, name) !== undefined;
-  const records = member(value, 'records');
-  const hasTypedRecords =
-    Array.isArray(records) && records.some((record) => textAt(record, 'type') && textAt(record, 'id'));
-  return isObject(value) && (hasTypedRecords || (has('domain') && ['records', 'discovery', 'subdomains'].some(has)));
-}
 
 interface Source {
   fetched: Fetched;
@@ -38,7 +27,7 @@ async function fetchZones(
   const isUnannounced = !announced || (announced.answer.usable && announced.records.length === 0);
   const pointers = isUnannounced ? [[url, undefined] as const] : [...announced.pointers].slice(0, LIMITS.documents);
   return Promise.all(
-    pointers.map(async ([at, record]) => ({ fetched: await fetchDeclared(observer, at, ZONE_FETCH), record })),
+    pointers.map(async ([at, record]) => ({ fetched: await fetchDeclared(observer, at, ZONE.fetchOptions), record })),
   );
 }
 
@@ -71,14 +60,13 @@ function ownership(zone: Subject, expected: string | undefined): Subject[] {
   return [{ ...derivedFrom(zone, value), source: zone.source && { ...zone.source, pointer: '/domain' } }];
 }
 
-export async function collect(context: Collecting): Promise<Collected> {
+export async function read(context: Collecting): Promise<Reading> {
   const { target, observer, given } = context;
-  const url = documentUrl(target, { wellKnown: WELL_KNOWN });
+  const url = documentUrl(target, ZONE);
   const behind = target.url ? await domainBehind(url, target.host, observer) : { domain: target.host };
-  const announced = behind.domain === undefined ? undefined : await readAnnouncement(behind.domain, observer, given);
+  const announced = behind.domain === undefined ? undefined : await readAnnouncement(behind.domain, context);
   const domain = behind.domain ?? target.host;
   const records = announced?.records ?? [];
-  const anchored = !given && records.some(({ value }) => value.mode);
 
   const sources = await fetchZones(url, announced, context);
   const fetched = sources.map((source) => source.fetched);
@@ -86,14 +74,8 @@ export async function collect(context: Collecting): Promise<Collected> {
   const zones = fetches.flatMap((fetch, index) => contentOf(fetch, fetched[index] as Fetched) ?? []);
   const zoneRecords = itemsOf(zones, 'records');
   const inline = announced ? inlineRecords(announced) : [];
-  const certificates = certificatesOf(fetched, given !== undefined);
   const { hints, links, omittedLinks } = await readSubdomains(zones, domain, observer);
   const published = [...zoneRecords.subjects, ...inline];
-  const badges = await examineRecordBadges(
-    context,
-    domain,
-    published.flatMap((record) => entryOf(record, anchored)),
-  );
 
   // With no DNS behind it, only the well-known path says whose document it is.
   const expected = announced || url.endsWith(WELL_KNOWN) ? domain : undefined;
@@ -107,26 +89,21 @@ export async function collect(context: Collecting): Promise<Collected> {
     derivedFrom(record, { url: at, wellKnown: domain ? `https://${domain}${WELL_KNOWN}` : undefined }),
   );
   return {
-    domain,
-    anchored,
-    anchorUndecided: behind.problem?.outcome === 'inconclusive',
-    dnssec: announced?.answer.dnssec,
-    documents: fetched.map((fetch) => fetch.url),
-    agents: badges.entries.map(({ agent }) => agent),
+    backing: behind,
+    anchored: records.some(({ value }) => value.mode),
+    answers: announced && [announced.answer],
+    ignored: announced?.ignored,
+    fetched,
+    entries: published.flatMap(entryOf),
     endpoints: published.flatMap(endpointsOf),
     links,
     omittedLinks,
-    expiries: [...certificateExpiries(certificates), ...badges.expiries],
-    notes: [...(announced?.notes ?? []), ...redirectNotes(fetched), ...badges.notes],
     facts: {
-      anchors: anchorOf(target.url && url, behind),
-      answers: { subjects: announced ? [announced.answer.subject] : [] },
       recordSets: announced ? recordSetOf(announced, given) : { subjects: [], gap: URL_TARGET },
       txt: { subjects: records, gap: dnsGap },
       pointers: { subjects: pointers, gap: dnsGap ?? needsDomain },
       inline: { subjects: inline, gap: dnsGap },
       fetches: { subjects: fetches, gap: tooMany },
-      certificates,
       zones: { subjects: zones, gap: zoneGap },
       ownership: {
         subjects: needsDomain ? [] : zones.flatMap((zone) => ownership(zone, expected)),
@@ -134,7 +111,6 @@ export async function collect(context: Collecting): Promise<Collected> {
       },
       records: { ...zoneRecords, gap: zoneRecords.gap ?? zoneGap },
       subdomains: hints,
-      ...badges.facts,
     },
   };
 }

@@ -29,7 +29,7 @@ export function inlineName({ text, mode, fields }: TxtFact): string[] | undefine
 }
 
 /** Inline records have no `id`, and inline skills no `name`. */
-export function entryOf(subject: Subject, anchored: boolean): Entry[] {
+export function entryOf(subject: Subject): Entry[] {
   const { value } = subject;
   const type = textAt(value, 'type');
   if (!type) return [];
@@ -49,7 +49,6 @@ export function entryOf(subject: Subject, anchored: boolean): Entry[] {
     claimedTier: 'self-declared',
     provenTier: 'self-declared',
     entryDigest: entryDigest(value),
-    badgeObstacle: anchored ? undefined : 'no DNS record leads to it, so it is not verified',
   };
   return [{ subject, agent }];
 }

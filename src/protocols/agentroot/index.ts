@@ -2,16 +2,15 @@ import { plural } from '../../base/values.js';
 import type { Predicate } from '../../engine/facts.js';
 import { fault } from '../../model/problems.js';
 import { ANCHORS } from '../kit/anchoring.js';
+import { BADGE_COLLECTIONS } from '../kit/badges/examine.js';
 import { CERTIFICATES } from '../kit/certificates.js';
-import { ANSWERS, txtAnnouncement } from '../kit/dns.js';
+import { ANSWERS } from '../kit/dns.js';
 import { fetchesSpec } from '../kit/documents.js';
 import { COMMON_PREDICATES } from '../kit/predicates.js';
 import type { Protocol } from '../kit/protocol.js';
-import { domainBehind, olderRecords, PREFIX, WELL_KNOWN, ZONE_FETCH } from './announcement.js';
-import { BADGE_VOCABULARY } from './badges.js';
-import { collect, looksLikeZone } from './collect.js';
+import { domainBehind, olderRecords, RECORD, ZONE } from './announcement.js';
+import { read } from './collect.js';
 import { entryAt } from './entries.js';
-import { isMeantAsAgentRoot } from './txt.js';
 
 const oneSource: Predicate<{ pointers: string[]; inline: number }> = {
   about: 'The TXT records give one pointer, or only inline records.',
@@ -29,24 +28,20 @@ const RECORD_FIELDS = ['type', 'id', 'name', 'description', 'endpoint', 'protoco
 export const agentroot: Protocol = {
   id: 'agentroot',
   title: 'AgentRoot',
-  record: { prefix: PREFIX, type: 'TXT' },
-  wellKnown: WELL_KNOWN,
-  fetchOptions: ZONE_FETCH,
+  records: [RECORD],
+  paths: [ZONE],
+  read,
+  showsBadges: true,
   presenceCheck: 'agentroot.txt.present',
   easedChecks: [
     { check: 'agentroot.record.skill-source', into: 'agentroot.record.skill-member' },
     { check: 'agentroot.inline.skill-source', into: 'agentroot.inline.skill-member' },
     { check: 'agentroot.record.mcp-install', at: '/install/command' },
   ],
-  announcement: async (domain, observer) =>
-    txtAnnouncement(await observer.lookUp(`${PREFIX}.${domain}`, 'TXT'), isMeantAsAgentRoot),
   domainServed: (url, observer) => domainBehind(url, new URL(url).hostname, observer),
-  recognises: looksLikeZone,
-  recognisesTxt: isMeantAsAgentRoot,
   nearMisses: olderRecords,
-  collect,
   entryAt,
-  predicates: { ...COMMON_PREDICATES, ...BADGE_VOCABULARY.predicates, 'one-source': oneSource },
+  predicates: { ...COMMON_PREDICATES, 'one-source': oneSource },
   collections: {
     anchors: ANCHORS,
     answers: ANSWERS,
@@ -79,6 +74,6 @@ export const agentroot: Protocol = {
       published: true,
     },
     subdomains: { about: 'Each subdomain hint.', fields: ['hint', 'name'], stages: ['label', 'announced'] },
-    ...BADGE_VOCABULARY.collections,
+    ...BADGE_COLLECTIONS,
   },
 };

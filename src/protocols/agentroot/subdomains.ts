@@ -5,10 +5,9 @@ import type { Collection, Staged, Subject } from '../../engine/facts.js';
 import { fault, pastLimit } from '../../model/problems.js';
 import type { Link } from '../../model/report.js';
 import type { Observer } from '../../observe/observer.js';
-import { txtAnnouncement } from '../kit/dns.js';
 import { derivedFrom, itemsOf } from '../kit/documents.js';
-import { PREFIX } from './announcement.js';
-import { isMeantAsAgentRoot } from './txt.js';
+import { announcementAt } from '../kit/locators.js';
+import { PREFIX, RECORD } from './announcement.js';
 
 export interface HintFact extends Staged {
   hint: string;
@@ -31,7 +30,7 @@ function readHint(hint: string, domain: string): HintFact {
 
 async function withAnnouncement(fact: HintFact, observer: Observer): Promise<HintFact> {
   if (!fact.name) return fact;
-  const announcement = txtAnnouncement(await observer.lookUp(`${PREFIX}.${fact.name}`, 'TXT'), isMeantAsAgentRoot);
+  const announcement = await announcementAt(RECORD, fact.name, observer);
   const lacking = announcement.says === 'no' ? fault('no-record', `${PREFIX}.${fact.name} has no record`) : null;
   return {
     ...fact,

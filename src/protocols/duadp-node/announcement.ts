@@ -1,11 +1,10 @@
 import { normaliseDomain } from '../../base/names.js';
-import { quote } from '../../base/secrets.js';
 import { isObject, member } from '../../base/values.js';
 import type { Subject } from '../../engine/facts.js';
 import type { Observer } from '../../observe/observer.js';
-import { type Answer, joinedTexts, txtRecordsOf, validated } from '../kit/dns.js';
-import { documentUrl } from '../kit/presence.js';
-import type { Collecting } from '../kit/protocol.js';
+import { type Answer, joinedTexts } from '../kit/dns.js';
+import { documentUrl, findTxt, type PathLocator, pointersIn, type RecordLocator } from '../kit/locators.js';
+import type { Collecting, Reading } from '../kit/protocol.js';
 import { spellingOf } from '../kit/spelling.js';
 import { isMeantAsDuadp, readTxt, type TxtFact } from './txt.js';
 
@@ -17,42 +16,35 @@ export function looksLikeManifest(value: unknown): boolean {
   return isObject(value) && marks.filter((name) => member(value, name) !== undefined).length >= 2;
 }
 
+export const RECORD: RecordLocator = { prefix: PREFIX, type: 'TXT', isOptional: true, recognises: isMeantAsDuadp };
+export const MANIFEST: PathLocator = { path: WELL_KNOWN, recognises: looksLikeManifest };
+
 /** Where a target's manifests are, and what DNS has to do with it. */
-export interface Announced {
+export interface Announced extends Pick<Reading, 'backing' | 'ignored'> {
   answer?: Answer;
   records: Subject<TxtFact>[];
   /** Each manifest's URL, with the record that gives it. */
   manifests: Map<string, Subject<TxtFact> | undefined>;
-  notes: string[];
-  anchorUndecided?: boolean;
 }
 
-export async function readAnnouncement({ target, observer, given }: Collecting): Promise<Announced> {
-  const ownUrl = documentUrl(target, { wellKnown: WELL_KNOWN });
-  const unannounced: Announced = { records: [], manifests: new Map([[ownUrl, undefined]]), notes: [] };
+export async function readAnnouncement(context: Collecting): Promise<Announced> {
+  const { target, given } = context;
+  const ownUrl = documentUrl(target, MANIFEST);
+  const unannounced: Announced = { records: [], manifests: new Map([[ownUrl, undefined]]) };
   if (target.url && !normaliseDomain(target.host)) return unannounced;
 
-  const answer = await validated(observer, await observer.lookUp(`${PREFIX}.${target.host}`, 'TXT'));
-  const all = txtRecordsOf(answer, given);
-  const records = all
-    .filter(({ text }) => isMeantAsDuadp(text))
+  const { answer, records: meant, ignored } = await findTxt(RECORD, target.host, context);
+  const records = meant
     .map(({ text, strings: _, ...place }) => ({
       ...place,
       value: readTxt(text, given?.kind === 'txt' ? given.misplaced : undefined),
     }))
     .filter(({ value }) => !target.url || spellingOf(value.url ?? '') === ownUrl);
-  if (target.url && records.length === 0) {
-    return { ...unannounced, anchorUndecided: answer.subject.unseen?.outcome === 'inconclusive' };
-  }
+  if (target.url && records.length === 0) return { ...unannounced, backing: { problem: answer.subject.unseen } };
 
-  const manifests: Announced['manifests'] = new Map();
-  for (const record of records) {
-    const url = record.value.url && spellingOf(record.value.url);
-    if (url && !manifests.has(url)) manifests.set(url, record);
-  }
-  if (manifests.size === 0 && answer.usable) manifests.set(ownUrl, undefined);
-  const ignored = all.filter(({ text }) => !isMeantAsDuadp(text));
-  return { answer, records, manifests, notes: ignored.map(({ label, text }) => `${label}: ignored ${quote(text)}`) };
+  const pointers = pointersIn(records, ({ url }) => url);
+  const manifests = pointers.size === 0 && answer.usable ? unannounced.manifests : pointers;
+  return { answer, records, manifests, ignored };
 }
 
 /** What the protocol's former name and its website's documentation lead people to publish. */

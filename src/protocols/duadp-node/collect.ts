@@ -2,19 +2,16 @@ import { LIMITS } from '../../base/limits.js';
 import type { Facts, Subject } from '../../engine/facts.js';
 import { notAttempted, pastLimit } from '../../model/problems.js';
 import type { Fetched } from '../../observe/fetch.js';
-import { examineBadgesByConvention } from '../kit/badges/examine.js';
-import { certificateExpiries, certificatesOf } from '../kit/certificates.js';
 import { fetchDeclared } from '../kit/declared.js';
-import { contentOf, redirectNotes } from '../kit/documents.js';
-import type { Collected, Collecting } from '../kit/protocol.js';
+import { contentOf } from '../kit/documents.js';
+import { mergeFacts } from '../kit/facts.js';
+import type { Collecting, Reading } from '../kit/protocol.js';
 import { type Announced, readAnnouncement, WELL_KNOWN } from './announcement.js';
 import { hintsOf, manifestUrlsOf, readNode } from './manifest.js';
 import { type ExaminedNode, examineNode } from './node.js';
-import { mergeFacts, replySubject } from './replies.js';
+import { replySubject } from './replies.js';
 import type { TxtFact } from './txt.js';
 import { COLLECTIONS, IN_A_MANIFEST } from './vocabulary.js';
-
-export const PROFILE = 'duadp-node';
 
 interface Source {
   fetched: Fetched;
@@ -36,7 +33,7 @@ function beyondTheFile({ given }: Collecting): Facts {
   return Object.fromEntries(hidden.map((name) => [name, { subjects: [], gap }]));
 }
 
-export async function collect(context: Collecting): Promise<Collected> {
+export async function read(context: Collecting): Promise<Reading> {
   const { target, observer, given } = context;
   const announced = await readAnnouncement(context);
   const { answer, records } = announced;
@@ -58,35 +55,25 @@ export async function collect(context: Collecting): Promise<Collected> {
     if (!given) nodes.push(await examineNode(node, context));
   }
 
-  const fetched = sources.map((source) => source.fetched);
-  const certificates = certificatesOf(fetched, given !== undefined);
   const tooMany =
     announced.manifests.size > LIMITS.documents ? pastLimit('documents', 'the number of nodes') : undefined;
-  const publisher = { profile: PROFILE, domain: target.host, ownDids: nodes.flatMap(({ ownDids }) => ownDids) };
-  const entries = nodes.flatMap((node) => node.entries);
-  const badges = await examineBadgesByConvention(context, publisher, entries);
   return {
-    domain: target.host,
-    anchored: !given && records.some(({ value }) => value.stages.url === null),
-    anchorUndecided: announced.anchorUndecided ?? false,
-    dnssec: answer?.dnssec,
-    documents: fetched.map(({ url }) => url),
-    agents: badges.entries.map(({ agent }) => agent),
+    backing: announced.backing,
+    anchored: records.some(({ value }) => value.stages.url === null),
+    answers: answer && [answer],
+    ignored: announced.ignored,
+    fetched: sources.map(({ fetched }) => fetched),
+    entries: nodes.flatMap(({ entries }) => entries),
+    ownDids: nodes.flatMap(({ ownDids }) => ownDids),
     endpoints: nodes.flatMap(({ endpoints }) => endpoints),
     links: [...new Map(nodes.flatMap(({ links }) => links).map((link) => [link.target, link])).values()],
     omittedLinks: nodes.reduce((sum, { omittedLinks }) => sum + omittedLinks, 0),
-    expiries: [...certificateExpiries(certificates), ...nodes.flatMap(({ expiries }) => expiries), ...badges.expiries],
-    notes: [...announced.notes, ...redirectNotes(fetched), ...badges.notes, ...nodes.flatMap(({ notes }) => notes)],
+    expiries: nodes.flatMap(({ expiries }) => expiries),
+    notes: nodes.flatMap(({ notes }) => notes),
     facts: mergeFacts([
-      {
-        answers: { subjects: answer ? [answer.subject] : [] },
-        txt: { subjects: records },
-        fetches: { subjects: [], gap: tooMany },
-        certificates,
-      },
+      { txt: { subjects: records }, fetches: { subjects: [], gap: tooMany } },
       ...parts,
       ...nodes.map(({ facts }) => facts),
-      badges.facts,
       beyondTheFile(context),
     ]),
   };

@@ -1,6 +1,7 @@
 import { distinct } from '../../base/values.js';
 import type { Facts } from '../../engine/facts.js';
 import type { Expiry, Link } from '../../model/report.js';
+import { mergeFacts } from '../kit/facts.js';
 import type { Collecting, DeclaredEndpoint, Entry } from '../kit/protocol.js';
 import { examineWithCanary } from './canary/index.js';
 import { didFacts, examineNodeDids, ownersOfDids } from './dids.js';
@@ -13,7 +14,6 @@ import type { DuadpNode } from './manifest.js';
 import { nameOf } from './names.js';
 import { examinePaging } from './paging.js';
 import { examineWrites } from './probe/writes/index.js';
-import { mergeFacts } from './replies.js';
 import { resolveAll } from './resolver.js';
 import { examineResourceRecords } from './resource-records.js';
 import { claimsOf, resourceFacts } from './resources.js';

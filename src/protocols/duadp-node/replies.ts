@@ -1,4 +1,4 @@
-import type { Collection, Facts, Staged, Subject } from '../../engine/facts.js';
+import type { Staged, Subject } from '../../engine/facts.js';
 import { parseJson } from '../../model/document.js';
 import { fault, type Problem, unobserved } from '../../model/problems.js';
 import type { Fetched } from '../../observe/fetch.js';
@@ -62,15 +62,4 @@ export function itemUrl(list: string, name: string): string | undefined {
   const url = new URL(list);
   url.pathname = `${url.pathname.replace(/\/$/, '')}/${encodeURIComponent(name.toWellFormed())}`;
   return url.href;
-}
-
-/** Joins the facts of several nodes, or of several parts of one. */
-export function mergeFacts(parts: Facts[]): Facts {
-  const merged: Facts = {};
-  for (const [name, { subjects = [], gap } = {} as Partial<Collection>] of parts.flatMap((part) =>
-    Object.entries(part),
-  )) {
-    merged[name] = { subjects: (merged[name]?.subjects ?? []).concat(subjects), gap: merged[name]?.gap ?? gap };
-  }
-  return merged;
 }

@@ -4,12 +4,13 @@ import { textAt } from '../../base/values.js';
 import type { Facts } from '../../engine/facts.js';
 import { fault } from '../../model/problems.js';
 import { derivedFrom } from '../kit/documents.js';
+import { mergeFacts } from '../kit/facts.js';
 import type { Collecting } from '../kit/protocol.js';
 import { gaidsOf, parseGaid } from './gaid.js';
 import { servedFacts } from './items.js';
 import type { List, Resource } from './lists.js';
 import type { DuadpNode } from './manifest.js';
-import { itemUrl, mergeFacts, statusOf } from './replies.js';
+import { itemUrl, statusOf } from './replies.js';
 import { sampleOf } from './sample.js';
 import { walk } from './walk.js';
 

@@ -5,7 +5,7 @@ import { locateDidWeb } from '../../crypto/did.js';
 import { problemOf } from '../../model/problems.js';
 import { hasSameRecords, isNxdomain, type Lookup } from '../../net/lookup.js';
 import type { Observer } from '../../observe/observer.js';
-import { txtAnnouncement } from '../kit/dns.js';
+import { announcementIn, type RecordLocator } from '../kit/locators.js';
 import type { Announcement, Backing } from '../kit/protocol.js';
 import { looksLikeRegistry } from './registry.js';
 import { documentUrlAt, domainNaming, PREFIX, type SrvTarget, targetsIn } from './srv.js';
@@ -26,7 +26,7 @@ async function strayWildcard(srv: Lookup, domain: string, observer: Observer): P
   return { says: 'no', wildcardLeadsTo: fetches };
 }
 
-export async function announcement(domain: string, observer: Observer, isSweep = false): Promise<Announcement> {
+async function announcement(domain: string, observer: Observer, isSweep: boolean): Promise<Announcement> {
   const name = `${PREFIX}.${domain}`;
   const srv = await observer.lookUp(name, 'SRV');
   if (srv.failure) return { says: 'unknown', problem: problemOf(srv.failure) };
@@ -34,11 +34,13 @@ export async function announcement(domain: string, observer: Observer, isSweep =
   if (srv.records.length > 0 && !hasTargets) return { says: 'declined' };
   if (isSweep || isNxdomain(srv)) return { says: hasTargets ? 'yes' : 'no' };
   // The name exists, so its owner may have added the TXT record and forgotten the SRV.
-  const txt = txtAnnouncement(await observer.lookUp(name, 'TXT'), isMeantAsOssa);
+  const txt = announcementIn(await observer.lookUp(name, 'TXT'), RECORD);
   if (txt.says === 'yes') return txt;
   if (hasTargets) return (await strayWildcard(srv, domain, observer)) ?? { says: 'yes' };
   return txt.says === 'unknown' ? { says: 'no' } : txt;
 }
+
+export const RECORD: RecordLocator = { prefix: PREFIX, type: 'SRV', recognises: isMeantAsOssa, announcement };
 
 /** The domain whose SRV record leads to a document: a parent of its host, or one that its agents' DIDs are under. */
 export async function domainServed(url: string, observer: Observer): Promise<Backing> {

@@ -4,27 +4,24 @@ import { ANSWERS } from '../kit/dns.js';
 import { fetchesSpec } from '../kit/documents.js';
 import { COMMON_PREDICATES } from '../kit/predicates.js';
 import type { Protocol } from '../kit/protocol.js';
-import { announcement, domainServed } from './announcement.js';
-import { collect } from './collect.js';
+import { domainServed, RECORD } from './announcement.js';
+import { probe, type RegistryReading, read } from './collect.js';
 import { MANIFEST_VOCABULARY } from './manifest.js';
 import { MESH_VOCABULARY } from './mesh/index.js';
 import { entryAt } from './names.js';
 import { looksLikeRegistry } from './registry.js';
-import { PREFIX, WELL_KNOWN } from './srv.js';
+import { WELL_KNOWN } from './srv.js';
 import { TRUST_VOCABULARY } from './trust/index.js';
-import { isMeantAsOssa } from './txt.js';
 
-export const duadp: Protocol = {
+export const duadp: Protocol<RegistryReading> = {
   id: 'duadp',
   title: 'DUADP (whitepaper)',
-  record: { prefix: PREFIX, type: 'SRV' },
-  wellKnown: WELL_KNOWN,
+  records: [RECORD],
+  paths: [{ path: WELL_KNOWN, recognises: looksLikeRegistry }],
+  read,
+  probe,
   presenceCheck: 'duadp.srv.present',
-  announcement,
   domainServed,
-  recognises: looksLikeRegistry,
-  recognisesTxt: isMeantAsOssa,
-  collect,
   entryAt,
   predicates: {
     ...COMMON_PREDICATES,

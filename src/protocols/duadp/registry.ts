@@ -4,13 +4,13 @@ import type { Collection, Facts, Staged, Subject } from '../../engine/facts.js';
 import { about, fault, notAttempted, pastLimit } from '../../model/problems.js';
 import { isServed } from '../../observe/every-address.js';
 import type { Fetched } from '../../observe/fetch.js';
-import { anchorOf, URL_TARGET } from '../kit/anchoring.js';
+import { URL_TARGET } from '../kit/anchoring.js';
 import { fetchDeclared } from '../kit/declared.js';
 import { type Answer, validated } from '../kit/dns.js';
 import { contentOf, fetchSubject, itemsOf } from '../kit/documents.js';
 import { entryDigest } from '../kit/entries.js';
-import { documentUrl } from '../kit/presence.js';
-import type { Collecting, Entry } from '../kit/protocol.js';
+import { documentUrl } from '../kit/locators.js';
+import type { Backing, Collecting, Entry } from '../kit/protocol.js';
 import { documentUrlAt, domainNaming, examineTarget, PREFIX, type TargetFact, targetsIn, WELL_KNOWN } from './srv.js';
 
 /** What discovery found at a domain: the ground that the trust, peer and mesh checks stand on. */
@@ -18,7 +18,7 @@ export interface Registry {
   /** Empty in `lint` with no `--domain`. */
   domain: string;
   anchored: boolean;
-  anchorUndecided: boolean;
+  backing: Backing;
   /** Not set for a URL with no DNS behind it. */
   srv?: Answer;
   /** The URL of the document at each SRV target. */
@@ -116,7 +116,7 @@ async function attemptsAt(
 
 export async function findRegistry(context: Collecting): Promise<Registry> {
   const { target, observer, given } = context;
-  const url = documentUrl(target, { wellKnown: WELL_KNOWN });
+  const url = documentUrl(target, { path: WELL_KNOWN });
   const behind = target.url
     ? await domainNaming(target.host, observer, (named) => documentUrlAt(named) === url)
     : { domain: target.host };
@@ -146,14 +146,13 @@ export async function findRegistry(context: Collecting): Promise<Registry> {
   return {
     domain,
     anchored: targets.length > 0,
-    anchorUndecided: behind.problem?.outcome === 'inconclusive',
+    backing: behind,
     srv,
     addresses: named.map(documentUrlAt),
     fetched: chosen?.fetched,
     document,
     entries: agents.subjects.flatMap(entryOf),
     facts: {
-      anchors: anchorOf(target.url && url, behind),
       targets: { subjects: targets, gap: unasked ?? tooMany, whenEmpty },
       mirrors: mirrorsOf(attempts, chosen?.fetched),
       fetches: { subjects: fetch ? [fetch] : [], gap: unread },

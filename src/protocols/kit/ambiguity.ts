@@ -25,14 +25,11 @@ function ambiguityAt({ source, repeatedKey }: Subject, twins: Map<unknown, strin
  * Takes its proof from each entry that two parsers can read differently: a client may then reach what was never
  * signed or audited. That is so when the document that holds it, or any that leads to it, repeats a key.
  */
-export function withoutAmbiguousProofs<E extends Entry>(
-  entries: E[],
-  innermost: (entry: E, index: number) => Subject = ({ subject }) => subject,
-): { entries: E[]; notes: string[] } {
+export function withoutAmbiguousProofs<E extends Entry>(entries: E[]): { entries: E[]; notes: string[] } {
   const twins = new Map<unknown, string | undefined>();
   const notes = new Set<string>();
-  const checked = entries.map((entry, index): E => {
-    for (let link: Subject | undefined = innermost(entry, index); link; link = link.parent) {
+  const checked = entries.map((entry): E => {
+    for (let link: Subject | undefined = entry.claimedIn ?? entry.subject; link; link = link.parent) {
       const ambiguity = ambiguityAt(link, twins);
       if (!ambiguity) continue;
       const { key, provenUntil, withoutBadge, ...agent } = entry.agent;

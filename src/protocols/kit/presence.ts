@@ -5,6 +5,7 @@ import type { Absence } from '../../model/report.js';
 import type { Control } from '../../observe/block.js';
 import { fetchEverywhere, isServed } from '../../observe/every-address.js';
 import type { Observer } from '../../observe/observer.js';
+import { announcementAt, documentUrl, type PathLocator } from './locators.js';
 import type { Announcement, Protocol } from './protocol.js';
 
 export type Presence =
@@ -14,27 +15,40 @@ export type Presence =
 
 const PRESENT: Presence = { status: 'present' };
 
-const fileNameOf = (path: string): string => path.slice(path.lastIndexOf('/'));
-
-/** Where a protocol's document is, going by the target alone. A URL with no path names a server. */
-export function documentUrl({ host, url }: Target, { wellKnown }: Pick<Protocol, 'wellKnown'>): string {
-  if (!url) return `https://${host}${wellKnown}`;
-  return new URL(url).pathname === '/' ? new URL(wellKnown, url).href : url;
+function absent(reason: Absence['reason'], tried: Absence['tried'], more?: Partial<Absence>): Presence {
+  return { status: 'absent', absence: { reason, tried, ...more } };
 }
 
+const fileNameOf = (path: string): string => path.slice(path.lastIndexOf('/'));
+
 export function wellKnownPlaces(protocols: Protocol[]): Control[] {
-  return protocols.map(({ wellKnown, fetchOptions }) => ({ path: wellKnown, options: fetchOptions }));
+  return protocols.flatMap(({ paths }) => paths.map(({ path, fetchOptions }) => ({ path, options: fetchOptions })));
 }
 
 function otherJson({ title }: Protocol): Problem {
   return { outcome: 'fail', reason: 'other-json', message: `JSON, but not a document of ${title}` };
 }
 
-async function lookAt(url: string, protocol: Protocol, observer: Observer): Promise<Problem | undefined> {
-  const fetched = await fetchEverywhere(observer, url, protocol.fetchOptions);
-  if (isServed(fetched, protocol.recognises)) return undefined;
-  if (!fetched.document) return fetched.problem;
-  return otherJson(protocol);
+/** A place that may have a document, and why it has none. */
+interface Look {
+  url: string;
+  problem?: Problem;
+}
+
+function lookAtPaths(protocol: Protocol, target: Target, observer: Observer): Promise<Look[]> {
+  const lookAt = async (locator: PathLocator): Promise<Look> => {
+    const url = documentUrl(target, locator);
+    const fetched = await fetchEverywhere(observer, url, locator.fetchOptions);
+    if (isServed(fetched, locator.recognises)) return { url };
+    return { url, problem: fetched.document ? otherJson(protocol) : fetched.problem };
+  };
+  return Promise.all(protocol.paths.map(lookAt));
+}
+
+const isUnseen = ({ problem }: Look): boolean => problem?.outcome === 'inconclusive';
+
+function triedAt(looks: Look[], protocol: Protocol): Absence['tried'] {
+  return looks.map(({ url, problem = otherJson(protocol) }) => ({ place: url, found: problem.message }));
 }
 
 export interface Detecting {
@@ -54,16 +68,16 @@ function recordFound({ unrelated, wildcardLeadsTo }: Announcement & { says: 'no'
 async function unlessServingAnother(
   protocol: Protocol,
   url: string,
-  record: Absence['tried'][number],
+  records: Absence['tried'],
   observer: Observer,
 ): Promise<Presence> {
   const { domain, problem } = (await protocol.domainServed?.(url, observer)) ?? {};
-  if (problem?.reason === 'dns-unanswered') return { status: 'unknown', place: record.place, problem };
+  if (problem?.reason === 'dns-unanswered') return { status: 'unknown', place: records[0]?.place ?? url, problem };
   if (!domain) return PRESENT;
   // Its entries stay out of the report, so that a host cannot pass for the domain or show its tiers.
-  const tried = [record, { place: url, found: `the document of ${domain}, whose DNS leads here` }];
+  const tried = [...records, { place: url, found: `the document of ${domain}, whose DNS leads here` }];
   const caveat = `This host serves the document of ${domain}, so audit that domain.`;
-  return { status: 'absent', absence: { reason: 'serves-another-domain', tried, caveat, serves: domain } };
+  return absent('serves-another-domain', tried, { caveat, serves: domain });
 }
 
 async function detectAtDomain(
@@ -72,55 +86,66 @@ async function detectAtDomain(
   observer: Observer,
   { named = [], dnsOnly = false }: Detecting,
 ): Promise<Presence> {
-  const place = `${protocol.record.prefix}.${target.host} ${protocol.record.type}`;
-  const announcement = await protocol.announcement(target.host, observer, dnsOnly);
-  if (announcement.says === 'yes') return PRESENT;
-  if (announcement.says === 'unknown') return { status: 'unknown', place, problem: announcement.problem };
-  if (announcement.says !== 'no') {
-    return { status: 'absent', absence: { reason: 'not-offered', tried: [{ place, found: 'says "not offered"' }] } };
+  const announcements = await Promise.all(
+    protocol.records.map(async (record) => ({
+      place: `${record.prefix}.${target.host} ${record.type}`,
+      ...(await announcementAt(record, target.host, observer, dnsOnly)),
+    })),
+  );
+  if (announcements.some(({ says }) => says === 'yes')) return PRESENT;
+  const records: Absence['tried'] = [];
+  const strays: Look[] = [];
+  for (const announcement of announcements) {
+    const { place } = announcement;
+    if (announcement.says === 'unknown') return { status: 'unknown', place, problem: announcement.problem };
+    if (announcement.says !== 'no') return absent('not-offered', [{ place, found: 'says "not offered"' }]);
+    records.push({ place, found: recordFound(announcement) });
+    strays.push(...(announcement.wildcardLeadsTo ?? []));
   }
-  const record = { place, found: recordFound(announcement) };
-  if (dnsOnly) return { status: 'absent', absence: { reason: 'no-record', tried: [record] } };
+  if (dnsOnly) return absent('no-record', records);
 
-  const url = documentUrl(target, protocol);
-  const problem = await lookAt(url, protocol, observer);
-  if (!problem) return unlessServingAnother(protocol, url, record, observer);
+  const own = await lookAtPaths(protocol, target, observer);
+  const served = own.find(({ problem }) => !problem);
+  if (served) return unlessServingAnother(protocol, served.url, records, observer);
+  const { url = '', problem } = own.find(isUnseen) ?? own[0] ?? {};
   // Whoever names such a profile expects it here, and its document alone could have shown it.
-  const isNamed = protocol.record.isOptional && named.includes(protocol.id);
-  if (isNamed && problem.outcome === 'inconclusive') return { status: 'unknown', place: url, problem };
+  const isNamed = protocol.records.every(({ isOptional }) => isOptional) && named.includes(protocol.id);
+  if (isNamed && problem?.outcome === 'inconclusive') return { status: 'unknown', place: url, problem };
 
-  const looks = [...(announcement.wildcardLeadsTo ?? []).filter((other) => other.url !== url), { url, problem }];
-  const tried = looks.map((look) => ({ place: look.url, found: (look.problem ?? otherJson(protocol)).message }));
-  const unseen = looks.findLast((look) => look.problem?.outcome === 'inconclusive');
+  const looks = [...strays.filter((stray) => own.every((look) => look.url !== stray.url)), ...own];
+  const unseen = looks.findLast(isUnseen);
   const caveat =
     unseen && `${new URL(unseen.url).host} could not be read (${unseen.problem?.reason}), so it may have a document.`;
-  return { status: 'absent', absence: { reason: problem.reason, tried: [record, ...tried], caveat } };
+  return absent(problem?.reason ?? 'no-record', [...records, ...triedAt(looks, protocol)], { caveat });
 }
 
 async function detectAtUrl(
   protocol: Protocol,
-  target: Target,
+  target: Target & { url: string },
   observer: Observer,
   among: Protocol[],
 ): Promise<Presence> {
-  const url = documentUrl(target, protocol);
-  const isDocument = url === target.url;
-  const named = among.find(({ wellKnown }) => fileNameOf(wellKnown) === fileNameOf(new URL(url).pathname));
-  if (isDocument && (named ?? (among.length === 1 ? protocol : undefined)) === protocol) return PRESENT;
-  if (isDocument && named) {
-    const tried = [{ place: url, found: `the file name is that of ${named.title}` }];
-    return { status: 'absent', absence: { reason: 'other-profile', tried } };
+  const { url } = target;
+  if (protocol.paths.length === 0) {
+    return absent('other-profile', [{ place: url, found: `${protocol.title} is found through a domain, not a URL` }]);
   }
-  const problem = await lookAt(url, protocol, observer);
+  const { pathname } = new URL(url);
+  if (pathname !== '/') {
+    const named = among.find(({ paths }) => paths.some(({ path }) => fileNameOf(path) === fileNameOf(pathname)));
+    if (named === protocol || among.length === 1) return PRESENT;
+    if (named) return absent('other-profile', [{ place: url, found: `the file name is that of ${named.title}` }]);
+  }
+  const looks = await lookAtPaths(protocol, target, observer);
+  const { url: place = url, problem } = looks.find((look) => !look.problem) ?? looks.find(isUnseen) ?? looks[0] ?? {};
   if (!problem) return PRESENT;
   // The URL was given to us, so a server that does not answer there has not shown that it publishes nothing.
-  if (problem.outcome === 'inconclusive') return { status: 'unknown', place: url, problem };
-  return { status: 'absent', absence: { reason: problem.reason, tried: [{ place: url, found: problem.message }] } };
+  if (problem.outcome === 'inconclusive') return { status: 'unknown', place, problem };
+  return absent(problem.reason, triedAt(looks, protocol));
 }
 
 /** Whether a target publishes by a protocol. */
 export function detect(protocol: Protocol, target: Target, observer: Observer, how: Detecting): Promise<Presence> {
   return target.url
-    ? detectAtUrl(protocol, target, observer, how.among)
+    ? detectAtUrl(protocol, { ...target, url: target.url }, observer, how.among)
     : detectAtDomain(protocol, target, observer, how);
 }

@@ -1,17 +1,17 @@
 import type { Target } from '../../base/target.js';
 import type { Facts, Staged, Subject, Vocabulary } from '../../engine/facts.js';
-import type { DnssecStatus } from '../../model/dnssec.js';
-import type { DnsQuestion } from '../../model/exchange.js';
 import type { Problem } from '../../model/problems.js';
 import type { Agent, Expiry, Link, Run } from '../../model/report.js';
-import type { Fetched, FetchOptions } from '../../observe/fetch.js';
+import type { Fetched } from '../../observe/fetch.js';
 import type { Observer } from '../../observe/observer.js';
 import type { SummariseReport } from './badges/summary.js';
+import type { Answer, TxtRecord } from './dns.js';
+import type { PathLocator, RecordLocator } from './locators.js';
 
 /** What `lint` hands to a collector in place of the network. Every exchange then fails as `offline`. */
 export type Given =
-  | { kind: 'document'; fetched: Fetched }
-  | { kind: 'txt'; records: { label: string; strings: string[]; line: number }[]; misplaced?: Problem }
+  | { kind: 'document'; path: string; fetched: Fetched }
+  | { kind: 'txt'; prefix: string; records: { label: string; strings: string[]; line: number }[]; misplaced?: Problem }
   | { kind: 'manifest'; file: Subject<Staged>; discovery?: Subject };
 
 export interface Collecting {
@@ -38,22 +38,42 @@ export interface DeclaredEndpoint {
   tools?: string[];
 }
 
-export interface Collected {
-  /** The domain that answers for the entries. */
-  domain: string;
-  /** Whether DNS at that domain leads to what was audited. */
-  anchored: boolean;
-  /** The target is a URL, and DNS did not say whether it leads there. */
-  anchorUndecided: boolean;
+/** A published entry, with its row for the report. */
+export interface Entry {
+  subject: Subject;
+  agent: Omit<Agent, 'profile'>;
+  /** The separate document in which it claims its tier, if there is one. */
+  claimedIn?: Subject;
+}
+
+/** What a protocol's `read` found. `readPublication` works out the rest. */
+export interface Reading {
+  entries: Entry[];
+  /** The kit adds `anchors`, `answers` and `certificates`, and the collections of badges. */
   facts: Facts;
-  dnssec?: DnssecStatus;
-  documents: string[];
-  agents: Omit<Agent, 'profile'>[];
-  endpoints: DeclaredEndpoint[];
-  links: Link[];
+  /** The DNS answers that discovery rests on. */
+  answers?: Answer[];
+  /** TXT records at the protocol's names that it passes over. */
+  ignored?: TxtRecord[];
+  /** The fetches of the protocol's own documents. */
+  fetched?: Fetched[];
+  /** When the target is a URL. By default, its host answers for the entries. */
+  backing?: Backing;
+  /** Whether the domain leads to what was read. By default: it has a record or, if none is defined, serves the path. */
+  anchored?: boolean;
+  /** DIDs and keys that speak for the publisher, none of which can be its auditor. */
+  ownDids?: string[];
+  endpoints?: DeclaredEndpoint[];
+  links?: Link[];
   omittedLinks?: number;
-  expiries: Expiry[];
-  notes: string[];
+  expiries?: Expiry[];
+  notes?: string[];
+}
+
+/** What a protocol's test requests showed. It cannot change an entry or its tier. */
+export interface Probed {
+  facts: Facts;
+  notes?: string[];
   /** Further facts, from probes that could disturb others. Called when all else in the audit is done. */
   last?(): Promise<Facts>;
 }
@@ -82,28 +102,25 @@ export interface Backing {
   problem?: Problem;
 }
 
-export interface Protocol extends Vocabulary {
+/** `Found` is what `read` hands on to `probe`. */
+export interface Protocol<Found extends Reading = Reading> extends Vocabulary {
   title: string;
-  /** The question that finds a publisher: `<prefix>.<domain>`. */
-  record: { prefix: string; type: DnsQuestion['type']; isOptional?: boolean };
-  wellKnown: string;
-  /** How the document is fetched, so that detection and collection share one exchange. */
-  fetchOptions?: FetchOptions;
+  /** Where to look for a publisher. Either list may be empty. */
+  records: RecordLocator[];
+  paths: PathLocator[];
+  /** Fetches what an ordinary client would, and what proves a tier, by DNS and GET alone. Called only when present. */
+  read(context: Collecting): Promise<Found>;
+  /** Sends test requests. Only an audit calls it. */
+  probe?(context: Collecting, found: Found): Promise<Probed>;
+  /** Its entries may show badges in `trust_badge` and `trust.badges`, and the kit is to follow them. */
+  showsBadges?: true;
   /** The `must` check that carries the cause when it cannot be told whether anything is published. */
   presenceCheck: string;
   easedChecks?: EasedCheck[];
-  /** In a sweep of DNS alone, a domain that publishes nothing must cost one question. */
-  announcement(domain: string, observer: Observer, isSweep?: boolean): Promise<Announcement>;
-  /** Whether a JSON value is recognisably meant as this protocol's document. */
-  recognises(value: unknown): boolean;
-  /** Whether the joined text of a TXT record is meant for this protocol. */
-  recognisesTxt(text: string): boolean;
   /** For a document at the well-known path of a host that has no record. Not given when the record is optional. */
   domainServed?(url: string, observer: Observer): Promise<Backing>;
   /** Signs of an attempt to publish. Asked when no profile is present, or a record that is needed is missing. */
   nearMisses?(domain: string, observer: Observer): Promise<string[]>;
-  /** Called only when the profile is present. */
-  collect(context: Collecting): Promise<Collected>;
 }
 
 /** Checks that run once over what all the present profiles declare. They have no verdict, so none is a `must`. */
@@ -111,10 +128,4 @@ export interface Companion extends Vocabulary {
   advisory: true;
   title: string;
   collect(context: Collecting, endpoints: DeclaredEndpoint[]): Promise<Facts>;
-}
-
-/** A published entry, with its row for the report. */
-export interface Entry {
-  subject: Subject;
-  agent: Omit<Agent, 'profile'>;
 }

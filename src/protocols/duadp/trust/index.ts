@@ -69,7 +69,7 @@ function showingOf({ subject, agent, tier, trust, trustBadge, proof }: Examined)
 }
 
 function ranked(examined: Examined, standing: Standing | undefined, anchored: boolean): RankedEntry {
-  const { subject, agent, tier, trust, proof, lack, isPossible } = examined;
+  const { subject, agent, tier, trust, trustBadge, proof, lack, isPossible } = examined;
   const unproven = lack && `${lack}, so org-verified is not proven`;
   const attested: Entry['agent'] = {
     ...agent,
@@ -81,6 +81,7 @@ function ranked(examined: Examined, standing: Standing | undefined, anchored: bo
   };
   return {
     subject,
+    claimedIn: trustBadge?.trust,
     agent: proof && standing?.auditedUntil ? withBadge(attested, standing.auditedUntil) : attested,
     possibleTier: !isPossible ? 'self-declared' : standing?.isRefuted ? 'org-verified' : tier,
     ...(trust?.unseen && { claimUnseen: true }),
@@ -130,7 +131,6 @@ export async function examineTrust(context: Collecting, registry: Registry): Pro
   for (const { trustBadge, agent } of all) remember(showing, trustBadge?.fetched?.url, () => []).push(agent.name);
   const { entries, notes } = withoutAmbiguousProofs(
     all.map((one, index) => ranked(one, badges.standings[index], anchored)),
-    ({ subject }, index) => all[index]?.trustBadge?.trust ?? subject,
   );
   return {
     entries,

@@ -4,7 +4,6 @@ import { fault, type Problem } from '../../../model/problems.js';
 import type { Expiry } from '../../../model/report.js';
 import { withBadge } from '../../../model/tiers.js';
 import type { Fetcher } from '../../../observe/did.js';
-import { withoutAmbiguousProofs } from '../ambiguity.js';
 import { derivedFrom, subjectAt } from '../documents.js';
 import type { Collecting, Entry } from '../protocol.js';
 import { TrustFetcher } from '../trust-documents.js';
@@ -151,7 +150,7 @@ export async function examineBadgesByConvention<E extends Entry>(
   context: Collecting,
   publisher: Publisher,
   entries: E[],
-): Promise<{ entries: E[]; facts: Facts; expiries: Expiry[]; notes: string[] }> {
+): Promise<{ entries: E[]; facts: Facts; expiries: Expiry[] }> {
   const fetcher = new TrustFetcher(context.observer);
   const showings = await Promise.all(
     entries.map(async ({ subject, agent }): Promise<Showing> => {
@@ -166,11 +165,8 @@ export async function examineBadgesByConvention<E extends Entry>(
     const { agent } = entry;
     const claimedTier = showings[index]?.claim ? 'audited' : agent.claimedTier;
     const until = agent.badgeObstacle ? undefined : standings[index]?.auditedUntil;
-    return { ...entry, agent: { ...(until ? withBadge(agent, until) : agent), claimedTier } };
+    const claimedIn = showings[index]?.trustBadge?.trust;
+    return { ...entry, claimedIn, agent: { ...(until ? withBadge(agent, until) : agent), claimedTier } };
   });
-  return {
-    ...withoutAmbiguousProofs(ranked, (entry, index) => showings[index]?.trustBadge?.trust ?? entry.subject),
-    facts,
-    expiries,
-  };
+  return { entries: ranked, facts, expiries };
 }

@@ -1,0 +1,102 @@
+import type { Target } from '../../base/target.js';
+import type { Subject } from '../../engine/facts.js';
+import type { DnsQuestion } from '../../model/exchange.js';
+import { notAttempted, problemOf } from '../../model/problems.js';
+import type { Lookup } from '../../net/lookup.js';
+import type { Fetched, FetchOptions } from '../../observe/fetch.js';
+import type { Observer } from '../../observe/observer.js';
+import { fetchDeclared } from './declared.js';
+import { type Answer, joinedTexts, type TxtRecord, txtRecordsOf, validated } from './dns.js';
+import { contentOf, fetchSubject } from './documents.js';
+import type { Announcement, Collecting } from './protocol.js';
+import { spellingOf } from './spelling.js';
+
+/** A DNS question that finds a publisher: `<prefix>.<domain>`. */
+export interface RecordLocator {
+  prefix: string;
+  type: DnsQuestion['type'];
+  /** A publisher may do without it. */
+  isOptional?: boolean;
+  /** Whether the joined text of a TXT record at this name is meant for the protocol, however broken. */
+  recognises(text: string): boolean;
+  /** Replaces the default, `announcementIn`. In a sweep, a domain that publishes nothing must cost one question. */
+  announcement?(domain: string, observer: Observer, isSweep: boolean): Promise<Announcement>;
+}
+
+/** A path at which a domain serves a JSON document. */
+export interface PathLocator {
+  path: string;
+  /** How it is fetched, so that locating and reading share one exchange. */
+  fetchOptions?: FetchOptions;
+  /** Whether a JSON value is recognisably meant as this document. */
+  recognises(value: unknown): boolean;
+}
+
+export function holdsRecord({ recognises }: RecordLocator, lookup: Lookup): boolean {
+  return lookup.question.type === 'TXT' ? joinedTexts(lookup).some(recognises) : lookup.records.length > 0;
+}
+
+export function announcementIn(lookup: Lookup, record: RecordLocator): Announcement {
+  if (lookup.failure) return { says: 'unknown', problem: problemOf(lookup.failure) };
+  return holdsRecord(record, lookup) ? { says: 'yes' } : { says: 'no', unrelated: lookup.records.length };
+}
+
+export async function announcementAt(
+  record: RecordLocator,
+  domain: string,
+  observer: Observer,
+  isSweep = false,
+): Promise<Announcement> {
+  if (record.announcement) return record.announcement(domain, observer, isSweep);
+  return announcementIn(await observer.lookUp(`${record.prefix}.${domain}`, record.type), record);
+}
+
+/** Where a document is, going by the target alone. A URL with no path names a server. */
+export function documentUrl({ host, url }: Target, { path }: Pick<PathLocator, 'path'>): string {
+  if (!url) return `https://${host}${path}`;
+  return new URL(url).pathname === '/' ? new URL(path, url).href : url;
+}
+
+/** The TXT records at one name. */
+export interface TxtAnswer {
+  answer: Answer;
+  /** Those that are meant for the protocol. */
+  records: TxtRecord[];
+  ignored: TxtRecord[];
+}
+
+/** Asks for the TXT records at a locator's name, and validates them. In `lint`, they are those of the file. */
+export async function findTxt(
+  { prefix, recognises }: RecordLocator,
+  domain: string,
+  { observer, given }: Pick<Collecting, 'observer' | 'given'>,
+): Promise<TxtAnswer> {
+  const answer = await validated(observer, await observer.lookUp(`${prefix}.${domain}`, 'TXT'));
+  const all = txtRecordsOf(answer, given?.kind === 'txt' && given.prefix === prefix ? given : undefined);
+  return {
+    answer,
+    records: all.filter(({ text }) => recognises(text)),
+    ignored: all.filter(({ text }) => !recognises(text)),
+  };
+}
+
+/** Each distinct URL that records give, with the first record that gives it. */
+export function pointersIn<T>(records: Subject<T>[], urlOf: (fact: T) => string | undefined): Map<string, Subject<T>> {
+  const pointers = new Map<string, Subject<T>>();
+  for (const record of records) {
+    const written = urlOf(record.value);
+    const url = written && spellingOf(written);
+    if (url && !pointers.has(url)) pointers.set(url, record);
+  }
+  return pointers;
+}
+
+/** Fetches the document at a locator's path. In `lint`, it is the file, if the file is that document. */
+export async function findDocument(locator: PathLocator, { target, observer, given }: Collecting) {
+  const local: Fetched[] = given?.kind === 'document' && given.path === locator.path ? [given.fetched] : [];
+  const fetched = given ? local : [await fetchDeclared(observer, documentUrl(target, locator), locator.fetchOptions)];
+  const fetches = fetched.map((one) => fetchSubject(one));
+  const contents = fetches.flatMap((fetch, index) => contentOf(fetch, fetched[index] as Fetched) ?? []);
+  const gap = fetched.length === 0 ? notAttempted('offline', 'no document was given') : undefined;
+  return { fetched, fetches: { subjects: fetches, gap }, contents: { subjects: contents, gap } };
+}
