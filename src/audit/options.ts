@@ -106,7 +106,7 @@ export async function planRun(suite: Suite, options: AuditOptions): Promise<Omit
     ['probe-limits', options.probeLimits],
   ];
   const manifest =
-    options.manifest && (await import('../protocols/duadp/manifest-file.js')).declarationIn(options.manifest);
+    options.manifest && (await import('../protocols/duadp/read/manifest-file.js')).declarationIn(options.manifest);
   return {
     ...(at !== undefined && { at: readAt(at) }),
     profiles: chosenProfiles(suite, options),

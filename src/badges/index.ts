@@ -1,6 +1,6 @@
 export type { Proof, Signed } from '../crypto/proof.js';
 export { createSigner, generateKey, type Signer } from '../crypto/signer.js';
-export { type Attested, type AttestOptions, attest } from '../protocols/duadp/trust/attest.js';
+export { type Attested, type AttestOptions, attest } from '../protocols/duadp/attest.js';
 export type { Badge } from '../protocols/kit/badges/credential.js';
 export { type Issuance, type IssuedBadge, type IssueOptions, issueBadges } from './issue.js';
 export { publicForm } from './public-forms.js';

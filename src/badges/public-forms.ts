@@ -3,7 +3,7 @@ import { prettyJson } from '../base/files.js';
 import { normaliseDomain } from '../base/names.js';
 import { didDocument, didKeyOf, locateDidWeb } from '../crypto/did.js';
 import { type Signer, signingAs } from '../crypto/signer.js';
-import { PREFIX } from '../protocols/duadp/srv.js';
+import { PREFIX } from '../protocols/duadp/read/srv.js';
 
 export const PUBLIC_FORMS = ['did', 'pem', 'tlsa', 'did.json'] as const;
 export type PublicForm = (typeof PUBLIC_FORMS)[number];

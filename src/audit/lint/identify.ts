@@ -6,7 +6,7 @@ import { quote } from '../../base/secrets.js';
 import { fault, type Problem } from '../../model/problems.js';
 import { fetchedFile } from '../../observe/fetch.js';
 import { duadp } from '../../protocols/duadp/index.js';
-import { givenManifest, looksLikeManifest } from '../../protocols/duadp/manifest-file.js';
+import { givenManifest, looksLikeManifest } from '../../protocols/duadp/read/manifest-file.js';
 import type { Given, Protocol } from '../../protocols/kit/protocol.js';
 import { readTxtFile } from './txt-file.js';
 

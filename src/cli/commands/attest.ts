@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { readText, writeAtomically } from '../../base/files.js';
 import { plural } from '../../base/values.js';
-import { type AttestOptions, attest } from '../../protocols/duadp/trust/attest.js';
+import { type AttestOptions, attest } from '../../protocols/duadp/attest.js';
 import { integerFrom, repeated } from '../flags.js';
 import { addKeyFlag, type KeyFlags, refuseToOverwriteKey, signerFrom, tell } from '../signing.js';
 

@@ -3,7 +3,7 @@ import { UsageError } from '../../base/errors.js';
 import { DAY } from '../../base/time.js';
 import type { JsonObject } from '../../base/values.js';
 import { createSigner, generateKey, type Signer } from '../../crypto/signer.js';
-import { signAttestation } from '../../protocols/duadp/trust/signed-text.js';
+import { signAttestation } from '../../protocols/duadp/signed-text.js';
 import type { RouteChange } from '../scenario.js';
 import type { Site } from '../site.js';
 

@@ -4,14 +4,14 @@ import { ANSWERS } from '../kit/dns.js';
 import { fetchesSpec } from '../kit/documents.js';
 import { COMMON_PREDICATES } from '../kit/predicates.js';
 import type { Protocol } from '../kit/protocol.js';
-import { domainServed, RECORD } from './announcement.js';
-import { probe, type RegistryReading, read } from './collect.js';
-import { MANIFEST_VOCABULARY } from './manifest.js';
-import { MESH_VOCABULARY } from './mesh/index.js';
-import { entryAt } from './names.js';
-import { looksLikeRegistry } from './registry.js';
-import { WELL_KNOWN } from './srv.js';
-import { TRUST_VOCABULARY } from './trust/index.js';
+import { entryAt } from './document.js';
+import { MESH_VOCABULARY } from './probe/mesh.js';
+import { domainServed, RECORD } from './read/announcement.js';
+import { probe, type RegistryReading, read } from './read/index.js';
+import { MANIFEST_VOCABULARY } from './read/manifest.js';
+import { looksLikeRegistry } from './read/registry.js';
+import { WELL_KNOWN } from './read/srv.js';
+import { TRUST_VOCABULARY } from './read/trust.js';
 
 export const duadp: Protocol<RegistryReading> = {
   id: 'duadp',

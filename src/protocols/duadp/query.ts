@@ -1,6 +1,6 @@
 import { member } from '../../base/values.js';
 import { meetsTier, readTier, type Tier } from '../../model/tiers.js';
-import type { Listing } from './mesh/listings.js';
+import type { Listing } from './listings.js';
 
 export const MESH_PATH = '/api/duadp/discover';
 

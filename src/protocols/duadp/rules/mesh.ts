@@ -4,7 +4,7 @@ import { looksLikeHtml } from '../../../model/document.js';
 import { fault, type Problem } from '../../../model/problems.js';
 import type { Fetched } from '../../../observe/fetch.js';
 import { obstacleIn } from '../../../observe/status.js';
-import type { QueryFact } from '../mesh/replies.js';
+import type { QueryFact } from '../probe/replies.js';
 import { resultsPathIn } from '../query.js';
 
 export interface OfferFact {

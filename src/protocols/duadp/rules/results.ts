@@ -4,10 +4,10 @@ import type { Rule, Ruling } from '../../../engine/facts.js';
 import { fault, type Problem, unobserved } from '../../../model/problems.js';
 import { meetsTier } from '../../../model/tiers.js';
 import { leaksIn } from '../../kit/leaks.js';
-import { type Listing, tierWrittenIn } from '../mesh/listings.js';
-import type { QueryFact, Result } from '../mesh/replies.js';
+import { type Listing, tierWrittenIn } from '../listings.js';
+import type { QueryFact, Result } from '../probe/replies.js';
 import { FILTERS, type Filter, minimumOf, type Query, unmetFilters } from '../query.js';
-import { ATTESTATION_FORMAT, attestedText } from '../trust/signed-text.js';
+import { ATTESTATION_FORMAT, attestedText } from '../signed-text.js';
 
 /** For each filter: the reason for a result that does not meet it, and what the result has instead. */
 const FILTERED = {

@@ -4,7 +4,7 @@ import type { Subject } from '../../../../engine/facts.js';
 import { fault, type Problem, unobserved } from '../../../../model/problems.js';
 import { readTier } from '../../../../model/tiers.js';
 import { canarySubject, notReached, withheldProbe } from '../../../kit/canary.js';
-import { didsIn } from '../../mesh/replies.js';
+import { didsIn } from '../replies.js';
 import type { MeshProbe, Prober } from './prober.js';
 import { queryIn } from './resident.js';
 

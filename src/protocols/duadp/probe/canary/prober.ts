@@ -2,8 +2,8 @@ import type { CanaryReply, Role, Watch } from '../../../../model/canary.js';
 import type { FetchOptions } from '../../../../observe/fetch.js';
 import type { Observer } from '../../../../observe/observer.js';
 import { type CanaryPeer, mentions, type Probe } from '../../../kit/canary.js';
-import type { Mesh } from '../../mesh/queries.js';
-import { type Answer, ask, atMost, type Query, queryFor } from '../../mesh/query.js';
+import { type Answer, ask, atMost, type Query, queryFor } from '../ask.js';
+import type { Mesh } from '../queries.js';
 import { canaryAgent, capabilityOf, type ProbeName, resultsReply } from './resident.js';
 
 export type MeshProbe = Answer & Probe;

@@ -5,18 +5,18 @@ import type { Fetched } from '../../../observe/fetch.js';
 import type { Observer } from '../../../observe/observer.js';
 import { canaryOf } from '../../kit/canary.js';
 import type { Collecting } from '../../kit/protocol.js';
-import type { Peer } from '../peers.js';
+import { ownListing } from '../listings.js';
 import { atMost, MESH_PATH, type Query } from '../query.js';
-import type { Registry } from '../registry.js';
+import type { Peer } from '../read/peers.js';
+import type { Registry } from '../read/registry.js';
+import type { RankedEntry } from '../read/trust.js';
 import { listsAgents, type OfferFact, offered, signOfAbsence } from '../rules/mesh.js';
 import * as results from '../rules/results.js';
-import type { RankedEntry } from '../trust/index.js';
+import { type Answer, ask, post } from './ask.js';
 import { type BurstFact, probeLimits } from './burst.js';
-import { ownListing } from './listings.js';
 import { agentsAt } from './neighbours.js';
 import { type Planned, planQueries } from './plan.js';
 import { examineQueries, type MalformedFact, type Mesh } from './queries.js';
-import { type Answer, ask, post } from './query.js';
 import type { QueryFact } from './replies.js';
 
 const COLLECTIONS = {
@@ -124,7 +124,7 @@ export async function examineMesh(
   const rest = later.map((one) => ({ ...one, query: atMost(first.query.max_results, one.query) }));
   const canary = first.problem ? undefined : canaryOf(context);
   const federated = rest.map(({ query }) => query).filter(({ federate }) => federate);
-  const probe = canary && (await import('../probe/canary/probes.js')).enlist(context, canary, mesh, federated);
+  const probe = canary && (await import('./canary/probes.js')).enlist(context, canary, mesh, federated);
   const queried = run.optIns.includes('queries') ? await examineQueries(context, mesh, rest) : undefined;
   const facts = {
     ...offer,

@@ -2,11 +2,11 @@ import { distinct, pointerTo, textAt } from '../../../base/values.js';
 import type { Subject } from '../../../engine/facts.js';
 import type { Tier } from '../../../model/tiers.js';
 import type { Fetched } from '../../../observe/fetch.js';
+import { byDid, higherTier, type Listing, listingOf, lowerTier, tierWrittenIn } from '../listings.js';
 import { type Filter, minimumOf, type Query, unmetFilters } from '../query.js';
-import { byDid, higherTier, type Listing, listingOf, lowerTier, tierWrittenIn } from './listings.js';
+import type { Answer } from './ask.js';
 import type { Neighbours } from './neighbours.js';
 import type { Planned } from './plan.js';
-import type { Answer } from './query.js';
 
 /** A registry may have a ceiling of its own on results. A reply as long as this may have met it. */
 const POSSIBLE_CEILING = 10;

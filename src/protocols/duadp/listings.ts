@@ -1,7 +1,7 @@
-import { parseTime } from '../../../base/time.js';
-import { isObject, listAt, member, textAt, textsAt } from '../../../base/values.js';
-import { meetsTier, readTier, type Tier } from '../../../model/tiers.js';
-import type { RankedEntry } from '../trust/index.js';
+import { parseTime } from '../../base/time.js';
+import { isObject, listAt, member, textAt, textsAt } from '../../base/values.js';
+import { meetsTier, readTier, type Tier } from '../../model/tiers.js';
+import type { RankedEntry } from './read/trust.js';
 
 /** An agent entry, in a document or in a reply, as far as queries care. */
 export interface Listing {

@@ -1,12 +1,12 @@
-import { URL_TARGET } from '../kit/anchoring.js';
-import { findTxt } from '../kit/locators.js';
-import type { Collecting, DeclaredEndpoint, Entry, Probed, Reading } from '../kit/protocol.js';
+import { URL_TARGET } from '../../kit/anchoring.js';
+import { findTxt } from '../../kit/locators.js';
+import type { Collecting, DeclaredEndpoint, Entry, Probed, Reading } from '../../kit/protocol.js';
+import { examineMesh } from '../probe/mesh.js';
 import { RECORD } from './announcement.js';
 import { manifestFacts } from './manifest.js';
-import { examineMesh } from './mesh/index.js';
 import { examinePeers, type Peer } from './peers.js';
 import { findRegistry, type Registry } from './registry.js';
-import { examineTrust, type RankedEntry } from './trust/index.js';
+import { examineTrust, type RankedEntry } from './trust.js';
 import { hintsOf, readTxt } from './txt.js';
 
 function endpointsOf({ subject, agent: { endpoint, protocols } }: Entry): DeclaredEndpoint[] {

@@ -1,16 +1,16 @@
-import { LIMITS } from '../../base/limits.js';
-import { isObject, listAt, member, textAt, textsAt } from '../../base/values.js';
-import type { Collection, Facts, Staged, Subject } from '../../engine/facts.js';
-import { about, fault, notAttempted, pastLimit } from '../../model/problems.js';
-import { isServed } from '../../observe/every-address.js';
-import type { Fetched } from '../../observe/fetch.js';
-import { URL_TARGET } from '../kit/anchoring.js';
-import { fetchDeclared } from '../kit/declared.js';
-import { type Answer, validated } from '../kit/dns.js';
-import { contentOf, fetchSubject, itemsOf } from '../kit/documents.js';
-import { entryDigest } from '../kit/entries.js';
-import { documentUrl } from '../kit/locators.js';
-import type { Backing, Collecting, Entry } from '../kit/protocol.js';
+import { LIMITS } from '../../../base/limits.js';
+import { isObject, listAt, member, textAt, textsAt } from '../../../base/values.js';
+import type { Collection, Facts, Staged, Subject } from '../../../engine/facts.js';
+import { about, fault, notAttempted, pastLimit } from '../../../model/problems.js';
+import { isServed } from '../../../observe/every-address.js';
+import type { Fetched } from '../../../observe/fetch.js';
+import { URL_TARGET } from '../../kit/anchoring.js';
+import { fetchDeclared } from '../../kit/declared.js';
+import { type Answer, validated } from '../../kit/dns.js';
+import { contentOf, fetchSubject, itemsOf } from '../../kit/documents.js';
+import { entryDigest } from '../../kit/entries.js';
+import { documentUrl } from '../../kit/locators.js';
+import type { Backing, Collecting, Entry } from '../../kit/protocol.js';
 import { documentUrlAt, domainNaming, examineTarget, PREFIX, type TargetFact, targetsIn, WELL_KNOWN } from './srv.js';
 
 /** What discovery found at a domain: the ground that the trust, peer and mesh checks stand on. */

@@ -1,7 +1,7 @@
-import { canonicalJson } from '../../../base/canonical.js';
-import { formatTime } from '../../../base/time.js';
-import { member } from '../../../base/values.js';
-import type { Signer } from '../../../crypto/signer.js';
+import { canonicalJson } from '../../base/canonical.js';
+import { formatTime } from '../../base/time.js';
+import { member } from '../../base/values.js';
+import type { Signer } from '../../crypto/signer.js';
 
 export const ATTESTATION_FORMAT = 'ossa-attestation-v1';
 

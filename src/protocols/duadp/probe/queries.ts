@@ -4,10 +4,10 @@ import type { Fetched } from '../../../observe/fetch.js';
 import type { Observer } from '../../../observe/observer.js';
 import { obstacleIn } from '../../../observe/status.js';
 import type { Collecting } from '../../kit/protocol.js';
-import type { Listing } from './listings.js';
+import type { Listing } from '../listings.js';
+import { type Answer, ask, post } from './ask.js';
 import { readNeighbours } from './neighbours.js';
 import { MALFORMED, type Planned } from './plan.js';
-import { type Answer, ask, post } from './query.js';
 import { didsIn, type QueryFact, querySubjects } from './replies.js';
 
 /** A registry that offers the mesh endpoint. */

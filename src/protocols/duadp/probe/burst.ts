@@ -2,8 +2,8 @@ import type { Subject } from '../../../engine/facts.js';
 import type { Fetched } from '../../../observe/fetch.js';
 import type { Observer } from '../../../observe/observer.js';
 import { queryFor } from '../query.js';
+import { post } from './ask.js';
 import { type Mesh, obstacleOf } from './queries.js';
-import { post } from './query.js';
 
 const BURST = 100;
 const AT_ONCE = 10;

@@ -10,8 +10,8 @@ import { type Fetcher, resolveDid } from '../../../observe/did.js';
 import type { Fetched } from '../../../observe/fetch.js';
 import type { Observer } from '../../../observe/observer.js';
 import { fetchKeyFile } from '../../kit/declared.js';
-import type { Registry } from '../registry.js';
-import { PREFIX } from '../srv.js';
+import type { Registry } from './registry.js';
+import { PREFIX } from './srv.js';
 
 export const ROOT_PEM = '/.well-known/ossa-root.pem';
 

@@ -1,11 +1,11 @@
-import { LIMITS } from '../../base/limits.js';
-import { canonicalUrl, hostOf, parseHttpsUrl } from '../../base/names.js';
-import type { Collection, Staged, Subject } from '../../engine/facts.js';
-import { about, atThirdParty, fault, pastLimit } from '../../model/problems.js';
-import type { Link } from '../../model/report.js';
-import { type Fetched, urlProblem } from '../../observe/fetch.js';
-import type { Observer } from '../../observe/observer.js';
-import { itemsOf } from '../kit/documents.js';
+import { LIMITS } from '../../../base/limits.js';
+import { canonicalUrl, hostOf, parseHttpsUrl } from '../../../base/names.js';
+import type { Collection, Staged, Subject } from '../../../engine/facts.js';
+import { about, atThirdParty, fault, pastLimit } from '../../../model/problems.js';
+import type { Link } from '../../../model/report.js';
+import { type Fetched, urlProblem } from '../../../observe/fetch.js';
+import type { Observer } from '../../../observe/observer.js';
+import { itemsOf } from '../../kit/documents.js';
 import { looksLikeRegistry, type Registry } from './registry.js';
 import { domainNaming, WELL_KNOWN } from './srv.js';
 

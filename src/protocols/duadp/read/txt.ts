@@ -1,12 +1,12 @@
-import { quote } from '../../base/secrets.js';
-import { distinct } from '../../base/values.js';
-import type { Staged, Subject } from '../../engine/facts.js';
-import { fault, type Problem } from '../../model/problems.js';
-import { meetsTier, readTier, TIERS, type Tier } from '../../model/tiers.js';
-import type { TxtRecord } from '../kit/dns.js';
-import { derivedFrom } from '../kit/documents.js';
-import { leaksIn } from '../kit/leaks.js';
-import type { Entry } from '../kit/protocol.js';
+import { quote } from '../../../base/secrets.js';
+import { distinct } from '../../../base/values.js';
+import type { Staged, Subject } from '../../../engine/facts.js';
+import { fault, type Problem } from '../../../model/problems.js';
+import { meetsTier, readTier, TIERS, type Tier } from '../../../model/tiers.js';
+import type { TxtRecord } from '../../kit/dns.js';
+import { derivedFrom } from '../../kit/documents.js';
+import { leaksIn } from '../../kit/leaks.js';
+import type { Entry } from '../../kit/protocol.js';
 
 export interface TxtFact extends Staged {
   fields: Record<string, string>;

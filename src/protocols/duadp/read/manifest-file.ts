@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
-import { UsageError } from '../../base/errors.js';
-import { member, stepsOf, textAt } from '../../base/values.js';
-import { firstName } from '../../engine/naming.js';
-import { parseYamlFile, SECOND_DOCUMENT } from '../../engine/yaml-file.js';
-import { fault } from '../../model/problems.js';
-import type { Run } from '../../model/report.js';
-import { subjectAt } from '../kit/documents.js';
-import type { Given } from '../kit/protocol.js';
+import { UsageError } from '../../../base/errors.js';
+import { member, stepsOf, textAt } from '../../../base/values.js';
+import { firstName } from '../../../engine/naming.js';
+import { parseYamlFile, SECOND_DOCUMENT } from '../../../engine/yaml-file.js';
+import { fault } from '../../../model/problems.js';
+import type { Run } from '../../../model/report.js';
+import { subjectAt } from '../../kit/documents.js';
+import type { Given } from '../../kit/protocol.js';
 
 const SECTION = ['spec', 'discovery', 'duadp'];
 

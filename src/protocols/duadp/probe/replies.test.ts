@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { listingOf } from '../listings.js';
 import { queryFor } from '../query.js';
 import { asPublished, eachDidOnce, filteredBy, rankedByTier } from '../rules/results.js';
-import { listingOf } from './listings.js';
 import { querySubjects } from './replies.js';
 
 const now = Date.parse('2027-01-01T00:00:00Z');

@@ -1,13 +1,13 @@
 import { type ObjectNode, parse, type ValueNode } from '@humanwhocodes/momoa';
-import { UsageError } from '../../../base/errors.js';
-import { normaliseDomain } from '../../../base/names.js';
-import { quote } from '../../../base/secrets.js';
-import { DAY } from '../../../base/time.js';
-import { isObject, listAt, member, textAt } from '../../../base/values.js';
-import { isDid } from '../../../crypto/did.js';
-import type { Signer } from '../../../crypto/signer.js';
-import { parseJson } from '../../../model/document.js';
-import { requireParsable } from '../../../model/input-size.js';
+import { UsageError } from '../../base/errors.js';
+import { normaliseDomain } from '../../base/names.js';
+import { quote } from '../../base/secrets.js';
+import { DAY } from '../../base/time.js';
+import { isObject, listAt, member, textAt } from '../../base/values.js';
+import { isDid } from '../../crypto/did.js';
+import type { Signer } from '../../crypto/signer.js';
+import { parseJson } from '../../model/document.js';
+import { requireParsable } from '../../model/input-size.js';
 import { signAttestation, type Terms } from './signed-text.js';
 
 export interface AttestOptions {

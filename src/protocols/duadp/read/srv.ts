@@ -1,11 +1,11 @@
-import { isAtOrUnder, normaliseDomain, parentOf } from '../../base/names.js';
-import { siteOf } from '../../base/registrable.js';
-import { compareText } from '../../base/values.js';
-import type { Staged, Subject } from '../../engine/facts.js';
-import { fault, type Problem, problemOf } from '../../model/problems.js';
-import type { Lookup } from '../../net/lookup.js';
-import type { Observer } from '../../observe/observer.js';
-import type { Backing } from '../kit/protocol.js';
+import { isAtOrUnder, normaliseDomain, parentOf } from '../../../base/names.js';
+import { siteOf } from '../../../base/registrable.js';
+import { compareText } from '../../../base/values.js';
+import type { Staged, Subject } from '../../../engine/facts.js';
+import { fault, type Problem, problemOf } from '../../../model/problems.js';
+import type { Lookup } from '../../../net/lookup.js';
+import type { Observer } from '../../../observe/observer.js';
+import type { Backing } from '../../kit/protocol.js';
 
 export const PREFIX = '_ossa-agent._tcp';
 export const WELL_KNOWN = '/.well-known/ossa-agents.json';

@@ -1,6 +1,6 @@
 import { compareText, distinct, remember } from '../../../base/values.js';
+import type { Listing } from '../listings.js';
 import { type Query, queryFor, unmetFilters } from '../query.js';
-import type { Listing } from './listings.js';
 
 const OWN_CAPABILITIES = 4;
 const PEER_CAPABILITIES = 3;

@@ -9,9 +9,9 @@ import { badgeItems } from '../../kit/badges/links.js';
 import { derivedFrom, subjectAt } from '../../kit/documents.js';
 import type { Collecting, Entry } from '../../kit/protocol.js';
 import { TRUST_DOCUMENTS, TrustFetcher, trustDocumentsOf } from '../../kit/trust-documents.js';
-import type { Registry } from '../registry.js';
+import { type Claim, claimOf } from '../trust/claims.js';
 import { type Attesting, examineAttestation, notAhead } from './attestations.js';
-import { type Claim, claimOf } from './claims.js';
+import type { Registry } from './registry.js';
 import { AttestationChecker } from './signatures.js';
 
 const TRUST_FIELDS = ['level', 'identity', 'attestation', 'badges'];

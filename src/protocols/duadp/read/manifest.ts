@@ -1,11 +1,11 @@
-import { quote } from '../../base/secrets.js';
-import { distinct, member, textAt } from '../../base/values.js';
-import type { Facts, Predicate, Subject, Vocabulary } from '../../engine/facts.js';
-import { firstName } from '../../engine/naming.js';
-import { fault, type Problem } from '../../model/problems.js';
-import type { Agent, Run } from '../../model/report.js';
-import { readTier } from '../../model/tiers.js';
-import type { Collecting } from '../kit/protocol.js';
+import { quote } from '../../../base/secrets.js';
+import { distinct, member, textAt } from '../../../base/values.js';
+import type { Facts, Predicate, Subject, Vocabulary } from '../../../engine/facts.js';
+import { firstName } from '../../../engine/naming.js';
+import { fault, type Problem } from '../../../model/problems.js';
+import type { Agent, Run } from '../../../model/report.js';
+import { readTier } from '../../../model/tiers.js';
+import type { Collecting } from '../../kit/protocol.js';
 import type { Registry } from './registry.js';
 
 /** What a manifest declares, or what is published, in one shape. A member that is left out is not compared. */

@@ -11,9 +11,9 @@ import type { Reason } from '../../../model/reasons.js';
 import type { Fetcher } from '../../../observe/did.js';
 import type { Collecting } from '../../kit/protocol.js';
 import { duplicateKeyIn } from '../../kit/trust-documents.js';
-import type { Registry } from '../registry.js';
+import { ATTESTATION_FORMAT, attestedText } from '../signed-text.js';
+import type { Registry } from './registry.js';
 import { domainKeys, issuerKeys, type KeySource } from './root-keys.js';
-import { ATTESTATION_FORMAT, attestedText } from './signed-text.js';
 
 interface RootKey {
   key: PublicKey;

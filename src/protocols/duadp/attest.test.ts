@@ -1,6 +1,6 @@
 import { createPublicKey, verify } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { attest, createSigner, generateKey, publicForm } from '../../../badges/index.js';
+import { attest, createSigner, generateKey, publicForm } from '../../badges/index.js';
 
 const signer = createSigner(generateKey());
 const options = { signer, domain: 'Bücher.test.' };
