@@ -10,8 +10,10 @@ import { type Assessment, REPORT_FORMAT, type Report, type Run } from '../model/
 import { Network } from '../net/network.js';
 import { canarySettings } from '../observe/canary/settings.js';
 import { Recorder } from '../observe/evidence/recorder.js';
+import type { Located } from '../protocols/kit/read.js';
 import { assess } from './assess.js';
 import { type AuditOptions, planRun } from './options.js';
+import { readTarget } from './read.js';
 import { suiteFor } from './suite.js';
 
 export function reportOf(
@@ -52,6 +54,12 @@ export class Auditor {
     const recorder = new Recorder(canary.beneath(transport), canary);
     await canary.listen(canaryResidents(settings.run.url, recorder));
     return this.record(target, recorder).finally(() => canary.close());
+  }
+
+  /** Only reads the target: see `readTarget`. */
+  read(target: Target, transport: Transport): Promise<Record<string, Located>> {
+    const recorder = new Recorder(transport);
+    return readTarget(target, recorder, { observedAt: formatTime(recorder.observedAt), ...this.plan });
   }
 
   private async record(target: Target, recorder: Recorder): Promise<Report> {

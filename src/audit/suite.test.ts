@@ -3,8 +3,7 @@ import { builtInCitation } from '../engine/load.js';
 import { requirementsOf } from '../engine/requirements.js';
 import { validatorFor } from '../engine/validators.js';
 import { LEVELS } from '../model/check.js';
-import { COMPANIONS } from '../protocols/companions.js';
-import { PROTOCOLS } from '../protocols/index.js';
+import { COMPANIONS, PROTOCOLS } from '../protocols/index.js';
 import { readSuite, VOCABULARIES } from './suite.js';
 
 const { checks } = await readSuite();

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { type CompiledSchema, useCompiled } from '../engine/validators.js';
 import type { Suite } from '../model/check.js';
-import { COMPANIONS } from '../protocols/companions.js';
-import { PROTOCOLS } from '../protocols/index.js';
+import { COMPANIONS, PROTOCOLS } from '../protocols/index.js';
 
 export const VOCABULARIES = [...PROTOCOLS, ...COMPANIONS];
 

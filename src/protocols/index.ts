@@ -1,6 +1,22 @@
 import { agentroot } from './agentroot/index.js';
 import { duadp } from './duadp/index.js';
 import { duadpNode } from './duadp-node/index.js';
-import type { Protocol } from './kit/protocol.js';
+import { endpoints } from './endpoints/index.js';
+import type { Companion, Protocol } from './kit/protocol.js';
 
 export const PROTOCOLS: Protocol[] = [duadp, agentroot, duadpNode];
+
+export const COMPANIONS: Companion[] = [endpoints];
+
+/** Undefined for a companion, and for a profile of a stored report that this build lacks. */
+export function protocolOf(profile: string): Protocol | undefined {
+  return PROTOCOLS.find(({ id }) => id === profile);
+}
+
+/** The profiles that DNS cannot see. What they anchor rests on a path of the domain, and on no record. */
+export const RECORDLESS: string[] = PROTOCOLS.filter(({ records }) => records.length === 0).map(({ id }) => id);
+
+/** Whether a DNS record led to what was found, so that the lack of one shows that it has gone. */
+export function restsOnRecord(profile: string, anchored: boolean | undefined): boolean {
+  return !!anchored && !RECORDLESS.includes(profile);
+}

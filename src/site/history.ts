@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { restsOnRecord } from '../protocols/index.js';
 import type { CrawlSummary } from '../store/model.js';
 import type { CrawlReader, TargetRow } from '../store/reader.js';
 import { isPublished, populationOf, publishersOf, standingOf } from './population.js';
@@ -55,7 +56,7 @@ export function changesBetween(
     const sought = reader
       .details(id)
       .profiles.filter((one) => isPublished(one) && crawl.settings.run.profiles.includes(one.id));
-    return sought.some(({ anchored }) => isSeenEmpty(reader.target(crawl.id, name), crawl, anchored));
+    return sought.some((one) => isSeenEmpty(reader.target(crawl.id, name), crawl, restsOnRecord(one.id, one.anchored)));
   };
   for (const [name, row] of after) {
     const was = before.get(name)?.verdict;

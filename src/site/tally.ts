@@ -3,7 +3,7 @@ import { DAY } from '../base/time.js';
 import { compareText, distinct, remember } from '../base/values.js';
 import type { Expiry } from '../model/report.js';
 import { TIERS } from '../model/tiers.js';
-import { PROTOCOLS } from '../protocols/index.js';
+import { protocolOf, restsOnRecord } from '../protocols/index.js';
 import { clipped } from '../render/clip.js';
 import type { Cap, CrawlSummary, Details } from '../store/model.js';
 import type { CheckRow } from '../store/reader.js';
@@ -74,7 +74,7 @@ export class Tally {
     this.from = run.at ?? startedAt;
     this.protocols = run.profiles.map((id) => ({
       id,
-      title: PROTOCOLS.find((protocol) => protocol.id === id)?.title ?? id,
+      title: protocolOf(id)?.title ?? id,
       publishers: zeros(GROUPS),
       verdicts: zeros(PUBLISHER_VERDICTS),
       dnssec: zeros(DNSSEC_STATES),
@@ -87,7 +87,7 @@ export class Tally {
       const figures = this.protocols.find((protocol) => protocol.id === id) as ProtocolFigures;
       figures.publishers[group]++;
       figures.verdicts[verdict as PublisherVerdict]++;
-      figures.dnssec[anchored || dnssec === 'bogus' ? dnssec : 'none']++;
+      figures.dnssec[restsOnRecord(id, anchored) || dnssec === 'bogus' ? dnssec : 'none']++;
     }
     for (const check of failed) this.failing.set(check, (this.failing.get(check) ?? 0) + 1);
     for (const { claimedTier, provenTier } of agents) this.tiers[claimedTier][provenTier]++;

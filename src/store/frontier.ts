@@ -1,6 +1,7 @@
 import { siteOf } from '../base/registrable.js';
 import { parseTarget } from '../base/target.js';
 import { remember } from '../base/values.js';
+import { RECORDLESS } from '../protocols/index.js';
 import type { Cap, CrawlSettings, CrawlVerdict, Method, Source } from './model.js';
 import type { Claim } from './results.js';
 import type { Sql } from './statements.js';
@@ -23,7 +24,8 @@ type ClaimRecord = [
 
 /** `byUrlAlone` is NULL when there is no listing. */
 const CLAIM_COLUMNS = `id, name, source, attempts, verdict,
-  (SELECT max(entries IS NOT NULL AND NOT anchored) FROM listings WHERE listings.name = targets.name),
+  (SELECT max(entries IS NOT NULL AND (NOT anchored OR profile IN (SELECT value FROM json_each(@recordless))))
+   FROM listings WHERE listings.name = targets.name),
   iif(attempts > 0, (SELECT not_before FROM retries WHERE retries.target = id), NULL)`;
 
 const LINKS = 'links CROSS JOIN targets AS origin ON origin.id = links.target AND origin.crawl = @crawl';
@@ -134,7 +136,9 @@ export class Frontier {
       `SELECT ${CLAIM_COLUMNS} FROM ${table} CROSS JOIN targets ON id = target
        WHERE ${filter} target > @after ORDER BY target LIMIT ${PAGE}`,
     ).raw();
-    for (let after = 0, rows = page.all({ lane, after }); rows.length > 0; rows = page.all({ lane, after })) {
+    const rowsAfter = (after: number): ClaimRecord[] =>
+      page.all({ lane, after, recordless: JSON.stringify(RECORDLESS) });
+    for (let after = 0, rows = rowsAfter(after); rows.length > 0; rows = rowsAfter(after)) {
       for (const [id, name, source, attempts, verdict, byUrlAlone, notBefore] of rows) {
         after = id;
         const isListed = source === 'list';

@@ -1,6 +1,7 @@
 import { distinct } from '../base/values.js';
 import { hasClass } from '../model/reasons.js';
 import { signedUntil } from '../model/tiers.js';
+import { restsOnRecord } from '../protocols/index.js';
 import { refreshListing } from './listings.js';
 import type { CrawlVerdict, Job, Outcome, ProfileResult, Visited } from './model.js';
 import type { Sql } from './statements.js';
@@ -65,7 +66,7 @@ function mayRemain({ profile, anchored, hasEntries }: Listing, { verdict, audit,
   const reason = absences?.[profile];
   if (reason === undefined) return verdict === 'inconclusive' && !audit;
   // DNS has said that there is no record, which settles it only for a listing that rested on one.
-  return Boolean(hasEntries) && !anchored && hasClass(reason, 'silence', 'cut-short');
+  return Boolean(hasEntries) && !restsOnRecord(profile, anchored === 1) && hasClass(reason, 'silence', 'cut-short');
 }
 
 /** A verified URL reads as unverified when DNS gives no answer, which is no sign that its record has gone. */

@@ -8,6 +8,7 @@ import { overallDnssec } from './dns.js';
 import { redirectNotes } from './documents.js';
 import { mergeFacts } from './facts.js';
 import { documentUrl, holdsRecord } from './locators.js';
+import { detect, type Presence } from './presence.js';
 import type { Collecting, Entry, Protocol, Reading } from './protocol.js';
 
 /** A reading with the steps done that all protocols share. Only now can its entries' tiers be relied on. */
@@ -42,8 +43,7 @@ function barredFromBadges({ records }: Protocol, entries: Entry[]): Entry[] {
   }));
 }
 
-/** Reads what a target publishes by a protocol that is present there. */
-export async function readPublication(protocol: Protocol, context: Collecting): Promise<Publication> {
+async function readPublication(protocol: Protocol, context: Collecting): Promise<Publication> {
   const { target, given } = context;
   const reading = await protocol.read(context);
   const { backing, answers = [], ignored = [], fetched = [], endpoints = [], links = [], ownDids } = reading;
@@ -81,4 +81,14 @@ export async function readPublication(protocol: Protocol, context: Collecting): 
     ],
     facts: mergeFacts([shared, reading.facts, badges?.facts]),
   };
+}
+
+export type Located = Exclude<Presence, { status: 'present' }> | { status: 'present'; publication: Publication };
+
+/** Looks for a protocol at a target, and reads what is published by it. `among` are all that were asked for. */
+export async function locateAndRead(protocol: Protocol, among: Protocol[], context: Collecting): Promise<Located> {
+  const { target, observer, run, given } = context;
+  const presence = given ? undefined : await detect(protocol, target, observer, { among, named: run.namedProfiles });
+  if (presence && presence.status !== 'present') return presence;
+  return { status: 'present', publication: await readPublication(protocol, context) };
 }

@@ -1,5 +1,6 @@
 import { compareText, distinct } from '../../base/values.js';
 import type { Report } from '../../model/report.js';
+import { restsOnRecord } from '../../protocols/index.js';
 import type { FailOn } from '../gate/gate.js';
 import { hadTrouble, listsAll, mayLackSubjects } from '../gate/trouble.js';
 import { agentDifferences } from './agents.js';
@@ -49,9 +50,10 @@ function comingOrGoing(before: Presence, after: Presence, earlier?: Sighting): D
     return { kind: 'new', after: verdict, message: `it is now published (${verdict})`, regression };
   }
   if (before.status !== 'present') return undefined;
-  const { verdict, anchored } = before.profile;
-  if (after.status === 'absent' && (after.isCertain || anchored)) {
-    const message = `it is no longer published (${anchored ? 'its DNS record is gone' : after.reason})`;
+  const { id, verdict, anchored } = before.profile;
+  const hadRecord = restsOnRecord(id, anchored);
+  if (after.status === 'absent' && (after.isCertain || hadRecord)) {
+    const message = `it is no longer published (${hadRecord ? 'its DNS record is gone' : after.reason})`;
     return { kind: 'gone', before: verdict, after: 'absent', message, regression: true };
   }
   return { kind: 'undecided', before: verdict, message: `it could not be seen (${after.reason})`, regression: false };
