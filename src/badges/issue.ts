@@ -15,7 +15,6 @@ import { Replayer } from '../observe/evidence/replayer.js';
 import { urlProblem } from '../observe/fetch.js';
 import { Observer } from '../observe/observer.js';
 import { publishedTrust } from '../protocols/duadp/trust/claims.js';
-import { isPublisher } from '../protocols/kit/badges/checker.js';
 import {
   BADGE_FORMAT,
   BADGE_TYPE,
@@ -24,6 +23,7 @@ import {
   LONGEST_BADGE_DAYS,
 } from '../protocols/kit/badges/credential.js';
 import { type Candidate, obstaclesTo } from '../protocols/kit/badges/summary.js';
+import { isPublisher } from '../protocols/kit/rules/badges.js';
 import { badgeImage } from './image.js';
 import { StatusList } from './status-list.js';
 

@@ -17,8 +17,9 @@ import type { Fetcher } from '../observe/did.js';
 import { Recorder } from '../observe/evidence/recorder.js';
 import { Observer } from '../observe/observer.js';
 import { checkSignature, type Signature } from '../observe/signature.js';
-import { BadgeChecker, isPublisher } from '../protocols/kit/badges/checker.js';
+import { BadgeChecker } from '../protocols/kit/badges/checker.js';
 import { endingOf, looksLikeBadge, NEWER_FORMAT, newerFormat } from '../protocols/kit/badges/credential.js';
+import { isPublisher } from '../protocols/kit/rules/badges.js';
 import { CRAWL_SUMMARY_FORMAT, isCrawlSummary, statesFindings } from './sign.js';
 import { filesAnswer } from './summary-files.js';
 import {

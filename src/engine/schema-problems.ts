@@ -87,7 +87,7 @@ function describe(error: ErrorObject): Problem {
     const near = misspelling(name, data);
     return fault('missing', `${quote(name)} is missing${near ? ` (there is ${quote(near)})` : ''}`, {
       pointer,
-      found: instancePath === '' ? membersOf(data) : undefined,
+      found: instancePath === '' && !parentSchema?.message ? membersOf(data) : undefined,
       expected: expectation(member(parentSchema, 'properties', name)),
     });
   }

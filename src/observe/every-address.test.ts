@@ -4,7 +4,7 @@ import { audit } from '../audit/auditor.js';
 import { assessmentOf, replay } from '../audit/replay/replay.js';
 import { LIMITS } from '../base/limits.js';
 import { discover } from '../library/discover.js';
-import { sameAtEveryAddress } from '../protocols/kit/addresses.js';
+import { sameAtEveryAddress } from '../protocols/kit/rules/documents.js';
 import { authority, siteCertificate, stoppedAfterTest } from '../testing/loopback-audit.js';
 import { answerFrom, listen, startScriptedDns } from '../testing/servers/scripted.js';
 import { fetchEverywhere } from './every-address.js';
@@ -124,6 +124,6 @@ it('only notes an IPv6 address to which this machine has no route', async () => 
       : { id: 'first', peer: '127.0.0.1:443', addresses: ['127.0.0.1:443', '[::1]:443'], response };
   const observer = Object.assign(new Observer({ http }), { asksEveryAddress: true });
   const { comparison } = await fetchEverywhere(observer, 'https://example.test/');
-  expect(sameAtEveryAddress.test(comparison)).toBe('not-applicable');
+  expect(sameAtEveryAddress(comparison)).toBeUndefined();
   expect(comparison.notes).toEqual([expect.stringContaining('[::1]:443, as this machine has no IPv6 route')]);
 });

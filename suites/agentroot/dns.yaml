@@ -43,8 +43,7 @@
   needs: [agentroot.dnssec.not-bogus]
   each: txt
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: version }
+  predicate: version-first
   note: The strings of a record are joined with nothing between them. Unrelated TXT records at the name are ignored.
   fix: Replace the record with the expected text. If it is in several strings, put the space inside the quotes.
 
@@ -56,8 +55,7 @@
   needs: [agentroot.txt.version]
   each: txt
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: fields }
+  predicate: key-value-fields
   fix: Divide the fields by spaces alone, and write "+" for a space inside a name.
 
 - id: agentroot.txt.mode
@@ -68,8 +66,7 @@
   needs: [agentroot.txt.fields]
   each: txt
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: mode }
+  predicate: has-mode
   fix: Add manifest=<URL of the zone file>, or type= and its fields for an inline record.
 
 - id: agentroot.txt.one-source
@@ -120,8 +117,7 @@
   cite: agentroot#dns-record
   each: txt
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: spelling }
+  predicate: plain-spelling
   fix: Write each key once, in lower case, and "+" for a space.
 
 - id: agentroot.txt.no-secrets

@@ -171,8 +171,7 @@
   needs: [agentroot.zone.parses]
   each: subdomains
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: label }
+  predicate: one-label
   fix: Write "api" for api.<domain>.
 
 - id: agentroot.subdomain.announced
@@ -183,7 +182,6 @@
   needs: [agentroot.subdomain.label]
   each: subdomains
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: announced }
+  predicate: announced
   note: A hint proves nothing. Each subdomain is verified alone, and a crawl audits it as a domain of its own.
   fix: Add a record at _agentroot.<subdomain>, or remove the hint.

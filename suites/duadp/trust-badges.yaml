@@ -38,8 +38,7 @@
   each: badges
   where: { decides: true }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: subject }
+  predicate: own-badge
   forBadge: false
   fix: Remove the badge, and have this agent audited.
 

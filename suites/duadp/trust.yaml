@@ -54,8 +54,7 @@
   needs: [duadp.document.parses]
   each: trustDocuments
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: secrets }
+  predicate: no-secrets
   fix: Make a new key, attest again, and publish only its public half, as `assay keygen --print` gives it.
 
 - id: duadp.attestation.present

@@ -3,8 +3,7 @@ badge-present:
   basis: convention
   each: auditClaims
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: badged }
+  predicate: shows-badge
   forBadge: false
   fix: Publish the "trust" snippet that the auditor gave you, or remove the claim.
 
@@ -23,8 +22,7 @@ badge-valid:
   basis: convention
   each: badges
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: valid }
+  predicate: valid
   forBadge: false
   fix: Remove the badge, or ask the auditor for a new one.
 
@@ -33,8 +31,7 @@ badge-recognised:
   basis: convention
   each: badges
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: recognised }
+  predicate: recognised
   forBadge: false
   fix: If you trust the issuer, audit with --auditor and its DID. A badge from the publisher itself never counts.
 

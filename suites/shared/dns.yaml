@@ -3,8 +3,7 @@ dnssec-not-bogus:
   basis: implied
   each: answers
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: not-bogus }
+  predicate: not-bogus
   note: Nothing in a bogus answer is followed.
   fix: Sign the zone again, or correct or remove its DS record. Validating resolvers hide the records until then.
 
@@ -13,8 +12,7 @@ dnssec-secure:
   basis: convention
   each: answers
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: secure }
+  predicate: secure
   fix: Sign the zone, and give its DS record to your registrar.
 
 dnssec-not-denied:
@@ -22,7 +20,11 @@ dnssec-not-denied:
   basis: implied
   each: answers
   ifNone: not-applicable
-  predicate: not-denied
+  when: { required: [deniedBy] }
+  schema: { properties: { deniedBy: { const: null, description: no record that denies it } } }
+  pointer: ""
+  reason: denied-by-nsec
+  message: the zone serves it, yet its signed record "{deniedBy}" says that {name} has no {type} record, so resolvers that have cached that will hide it
   note: The answer itself validates. Whether a client gets it depends on what its resolver has cached (RFC 8198).
   fix: Sign the whole zone again, so that its NSEC or NSEC3 chain has this name and type. On PowerDNS, rectify the zone.
 
@@ -31,8 +33,10 @@ dns-backs-url:
   basis: stated
   each: anchors
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: anchored }
+  schema:
+    required: [domain]
+    message: no DNS record leads to this URL, so it is unverified
+  reason: no-record
   fix: Publish a DNS record that leads to this URL. Until then its entries are unverified.
 
 txt-no-secrets:
@@ -40,8 +44,7 @@ txt-no-secrets:
   basis: convention
   each: txt
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: secrets }
+  predicate: no-secrets
   fix: Revoke the secret first, then remove it from the record.
 
 txt-capabilities:

@@ -39,8 +39,11 @@ fetch-no-bom:
   basis: implied
   each: fetches
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: bom }
+  when: { required: [encoding] }
+  schema: { properties: { encoding: { const: UTF-8 } } }
+  pointer: ""
+  reason: byte-order-mark
+  message: the file starts with a byte order mark (EF BB BF), which JSON parsers may reject
   note: The rest of the file is still checked.
   fix: Save the file as "UTF-8" and not as "UTF-8 with BOM".
 
@@ -49,8 +52,7 @@ fetch-media-type:
   basis: stated
   each: fetches
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: media-type }
+  predicate: media-type
   fix: 'Send "Content-Type: application/json" with the file.'
 
 fetch-unique-keys:
@@ -58,8 +60,7 @@ fetch-unique-keys:
   basis: implied
   each: fetches
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: duplicate-keys }
+  predicate: unique-keys
   fix: Keep one of the two.
 
 fetch-no-secrets:
@@ -67,8 +68,7 @@ fetch-no-secrets:
   basis: convention
   each: fetches
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: secrets }
+  predicate: no-secrets
   note: It looks for private keys, credentials in URLs and well-known token shapes, and masks what it finds.
   fix: Revoke the secret first, then remove it from the file.
 

@@ -42,7 +42,7 @@ function documentOf({ subject, resolution }: Resolved): { reply?: Subject; docum
   const fetched = resolution?.fetched;
   if (!fetched?.document) return {};
   const reply = replySubject(fetched, subject);
-  reply.value.stages['media-type'] = undefined;
+  reply.value.allowedTypes = [];
   return { reply, document: resolution?.document && contentOf(reply, fetched) };
 }
 

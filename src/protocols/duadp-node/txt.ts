@@ -3,7 +3,6 @@ import { quote } from '../../base/secrets.js';
 import type { Staged } from '../../engine/facts.js';
 import { fault, type Problem } from '../../model/problems.js';
 import type { Reason } from '../../model/reasons.js';
-import { leaksIn } from '../kit/leaks.js';
 
 export interface TxtFact extends Staged {
   text: string;
@@ -55,6 +54,6 @@ export function readTxt(text: string, misplaced?: Problem): TxtFact {
     text,
     fields,
     url,
-    stages: { version: version ?? misplaced ?? null, url: urlProblem, secrets: leaksIn(text) },
+    stages: { version: version ?? misplaced ?? null, url: urlProblem },
   };
 }

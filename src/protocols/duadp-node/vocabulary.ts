@@ -1,7 +1,7 @@
 import type { CollectionSpec } from '../../engine/facts.js';
 import { BADGE_COLLECTIONS } from '../kit/badges/examine.js';
 import { CERTIFICATES } from '../kit/certificates.js';
-import { ANSWERS } from '../kit/dns.js';
+import { ANSWERS, TXT_RULES } from '../kit/dns.js';
 import { fetchesSpec } from '../kit/documents.js';
 import { CANARY_VOCABULARY } from './canary/index.js';
 import { WRITE_STAGES } from './probe/writes/session.js';
@@ -51,13 +51,10 @@ export const IN_A_MANIFEST = ['fetches', 'responses', 'manifests', 'endpoints'];
 
 export const COLLECTIONS: Record<string, CollectionSpec> = {
   answers: ANSWERS,
-  txt: staged(
-    'Each TXT record that announces a node, or was meant to.',
-    ['version', 'url', 'secrets'],
-    'text',
-    'fields',
-    'url',
-  ),
+  txt: {
+    ...staged('Each TXT record that announces a node, or was meant to.', ['version', 'url'], 'text', 'fields', 'url'),
+    rules: TXT_RULES,
+  },
   hints: { about: "Each TXT record's `cap=`, with what its manifest offers.", fields: ['hints', 'capabilities'] },
   fetches: replies('Each fetch of a manifest.'),
   certificates: CERTIFICATES,

@@ -44,7 +44,7 @@ export async function examineWebFinger(node: DuadpNode, resources: Resource[], c
     return { fetched, problem, query, reply: replySubject(fetched, query) };
   });
   const answered = asked.filter(({ problem }) => !problem);
-  for (const { reply } of answered) if (reply.value.mediaType === JRD) reply.value.stages['media-type'] = null;
+  for (const { reply } of answered) reply.value.allowedTypes.push(JRD);
 
   const manners: Subject[] = [];
   const [first] = answered;

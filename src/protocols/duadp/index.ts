@@ -1,3 +1,4 @@
+import type { Staged } from '../../engine/facts.js';
 import { ANCHORS } from '../kit/anchoring.js';
 import { CERTIFICATES } from '../kit/certificates.js';
 import { ANSWERS } from '../kit/dns.js';
@@ -38,7 +39,12 @@ export const duadp: Protocol<RegistryReading> = {
       stages: ['address', 'canonical'],
     },
     mirrors: { about: 'The document at each SRV target, when there are several.', fields: ['url'], stages: ['agrees'] },
-    txt: { about: 'Each v=ossa1 TXT record.', fields: ['fields'], stages: ['version', 'secrets'] },
+    txt: {
+      about: 'Each v=ossa1 TXT record.',
+      fields: ['fields'],
+      stages: ['version'],
+      rules: { 'no-secrets': ({ stages }: Staged) => stages.secrets },
+    },
     hints: {
       about: "Each TXT record's `cap=` and `trust=`, beside what the document bears out.",
       fields: ['hints', 'capabilities'],

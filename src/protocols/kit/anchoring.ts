@@ -1,11 +1,15 @@
-import type { Collection, CollectionSpec, Staged } from '../../engine/facts.js';
-import { fault, notAttempted, type Problem } from '../../model/problems.js';
+import { type Collection, collection } from '../../engine/facts.js';
+import { notAttempted, type Problem } from '../../model/problems.js';
 
-export const ANCHORS: CollectionSpec = {
+export interface AnchorFact {
+  url: string;
+  domain?: string;
+}
+
+export const ANCHORS = collection<AnchorFact>({
   about: 'The URL that was given as the target, if one was, and the domain whose DNS leads to it.',
   fields: ['url', 'domain'],
-  stages: ['anchored'],
-};
+});
 
 /** Why the checks of DNS records have nothing to examine. */
 export const URL_TARGET = notAttempted('url-target', 'the target is a URL with no DNS record behind it');
@@ -13,10 +17,6 @@ export const URL_TARGET = notAttempted('url-target', 'the target is a URL with n
 export function anchorOf(
   url: string | undefined,
   { domain, problem }: { domain?: string; problem?: Problem },
-): Collection<Staged & { url: string; domain?: string }> {
-  if (!url) return { subjects: [] };
-  const anchored = domain
-    ? null
-    : (problem ?? fault('no-record', 'no DNS record leads to this URL, so it is unverified'));
-  return { subjects: [{ label: url, value: { url, domain, stages: { anchored } } }] };
+): Collection<AnchorFact> {
+  return { subjects: url ? [{ label: url, value: { url, domain }, unseen: domain ? undefined : problem }] : [] };
 }

@@ -1,8 +1,7 @@
 import { X509Certificate } from 'node:crypto';
-import { DAY, formatTime } from '../../base/time.js';
-import { plural } from '../../base/values.js';
-import type { Collection, CollectionSpec, Predicate } from '../../engine/facts.js';
-import { fault, notAttempted } from '../../model/problems.js';
+import { formatTime } from '../../base/time.js';
+import { type Collection, collection } from '../../engine/facts.js';
+import { notAttempted } from '../../model/problems.js';
 import type { Expiry } from '../../model/report.js';
 import type { Fetched } from '../../observe/fetch.js';
 
@@ -12,10 +11,10 @@ export interface CertificateFact {
   notAfter: string;
 }
 
-export const CERTIFICATES: CollectionSpec = {
+export const CERTIFICATES = collection<CertificateFact>({
   about: 'The TLS certificate of each host on the way to the document.',
   fields: ['host', 'notBefore', 'notAfter'],
-};
+});
 
 export function certificatesOf(fetches: Fetched[], isOffline: boolean): Collection<CertificateFact> {
   const byHost = new Map(
@@ -34,20 +33,3 @@ export function certificatesOf(fetches: Fetched[], isOffline: boolean): Collecti
 export function certificateExpiries({ subjects }: Collection<CertificateFact>): Expiry[] {
   return subjects.map(({ value }) => ({ kind: 'certificate', subject: value.host, at: value.notAfter }));
 }
-
-/** ACME clients renew with a third of the lifetime left. At half of that, renewal has probably failed. */
-const OVERDUE_SHARE = 1 / 6;
-
-export const renewalNotOverdue: Predicate<CertificateFact, { days: number }> = {
-  about: 'A certificate has more than `days` left or, if it is short-lived, more than a sixth of its lifetime.',
-  reads: ['notBefore', 'notAfter'],
-  options: { days: 'number' },
-  test({ notBefore, notAfter }, { days }, { now }) {
-    const end = Date.parse(notAfter);
-    if (end <= now) return [fault('expired', `it expired on ${notAfter}`, { found: notAfter })];
-    if (end - now > Math.min(days * DAY, (end - Date.parse(notBefore)) * OVERDUE_SHARE)) return [];
-    return [
-      fault('expires-soon', `it expires in ${plural(Math.floor((end - now) / DAY), 'day')}`, { found: notAfter }),
-    ];
-  },
-};

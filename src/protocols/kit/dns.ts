@@ -1,26 +1,29 @@
-import type { CollectionSpec, Staged, Subject } from '../../engine/facts.js';
-import { type DnssecStatus, NO_DNSSEC_FROM_RESOLVER, worstOf } from '../../model/dnssec.js';
+import { collection, type Subject } from '../../engine/facts.js';
+import { type DnssecStatus, worstOf } from '../../model/dnssec.js';
 import { questionId } from '../../model/evidence.js';
-import { fault, notAttempted, problemOf, unobserved } from '../../model/problems.js';
-import type { InconclusiveReason } from '../../model/reasons.js';
+import { problemOf } from '../../model/problems.js';
 import { stringsOf } from '../../net/dns-wire.js';
 import type { Lookup } from '../../net/lookup.js';
 import type { Observer } from '../../observe/observer.js';
+import { leaksIn } from './leaks.js';
 import type { Announcement, Given } from './protocol.js';
+import { notBogus, secure } from './rules/dnssec.js';
 
-export interface AnswerFact extends Staged {
+export interface AnswerFact {
   name: string;
   type: string;
   dnssec?: DnssecStatus['status'];
+  /** The same status, with where and why the chain of trust ends. */
+  chain?: DnssecStatus;
   /** The zone's own NSEC or NSEC3 record that denies the answer, or null. Not set when that was not seen. */
   deniedBy?: string | null;
 }
 
-export const ANSWERS: CollectionSpec = {
+export const ANSWERS = collection<AnswerFact>({
   about: 'Each DNS answer that discovery rests on, with its DNSSEC status.',
   fields: ['name', 'type', 'dnssec', 'deniedBy'],
-  stages: ['not-bogus', 'secure'],
-};
+  rules: { 'not-bogus': notBogus, secure },
+});
 
 export interface Answer {
   lookup: Lookup;
@@ -30,18 +33,6 @@ export interface Answer {
   usable: boolean;
 }
 
-function dnssecStages({ status, reason = status, message = status }: DnssecStatus): Staged['stages'] {
-  if (status === 'secure') return { 'not-bogus': null, secure: null };
-  if (status === 'insecure') return { 'not-bogus': null, secure: fault(reason, message) };
-  if (status === 'bogus') return { 'not-bogus': fault(reason, `DNSSEC is broken: ${message}`) };
-  // A resolver with no DNSSEC says nothing about this domain, and would leave every audit undecided.
-  const problem = (reason === NO_DNSSEC_FROM_RESOLVER ? notAttempted : unobserved)(
-    reason as InconclusiveReason,
-    message,
-  );
-  return { 'not-bogus': problem, secure: problem };
-}
-
 /** A look-up with its DNSSEC status. */
 export async function validated(observer: Observer, lookup: Lookup): Promise<Answer> {
   const { name, type } = lookup.question;
@@ -49,7 +40,7 @@ export async function validated(observer: Observer, lookup: Lookup): Promise<Ans
   const deniedBy = dnssec?.status === 'secure' ? await observer.denialOf(lookup) : undefined;
   const subject = {
     label: `${name} ${type}`,
-    value: { name, type, dnssec: dnssec?.status, deniedBy, stages: dnssec ? dnssecStages(dnssec) : {} },
+    value: { name, type, dnssec: dnssec?.status, chain: dnssec, deniedBy },
     evidence: [questionId(lookup.question)],
     unseen: lookup.failure && problemOf(lookup.failure),
   };
@@ -70,6 +61,9 @@ export function txtAnnouncement(lookup: Lookup, isMeantForUs: (text: string) => 
   if (lookup.failure) return { says: 'unknown', problem: problemOf(lookup.failure) };
   return joinedTexts(lookup).some(isMeantForUs) ? { says: 'yes' } : { says: 'no', unrelated: lookup.records.length };
 }
+
+/** For a protocol's collection `txt`. */
+export const TXT_RULES = { 'no-secrets': ({ text }: { text: string }) => leaksIn(text) };
 
 export interface TxtRecord extends Omit<Subject, 'value'> {
   strings: string[];

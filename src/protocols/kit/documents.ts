@@ -1,41 +1,46 @@
 import { LIMITS } from '../../base/limits.js';
 import { quote } from '../../base/secrets.js';
-import { listAt, member, pointerTo, stepsOf } from '../../base/values.js';
-import type { Collection, CollectionSpec, Staged, Subject } from '../../engine/facts.js';
-import { fault, notAttempted, type Problem, pastLimit } from '../../model/problems.js';
+import { listAt, member, pointerTo } from '../../base/values.js';
+import { type Collection, type CollectionSpec, collection, type Staged, type Subject } from '../../engine/facts.js';
+import type { Document } from '../../model/document.js';
+import { pastLimit } from '../../model/problems.js';
 import type { Copy } from '../../observe/every-address.js';
 import { FETCH_STAGES, type Fetched } from '../../observe/fetch.js';
-import { leaksIn } from './leaks.js';
+import { allowedMediaType, NOT_SERVED, noSecrets, sameAtEveryAddress, uniqueKeys } from './rules/documents.js';
 
 export interface FetchFact extends Staged {
   url: string;
   finalUrl: string;
+  isLocalFile: boolean;
   status?: number;
   headers?: Record<string, string>;
   mediaType?: string;
+  /** What the protocol lets it be served as. Empty when the protocol does not say. */
+  allowedTypes: string[];
+  body?: Buffer;
+  /** Both are set when the body is JSON. */
+  document?: Document;
+  encoding?: 'UTF-8' | 'UTF-8 with BOM';
   /** Set when it was fetched from several addresses: the one that is audited, and what the others gave. */
   address?: string;
   copies?: Copy[];
 }
 
-export function fetchesSpec(about: string): CollectionSpec {
-  return {
+export function fetchesSpec(about: string): CollectionSpec<FetchFact> {
+  return collection<FetchFact>({
     about,
-    fields: ['url', 'finalUrl', 'status', 'headers', 'mediaType', 'address', 'copies'],
-    stages: [...FETCH_STAGES, 'bom', 'media-type', 'duplicate-keys', 'secrets'],
-  };
+    fields: ['url', 'finalUrl', 'status', 'headers', 'mediaType', 'encoding', 'address', 'copies'],
+    stages: FETCH_STAGES,
+    rules: {
+      'media-type': allowedMediaType,
+      'unique-keys': uniqueKeys,
+      'no-secrets': noSecrets,
+      'same-at-every-address': sameAtEveryAddress,
+    },
+  });
 }
 
-const NOT_SERVED = notAttempted('offline', 'a local file is not served; `assay check` tests this');
-
-function mediaTypeProblem({ mediaType }: Fetched): Problem | null {
-  if (mediaType === 'application/json') return null;
-  const message = mediaType ? `it is served as ${quote(mediaType)}` : 'it is served with no Content-Type';
-  return fault('wrong-media-type', message, { found: mediaType || undefined, expected: 'application/json' });
-}
-
-function stagesOf(fetched: Fetched): Staged['stages'] {
-  const { stoppedAt, problem, document } = fetched;
+function stagesOf({ stoppedAt, problem }: Fetched): Staged['stages'] {
   const stages: Staged['stages'] = {};
   for (const stage of FETCH_STAGES) {
     stages[stage] = stage === stoppedAt ? problem : null;
@@ -43,31 +48,32 @@ function stagesOf(fetched: Fetched): Staged['stages'] {
   }
   // A body past our own limit breaks no rule on size; it is the reading that cannot be done.
   if (stoppedAt === 'size' && problem?.outcome === 'inconclusive') stages.syntax = problem;
-  if (document) {
-    const message = 'the file starts with a byte order mark (EF BB BF), which JSON parsers may reject';
-    stages.bom = document.hasBom ? fault('byte-order-mark', message, { position: { line: 1, column: 1 } }) : null;
-    stages['media-type'] = mediaTypeProblem(fetched);
-    stages['duplicate-keys'] = document.duplicateKeys().map((pointer) => {
-      const name = quote(stepsOf(pointer).at(-1));
-      return fault('duplicate-key', `${name} is written twice, and parsers differ on which counts`, { pointer });
-    });
-    const leaks = leaksIn(document.value);
-    // The parser drops the first of two members with one name, but it is published all the same.
-    const mayHide = leaks.length === 0 && document.duplicateKeys().length > 0;
-    stages.secrets = mayHide ? leaksIn(fetched.response?.body.toString()) : leaks;
-  }
-  const isLocalFile = fetched.evidence.length === 0 && fetched.response !== undefined;
-  if (!isLocalFile) return stages;
-  return { ...stages, https: NOT_SERVED, connection: NOT_SERVED, status: NOT_SERVED, 'media-type': NOT_SERVED };
+  return stages;
 }
 
-/** How a fetch went, stage by stage. */
+/** How a fetch went, and what it gave. */
 export function fetchSubject(fetched: Fetched, parent?: Subject): Subject<FetchFact> {
   const { url, finalUrl, response, mediaType, document, evidence, comparison } = fetched;
-  const compared = comparison && { address: comparison.address, copies: comparison.copies };
-  const value = { url, finalUrl, status: response?.status, headers: response?.headers, mediaType, ...compared };
-  const source = document && { document, pointer: '' };
-  return { label: url, value: { ...value, stages: stagesOf(fetched) }, parent, evidence, source };
+  const isLocalFile = evidence.length === 0 && response !== undefined;
+  const value: FetchFact = {
+    url,
+    finalUrl,
+    isLocalFile,
+    status: response?.status,
+    headers: response?.headers,
+    mediaType,
+    allowedTypes: ['application/json'],
+    body: response?.body,
+    document,
+    encoding: document && (document.hasBom ? 'UTF-8 with BOM' : 'UTF-8'),
+    address: comparison?.address,
+    copies: comparison?.copies,
+    stages: {
+      ...stagesOf(fetched),
+      ...(isLocalFile && { https: NOT_SERVED, connection: NOT_SERVED, status: NOT_SERVED }),
+    },
+  };
+  return { label: url, value, parent, evidence, source: document && { document, pointer: '' } };
 }
 
 /** The JSON that a fetch gave, if it gave any. */

@@ -3,9 +3,7 @@ import { DAY, formatTime, parseTime } from '../../base/time.js';
 import { member, plural, remember } from '../../base/values.js';
 import { NOT_APPLICABLE, type Predicate, type Staged, type Subject } from '../../engine/facts.js';
 import { fault } from '../../model/problems.js';
-import { sameAtEveryAddress } from './addresses.js';
-import { renewalNotOverdue } from './certificates.js';
-import type { AnswerFact } from './dns.js';
+import type { CertificateFact } from './certificates.js';
 
 /** A `field` option may go on into the value, as in "metadata/name". */
 function fieldOf(value: unknown, field: string): unknown {
@@ -81,15 +79,19 @@ const notExpired: Predicate<unknown, { field: string; days?: number }> = {
   },
 };
 
-const notDenied: Predicate<AnswerFact> = {
-  about: 'No signed NSEC or NSEC3 record of its zone denies the answer. One whose chain was not seen is not examined.',
-  reads: ['name', 'type', 'deniedBy'],
-  test({ name, type, deniedBy }) {
-    if (deniedBy === undefined) return NOT_APPLICABLE;
-    if (deniedBy === null) return [];
-    const message = `the zone serves it, yet its signed record "${deniedBy}" says that ${name} has no ${type} record`;
+/** ACME clients renew with a third of the lifetime left. At half of that, renewal has probably failed. */
+const OVERDUE_SHARE = 1 / 6;
+
+const renewalNotOverdue: Predicate<CertificateFact, { days: number }> = {
+  about: 'A certificate has more than `days` left or, if it is short-lived, more than a sixth of its lifetime.',
+  reads: ['notBefore', 'notAfter'],
+  options: { days: 'number' },
+  test({ notBefore, notAfter }, { days }, { now }) {
+    const end = Date.parse(notAfter);
+    if (end <= now) return [fault('expired', `it expired on ${notAfter}`, { found: notAfter })];
+    if (end - now > Math.min(days * DAY, (end - Date.parse(notBefore)) * OVERDUE_SHARE)) return [];
     return [
-      fault('denied-by-nsec', `${message}, so resolvers that have cached that will hide it`, { found: deniedBy }),
+      fault('expires-soon', `it expires in ${plural(Math.floor((end - now) / DAY), 'day')}`, { found: notAfter }),
     ];
   },
 };
@@ -100,8 +102,6 @@ export const COMMON_PREDICATES: Record<string, Predicate> = {
   unique,
   same,
   subset,
-  'not-denied': notDenied,
   'not-expired': notExpired,
   'renewal-not-overdue': renewalNotOverdue,
-  'same-at-every-address': sameAtEveryAddress,
 };

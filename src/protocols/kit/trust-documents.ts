@@ -1,6 +1,6 @@
 import { LIMITS } from '../../base/limits.js';
 import { pointerTo, stepsOf } from '../../base/values.js';
-import type { Collection, CollectionSpec, Staged, Subject } from '../../engine/facts.js';
+import { type Collection, collection, type Subject } from '../../engine/facts.js';
 import type { Document } from '../../model/document.js';
 import { pastLimit } from '../../model/problems.js';
 import type { Fetcher } from '../../observe/did.js';
@@ -8,11 +8,17 @@ import type { Fetched, FetchOptions } from '../../observe/fetch.js';
 import type { Observer } from '../../observe/observer.js';
 import { leaksIn } from './leaks.js';
 
-export const TRUST_DOCUMENTS: CollectionSpec = {
+export interface TrustDocumentFact {
+  url: string;
+  /** Its JSON, or its PEM text. */
+  content: unknown;
+}
+
+export const TRUST_DOCUMENTS = collection<TrustDocumentFact>({
   about: "Each of the publisher's key, DID and `trust_badge` documents that was read.",
   fields: ['url'],
-  stages: ['secrets'],
-};
+  rules: { 'no-secrets': ({ content }) => leaksIn(content) },
+});
 
 /** Fetches badges, keys and DID documents under one budget. Ask in a fixed order, so that a replay spends it alike. */
 export class TrustFetcher implements Fetcher {
@@ -29,11 +35,11 @@ export class TrustFetcher implements Fetcher {
 }
 
 /** Of a body that is not JSON, only PEM text is searched: a catch-all page is not something that was published here. */
-export function trustDocumentsOf(fetches: Fetched[]): Collection<Staged & { url: string }> {
+export function trustDocumentsOf(fetches: Fetched[]): Collection<TrustDocumentFact> {
   const subjects = [...new Set(fetches)].flatMap(({ url, document, response, evidence }) => {
     const text = document || response?.status !== 200 ? '' : response.body.toString();
     if (!document && !text.includes('-----BEGIN ')) return [];
-    const value = { url, stages: { secrets: leaksIn(document ? document.value : text) } };
+    const value = { url, content: document ? document.value : text };
     return [{ label: url, value, evidence, source: document && { document, pointer: '' } }];
   });
   return { subjects };

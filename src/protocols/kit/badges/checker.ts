@@ -1,19 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { describeLimit, LIMITS } from '../../../base/limits.js';
-import { siteOf } from '../../../base/registrable.js';
 import { quote } from '../../../base/secrets.js';
 import { CLOCK_SKEW, DAY, parseTime } from '../../../base/time.js';
 import { isObject, type JsonObject, member, remember } from '../../../base/values.js';
-import { didKeyOf, locateDidWeb } from '../../../crypto/did.js';
-import type { PublicKey } from '../../../crypto/ed25519.js';
 import { sealOf } from '../../../crypto/proof.js';
 import { about, fault, type Problem, unobserved } from '../../../model/problems.js';
 import type { Fetcher } from '../../../observe/did.js';
 import { checkSignature, type Signature, undecidedBy } from '../../../observe/signature.js';
 import { bitAt, revocationsIn } from './bitstring.js';
 import { type Badge, badgeFault, LONGEST_BADGE_DAYS } from './credential.js';
-import type { ReportSummary, SummariseReport } from './summary.js';
-import { type Candidate, obstaclesTo } from './summary.js';
+import { type Candidate, obstaclesTo, type ReportSummary, type SummariseReport } from './summary.js';
 
 /** The reason given for a report that is sound in itself, but is not what the badge says it is. */
 const UNSUPPORTED = 'unsupported-by-report';
@@ -34,16 +30,6 @@ interface SignedSummary extends ReportSummary {
   signature?: Signature;
   isOversized?: boolean;
   byIdentity: Map<string, Candidate[]>;
-}
-
-/** Whether an issuer is the publisher under another hat: on the same site, or holding one of the publisher's keys. */
-export function isPublisher(
-  issuer: { did: string; key?: PublicKey },
-  publisher: { domain: string; dids: (string | undefined)[] },
-): boolean {
-  const host = locateDidWeb(issuer.did)?.host;
-  if (host !== undefined && siteOf(host) === siteOf(publisher.domain)) return true;
-  return publisher.dids.includes(issuer.did) || (!!issuer.key && publisher.dids.includes(didKeyOf(issuer.key)));
 }
 
 function lapseOf({ validFrom, validUntil }: Badge, now: number): Problem | undefined {

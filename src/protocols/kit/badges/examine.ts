@@ -1,26 +1,54 @@
 import { member } from '../../../base/values.js';
-import type { Facts, Staged, Subject, Vocabulary } from '../../../engine/facts.js';
-import { fault, type Problem } from '../../../model/problems.js';
+import { collection, type FactsOf, type Subject } from '../../../engine/facts.js';
+import type { Problem } from '../../../model/problems.js';
 import type { Expiry } from '../../../model/report.js';
 import { withBadge } from '../../../model/tiers.js';
 import type { Fetcher } from '../../../observe/did.js';
 import { derivedFrom, subjectAt } from '../documents.js';
 import type { Collecting, Entry } from '../protocol.js';
+import { counts, invalidity, isDishonest, isFault, ownBadge, recognisedIssuer, showsBadge } from '../rules/badges.js';
 import { TrustFetcher } from '../trust-documents.js';
 import { BADGE_TYPE, looksLikeBadge } from './credential.js';
-import type { BadgeJudge, JudgedBadge } from './judge.js';
-import { type BadgeLink, badgeItems, followBadges, followTrustBadge, type TrustBadge } from './links.js';
+import { type BadgeLink, badgeItems, followBadges, followTrustBadge, type LinkFact, type TrustBadge } from './links.js';
+import type { BadgeFact, VerifyBadge } from './verification.js';
 
-export const BADGE_COLLECTIONS: Vocabulary['collections'] = {
-  badgeLinks: { about: 'Each `trust_badge`, and each item of `trust.badges`.', fields: ['via'], stages: ['readable'] },
-  auditClaims: { about: 'Each entry that claims `audited`.', fields: ['name'], stages: ['badged'] },
-  badges: {
+export interface AuditClaim {
+  name: string;
+  /** How many badges it shows, whatever they are worth. */
+  shown: number;
+  hasValid: boolean;
+  /** A link that we could not follow may lead to a valid badge, or to a forged one. */
+  unfollowed?: Problem;
+}
+
+export interface ShownBadge extends BadgeFact {
+  issuer?: string;
+  validUntil?: string;
+  decides: boolean;
+}
+
+export const BADGE_COLLECTIONS = {
+  badgeLinks: collection<LinkFact>({
+    about: 'Each `trust_badge`, and each item of `trust.badges`.',
+    fields: ['via'],
+    stages: ['readable'],
+  }),
+  auditClaims: collection<AuditClaim>({
+    about: 'Each entry that claims `audited`, and how many badges it shows.',
+    fields: ['name', 'shown'],
+    rules: { 'shows-badge': showsBadge },
+  }),
+  badges: collection<ShownBadge>({
     about:
       'Each badge that an entry leads to. It `decides` a claim of `audited`, unless it has merely lapsed beside another.',
     fields: ['issuer', 'validUntil', 'decides'],
-    stages: ['authentic', 'subject', 'current', 'supported', 'valid', 'recognised'],
-  },
-  lastingBadges: { about: "Of each entry's badges that hold, the one that lasts longest.", fields: ['validUntil'] },
+    stages: ['authentic', 'current', 'supported'],
+    rules: { 'own-badge': ownBadge, valid: invalidity, recognised: recognisedIssuer },
+  }),
+  lastingBadges: collection<ShownBadge>({
+    about: "Of each entry's badges that hold, the one that lasts longest.",
+    fields: ['validUntil'],
+  }),
 };
 
 /** An entry, with the places where it may show a badge. */
@@ -51,86 +79,79 @@ export interface Standing {
 export interface Badges {
   /** One for each showing. */
   standings: Standing[];
-  facts: Facts;
+  facts: FactsOf<typeof BADGE_COLLECTIONS>;
   expiries: Expiry[];
 }
 
-const NO_BADGE = fault('no-badge', 'it claims "audited", but shows no badge');
-
-/** A link that we could not follow may lead to a valid badge, or to a forged one. */
-function lackOfBadge({ items, trustBadge }: Showing, unseen: Problem | undefined, hasValid: boolean): Problem | null {
-  if (hasValid) return null;
-  return unseen ?? (items.length > 0 || trustBadge?.servesCredential ? null : NO_BADGE);
-}
-
 /** A badge that counts comes before any other, whose longer life would not keep the tier. */
-function lastingOf(judged: JudgedBadge[]): JudgedBadge | undefined {
-  const endOf = ({ badge }: JudgedBadge): number => Date.parse(badge?.validUntil ?? '');
-  const holding = judged.filter(({ badge, problem }) => badge && problem?.outcome !== 'fail');
-  return holding.sort((a, b) => +b.counts - +a.counts || endOf(b) - endOf(a))[0];
+function lastingOf(badges: Subject<ShownBadge>[]): Subject<ShownBadge> | undefined {
+  const endOf = ({ validUntil }: ShownBadge): number => Date.parse(validUntil ?? '');
+  const holding = badges.filter(({ value }) => value.badge && !isFault(invalidity(value)));
+  return holding.sort(({ value: a }, { value: b }) => +counts(b) - +counts(a) || endOf(b) - endOf(a))[0];
 }
 
-function factsOf(showing: Showing, links: BadgeLink[], judged: JudgedBadge[]) {
-  const { claim, agent } = showing;
-  const unseen = links.map(({ problem }) => problem).find((problem) => problem && problem.outcome !== 'fail');
-  const hasValid = judged.some(({ problem }) => !problem);
-  const mayHaveValid = !!unseen || judged.some(({ problem }) => problem?.outcome !== 'fail');
-  const decides = ({ problem, isDishonest }: JudgedBadge): boolean =>
-    !!claim && (!problem || isDishonest || !(problem.outcome === 'fail' ? mayHaveValid : hasValid));
-  const badged = lackOfBadge(showing, unseen, hasValid);
+function factsOf({ claim, agent, items, trustBadge }: Showing, links: BadgeLink[], verified: Subject<BadgeFact>[]) {
+  const unfollowed = links.find(({ problem }) => problem && !isFault(problem))?.problem;
+  const problems = verified.map(({ value }) => invalidity(value));
+  const hasValid = problems.includes(null);
+  const mayHaveValid = !!unfollowed || !problems.every(isFault);
+  const badges = verified.map((subject, index): Subject<ShownBadge> => {
+    const [fact, problem] = [subject.value, problems[index]];
+    const decides = !!claim && (!problem || isDishonest(fact) || !(isFault(problem) ? mayHaveValid : hasValid));
+    return { ...subject, value: { ...fact, issuer: fact.badge?.issuer, validUntil: fact.badge?.validUntil, decides } };
+  });
+  const claimed = {
+    name: agent.name,
+    shown: items.length + (trustBadge?.servesCredential ? 1 : 0),
+    hasValid,
+    unfollowed,
+  };
   const isRefuted =
-    !!claim && (badged === NO_BADGE || judged.some((one) => decides(one) && one.problem?.outcome === 'fail'));
-  const lasting = lastingOf(judged);
-  const isAudited = !!lasting?.counts && !judged.some(({ isDishonest }) => isDishonest);
+    !!claim &&
+    (isFault(showsBadge(claimed)) || badges.some(({ value }) => value.decides && isFault(invalidity(value))));
+  const lasting = lastingOf(badges);
+  const isAudited = !!lasting && counts(lasting.value) && !badges.some(({ value }) => isDishonest(value));
   return {
-    standing: { isRefuted, auditedUntil: isAudited ? lasting.badge?.validUntil : undefined },
-    lasting: lasting ? [lasting.credential] : [],
-    claims: claim ? [derivedFrom<Staged & { name: string }>(claim, { name: agent.name, stages: { badged } })] : [],
-    badges: judged.map((one) => {
-      const { credential, badge, stages } = one;
-      return derivedFrom(credential, {
-        issuer: badge?.issuer,
-        validUntil: badge?.validUntil,
-        decides: decides(one),
-        stages,
-      });
-    }),
+    standing: { isRefuted, auditedUntil: isAudited ? lasting.value.validUntil : undefined },
+    lasting: lasting ?? [],
+    claim: claim ? derivedFrom(claim, claimed) : [],
+    badges,
     // The end of a badge that another has taken over from is no news.
-    expiries: (isAudited ? [lasting] : judged).flatMap(({ badge, isDishonest }): Expiry[] =>
-      badge && !isDishonest ? [{ kind: 'badge', subject: agent.name, at: badge.validUntil }] : [],
+    expiries: (isAudited ? [lasting] : badges).flatMap(({ value }): Expiry[] =>
+      value.badge && !isDishonest(value) ? [{ kind: 'badge', subject: agent.name, at: value.badge.validUntil }] : [],
     ),
     links: links.map(({ subject }) => subject),
   };
 }
 
-/** Follows and judges every badge. One entry is done at a time: a report is large, and the budget is spent in order. */
+/** Follows and verifies every badge. One entry is done at a time: a report is large, and the budget is spent in order. */
 export async function examineBadges(
   context: Collecting,
   { profile, domain, gap, ownDids = [] }: Publisher,
   showings: Showing[],
   fetcher: Fetcher,
 ): Promise<Badges> {
-  let judge: BadgeJudge | undefined;
+  let verify: VerifyBadge | undefined;
   const all: ReturnType<typeof factsOf>[] = [];
   for (const showing of showings) {
     const { agent, trustBadge, items } = showing;
     const first = trustBadge ? [trustBadge] : [];
     const links = [...first, ...(await followBadges(items, first, fetcher))];
     const byValue = new Map(links.flatMap(({ credential }) => (credential ? [[credential.value, credential]] : [])));
-    const judged: JudgedBadge[] = [];
+    const verified: Subject<BadgeFact>[] = [];
     for (const credential of byValue.values()) {
       // Most audits meet no badge, and need none of this.
-      judge ??= new (await import('./judge.js')).BadgeJudge(context, fetcher);
-      judged.push(await judge.judge(credential, { profile, domain, agent, ownDids }));
+      verify ??= (await import('./verification.js')).badgeVerifier(context, fetcher);
+      verified.push(derivedFrom(credential, await verify(credential, { profile, domain, agent, ownDids })));
     }
-    all.push(factsOf(showing, links, judged));
+    all.push(factsOf(showing, links, verified));
   }
   return {
     standings: all.map(({ standing }) => standing),
     expiries: all.flatMap(({ expiries }) => expiries),
     facts: {
       badgeLinks: { subjects: all.flatMap(({ links }) => links), gap },
-      auditClaims: { subjects: all.flatMap(({ claims }) => claims), gap },
+      auditClaims: { subjects: all.flatMap(({ claim }) => claim), gap },
       badges: { subjects: all.flatMap(({ badges }) => badges), gap },
       lastingBadges: { subjects: all.flatMap(({ lasting }) => lasting), gap },
     },
@@ -150,7 +171,7 @@ export async function examineBadgesByConvention<E extends Entry>(
   context: Collecting,
   publisher: Publisher,
   entries: E[],
-): Promise<{ entries: E[]; facts: Facts; expiries: Expiry[] }> {
+): Promise<Omit<Badges, 'standings'> & { entries: E[] }> {
   const fetcher = new TrustFetcher(context.observer);
   const showings = await Promise.all(
     entries.map(async ({ subject, agent }): Promise<Showing> => {

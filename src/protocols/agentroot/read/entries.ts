@@ -1,8 +1,8 @@
-import { distinct, listAt, member, textAt, textsAt } from '../../base/values.js';
-import type { Subject } from '../../engine/facts.js';
-import { firstName } from '../../engine/naming.js';
-import { entryDigest } from '../kit/entries.js';
-import type { DeclaredEndpoint, Entry } from '../kit/protocol.js';
+import { distinct, listAt, member, textAt, textsAt } from '../../../base/values.js';
+import type { Subject } from '../../../engine/facts.js';
+import { firstName } from '../../../engine/naming.js';
+import { entryDigest } from '../../kit/entries.js';
+import type { DeclaredEndpoint, Entry } from '../../kit/protocol.js';
 import type { TxtFact } from './txt.js';
 
 function protocolsOf(record: unknown): string[] {

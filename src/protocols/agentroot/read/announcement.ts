@@ -1,16 +1,17 @@
-import { normaliseDomain } from '../../base/names.js';
-import { distinct, isObject, member, textAt } from '../../base/values.js';
-import type { Subject } from '../../engine/facts.js';
-import { type Problem, problemOf } from '../../model/problems.js';
-import type { Observer } from '../../observe/observer.js';
-import { joinedTexts } from '../kit/dns.js';
-import { findTxt, type PathLocator, pointersIn, type RecordLocator, type TxtAnswer } from '../kit/locators.js';
-import type { Backing, Collecting } from '../kit/protocol.js';
-import { spellingOf } from '../kit/spelling.js';
+import { normaliseDomain } from '../../../base/names.js';
+import { distinct, isObject, member, textAt } from '../../../base/values.js';
+import type { Subject } from '../../../engine/facts.js';
+import { problemOf } from '../../../model/problems.js';
+import type { Observer } from '../../../observe/observer.js';
+import { joinedTexts } from '../../kit/dns.js';
+import { findTxt, type PathLocator, pointersIn, type RecordLocator, type TxtAnswer } from '../../kit/locators.js';
+import type { Backing, Collecting } from '../../kit/protocol.js';
+import { spellingOf } from '../../kit/spelling.js';
+import { isOtherVersion } from '../rules/txt.js';
 import { inlineName } from './entries.js';
-import { isMeantAsAgentRoot, isOtherVersion, readTxt, type TxtFact } from './txt.js';
+import { isMeantAsAgentRoot, readTxt, type TxtFact } from './txt.js';
 
-export const PREFIX = '_agentroot';
+const PREFIX = '_agentroot';
 export const WELL_KNOWN = '/.well-known/agentroot.json';
 
 /** Home-made layouts with `discovery` in place of `records` are published under this file name too. */
@@ -55,11 +56,11 @@ export async function readAnnouncement(domain: string, context: Collecting): Pro
 export async function domainBehind(url: string, host: string, observer: Observer): Promise<Backing> {
   const { document } = await observer.fetchJson(url, ZONE.fetchOptions);
   const candidates = [host, textAt(document?.value, 'domain') ?? ''].flatMap((name) => normaliseDomain(name) ?? []);
-  let problem: Problem | undefined;
+  let problem: Backing['problem'];
   for (const domain of distinct(candidates)) {
     const lookup = await observer.lookUp(`${PREFIX}.${domain}`, 'TXT');
     problem ??= lookup.failure && problemOf(lookup.failure);
-    const pointers = joinedTexts(lookup).flatMap((text) => readTxt(text, [text]).pointer ?? []);
+    const pointers = joinedTexts(lookup).flatMap((text) => readTxt(text).pointer ?? []);
     if (pointers.some((pointer) => spellingOf(pointer) === url)) return { domain };
   }
   return { problem };

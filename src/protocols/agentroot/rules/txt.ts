@@ -1,27 +1,13 @@
-import { quote } from '../../base/secrets.js';
-import type { Staged } from '../../engine/facts.js';
-import { fault, type Problem } from '../../model/problems.js';
-import type { Reason } from '../../model/reasons.js';
-import { leaksIn } from '../kit/leaks.js';
-
-export interface TxtFact extends Staged {
-  text: string;
-  /** What the record is read as. A pointer comes before `skill=`, and that before `type=`. */
-  mode?: 'pointer' | 'skill' | 'inline';
-  pointer?: string;
-  pointerKey?: 'manifest' | 'zone';
-  fields: Record<string, string>;
-}
+import { quote } from '../../../base/secrets.js';
+import { plural } from '../../../base/values.js';
+import type { Ruling } from '../../../engine/facts.js';
+import { fault, type Problem } from '../../../model/problems.js';
+import type { Reason } from '../../../model/reasons.js';
+import type { RecordSetFact, TxtFact } from '../read/txt.js';
 
 const VERSION = 'v=ar1';
 const OTHER_VERSION = /^v=ar(?!1(?:\s|$))\d+(?:\s|$)/;
-const VERSION_LIKE = /(?<![\w-])v(?:ersion)?\s*[=:]\s*(?:ar[-_ ]?v?\d+(?:\.0)?|agentroot[-_ ]?v?\d*|ar\b)/i;
-const POINTER_LIKE = /^\W*(?:(?:manifest|zone)=\S*\/|(?:url=)?https?:\/\/\S+\/agentroot\.json)/i;
-
-/** Whether a record is ours or was meant to be. Anything else at the name is ignored. */
-export function isMeantAsAgentRoot(text: string): boolean {
-  return VERSION_LIKE.test(text) || POINTER_LIKE.test(text);
-}
+export const VERSION_LIKE = /(?<![\w-])v(?:ersion)?\s*[=:]\s*(?:ar[-_ ]?v?\d+(?:\.0)?|agentroot[-_ ]?v?\d*|ar\b)/i;
 
 export function isOtherVersion(text: string): boolean {
   return OTHER_VERSION.test(text);
@@ -40,7 +26,7 @@ function corrected(text: string): string {
   return [VERSION, ...fields].join(' ');
 }
 
-function versionProblem(text: string, strings: string[]): Problem | null {
+export function versionFirst({ text, strings }: TxtFact): Problem | null {
   if (/^v=ar1(?:[ \t]|$)/.test(text)) return null;
   const fixed = corrected(text);
   const miss = (reason: Reason, cause: string): Problem =>
@@ -59,7 +45,8 @@ function versionProblem(text: string, strings: string[]): Problem | null {
   return miss('wrong-version', `it does not start with ${VERSION}`);
 }
 
-function fieldProblem(tokens: string[], text: string): Problem | null {
+export function keyValueFields({ text, tokens }: TxtFact): Ruling {
+  if (!tokens) return undefined;
   const isPlaceholder = (token: string): boolean => /=https?:\/\/(?:[<{]|your-?domain\b|\.\.\.)/i.test(token);
   const unfilled = tokens.find(isPlaceholder);
   if (unfilled) return fault('placeholder', "the example's placeholder was left in", { found: quote(unfilled) });
@@ -80,10 +67,17 @@ function fieldProblem(tokens: string[], text: string): Problem | null {
   return fault('raw-space', 'a value has a space in it, where "+" belongs', details);
 }
 
+export function hasMode({ text, pairs, mode, fields }: TxtFact): Ruling {
+  if (!pairs) return undefined;
+  if (mode) return null;
+  const details = { found: quote(text), expected: fields.url ? quote(corrected(text)) : undefined };
+  return fault('no-mode', 'the record has no manifest=, zone=, skill= or type=', details);
+}
+
 /** Spellings on which the sources are silent. They are read, but not every client will read them alike. */
-function doubtsAbout(pairs: [string, string][]): Problem[] {
+export function plainSpelling({ pairs }: TxtFact): Ruling {
   const seen = new Set<string>();
-  return pairs.flatMap(([written, value]) => {
+  return pairs?.flatMap(([written, value]) => {
     const key = written.toLowerCase();
     if (seen.size === seen.add(key).size)
       return fault('repeated-key', `${quote(key)} is given twice; the first is used`);
@@ -92,28 +86,10 @@ function doubtsAbout(pairs: [string, string][]): Problem[] {
   });
 }
 
-export function readTxt(text: string, strings: string[]): TxtFact {
-  const secrets = leaksIn(text);
-  const version = versionProblem(text, strings);
-  if (version) return { text, fields: {}, stages: { version, secrets } };
-
-  const tokens = text.trim().split(/(?<!\\)[ \t]+/);
-  const grammar = fieldProblem(tokens, text);
-  if (grammar) return { text, fields: {}, stages: { version, secrets, fields: grammar } };
-
-  const pairs = tokens.map((token) => token.split(/=(.*)/s, 2) as [string, string]);
-  const decoded = (key: string, value: string): string =>
-    (key === 'name' || key === 'description' ? value.replaceAll('+', ' ') : value).replaceAll('\\ ', ' ');
-  const fields = Object.fromEntries(
-    pairs.toReversed().map(([key, value]) => [key.toLowerCase(), decoded(key.toLowerCase(), value)]),
-  );
-  const pointerKey = (['manifest', 'zone'] as const).find((key) => fields[key]);
-  const mode = pointerKey ? 'pointer' : fields.skill ? 'skill' : fields.type ? 'inline' : undefined;
-  const expected = fields.url ? quote(corrected(text)) : undefined;
-  const purposeless = fault('no-mode', 'the record has no manifest=, zone=, skill= or type=', {
-    found: quote(text),
-    expected,
-  });
-  const stages = { version, secrets, fields: null, mode: mode ? null : purposeless, spelling: doubtsAbout(pairs) };
-  return { text, mode, pointer: pointerKey && fields[pointerKey], pointerKey, fields, stages };
+/** The records give one pointer, or are all inline. */
+export function oneSource({ pointers, inline }: RecordSetFact): Ruling {
+  if (pointers.length + Math.min(inline, 1) <= 1) return null;
+  const sources = [...pointers, ...(inline > 0 ? [plural(inline, 'inline record')] : [])];
+  const reason = pointers.length > 1 ? 'several-pointers' : 'pointer-beside-inline';
+  return fault(reason, `clients may pick any of: ${sources.join(', ')}`);
 }

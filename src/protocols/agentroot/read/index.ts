@@ -1,17 +1,19 @@
-import { LIMITS } from '../../base/limits.js';
-import { hostOf, normaliseDomain, parseUrl } from '../../base/names.js';
-import { textAt } from '../../base/values.js';
-import type { Collection, Subject } from '../../engine/facts.js';
-import { notAttempted, pastLimit } from '../../model/problems.js';
-import type { Fetched } from '../../observe/fetch.js';
-import { URL_TARGET } from '../kit/anchoring.js';
-import { fetchDeclared } from '../kit/declared.js';
-import { contentOf, derivedFrom, fetchSubject, itemsOf } from '../kit/documents.js';
-import { documentUrl } from '../kit/locators.js';
-import type { Collecting, Given, Reading } from '../kit/protocol.js';
+import { LIMITS } from '../../../base/limits.js';
+import { hostOf, normaliseDomain, parseUrl } from '../../../base/names.js';
+import { textAt } from '../../../base/values.js';
+import type { Collection, FactsOf, Subject } from '../../../engine/facts.js';
+import { notAttempted, pastLimit } from '../../../model/problems.js';
+import type { Fetched } from '../../../observe/fetch.js';
+import { URL_TARGET } from '../../kit/anchoring.js';
+import { fetchDeclared } from '../../kit/declared.js';
+import { contentOf, derivedFrom, fetchSubject, itemsOf } from '../../kit/documents.js';
+import { documentUrl } from '../../kit/locators.js';
+import type { Collecting, Given, Reading } from '../../kit/protocol.js';
+import type { COLLECTIONS } from '../collections.js';
 import { type Announced, domainBehind, readAnnouncement, WELL_KNOWN, ZONE } from './announcement.js';
 import { endpointsOf, entryOf } from './entries.js';
 import { readSubdomains } from './subdomains.js';
+import type { RecordSetFact } from './txt.js';
 
 interface Source {
   fetched: Fetched;
@@ -39,7 +41,7 @@ function inlineRecords({ records }: Announced): Subject[] {
   });
 }
 
-function recordSetOf({ answer, records, pointers }: Announced, given?: Given): Collection {
+function recordSetOf({ answer, records, pointers }: Announced, given?: Given): Collection<RecordSetFact> {
   if (given?.kind === 'txt' && given.misplaced) return { subjects: [], whenEmpty: given.misplaced };
   const [first] = records;
   const inline = records.filter(({ value }) => value.mode === 'inline' || value.mode === 'skill').length;
@@ -52,7 +54,7 @@ function recordSetOf({ answer, records, pointers }: Announced, given?: Given): C
   return { subjects: [{ label: first.label, parent: first.parent, value }] };
 }
 
-function ownership(zone: Subject, expected: string | undefined): Subject[] {
+function ownership(zone: Subject, expected: string | undefined) {
   const written = textAt(zone.value, 'domain');
   if (written === undefined) return [];
   const url = parseUrl(zone.label);
@@ -111,6 +113,6 @@ export async function read(context: Collecting): Promise<Reading> {
       },
       records: { ...zoneRecords, gap: zoneRecords.gap ?? zoneGap },
       subdomains: hints,
-    },
+    } satisfies FactsOf<typeof COLLECTIONS>,
   };
 }
