@@ -2,45 +2,38 @@ import type { Target } from '../base/target.js';
 import { remember } from '../base/values.js';
 import { type Io, requestMeaning } from '../model/evidence.js';
 import type { AskDns, DnsOutcome, DnsQuestion, HttpOutcome, Transport } from '../model/exchange.js';
+import { hasClass, isUnreachable } from '../model/reasons.js';
 import { isAnswered } from '../net/dns-wire.js';
 import { Observer } from '../observe/observer.js';
 import { PROTOCOLS } from '../protocols/index.js';
 import { documentUrl } from '../protocols/kit/locators.js';
 import { type Detecting, detect, type Presence, wellKnownPlaces } from '../protocols/kit/presence.js';
 import type { Protocol } from '../protocols/kit/protocol.js';
-import { isWorthRetrying, REFUSALS } from '../store/digest.js';
-import { isUnreachable, type Job, type ProfileLink, type Visited } from '../store/model.js';
+import type { Job, ProfileLink, Visited } from '../store/model.js';
 import type { OptOuts } from './politeness/opt-outs.js';
 import type { Swept } from './sweep.js';
 
 const WELL_KNOWN = wellKnownPlaces(PROTOCOLS);
 
-/** An absence for one of these reasons is tried again: the trouble was ours, or the server asked us to come back. */
-const PASSING: ReadonlySet<string> = new Set([
-  'dns-unanswered',
-  'network-error',
-  'proxy-failed',
-  'rate-limited',
-  'asked-to-wait',
-]);
-
 /** The one row of a target at which no profile is present, from the reason that each profile gave. */
 export function absenceOf(reasons: string[]): Visited {
   const at = Date.now();
-  const refusal = reasons.find((reason) => REFUSALS.has(reason));
+  const refusal = reasons.find((reason) => hasClass(reason, 'refusal'));
   if (refusal) return { verdict: 'excluded', reason: refusal, at };
   const reason = reasons.find((each) => each === 'serves-another-domain') ?? reasons.find(isUnreachable) ?? reasons[0];
-  return { verdict: 'absent', reason, at, ...(reasons.some((each) => PASSING.has(each)) && { retryAfter: 0 }) };
+  return {
+    verdict: 'absent',
+    reason,
+    at,
+    ...(reasons.some((each) => hasClass(each, 'transient')) && { retryAfter: 0 }),
+  };
 }
-
-/** The server gave something that is meant as the document, however broken. */
-const SPOILT: ReadonlySet<string> = new Set(['invalid-json', 'not-utf8', 'too-large', 'bad-compression']);
 
 async function vacancyAt(target: Target, { paths }: Protocol, observer: Observer): Promise<string | undefined> {
   let reason: string | undefined;
   for (const locator of paths) {
     const { document, problem } = await observer.fetchJson(documentUrl(target, locator), locator.fetchOptions);
-    if (document || problem?.outcome !== 'fail' || SPOILT.has(problem.reason)) return undefined;
+    if (document || problem?.outcome !== 'fail' || hasClass(problem.reason, 'damaged')) return undefined;
     reason ??= problem.reason;
   }
   return reason;
@@ -112,12 +105,12 @@ export class Probe {
       const served = presence.status === 'absent' && presence.absence.serves;
       if (served) links.push({ profile: protocol.id, kind: 'served', target: served, declared: served });
       if (presence.status === 'absent') absences[protocol.id] = presence.absence.reason;
-      else if (REFUSALS.has(presence.problem.reason)) absences[protocol.id] = presence.problem.reason;
+      else if (hasClass(presence.problem.reason, 'refusal')) absences[protocol.id] = presence.problem.reason;
       else doubt ??= presence.problem.reason;
     }
     if (doubt === undefined)
       return { ...absenceOf(Object.values(absences)), absences, ...(links.length > 0 && { links }) };
-    const retry = isWorthRetrying(doubt) && { retryAfter: 0 };
+    const retry = !hasClass(doubt, 'lasting') && { retryAfter: 0 };
     return { verdict: 'inconclusive', reason: doubt, at: Date.now(), absences, ...retry };
   }
 

@@ -1,17 +1,8 @@
 import { gzipSync } from 'node:zlib';
 import { parseTarget } from '../base/target.js';
+import { hasClass } from '../model/reasons.js';
 import type { Report } from '../model/report.js';
 import type { CheckProblem, ProfileLink, Visited } from './model.js';
-
-/** The reasons for which a target is `excluded`: its owner said so. */
-export const REFUSALS: ReadonlySet<string> = new Set(['opted-out', 'robots-disallow']);
-
-/** Another try would meet the same. */
-const LASTING: ReadonlySet<string> = new Set([...REFUSALS, 'private-address', 'limit-exceeded', 'too-many-redirects']);
-
-export function isWorthRetrying(reason: string): boolean {
-  return !LASTING.has(reason);
-}
 
 function problemsIn({ results }: Report): CheckProblem[] {
   return results.flatMap(({ check, profile, level, outcome, findings, omitted = 0 }) => {
@@ -51,7 +42,7 @@ export function digestOf(report: Report): Visited {
   const wasShutOut =
     present.every(({ verdict }) => verdict === 'inconclusive') &&
     report.agents.length === 0 &&
-    causes.every((cause) => REFUSALS.has(cause.reason));
+    causes.every((cause) => hasClass(cause.reason, 'refusal'));
   if (wasShutOut && reason) return { verdict: 'excluded', reason, at };
 
   return {
@@ -59,7 +50,7 @@ export function digestOf(report: Report): Visited {
     reason,
     at,
     ...(report.verdict === 'inconclusive' &&
-      causes.some((cause) => isWorthRetrying(cause.reason)) && { retryAfter: 0 }),
+      causes.some((cause) => !hasClass(cause.reason, 'lasting')) && { retryAfter: 0 }),
     absences: absencesIn(report),
     audit: {
       profiles: present.map(
