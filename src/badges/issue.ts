@@ -14,7 +14,7 @@ import type { Report } from '../model/report.js';
 import { Replayer } from '../observe/evidence/replayer.js';
 import { urlProblem } from '../observe/fetch.js';
 import { Observer } from '../observe/observer.js';
-import { publishedTrust } from '../protocols/duadp/trust/claims.js';
+import { publishedTrust } from '../protocols/duadp/read/claims.js';
 import {
   BADGE_FORMAT,
   BADGE_TYPE,

@@ -55,8 +55,11 @@
   needs: [duadp.srv.target-address]
   each: targets
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: canonical }
+  when: { required: [cname] }
+  schema: { properties: { cname: { const: null, description: no CNAME } } }
+  reason: target-is-alias
+  message: "{host} is a CNAME for {cname}"
+  pointer: ""
   fix: Give the target its own A or AAAA records, or name the host that the CNAME leads to.
 
 - id: duadp.srv.targets-agree
@@ -66,8 +69,7 @@
   cite: rfc2782#usage
   each: mirrors
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: agrees }
+  predicate: same-agents
   fix: Serve the same document from every target, or take this one out of the SRV records.
 
 - id: duadp.txt.version
@@ -78,8 +80,23 @@
   needs: [duadp.dnssec.not-bogus]
   each: txt
   ifNone: fail
-  predicate: stage
-  options: { stage: version }
+  schema:
+    if: { properties: { firstField: { const: v=ossa1 } } }
+    then:
+      properties:
+        owner:
+          pattern: '^_ossa-agent\._tcp(\.|$)'
+          description: _ossa-agent._tcp.<domain>
+          reason: wrong-name
+          message: the record is named {found}, where no client looks; its name starts with _ossa-agent._tcp
+    else:
+      properties:
+        firstField:
+          const: v=ossa1
+          description: '"v=ossa1" "cap=…" "trust=…"'
+          reason: wrong-version
+          message: the first field is not v=ossa1
+  pointer: ""
   note: Each string of the record is one field. Fields divided by spaces inside one string are read too.
   fix: Publish '_ossa-agent._tcp.<domain>. TXT "v=ossa1" "cap=<capabilities>"'.
 
@@ -98,8 +115,26 @@
   needs: [duadp.document.shape]
   each: hints
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: trust }
+  when: { required: [trust] }
+  schema:
+    allOf:
+      - properties:
+          trust:
+            enum: [self-declared, verified, org-verified, audited]
+            reason: unknown-tier
+            message: trust={found} is not a tier
+      - if: { properties: { proven: { const: self-declared } } }
+        then:
+          properties:
+            trust:
+              const: self-declared
+              reason: overclaimed
+              message: &overclaimed trust={trust}, but no agent proves more than {proven}
+      - if: { properties: { proven: { const: org-verified } } }
+        then:
+          properties:
+            trust: { enum: [self-declared, verified, org-verified], reason: overclaimed, message: *overclaimed }
+  pointer: ""
   fix: Lower trust=, or prove the tier for an agent (`assay attest` signs them).
 
 - id: duadp.txt.no-secrets

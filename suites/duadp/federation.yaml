@@ -46,8 +46,7 @@
   needs: [duadp.document.parses]
   each: peers
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: other }
+  predicate: not-self
   fix: Remove the node's own URL from its peers.
 
 - id: duadp.peer.serves-document
@@ -58,7 +57,6 @@
   needs: [duadp.document.parses]
   each: peers
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: serves }
+  predicate: serves-document
   note: A peer's fault never fails a must. A crawl audits the peer itself.
   fix: Correct the URL, or remove the peer until it is back.

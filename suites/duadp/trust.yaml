@@ -130,8 +130,7 @@
   needs: [duadp.attestation.fields]
   each: signatures
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: verifies }
+  predicate: signed-by-root-key
   note: >-
     The whitepaper does not say which bytes are signed or where the root key is, so only an attestation that declares
     "format": "ossa-attestation-v1" can fail. Any other that does not verify is inconclusive.

@@ -42,7 +42,7 @@ function asTxt(file: string, text: string, among: Protocol[]): Identified[] {
       const misplaced = misplacement(owner, prefix, records[0]?.line);
       return {
         protocol,
-        given: { kind: 'txt' as const, prefix, records, misplaced },
+        given: { kind: 'txt' as const, prefix, owner, records, misplaced },
         domain: domain?.includes('.') ? domain : undefined,
       };
     });

@@ -1,6 +1,14 @@
-import { member, textAt } from '../../base/values.js';
+import { listAt, member, textAt } from '../../base/values.js';
 import { firstName } from '../../engine/naming.js';
 import { resultsPathIn } from './query.js';
+
+export const WELL_KNOWN = '/.well-known/ossa-agents.json';
+
+export function looksLikeRegistry(value: unknown): boolean {
+  const has = (name: string): boolean => member(value, name) !== undefined;
+  const namesDids = listAt(value, 'agents').some((agent) => textAt(agent, 'did'));
+  return has('uadp_version') || has('duadp_version') || (has('agents') && (has('organization') || namesDids));
+}
 
 /** The document lists agents as a reply to a query does, under `agents`. */
 export function entryAt(document: unknown, steps: string[]): string[] | undefined {

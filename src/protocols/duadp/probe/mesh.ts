@@ -1,69 +1,28 @@
 import { member } from '../../../base/values.js';
-import { collection, type FactsOf } from '../../../engine/facts.js';
 import { notAttempted, type Problem, unobserved } from '../../../model/problems.js';
 import type { Fetched } from '../../../observe/fetch.js';
 import type { Observer } from '../../../observe/observer.js';
 import { canaryOf } from '../../kit/canary.js';
-import type { Collecting } from '../../kit/protocol.js';
+import type { Collecting, Probed } from '../../kit/protocol.js';
+import type { DuadpFacts } from '../collections.js';
 import { ownListing } from '../listings.js';
 import { atMost, MESH_PATH, type Query } from '../query.js';
-import type { Peer } from '../read/peers.js';
 import type { Registry } from '../read/registry.js';
 import type { RankedEntry } from '../read/trust.js';
-import { listsAgents, type OfferFact, offered, signOfAbsence } from '../rules/mesh.js';
-import * as results from '../rules/results.js';
+import { signOfAbsence } from '../rules/mesh.js';
 import { type Answer, ask, post } from './ask.js';
-import { type BurstFact, probeLimits } from './burst.js';
+import { probeLimits } from './burst.js';
 import { agentsAt } from './neighbours.js';
 import { type Planned, planQueries } from './plan.js';
-import { examineQueries, type MalformedFact, type Mesh } from './queries.js';
-import type { QueryFact } from './replies.js';
-
-const COLLECTIONS = {
-  mesh: collection<OfferFact>({ about: 'The mesh endpoint of a node that declares peers.', rules: { offered } }),
-  queries: collection<QueryFact>({
-    about: 'Each mesh query, with its results set beside what is published.',
-    fields: ['query', 'federate', 'count', 'results', 'decisive', 'matching', 'expected', 'returned'],
-    rules: {
-      'lists-agents': listsAgents,
-      'filtered-by-capability': results.filteredBy('capability'),
-      'filtered-by-trust': results.filteredBy('trust_minimum'),
-      'filtered-by-protocol': results.filteredBy('protocols'),
-      'relayed-results-match': results.relayedResultsMatch,
-      'claims-stand': results.claimsStand,
-      'within-max-results': results.withinMaxResults,
-      'each-did-once': results.eachDidOnce,
-      'ranked-by-tier': results.rankedByTier,
-      'as-published': results.asPublished,
-      'no-secrets': results.replyHoldsNoSecret,
-    },
-  }),
-  malformed: collection<MalformedFact>({ about: 'Each malformed mesh query.', fields: ['sent', 'status'] }),
-  bursts: collection<BurstFact>({
-    about: 'The reply that ended the burst of `--probe-limits`.',
-    fields: ['sent', 'status', 'headers'],
-  }),
-  canary: {
-    about: 'Each query in which the canary played a part.',
-    fields: ['role'],
-    stages: ['asked', 'unasked', 'merged', 'bounded', 'survived', 'once', 'withheld'],
-  },
-};
-
-export const MESH_VOCABULARY = { predicates: {}, collections: COLLECTIONS };
+import { examineQueries, type Mesh } from './queries.js';
 
 const GROUPS = ['queries', 'canary', 'probe-limits'];
 
 /** The `max_results` of the whitepaper's example, for a registry that refuses to be asked for more. */
 const MODEST = 5;
 
-type Facts = FactsOf<typeof COLLECTIONS>;
-
-interface MeshFindings {
-  facts: Facts;
-  notes: string[];
-  /** To be run when all else in the audit is done. */
-  last?: () => Promise<Facts>;
+interface MeshFindings extends Probed {
+  facts: DuadpFacts;
 }
 
 /** The `max_results` of the answer that is returned is the most that later queries may ask for. */
@@ -90,21 +49,20 @@ async function askElsewhere({ fetched, query, results }: Answer, observer: Obser
 
 function unexamined(gap: Problem): MeshFindings {
   const none = { subjects: [], gap };
-  return { facts: { mesh: none, queries: none, malformed: none, bursts: none, canary: none }, notes: [] };
+  return { facts: { mesh: none, queries: none, malformed: none, bursts: none, canary: none } };
 }
 
 export async function examineMesh(
   context: Collecting,
-  registry: Omit<Registry, 'entries'> & { entries: RankedEntry[] },
-  declared: Peer[],
+  registry: Registry<RankedEntry>,
+  peers: Fetched[],
 ): Promise<MeshFindings> {
   const { observer, run, now, given } = context;
   const { fetched, document } = registry;
   if (given) return unexamined(notAttempted('offline', 'a file answers no queries; `assay check` tests this'));
-  if (!fetched || !document || !run.optIns.some((group) => GROUPS.includes(group))) return { facts: {}, notes: [] };
+  if (!fetched || !document || !run.optIns.some((group) => GROUPS.includes(group))) return { facts: {} };
 
   const own = registry.entries.map((entry) => ownListing(entry, now)).filter(({ did }) => did !== '');
-  const peers = declared.flatMap((peer) => peer.fetched ?? []);
   // The canary's agents belong to queries of their own.
   const others = peers.filter(({ url }) => new URL(url).origin !== run.canary?.url);
   const foreign = others.flatMap((peer) => agentsAt(peer, now));
@@ -133,13 +91,13 @@ export async function examineMesh(
   };
   if (first.problem) {
     const gap = unobserved('no-answer', `a plain query was not answered: ${first.problem.message}`);
-    return { facts: { ...facts, canary: { subjects: [], gap }, bursts: { subjects: [], gap } }, notes: [] };
+    return { facts: { ...facts, canary: { subjects: [], gap }, bursts: { subjects: [], gap } } };
   }
   const probed = await probe?.(queried?.federates ?? false);
-  const last = async (): Promise<Facts> => ({ bursts: { subjects: [await probeLimits(mesh, observer)] } });
+  const last = async (): Promise<DuadpFacts> => ({ bursts: { subjects: [await probeLimits(mesh, observer)] } });
   return {
     facts: { ...facts, ...(probed && { canary: probed.collection }) },
-    notes: probed?.notes ?? [],
+    notes: probed?.notes,
     last: run.optIns.includes('probe-limits') ? last : undefined,
   };
 }

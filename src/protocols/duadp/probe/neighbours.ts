@@ -3,11 +3,11 @@ import { canonicalUrl, parseHttpsUrl } from '../../../base/names.js';
 import { distinct, listAt } from '../../../base/values.js';
 import type { Fetched } from '../../../observe/fetch.js';
 import type { Observer } from '../../../observe/observer.js';
+import { looksLikeRegistry } from '../document.js';
 import { type Listing, listingOf } from '../listings.js';
-import { looksLikeRegistry } from '../read/registry.js';
 
 /** Documents of peers' peers, fetched to find who publishes a result. */
-export const FURTHER_DOCUMENTS = 20;
+const FURTHER_DOCUMENTS = 20;
 
 /** What the rest of the mesh publishes. */
 export interface Neighbours {

@@ -7,7 +7,7 @@ import { hasSameRecords, isNxdomain, type Lookup } from '../../../net/lookup.js'
 import type { Observer } from '../../../observe/observer.js';
 import { announcementIn, type RecordLocator } from '../../kit/locators.js';
 import type { Announcement, Backing } from '../../kit/protocol.js';
-import { looksLikeRegistry } from './registry.js';
+import { looksLikeRegistry } from '../document.js';
 import { documentUrlAt, domainNaming, PREFIX, type SrvTarget, targetsIn } from './srv.js';
 import { isMeantAsOssa } from './txt.js';
 

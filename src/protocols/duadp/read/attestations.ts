@@ -3,15 +3,15 @@ import { member, textAt } from '../../../base/values.js';
 import { didKeyOf } from '../../../crypto/did.js';
 import { SIGNATURE_BYTES } from '../../../crypto/ed25519.js';
 import { decodeBase64 } from '../../../crypto/key-formats.js';
-import { NOT_APPLICABLE, type Predicate, type Staged, type Subject } from '../../../engine/facts.js';
-import { fault } from '../../../model/problems.js';
-import { derivedFrom, subjectAt } from '../../kit/documents.js';
+import type { Subject } from '../../../engine/facts.js';
+import { subjectAt } from '../../kit/documents.js';
+import { type SignatureFact, signedByRootKey } from '../rules/attestations.js';
 import type { AttestationChecker } from './signatures.js';
 
 /** How far an agent's attestation goes towards tier 2. */
 export interface Attesting {
   attestation?: Subject;
-  signature?: Subject<Staged>;
+  signature?: Subject<SignatureFact>;
   /** Set when tier 2 is proven. */
   proof?: { key: string; until: string };
   /** Why it is not. */
@@ -19,18 +19,6 @@ export interface Attesting {
   /** False when the evidence rules tier 2 out, and does not merely fail to prove it. */
   isPossible: boolean;
 }
-
-export const notAhead: Predicate<unknown, { field: string }> = {
-  about: 'The RFC 3339 time in the field has come, allowing for a clock that is five minutes ahead.',
-  options: { field: 'field' },
-  test(value, { field }, { now }) {
-    const time = parseTime(member(value, field));
-    if (time === undefined) return NOT_APPLICABLE;
-    if (time <= now + CLOCK_SKEW) return [];
-    const details = { pointer: `/${field}`, found: formatTime(time) };
-    return [fault('not-yet-valid', `${details.found} is still to come`, details)];
-  },
-};
 
 export async function examineAttestation(
   entry: Subject,
@@ -48,9 +36,8 @@ export async function examineAttestation(
     return { attestation, lack: did ? 'its attestation is malformed' : 'it has no DID', isPossible: false };
   }
 
-  const { root, problem, evidence } = await checker.check(entry, attestation);
-  const signature = derivedFrom(attestation, { stages: { verifies: problem ?? null } });
-  const examined = { attestation, signature: evidence.length > 0 ? { ...signature, evidence } : signature };
+  const signature = await checker.check(entry, attestation);
+  const examined = { attestation, signature };
   const identity = member(trust?.value, 'identity');
   const lack = [
     expires <= now && 'its attestation has expired',
@@ -58,12 +45,10 @@ export async function examineAttestation(
     identity !== undefined && identity !== did && 'its trust.identity is not its DID',
   ].find(Boolean);
   if (lack) return { ...examined, lack, isPossible: false };
+  const { root } = signature.value;
   if (!root) {
-    return {
-      ...examined,
-      lack: 'its attestation is not verified under a root key',
-      isPossible: problem?.outcome !== 'fail',
-    };
+    const isPossible = (signature.unseen ?? signedByRootKey(signature.value))?.outcome !== 'fail';
+    return { ...examined, lack: 'its attestation is not verified under a root key', isPossible };
   }
   const until = formatTime(Math.min(expires, parseTime(root.notAfter) ?? expires));
   return { ...examined, proof: { key: didKeyOf(root.key), until }, isPossible: true };

@@ -1,10 +1,12 @@
+import type { Collection } from '../../../engine/facts.js';
 import { URL_TARGET } from '../../kit/anchoring.js';
 import { findTxt } from '../../kit/locators.js';
-import type { Collecting, DeclaredEndpoint, Entry, Probed, Reading } from '../../kit/protocol.js';
-import { examineMesh } from '../probe/mesh.js';
+import type { Collecting, DeclaredEndpoint, Entry, Reading } from '../../kit/protocol.js';
+import type { DuadpFacts } from '../collections.js';
+import type { PeerFact } from '../rules/documents.js';
 import { RECORD } from './announcement.js';
 import { manifestFacts } from './manifest.js';
-import { examinePeers, type Peer } from './peers.js';
+import { findPeers } from './peers.js';
 import { findRegistry, type Registry } from './registry.js';
 import { examineTrust, type RankedEntry } from './trust.js';
 import { hintsOf, readTxt } from './txt.js';
@@ -15,8 +17,9 @@ function endpointsOf({ subject, agent: { endpoint, protocols } }: Entry): Declar
 }
 
 export interface RegistryReading extends Reading {
-  registry: Omit<Registry, 'entries'> & { entries: RankedEntry[] };
-  peers: Peer[];
+  registry: Registry<RankedEntry>;
+  peers: Collection<PeerFact>;
+  facts: DuadpFacts;
 }
 
 export async function read(context: Collecting): Promise<RegistryReading> {
@@ -24,20 +27,21 @@ export async function read(context: Collecting): Promise<RegistryReading> {
   const found = await findRegistry(context);
   const { srv, document } = found;
   const txt = srv && (await findTxt(RECORD, found.domain, context));
-  const misplaced = given?.kind === 'txt' ? given.misplaced : undefined;
-  const records = (txt?.records ?? []).map((record) => readTxt(record, misplaced));
+  const records = (txt?.records ?? []).map((record) =>
+    readTxt(record, given?.kind === 'txt' ? given.owner : undefined),
+  );
 
   // In this order, so that other people's servers cannot use up the audit's budget before the publisher's own.
   const trust = await examineTrust(context, found);
   const registry = { ...found, entries: trust.entries };
-  const { peers, collection, links, omittedLinks } = await examinePeers(registry, observer);
+  const peers = await findPeers(registry, observer);
 
   const { subject, lookup } = txt?.answer ?? {};
   const txtGap = given?.kind === 'txt' ? undefined : txt ? subject?.unseen : URL_TARGET;
   const whenEmpty = { reason: 'no-record', message: `${subject?.label} has no v=ossa1 record` };
   return {
     registry,
-    peers,
+    ...peers,
     backing: found.backing,
     anchored: found.anchored,
     // Nothing is reached through the TXT record, so silence about it must not block the document's checks.
@@ -46,21 +50,14 @@ export async function read(context: Collecting): Promise<RegistryReading> {
     fetched: found.fetched && [found.fetched],
     entries: trust.entries,
     endpoints: trust.entries.flatMap(endpointsOf),
-    links,
-    omittedLinks,
     expiries: trust.expiries,
     notes: trust.notes,
     facts: {
       ...found.facts,
       txt: { subjects: records, gap: txtGap, whenEmpty },
       hints: { subjects: document ? hintsOf(records, trust.entries) : [], gap: given && subject?.unseen },
-      peers: collection,
       ...manifestFacts(context, registry),
       ...trust.facts,
     },
   };
-}
-
-export function probe(context: Collecting, { registry, peers }: RegistryReading): Promise<Probed> {
-  return examineMesh(context, registry, peers);
 }

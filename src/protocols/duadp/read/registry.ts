@@ -1,20 +1,23 @@
 import { LIMITS } from '../../../base/limits.js';
-import { isObject, listAt, member, textAt, textsAt } from '../../../base/values.js';
-import type { Collection, Facts, Staged, Subject } from '../../../engine/facts.js';
-import { about, fault, notAttempted, pastLimit } from '../../../model/problems.js';
+import { isObject, textAt, textsAt } from '../../../base/values.js';
+import type { Subject } from '../../../engine/facts.js';
+import { notAttempted, pastLimit } from '../../../model/problems.js';
 import { isServed } from '../../../observe/every-address.js';
 import type { Fetched } from '../../../observe/fetch.js';
 import { URL_TARGET } from '../../kit/anchoring.js';
 import { fetchDeclared } from '../../kit/declared.js';
 import { type Answer, validated } from '../../kit/dns.js';
-import { contentOf, fetchSubject, itemsOf } from '../../kit/documents.js';
+import { contentOf, derivedFrom, fetchSubject, itemsOf } from '../../kit/documents.js';
 import { entryDigest } from '../../kit/entries.js';
 import { documentUrl } from '../../kit/locators.js';
 import type { Backing, Collecting, Entry } from '../../kit/protocol.js';
-import { documentUrlAt, domainNaming, examineTarget, PREFIX, type TargetFact, targetsIn, WELL_KNOWN } from './srv.js';
+import type { DuadpFacts } from '../collections.js';
+import { looksLikeRegistry, WELL_KNOWN } from '../document.js';
+import type { MirrorFact } from '../rules/documents.js';
+import { documentUrlAt, domainNaming, lookUpTarget, PREFIX, type TargetFact, targetsIn } from './srv.js';
 
 /** What discovery found at a domain: the ground that the trust, peer and mesh checks stand on. */
-export interface Registry {
+export interface Registry<Listed = Entry> {
   /** Empty in `lint` with no `--domain`. */
   domain: string;
   anchored: boolean;
@@ -26,14 +29,8 @@ export interface Registry {
   /** The one fetch that is audited. */
   fetched?: Fetched;
   document?: Subject;
-  entries: Entry[];
-  facts: Facts;
-}
-
-export function looksLikeRegistry(value: unknown): boolean {
-  const has = (name: string): boolean => member(value, name) !== undefined;
-  const namesDids = listAt(value, 'agents').some((agent) => textAt(agent, 'did'));
-  return has('uadp_version') || has('duadp_version') || (has('agents') && (has('organization') || namesDids));
+  entries: Listed[];
+  facts: DuadpFacts;
 }
 
 function entryOf(subject: Subject): Entry[] {
@@ -71,27 +68,12 @@ function chosenOf(attempts: Attempt[]): Attempt | undefined {
   );
 }
 
-function mirrorsOf(attempts: Attempt[], chosen?: Fetched): Collection<Staged & { url: string }> {
-  if (!chosen?.document || attempts.length < 2) return { subjects: [] };
-  const agentsOf = ({ document }: Fetched): string =>
-    listAt(document?.value, 'agents')
-      .map((agent) => entryDigest(agent))
-      .sort()
-      .join();
-  const subjects = attempts.map(({ fetched, target }) => {
-    const differs =
-      agentsOf(fetched) === agentsOf(chosen)
-        ? null
-        : fault('agents-differ', `its agents differ from those at ${chosen.url}`);
-    const agrees = fetched.problem ? about('this target fails', fetched.problem) : differs;
-    return {
-      label: fetched.url,
-      parent: target,
-      evidence: fetched.evidence,
-      value: { url: fetched.url, stages: { agrees } },
-    };
+function mirrorsOf(attempts: Attempt[], audited?: Fetched): Subject<MirrorFact>[] {
+  if (!audited?.document || attempts.length < 2) return [];
+  return attempts.map(({ fetched, target }) => {
+    const { url, evidence } = fetched;
+    return { label: url, value: { url, fetched, audited }, parent: target, evidence };
   });
-  return { subjects };
 }
 
 async function attemptsAt(
@@ -126,11 +108,10 @@ export async function findRegistry(context: Collecting): Promise<Registry> {
       ? undefined
       : await validated(observer, await observer.lookUp(`${PREFIX}.${domain}`, 'SRV'));
   const named = srv?.usable ? targetsIn(srv.lookup) : [];
-  const targets = srv
-    ? await Promise.all(
-        named.slice(0, LIMITS.documents).map((one) => examineTarget(one, domain, srv.subject, observer)),
-      )
-    : [];
+  const examined = await Promise.all(
+    named.slice(0, LIMITS.documents).map((one) => lookUpTarget(one, domain, observer)),
+  );
+  const targets = srv ? examined.map((value) => derivedFrom(srv.subject, value)) : [];
 
   const attempts = await attemptsAt(targets, url, srv, context);
   // A URL asks about one target, which must not pass on the strength of another.
@@ -154,7 +135,7 @@ export async function findRegistry(context: Collecting): Promise<Registry> {
     entries: agents.subjects.flatMap(entryOf),
     facts: {
       targets: { subjects: targets, gap: unasked ?? tooMany, whenEmpty },
-      mirrors: mirrorsOf(attempts, chosen?.fetched),
+      mirrors: { subjects: mirrorsOf(attempts, chosen?.fetched) },
       fetches: { subjects: fetch ? [fetch] : [], gap: unread },
       documents: { subjects: document ? [document] : [], gap: unread },
       agents: { ...agents, gap: agents.gap ?? unread },

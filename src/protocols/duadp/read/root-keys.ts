@@ -13,7 +13,7 @@ import { fetchKeyFile } from '../../kit/declared.js';
 import type { Registry } from './registry.js';
 import { PREFIX } from './srv.js';
 
-export const ROOT_PEM = '/.well-known/ossa-root.pem';
+const ROOT_PEM = '/.well-known/ossa-root.pem';
 
 /** One place where root keys may be published. */
 export interface KeySource {

@@ -1,14 +1,14 @@
 import { isAtOrUnder, normaliseDomain, parentOf } from '../../../base/names.js';
 import { siteOf } from '../../../base/registrable.js';
 import { compareText } from '../../../base/values.js';
-import type { Staged, Subject } from '../../../engine/facts.js';
+import type { Staged } from '../../../engine/facts.js';
 import { fault, type Problem, problemOf } from '../../../model/problems.js';
 import type { Lookup } from '../../../net/lookup.js';
 import type { Observer } from '../../../observe/observer.js';
 import type { Backing } from '../../kit/protocol.js';
+import { WELL_KNOWN } from '../document.js';
 
 export const PREFIX = '_ossa-agent._tcp';
-export const WELL_KNOWN = '/.well-known/ossa-agents.json';
 
 export interface SrvTarget {
   priority: number;
@@ -17,7 +17,10 @@ export interface SrvTarget {
   host: string;
 }
 
-export interface TargetFact extends SrvTarget, Staged {}
+export interface TargetFact extends SrvTarget, Staged {
+  /** What the host is an alias for, or null. Not set when it was not looked up, or no answer came. */
+  cname?: string | null;
+}
 
 /** In the order in which they are tried. Weight is not drawn by lot, so that every run gives one result. */
 export function targetsIn({ records }: Lookup): SrvTarget[] {
@@ -42,31 +45,17 @@ function lackOfAddress(host: string, domain: string, message: string): Problem {
   return fault('no-address', isDoubled ? `${message}; the target probably lacks its final dot` : message);
 }
 
-export async function examineTarget(
-  target: SrvTarget,
-  domain: string,
-  srv: Subject,
-  observer: Observer,
-): Promise<Subject<TargetFact>> {
-  const subject = (stages: Staged['stages']): Subject<TargetFact> => ({
-    label: srv.label,
-    parent: srv,
-    value: { ...target, stages },
-  });
-  if (normaliseDomain(target.host) !== target.host) {
-    return subject({
-      address: fault('not-a-host-name', `the target ${target.host} is not a host name; SRV takes no address or URL`),
-    });
+export async function lookUpTarget(target: SrvTarget, domain: string, observer: Observer): Promise<TargetFact> {
+  const { host } = target;
+  if (normaliseDomain(host) !== host) {
+    const address = fault('not-a-host-name', `the target ${host} is not a host name; SRV takes no address or URL`);
+    return { ...target, stages: { address } };
   }
-  const { failure, lookups } = await observer.addresses(target.host);
-  const alias = lookups.map(({ steps }) => steps[1]?.name).find((name) => name !== undefined);
-  const address =
-    failure?.code === 'no-address'
-      ? lackOfAddress(target.host, domain, failure.message)
-      : failure && problemOf(failure);
-  const details = { found: target.host, expected: alias };
-  const canonical = alias ? fault('target-is-alias', `${target.host} is a CNAME for ${alias}`, details) : null;
-  return subject({ address: address ?? null, canonical: address?.outcome === 'inconclusive' ? undefined : canonical });
+  const { failure, lookups } = await observer.addresses(host);
+  const alias = lookups.map(({ steps }) => steps[1]?.name).find((name) => name !== undefined) ?? null;
+  if (!failure) return { ...target, cname: alias, stages: { address: null } };
+  const address = failure.code === 'no-address' ? lackOfAddress(host, domain, failure.message) : problemOf(failure);
+  return { ...target, cname: address.outcome === 'inconclusive' ? undefined : alias, stages: { address } };
 }
 
 /** The first of a host and its parents, up to the registrable domain, whose SRV record has a target that `fits`. */

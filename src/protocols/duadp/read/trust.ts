@@ -1,45 +1,24 @@
 import { formatTime, parseTime } from '../../../base/time.js';
 import { distinct, member, plural, remember, textAt } from '../../../base/values.js';
-import type { Facts, Subject, Vocabulary } from '../../../engine/facts.js';
+import type { Subject } from '../../../engine/facts.js';
 import type { Expiry } from '../../../model/report.js';
 import { meetsTier, type Tier, withBadge } from '../../../model/tiers.js';
 import { withoutAmbiguousProofs } from '../../kit/ambiguity.js';
-import { BADGE_COLLECTIONS, examineBadges, type Showing, type Standing } from '../../kit/badges/examine.js';
+import { examineBadges, type Showing, type Standing } from '../../kit/badges/examine.js';
 import { badgeItems } from '../../kit/badges/links.js';
 import { derivedFrom, subjectAt } from '../../kit/documents.js';
 import type { Collecting, Entry } from '../../kit/protocol.js';
-import { TRUST_DOCUMENTS, TrustFetcher, trustDocumentsOf } from '../../kit/trust-documents.js';
-import { type Claim, claimOf } from '../trust/claims.js';
-import { type Attesting, examineAttestation, notAhead } from './attestations.js';
+import { TrustFetcher, trustDocumentsOf } from '../../kit/trust-documents.js';
+import type { DuadpFacts } from '../collections.js';
+import { type Attesting, examineAttestation } from './attestations.js';
+import { type Claim, claimOf } from './claims.js';
 import type { Registry } from './registry.js';
 import { AttestationChecker } from './signatures.js';
 
-const TRUST_FIELDS = ['level', 'identity', 'attestation', 'badges'];
-
-export const TRUST_VOCABULARY: Omit<Vocabulary, 'id'> = {
-  predicates: { 'not-ahead': notAhead },
-  collections: {
-    trust: {
-      about: "Each agent's `trust` object, from its entry or else from its `trust_badge` document.",
-      fields: TRUST_FIELDS,
-      published: true,
-    },
-    identities: { about: "Each `trust.identity`, beside the agent's `did`.", fields: ['identity', 'did'] },
-    attested: {
-      about: 'Each `trust` object that claims `org-verified` or more.',
-      fields: TRUST_FIELDS,
-      published: true,
-    },
-    attestations: {
-      about: 'The `attestation` of each such claim.',
-      fields: ['format', 'issuer', 'signature', 'issued_at', 'expires_at'],
-      published: true,
-    },
-    signatures: { about: "Each well-formed one, against the domain's root keys.", fields: [], stages: ['verifies'] },
-    trustDocuments: TRUST_DOCUMENTS,
-    ...BADGE_COLLECTIONS,
-  },
-};
+export interface IdentityFact {
+  identity: unknown;
+  did: unknown;
+}
 
 export interface RankedEntry extends Entry {
   /** The highest tier, up to the one claimed, that the evidence does not rule out. */
@@ -48,10 +27,10 @@ export interface RankedEntry extends Entry {
   claimUnseen?: true;
 }
 
-export interface Trust {
+interface Trust {
   /** The registry's entries, with their claimed and proven tiers. */
   entries: RankedEntry[];
-  facts: Facts;
+  facts: DuadpFacts;
   expiries: Expiry[];
   notes: string[];
 }
@@ -88,7 +67,7 @@ function ranked(examined: Examined, standing: Standing | undefined, anchored: bo
   };
 }
 
-function identityOf({ subject, trust }: Examined): Subject[] {
+function identityOf({ subject, trust }: Examined): Subject<IdentityFact>[] {
   if (!trust || trust.unseen) return [];
   const identity = subjectAt(trust, 'identity');
   return [derivedFrom(identity, { identity: identity.value, did: member(subject.value, 'did') })];

@@ -4,7 +4,7 @@ import { type Problem, unobserved } from '../../../../model/problems.js';
 import { askedProblem, type CanaryPeer, canarySubject, needsWrites, unaskedProblem } from '../../../kit/canary.js';
 import { echoing, type Loop, loopNote, loopProblem } from '../../../kit/canary-loop.js';
 import type { Collecting } from '../../../kit/protocol.js';
-import { WELL_KNOWN } from '../../read/srv.js';
+import { WELL_KNOWN } from '../../document.js';
 import type { Query } from '../ask.js';
 import type { Mesh } from '../queries.js';
 import { didsIn } from '../replies.js';

@@ -2,8 +2,8 @@ import { type JsonObject, member, textAt } from '../../../../base/values.js';
 import { type CanaryReply, jsonReply, type Resident, type Visit } from '../../../../model/canary.js';
 import { parseJson } from '../../../../model/document.js';
 import type { Io } from '../../../../model/evidence.js';
+import { WELL_KNOWN } from '../../document.js';
 import { listingOf } from '../../listings.js';
-import { WELL_KNOWN } from '../../read/srv.js';
 import { MESH_PATH, type Query, queryFor, unmetFilters } from '../ask.js';
 
 /** Each probe asks for a capability of its own, so that no cache can answer it and no visit is mistaken for another's. */
