@@ -27,6 +27,7 @@ const properties = {
   predicate: text,
   options: { type: 'object', additionalProperties: { type: ['string', 'number'] } },
   pointer: { type: 'string', format: 'json-pointer' },
+  position: { type: 'object', required: ['line', 'column'], additionalProperties: { type: 'integer', minimum: 1 } },
   reason: { type: 'string', pattern: '^[a-z][a-z0-9-]*$' },
   message: text,
   fix: text,

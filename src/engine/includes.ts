@@ -36,25 +36,28 @@ type FormerStages = Record<string, Record<string, Record<string, { check: string
 
 let former: FormerStages | undefined;
 
-/** A suite written for 0.1.0 may name a stage that has since become a check's own rule. It gets that rule. */
+/** A suite written for 0.1.0 may name a stage or predicate that is now a check's own rule. It gets that rule. */
 export function withFormerStage(
   check: CheckDefinition,
   { id: profile, collections }: Vocabulary,
   builtIn: (id: string) => CheckDefinition | undefined,
 ): CheckDefinition {
-  const stage = String(check.options?.stage);
+  const isStage = check.predicate === 'stage';
+  const stage = String(isStage ? check.options?.stage : check.predicate);
   const spec = member(collections, check.each) as Vocabulary['collections'][string] | undefined;
-  if (check.predicate !== 'stage' || spec?.stages?.includes(stage)) return check;
-  if (member(spec?.rules, stage)) return { ...check, predicate: stage, options: undefined };
+  if (isStage && spec?.stages?.includes(stage)) return check;
+  if (isStage && member(spec?.rules, stage)) return { ...check, predicate: stage, options: undefined };
   former ??= JSON.parse(readText(packagePath('suites/former-stages.json'))) as FormerStages;
   const heir = member(former, profile, check.each, stage) as FormerStages[''][''][''] | undefined;
   const rule = heir && builtIn(heir.check);
   if (!rule) return check;
-  const { when, schema, predicate, options, pointer, reason, message } = rule;
+  const { when, schema, predicate, options, pointer, position, reason, message } = rule;
   const where = Object.entries(rule.where ?? {}).filter(([field]) => !heir.apart?.includes(field));
   return {
     ...check,
-    ...{ when, schema, predicate, options, pointer, reason: check.reason ?? reason, message: check.message ?? message },
+    ...{ when, schema, predicate, options, pointer, position },
+    reason: check.reason ?? reason,
+    message: check.message ?? message,
     where: { ...Object.fromEntries(where), ...check.where },
   };
 }

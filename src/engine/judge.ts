@@ -109,7 +109,7 @@ function examine(
 }
 
 /** A check may give its failures a reason, a message and a place of its own. `{"field"}` is put in quotes. */
-function inWordsOf({ reason, message, pointer }: Check, problem: Problem, value: unknown): Problem {
+function inWordsOf({ reason, message, pointer, position }: Check, problem: Problem, value: unknown): Problem {
   const worded = (message ?? problem.wording)?.replace(/\{("?)(\w+)\1\}/g, (whole, quotes: string, name: string) => {
     if (name === 'found' || name === 'expected') return problem[name] ?? 'nothing';
     const field = member(value, name);
@@ -120,6 +120,7 @@ function inWordsOf({ reason, message, pointer }: Check, problem: Problem, value:
     reason: reason ?? problem.reason,
     message: worded ?? problem.message,
     pointer: pointer ?? problem.pointer,
+    position: position ?? problem.position,
   };
 }
 

@@ -22,6 +22,7 @@ export interface CheckDefinition {
   predicate?: string;
   options?: Record<string, string | number>;
   pointer?: string;
+  position?: { line: number; column: number };
   reason?: string;
   message?: string;
   fix: string;
