@@ -6,8 +6,7 @@
   optIn: endpoints
   each: cardSearches
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: address }
+  predicate: public-address
   note: Judged from the text alone. An address that fails is never contacted.
   fix: Declare the public https:// URL of the agent or of its card.
 
@@ -21,8 +20,7 @@
   needs: [endpoints.a2a.address]
   each: cardSearches
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: found }
+  predicate: serves-card
   note: It is sought under the endpoint's path, at the endpoint itself, and at its origin.
   fix: Serve the agent card to anyone at /.well-known/agent-card.json, or declare its URL.
 
@@ -35,8 +33,7 @@
   needs: [endpoints.a2a.card-found]
   each: cardSearches
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: path }
+  predicate: at-current-path
   note: A card that is at the very URL that the entry declares passes, whatever its name.
   fix: Serve the card at /.well-known/agent-card.json too. Current clients do not ask for agent.json.
 
@@ -49,8 +46,11 @@
   needs: [endpoints.a2a.card-found]
   each: cardSearches
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: bom }
+  when: { required: [firstBytes] }
+  schema: { properties: { firstBytes: { not: { const: efbbbf } } } }
+  reason: byte-order-mark
+  message: the file starts with a byte order mark (EF BB BF), which parsers may reject
+  position: { line: 1, column: 1 }
   fix: Save the card as UTF-8 without a byte order mark.
 
 - id: endpoints.a2a.card-fields
@@ -350,7 +350,26 @@
   needs: [endpoints.a2a.card-found]
   each: cardBindings
   ifNone: not-applicable
-  predicate: binding-known
+  schema:
+    if: { required: [resembles] }
+    then:
+      properties:
+        binding:
+          enum: [JSONRPC, GRPC, HTTP+JSON]
+          message: '{found} is not the name of an A2A binding; write {"resembles"}'
+    else:
+      if: { properties: { hasStandard: { const: false } } }
+      then:
+        properties:
+          binding:
+            pattern: '^[A-Za-z][A-Za-z\d+.-]*:\S+$'
+            description: '"JSONRPC", "GRPC", "HTTP+JSON", or a URI'
+            message: >-
+              {found} is not the name of an A2A binding, and the card has none that is, so the official client cannot
+              connect
+  reason: unknown-binding
+  pointer: ""
+  note: Another name passes beside a standard binding, unless it resembles one.
   fix: Write JSONRPC, GRPC or HTTP+JSON, exactly so. Name a binding of your own by a URI.
 
 - id: endpoints.a2a.interface-address
@@ -362,8 +381,7 @@
   needs: [endpoints.a2a.card-found]
   each: cardInterfaces
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: address }
+  predicate: public-address
   note: Judged from the text alone. An address that fails is never contacted.
   fix: >-
     Configure the agent's public https:// URL. Many frameworks otherwise write the address that they listen on into
@@ -392,8 +410,7 @@
   needs: [endpoints.a2a.interface-address]
   each: cardInterfaces
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: binding }
+  predicate: answers-in-binding
   note: The probe asks for a task that does not exist, over JSONRPC or HTTP+JSON. It starts no work.
   fix: >-
     List only addresses that serve A2A, each with its real binding and version. A server that answers 401 may be
@@ -428,8 +445,7 @@
   needs: [endpoints.a2a.signature-header]
   each: cardSignatures
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: verified }
+  predicate: signature-verifies
   note: It shows that the card and the key set agree, not who holds the key.
   fix: Sign the card again after each change, and publish the key under its "kid" in the key set that "jku" names.
 
@@ -442,7 +458,21 @@
   needs: [endpoints.a2a.card-found]
   each: signedCards
   ifNone: not-applicable
-  predicate: specified-form
+  schema:
+    if: { properties: { forms: { contains: { const: served } } } }
+    then:
+      properties:
+        forms:
+          contains: { const: specified }
+          reason: signed-as-served
+          message: signature matches the card as served, but not the form the specification requires
+    else:
+      properties:
+        forms:
+          contains: { const: specified }
+          reason: signed-without-empty-values
+          message: signature matches the card less all its empty values, but not the form the specification requires
+  pointer: ""
   note: SDKs disagree on the form, so a card may carry a signature for each. One in the specified form is enough.
   fix: >-
     Before signing, leave out each field that has its default value, unless it is required or marked optional. Serving

@@ -6,8 +6,7 @@
   optIn: endpoints
   each: mcpServers
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: address }
+  predicate: public-address
   note: Judged from the text alone. An address that fails is never contacted.
   fix: Declare the public https:// URL of the server, not the address that it listens on.
 
@@ -21,8 +20,7 @@
   needs: [endpoints.mcp.address]
   each: mcpServers
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: connection }
+  predicate: reaches-server
   fix: >-
     Serve the endpoint with a valid certificate. Behind a proxy, have the server honour X-Forwarded-Proto and
     X-Forwarded-Host, or declare the URL that needs no redirect. If the server has a list of allowed hosts, put its
@@ -38,8 +36,7 @@
   needs: [endpoints.mcp.reachable]
   each: mcpServers
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: protocol }
+  predicate: speaks-mcp
   note: Any of initialize, server/discover and the legacy SSE transport will do.
   fix: >-
     Declare the exact URL at which the server answers MCP requests. A server that answers 401 may be sound; it is
@@ -101,8 +98,7 @@
   needs: [endpoints.mcp.protocol]
   each: mcpServers
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: initialized }
+  predicate: accepts-initialized
   note: On the legacy transport, which names no status, any 2xx will do.
   fix: Answer a notification with status 202 and no body.
 
@@ -130,8 +126,7 @@
   needs: [endpoints.mcp.protocol]
   each: mcpServers
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: ended }
+  predicate: ends-session
   fix: Answer a DELETE that carries MCP-Session-Id with success, or with 405.
 
 - id: endpoints.mcp.declared-transport
@@ -177,8 +172,7 @@
   needs: [endpoints.mcp.protocol]
   each: mcpServers
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: tools }
+  predicate: lists-tools
   note: Asked when the server offers tools, or an entry declares some.
   fix: Answer tools/list with a "tools" array, and leave out "nextCursor" on the last page.
 
@@ -353,8 +347,7 @@
   needs: [endpoints.mcp.reachable]
   each: mcpServers
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: metadata }
+  predicate: serves-metadata
   note: >-
     Applies when the challenge names metadata, when some is at a well-known path, or when the entry declares oauth2.
     An API key or a fixed token needs none.

@@ -6,8 +6,7 @@
   optIn: endpoints
   each: skillDownloads
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: address }
+  predicate: public-address
   note: Judged from the text alone. An address that fails is never contacted.
   fix: Give the public https:// URL of the file.
 
@@ -21,8 +20,7 @@
   needs: [endpoints.skills.address]
   each: skillDownloads
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: served }
+  predicate: serves-file
   fix: >-
     Serve the file itself to anyone at this URL. Static hosts often leave out folders that start with a dot, or turn
     Markdown into HTML.
@@ -36,8 +34,11 @@
   needs: [endpoints.skills.served]
   each: skillDownloads
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: bom }
+  when: { required: [firstBytes] }
+  schema: { properties: { firstBytes: { not: { const: efbbbf } } } }
+  reason: byte-order-mark
+  message: the file starts with a byte order mark (EF BB BF), which parsers may reject
+  position: { line: 1, column: 1 }
   fix: Save the file as UTF-8 without a byte order mark.
 
 - id: endpoints.skills.index-shape
@@ -148,8 +149,7 @@
   needs: [endpoints.skills.served]
   each: skillDownloads
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: front-matter }
+  predicate: has-front-matter
   fix: Start the file with a line of ---, then "name" and "description" in YAML, then another line of ---.
 
 - id: endpoints.skills.required-fields

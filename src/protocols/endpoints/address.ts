@@ -3,7 +3,7 @@ import { hostOf, isAtOrUnder, parseUrl, parseWebUrl } from '../../base/names.js'
 import { quote } from '../../base/secrets.js';
 import { fault, type Problem } from '../../model/problems.js';
 import { nonPublicKind } from '../../net/address-guard.js';
-import { urlProblem } from '../../observe/fetch.js';
+import { type Fetched, urlProblem } from '../../observe/fetch.js';
 
 /** From where a host can be reached, narrowest first. */
 const REACHES = ['nowhere', 'machine', 'network', 'internet'] as const;
@@ -49,7 +49,26 @@ export function addressProblem(text: string, auditedHost: string): Problem | und
   return hostProblem(text, url, auditedHost) ?? (url.protocol === 'http:' ? notHttps(text) : urlProblem(text));
 }
 
-/** The same for a binding that is not HTTP, whose address may have another scheme, or be `host:port`. */
+/** A URL, with the host under audit, since that decides how private an address may be. */
+export interface Addressed {
+  url: string;
+  auditedHost: string;
+}
+
+/** A document that a reply points to. It is not fetched when its address is wrong. */
+export interface Linked extends Addressed {
+  fetched?: Fetched;
+}
+
+export function publicAddress({ url, auditedHost }: Addressed): Problem | null {
+  return addressProblem(url, auditedHost) ?? null;
+}
+
+export function linkProblem(link: Linked): Problem | undefined {
+  return publicAddress(link) ?? link.fetched?.problem;
+}
+
+/** As `addressProblem`, for a binding that is not HTTP, whose address may have another scheme, or be `host:port`. */
 export function foreignAddressProblem(text: string, auditedHost: string): Problem | undefined {
   const url = parseUrl(`https://${text.replace(/^[a-z][\w+.-]*:\/{2,3}/i, '')}`);
   if (!url) return fault('not-an-address', 'this is neither a URL nor a host and port', { found: quote(text) });

@@ -20,7 +20,7 @@ export const endpoints: Companion = {
   title: 'Endpoints',
   advisory: true,
   collections: Object.assign({}, ...AREAS.map(({ collections }) => collections)),
-  predicates: Object.assign({}, COMMON_PREDICATES, ...AREAS.map(({ predicates }) => predicates)),
+  predicates: COMMON_PREDICATES,
   collect: async (context, declared) =>
     Object.assign({}, ...(await Promise.all(AREAS.map((area) => collectArea(area, context, declared))))),
 };

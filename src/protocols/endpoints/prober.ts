@@ -1,32 +1,18 @@
 import { LIMITS, type LimitName } from '../../base/limits.js';
 import { canonicalUrl, parseUrl, parseWebUrl } from '../../base/names.js';
 import { plural, remember } from '../../base/values.js';
+import type { Subject } from '../../engine/facts.js';
 import type { EventMatch } from '../../model/exchange.js';
-import type { Problem } from '../../model/problems.js';
-import { pastLimit } from '../../model/problems.js';
+import { type Problem, pastLimit } from '../../model/problems.js';
 import { type Fetched, type FetchOptions, urlProblem } from '../../observe/fetch.js';
 import type { HeldStream } from '../../observe/observer.js';
 import type { Collecting } from '../kit/protocol.js';
-import { addressProblem } from './address.js';
+import { type Addressed, type Linked, publicAddress } from './address.js';
+import { excessIn } from './subjects.js';
 
 /** The timeouts that the probes of one origin have met. */
 interface Lane {
   timeouts: number;
-}
-
-/** A finding spells out the path to its value, so under very long names a value counts as several. */
-export function countValues(value: unknown, pathLength = 0): number {
-  const own = 1 + Math.floor(pathLength / 500);
-  if (typeof value !== 'object' || value === null) return own;
-  return Object.entries(value).reduce(
-    (count, [name, item]) => count + countValues(item, pathLength + name.length),
-    own,
-  );
-}
-
-/** Each value can give several findings, so a small body of empty objects could fill the memory. */
-export function excessIn(value: unknown): Problem | undefined {
-  return countValues(value) > LIMITS.endpointValues ? pastLimit('endpointValues', 'the document') : undefined;
 }
 
 /** Sends the requests of one probe, within the budgets, and keeps the ids of their evidence. */
@@ -43,8 +29,8 @@ export class Prober {
     private readonly lane: Lane,
   ) {}
 
-  addressProblem(url: string): Problem | undefined {
-    return addressProblem(url, this.context.target.host);
+  addressed(url: string): Addressed {
+    return { url, auditedHost: this.context.target.host };
   }
 
   nonce(): string {
@@ -61,6 +47,11 @@ export class Prober {
     const fetched = this.noted(await this.context.observer.fetchJson(url, asJson));
     const problem = excessIn(fetched.document?.value);
     return problem ? { ...fetched, document: undefined, stoppedAt: 'syntax', problem } : fetched;
+  }
+
+  async follow(url: string): Promise<Linked> {
+    const link = this.addressed(url);
+    return publicAddress(link) ? link : { ...link, fetched: await this.getJson(url) };
   }
 
   /** A server may close an idle connection just as we reuse it. No probe starts any work, so it can be sent again. */
@@ -106,9 +97,9 @@ export interface Group<T> {
   members: [T, ...T[]];
 }
 
+/** Nothing is seen of an endpoint whose address is wrong, since it is never contacted. */
 export interface Probed<T, Seen> extends Group<T> {
-  seen: Seen;
-  evidence: string[];
+  subject: Subject<Addressed & Partial<Seen>>;
 }
 
 interface Survey<T, Seen> {
@@ -154,9 +145,10 @@ export async function survey<T extends { url: string }, Seen>(
     const turn = lane.last.then(async () => {
       if (lane.timeouts >= LIMITS.endpointTimeouts) return [];
       const prober = new Prober(context, `${kind} ${key}`, lane);
-      const seen = await probe(group, prober);
+      const addressed = prober.addressed(group.url);
+      const seen: Partial<Seen> = publicAddress(addressed) ? {} : await probe(group, prober);
       await prober.endStraySessions();
-      return [{ ...group, seen, evidence: prober.evidence }];
+      return [{ ...group, subject: { label: group.url, value: { ...addressed, ...seen }, evidence: prober.evidence } }];
     });
     lane.last = turn;
     return turn;

@@ -1,5 +1,5 @@
 import { parseUrl } from '../../base/names.js';
-import { fault, type Problem, unobserved } from '../../model/problems.js';
+import { about, fault, type Problem, unobserved } from '../../model/problems.js';
 import type { Fetched } from '../../observe/fetch.js';
 import { describeReply, saying, textIn, wordsIn } from './said.js';
 
@@ -85,6 +85,12 @@ export function refusalIn(fetched: Fetched, protocol: string): Problem | undefin
   return unreached(fetched) ?? guarded(fetched, protocol) ?? turnedAway(fetched);
 }
 
+/** What is wrong with the reply to an MCP request: that it was refused, if it was, or else `otherwise`. */
+export function refusedOr(otherwise: Problem, request: string, fetched: Fetched): Problem {
+  const refusal = refusalIn(fetched, 'MCP');
+  return refusal ? about(request, refusal) : otherwise;
+}
+
 /** The problem of a document that was asked for, with a guard in front of it named as such. */
 export function documentProblem(fetched: Fetched, protocol: string): Problem | undefined {
   const { problem, stoppedAt } = fetched;
@@ -92,9 +98,3 @@ export function documentProblem(fetched: Fetched, protocol: string): Problem | u
   const said = stoppedAt === 'status' && problem.reason !== 'not-found' ? saying(fetched) : '';
   return unreached(fetched) ?? guarded(fetched, protocol) ?? { ...problem, message: problem.message + said };
 }
-
-export const BYTE_ORDER_MARK = fault(
-  'byte-order-mark',
-  'the file starts with a byte order mark (EF BB BF), which parsers may reject',
-  { position: { line: 1, column: 1 } },
-);

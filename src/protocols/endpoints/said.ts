@@ -35,3 +35,12 @@ export function describeReply(fetched: Fetched): string {
   const from = fetched.redirects.length > 0 ? ` from ${fetched.finalUrl}` : '';
   return `status ${fetched.response?.status}${from}${saying(fetched)}`;
 }
+
+export function isSuccess({ response }: Fetched): boolean {
+  return response !== undefined && response.status >= 200 && response.status < 300;
+}
+
+/** In hex. A byte order mark would be there. */
+export function firstBytesOf({ response }: Fetched): string | undefined {
+  return response?.body.toString('hex', 0, 3);
+}

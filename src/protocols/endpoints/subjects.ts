@@ -1,13 +1,32 @@
-import { remember } from '../../base/values.js';
-import type { Collection, Facts, Subject, Vocabulary } from '../../engine/facts.js';
-import type { Problem } from '../../model/problems.js';
+import { LIMITS } from '../../base/limits.js';
+import type { Collection, CollectionSpec, Facts, FactsOf, Subject } from '../../engine/facts.js';
+import { type Problem, pastLimit } from '../../model/problems.js';
 import type { Fetched } from '../../observe/fetch.js';
 import type { Collecting, DeclaredEndpoint } from '../kit/protocol.js';
 
 /** One kind of thing that is probed, with what its checks may name. */
-export interface Area extends Omit<Vocabulary, 'id'> {
+export interface Area {
   kinds: DeclaredEndpoint['kind'][];
+  collections: Record<string, CollectionSpec>;
   collect(context: Collecting, endpoints: DeclaredEndpoint[]): Promise<Facts>;
+}
+
+/** The subjects that one probe gives, by collection. */
+export type SubjectsOf<Specs> = { [Name in keyof Specs]?: NonNullable<FactsOf<Specs>[Name]>['subjects'] };
+
+/** A finding spells out the path to its value, so under very long names a value counts as several. */
+export function countValues(value: unknown, pathLength = 0): number {
+  const own = 1 + Math.floor(pathLength / 500);
+  if (typeof value !== 'object' || value === null) return own;
+  return Object.entries(value).reduce(
+    (count, [name, item]) => count + countValues(item, pathLength + name.length),
+    own,
+  );
+}
+
+/** Each value can give several findings, so a small body of empty objects could fill the memory. */
+export function excessIn(value: unknown): Problem | undefined {
+  return countValues(value) > LIMITS.endpointValues ? pastLimit('endpointValues', 'the document') : undefined;
 }
 
 /** The names of the entries that declare one endpoint. */
@@ -23,13 +42,10 @@ export function publishedIn(fetched: Fetched | undefined, parent: Subject): Subj
 }
 
 /** Gathers the subjects of several probes by collection. */
-export function factsFrom(parts: Record<string, Subject[]>[], gaps: Record<string, Problem | undefined>): Facts {
-  const collections = new Map<string, Collection>(
-    Object.entries(gaps).map(([name, gap]) => [name, { subjects: [], gap }]),
-  );
-  for (const [name, subjects] of parts.flatMap(Object.entries<Subject[]>)) {
-    const collection = remember(collections, name, () => ({ subjects: [] }));
-    collection.subjects = collection.subjects.concat(subjects);
+export function factsFrom<Specs>(parts: SubjectsOf<Specs>[], gapIn: keyof Specs, gap?: Problem): FactsOf<Specs> {
+  const facts: Record<PropertyKey, Collection> = { [gapIn]: { subjects: [], gap } };
+  for (const [name, subjects = []] of parts.flatMap(Object.entries<Subject[] | undefined>)) {
+    facts[name] = { ...facts[name], subjects: (facts[name]?.subjects ?? []).concat(subjects) };
   }
-  return Object.fromEntries(collections);
+  return facts as FactsOf<Specs>;
 }

@@ -63,3 +63,29 @@ export function bindingsOf(card: Subject): Subject[] {
       : [subjectAt(card, 'preferredTransport'), ...inItems('additionalInterfaces', 'transport')];
   return places.filter(({ value }) => typeof value === 'string' && value !== '');
 }
+
+/** Each standard binding, and what people write for it, in lower case and with only its letters. */
+const STANDARD: [name: string, written: RegExp][] = [
+  ['JSONRPC', /jsonrpc|^rpc$/],
+  ['GRPC', /^(?:a2a|transport|https?)?grpcs?$/],
+  ['HTTP+JSON', /^(?:a2a|transport)?(?:https?|json|rest(?:ful)?|api){1,3}$/],
+];
+
+export const isStandard = (binding: unknown): boolean => STANDARD.some(([name]) => name === binding);
+export const isOverHttp = ({ binding }: { binding?: string }): boolean =>
+  binding === 'JSONRPC' || binding === 'HTTP+JSON';
+
+/** The standard binding that a name is, or was probably meant to be. A URI resembles none. */
+export function resembled(binding: string): string | undefined {
+  const letters = binding
+    .slice(0, 100)
+    .toLowerCase()
+    .replace(/v?[\d.]+$|[^a-z2]/g, '');
+  return /^[a-z][a-z\d+.-]*:\S+$/i.test(binding)
+    ? undefined
+    : STANDARD.find(([, written]) => written.test(letters))?.[0];
+}
+
+export const isBefore1 = (version: string): boolean => version.startsWith('0.');
+export const otherEdition = (version: string): string => (isBefore1(version) ? '1.0' : '0.3');
+export const taskMethodOf = (version: string): string => (isBefore1(version) ? 'tasks/get' : 'GetTask');

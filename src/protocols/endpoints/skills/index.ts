@@ -1,32 +1,27 @@
+import { collection, published } from '../../../engine/facts.js';
+import { publicAddress } from '../address.js';
 import type { Area } from '../subjects.js';
-import { collectSkills } from './collect.js';
+import { collectSkills } from './probe.js';
+import { type DownloadFact, hasFrontMatter, servesFile } from './rules.js';
 
-export const SKILLS: Area = {
-  kinds: ['skills-index', 'skill-md'],
-  collect: collectSkills,
-  predicates: {},
-  collections: {
-    skillDownloads: {
-      about: 'Each fetch of a skills index, a SKILL.md, or another file that an index gives a digest for.',
-      fields: ['url'],
-      stages: ['address', 'served', 'bom', 'front-matter'],
-    },
-    skillIndexes: { about: 'Each skills index.', fields: ['$schema', 'skills'], published: true },
-    indexEntries: {
-      about: 'Each entry of a skills index.',
-      fields: ['name', 'description', 'type', 'url', 'digest', 'files'],
-      published: true,
-    },
-    indexLinks: { about: 'The URL that the AgentRoot CLI takes from each index entry, or null.', fields: ['url'] },
-    skillTexts: { about: 'The length of each SKILL.md.', fields: ['lines'] },
-    skills: {
-      about: 'The front matter of each SKILL.md.',
-      fields: ['name', 'description', 'license'],
-      published: true,
-    },
-    skillListings: {
-      about: 'The name and digest under which a file is listed, beside its own.',
-      fields: ['listedName', 'name', 'listedDigest', 'digest'],
-    },
-  },
+export const COLLECTIONS = {
+  skillDownloads: collection<DownloadFact>({
+    about: 'Each fetch of a skills index, a SKILL.md, or another file that an index gives a digest for.',
+    fields: ['url', 'firstBytes'],
+    rules: { 'public-address': publicAddress, 'serves-file': servesFile, 'has-front-matter': hasFrontMatter },
+  }),
+  skillIndexes: published('Each skills index.', ['$schema', 'skills']),
+  indexEntries: published('Each entry of a skills index.', ['name', 'description', 'type', 'url', 'digest', 'files']),
+  indexLinks: collection<{ url: string | null }>({
+    about: 'The URL that the AgentRoot CLI takes from each index entry, or null.',
+    fields: ['url'],
+  }),
+  skillTexts: collection<{ lines: number }>({ about: 'The length of each SKILL.md.', fields: ['lines'] }),
+  skills: published('The front matter of each SKILL.md.', ['name', 'description', 'license']),
+  skillListings: collection<{ listedName?: string; name?: string; listedDigest?: string; digest?: string }>({
+    about: 'The name and digest under which a file is listed, beside its own.',
+    fields: ['listedName', 'name', 'listedDigest', 'digest'],
+  }),
 };
+
+export const SKILLS: Area = { kinds: ['skills-index', 'skill-md'], collections: COLLECTIONS, collect: collectSkills };

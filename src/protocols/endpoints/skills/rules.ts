@@ -1,56 +1,61 @@
-import { isUtf8 } from 'node:buffer';
 import { LIMITS } from '../../../base/limits.js';
-import { isObject, stepsOf } from '../../../base/values.js';
-import { type Document, nestsDeeperThan } from '../../../model/document.js';
+import { isObject } from '../../../base/values.js';
+import type { Ruling } from '../../../engine/facts.js';
+import { looksLikeHtml, nestsDeeperThan } from '../../../model/document.js';
 import { fault, type Position, type Problem, pastLimit } from '../../../model/problems.js';
+import type { Fetched } from '../../../observe/fetch.js';
+import type { Linked } from '../address.js';
+import { documentProblem } from '../refusals.js';
+import { FENCE, type SkillMd } from './skill-md.js';
 
-export interface SkillMd {
-  hasBom: boolean;
-  lines: number;
-  frontMatter?: Pick<Document, 'value' | 'locate'>;
-  problem?: Problem;
+export interface DownloadFact extends Linked {
+  kind?: 'index' | 'skill-md' | 'other';
+  firstBytes?: string;
+  skill?: SkillMd;
 }
 
-const FENCE = /^---[ \t]*$/;
 const START = { position: { line: 1, column: 1 } };
 
 /** The front matter starts on the file's second line. */
-const inFile = ({ line, column }: Position): Position => ({ line: line + 1, column });
+export const inFile = ({ line, column }: Position): Position => ({ line: line + 1, column });
 
-function whyNoFrontMatter(lines: string[]): Problem {
-  const first = lines.find((line) => line.trim() !== '');
-  if (first === undefined) return fault('empty-body', 'the file is empty');
-  const cause = FENCE.test(first.trim()) ? 'white space comes before the opening ---' : 'its first line is not ---';
+function webPageIn({ finalUrl, response }: Fetched): Problem | undefined {
+  // Markdown may open with a comment or a tag, so the label has to agree, unless the text is a whole page.
+  const start = response?.body.toString('utf8', 0, 500) ?? '';
+  const isPage =
+    /^\s*<(?:!doctype\s+html|html)/i.test(start) ||
+    (looksLikeHtml(start) && /html/.test(response?.headers['content-type'] ?? ''));
+  if (!isPage) return undefined;
+  const cause = /\/blob\//.test(finalUrl)
+    ? "a code host's view of the file; link to the raw file"
+    : 'probably a catch-all route';
+  return fault('html-page', `this is an HTML page, ${cause}`);
+}
+
+export function servesFile({ url, kind, fetched }: Omit<DownloadFact, 'auditedHost'>): Ruling {
+  if (!fetched) return undefined;
+  const skipsPageTest = kind === 'index' || (kind === 'other' && /\.html?$/i.test(url));
+  return documentProblem(fetched, 'HTTP') ?? (skipsPageTest ? undefined : webPageIn(fetched)) ?? null;
+}
+
+function whyNoFrontMatter(opening: string): Problem {
+  if (FENCE.test(opening)) return fault('no-front-matter', 'the front matter has no closing ---', START);
+  if (opening === '') return fault('empty-body', 'the file is empty');
+  const cause = FENCE.test(opening.trim()) ? 'white space comes before the opening ---' : 'its first line is not ---';
   return fault('no-front-matter', `the file does not open with YAML front matter: ${cause}`, START);
 }
 
-async function readFrontMatter(lines: string[]): Promise<Pick<SkillMd, 'frontMatter' | 'problem'>> {
-  if (!FENCE.test(lines[0] ?? '')) return { problem: whyNoFrontMatter(lines) };
-  const end = lines.findIndex((line, index) => index > 0 && FENCE.test(line));
-  if (end < 0) return { problem: fault('no-front-matter', 'the front matter has no closing ---', START) };
-  const text = lines.slice(1, end).join('\n');
-  if (Buffer.byteLength(text) > LIMITS.frontMatterBytes) return { problem: pastLimit('frontMatterBytes', 'the file') };
-
-  // The YAML parser is slow to load, and most audits meet no skill.
-  const { parseYaml } = await import('../../../engine/yaml-file.js');
-  const { value, error, locate } = parseYaml(text);
+export function hasFrontMatter({ skill }: Pick<DownloadFact, 'skill'>): Problem | null | undefined {
+  if (!skill) return undefined;
+  if (!skill.isUtf8) return fault('not-utf8', 'the file is not UTF-8 text');
+  if (skill.fenced === undefined) return whyNoFrontMatter(skill.opening);
+  if (!skill.yaml) return pastLimit('frontMatterBytes', 'the file');
+  const { value, error } = skill.yaml;
   if (error) {
     const hint = /compact mappings/.test(error.message) ? '; put quotes round a value that holds ": "' : '';
     const position = inFile(error.position);
-    return { problem: fault('invalid-yaml', `the front matter is not YAML: ${error.message}${hint}`, { position }) };
+    return fault('invalid-yaml', `the front matter is not YAML: ${error.message}${hint}`, { position });
   }
-  if (!isObject(value) || nestsDeeperThan(JSON.stringify(value), LIMITS.jsonDepth)) {
-    return { problem: fault('not-a-mapping', 'the front matter is not a plain mapping of fields to values', START) };
-  }
-  return { frontMatter: { value, locate: (pointer) => inFile(locate(stepsOf(pointer))) } };
-}
-
-/** A byte order mark is noted, and the rest is still read. */
-export async function readSkillMd(body: Buffer): Promise<SkillMd> {
-  const hasBom = body.toString('utf8', 0, 3) === '\ufeff';
-  const lines = new TextDecoder().decode(body).trimEnd().split(/\r?\n/);
-  const read = isUtf8(body)
-    ? await readFrontMatter(lines)
-    : { problem: fault('not-utf8', 'the file is not UTF-8 text') };
-  return { hasBom, lines: lines.length, ...read };
+  if (isObject(value) && !nestsDeeperThan(JSON.stringify(value), LIMITS.jsonDepth)) return null;
+  return fault('not-a-mapping', 'the front matter is not a plain mapping of fields to values', START);
 }

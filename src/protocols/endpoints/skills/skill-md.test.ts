@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { hasFrontMatter, inFile } from './rules.js';
 import { readSkillMd } from './skill-md.js';
 
 const fenced = (yaml) => Buffer.from(`---\n${yaml}\n---\nText\n`);
@@ -14,14 +15,14 @@ test.each([
   ['very deep nesting', fenced(`name: ${'['.repeat(8000)}${']'.repeat(8000)}`), 'invalid-yaml'],
   ['very long front matter', fenced(`name: ${'a'.repeat(20_000)}`), 'limit-exceeded'],
 ])('%s is named', async (_, body, reason) => {
-  expect((await readSkillMd(body)).problem?.reason).toBe(reason);
+  expect(hasFrontMatter({ skill: await readSkillMd(body) })?.reason).toBe(reason);
 });
 
 test('positions are those of the file, and a rule in the Markdown is no fence', async () => {
-  const { frontMatter, lines } = await readSkillMd(
+  const { yaml, lines } = await readSkillMd(
     Buffer.from('---\nname: a\ndescription: >\n  b\n---\nText\n---\nmore: text\n'),
   );
-  expect(frontMatter.value).toEqual({ name: 'a', description: 'b\n' });
-  expect(frontMatter.locate('/description')).toEqual({ line: 3, column: 1 });
+  expect(yaml.value).toEqual({ name: 'a', description: 'b\n' });
+  expect(inFile(yaml.locate(['description']))).toEqual({ line: 3, column: 1 });
   expect(lines).toBe(8);
 });

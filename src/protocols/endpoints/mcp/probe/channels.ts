@@ -1,11 +1,11 @@
-import { parseUrl } from '../../../base/names.js';
-import { TOOL } from '../../../base/package.js';
-import { quote } from '../../../base/secrets.js';
-import type { EventMatch } from '../../../model/exchange.js';
-import { about, fault, type Problem, unobserved } from '../../../model/problems.js';
-import type { Fetched } from '../../../observe/fetch.js';
-import { type Answer, answerTo, rpcBody } from '../json-rpc.js';
-import type { Prober } from '../prober.js';
+import { TOOL } from '../../../../base/package.js';
+import type { EventMatch } from '../../../../model/exchange.js';
+import { unobserved } from '../../../../model/problems.js';
+import type { Fetched } from '../../../../observe/fetch.js';
+import type { HeldStream } from '../../../../observe/observer.js';
+import { type Answer, answerTo, rpcBody } from '../../json-rpc.js';
+import type { Prober } from '../../prober.js';
+import { isSuccess } from '../../said.js';
 
 export const MODERN_VERSION = '2026-07-28';
 
@@ -17,14 +17,7 @@ export const CLIENT_INFO = { name: TOOL.name, version: '1' };
 
 /** A way to exchange messages with a server. */
 export interface Channel {
-  /** Where messages go, when that is not the declared URL. */
-  readonly messageUrl?: string;
   request(method: string, params?: object): Promise<Answer>;
-}
-
-/** A message as a finding names it. */
-export function nameOn({ messageUrl }: Channel, method: string): string {
-  return messageUrl ? `${method} at the message URL ${messageUrl}` : method;
 }
 
 export interface SessionChannel extends Channel {
@@ -39,9 +32,7 @@ const POST_HEADERS = { ...JSON_BODY, accept: 'application/json, text/event-strea
 /** A server's own requests share the stream, and may reuse our ids. */
 const replyTo = (id: number): EventMatch => ({ has: { id }, lacks: ['method'] });
 
-export function isVisibleAscii(text: string): boolean {
-  return /^[\x21-\x7e]+$/.test(text);
-}
+const VISIBLE_ASCII = /^[!-~]+$/;
 
 const SUSPENDED = unobserved(
   'stream-suspended',
@@ -81,12 +72,12 @@ export class StreamableChannel implements SessionChannel {
   }
 
   adopt(version: string, { response }: Fetched): void {
-    this.version = isVisibleAscii(version) ? version : undefined;
+    this.version = VISIBLE_ASCII.test(version) ? version : undefined;
     this.sessionId = response?.headers['mcp-session-id'];
   }
 
-  end(sessionId: string): Promise<Fetched> {
-    return this.prober.endSession(this.url, sessionId, this.sessionHeaders);
+  async end(): Promise<Fetched | undefined> {
+    return this.sessionId ? this.prober.endSession(this.url, this.sessionId, this.sessionHeaders) : undefined;
   }
 
   private get sessionHeaders(): Record<string, string> {
@@ -111,35 +102,12 @@ export function modernChannel(prober: Prober, url: string): Channel {
   };
 }
 
-export interface LegacyStream {
-  opening: Fetched;
-  channel?: SessionChannel;
-  /** Set when the stream is a legacy one, but names a place for messages that cannot be used. */
-  problem?: Problem;
-}
-
-function messageUrlProblem(url: string, streamUrl: string, prober: Prober): Problem | undefined {
-  const unusable = prober.addressProblem(url);
-  if (unusable) return about('the "endpoint" event', unusable);
-  if (new URL(url).origin === new URL(streamUrl).origin) return undefined;
-  const message = 'the "endpoint" event names another origin, which the official client refuses';
-  return fault('other-origin', message, { found: quote(url) });
-}
-
-/** HTTP+SSE of 2024-11-05: a GET opens a stream, whose first event says where to POST. Answers come on the stream. */
-export async function openLegacyStream(prober: Prober, url: string): Promise<LegacyStream> {
-  const { opening, next } = await prober.hold(url, { headers: { accept: 'text/event-stream' }, until: {} });
-  const [first] = opening.events ?? [];
-  if (first?.type !== 'endpoint') return { opening };
-  const messageUrl = parseUrl(first.data, opening.finalUrl)?.href ?? first.data;
-  const problem = messageUrlProblem(messageUrl, opening.finalUrl, prober);
-  if (problem) return { opening, problem };
-
+/** HTTP+SSE of 2024-11-05: messages are POSTed to the URL that the stream has named, and answered on the stream. */
+export function legacyChannel(prober: Prober, messageUrl: string, { next }: HeldStream): SessionChannel {
   const post = (body: string): Promise<Fetched> =>
     prober.send(messageUrl, { method: 'POST', headers: JSON_BODY, body });
   let lastId = 0;
-  const channel: SessionChannel = {
-    messageUrl,
+  return {
     async request(method, params) {
       const id = ++lastId;
       const posted = await post(rpcBody(method, params, id));
@@ -148,9 +116,4 @@ export async function openLegacyStream(prober: Prober, url: string): Promise<Leg
     notify: (method) => post(rpcBody(method)),
     adopt() {},
   };
-  return { opening, channel };
-}
-
-export function isSuccess({ response }: Fetched): boolean {
-  return response !== undefined && response.status >= 200 && response.status < 300;
 }

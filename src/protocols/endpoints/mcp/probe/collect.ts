@@ -1,92 +1,63 @@
-import { distinct, textAt } from '../../../base/values.js';
-import type { Facts, Staged, Subject } from '../../../engine/facts.js';
-import type { Problem } from '../../../model/problems.js';
-import { derivedFrom } from '../../kit/documents.js';
-import type { Collecting, DeclaredEndpoint } from '../../kit/protocol.js';
-import { excessIn, type Group, type Probed, type Prober, survey } from '../prober.js';
-import { declarersOf, factsFrom, publishedIn } from '../subjects.js';
-import { findMetadata, type Metadata } from './authorisation.js';
-import type { Conversation } from './handshake.js';
-import { challengeIn, explain, tryTransports } from './probe.js';
-
-interface Seen extends Staged {
-  conversation?: Conversation;
-  transports?: string[];
-  /** For each transport that could not be told to work or not: why. */
-  undecided?: Record<string, Problem | undefined>;
-  metadata?: Metadata;
-}
+import { distinct, textAt } from '../../../../base/values.js';
+import type { FactsOf, Subject } from '../../../../engine/facts.js';
+import type { Problem } from '../../../../model/problems.js';
+import { derivedFrom } from '../../../kit/documents.js';
+import type { Collecting, DeclaredEndpoint } from '../../../kit/protocol.js';
+import { type Group, type Probed, type Prober, survey } from '../../prober.js';
+import { SIGN_IN_PAGE } from '../../refusals.js';
+import { declarersOf, excessIn, factsFrom, publishedIn, type SubjectsOf } from '../../subjects.js';
+import type { ServerFact } from '../facts.js';
+import type { COLLECTIONS } from '../index.js';
+import { isMetadata } from '../rules/authorisation.js';
+import { listsTools } from '../rules/conversation.js';
+import { isChallenge, mainObstacle, reachesServer, sseObstacle, streamableObstacle } from '../rules/transports.js';
+import { seekMetadata } from './metadata.js';
+import { greetTwin, tryTransports } from './transports.js';
 
 /** Findings can point into such a value, though it has no line or column. */
 const NO_POSITIONS = { document: { locate: () => undefined }, pointer: '' };
 
-async function probe({ url, members }: Group<DeclaredEndpoint>, prober: Prober): Promise<Seen> {
-  const address = prober.addressProblem(url);
-  if (address) return { stages: { address } };
-  const { streamable, sse } = await tryTransports(url, prober, {
+async function probe({ url, members }: Group<DeclaredEndpoint>, prober: Prober): Promise<Partial<ServerFact>> {
+  const attempts = await tryTransports(url, prober, {
     tools: members.some(({ tools }) => tools?.length),
     sse: members.some(({ transport }) => transport === 'sse'),
   });
-  const conversation = streamable.conversation ?? sse?.conversation;
-  const failure = conversation ? undefined : await explain(url, prober, { streamable, sse });
-  if (failure?.isUnreached) return { stages: { address: null, connection: failure.problem } };
+  const obstacle = mainObstacle(attempts);
+  if (obstacle?.isUnreached) return attempts;
+  const twin = obstacle?.problem.reason === SIGN_IN_PAGE ? await greetTwin(url, prober) : undefined;
 
-  const challenge = challengeIn(failure?.answer.fetched, conversation?.listing?.refusal);
+  const conversation = attempts.streamable.conversation ?? attempts.sse?.conversation;
+  const { list, notified } = conversation ?? {};
+  const challenge = [obstacle?.fetched, list && (list.listless?.fetched ?? notified)].find(isChallenge);
   const declaresOauth = members.some(({ declaredBy }) => textAt(declaredBy.value, 'auth') === 'oauth2');
-  const metadata = challenge && (await findMetadata(challenge, declaresOauth, prober));
-  const { initialized, ended, listing } = conversation ?? {};
-  return {
-    stages: {
-      address: null,
-      connection: null,
-      protocol: failure?.problem ?? null,
-      initialized,
-      ended,
-      tools: listing && (listing.problem ?? null),
-      metadata: metadata?.fetched ? null : metadata?.problem,
-    },
-    conversation,
-    transports:
-      conversation && [streamable.conversation ? 'streamable-http' : [], sse?.conversation ? 'sse' : []].flat(),
-    undecided: { 'streamable-http': streamable.problem, sse: sse?.problem },
-    metadata,
-  };
+  const metadata = challenge && { ...(await seekMetadata(challenge, prober)), declaresOauth };
+  return { ...attempts, conversation, twin, metadata };
 }
 
-/** What an entry says of a server, beside what the server does. */
-function claimOf(
-  { declaredBy, transport, tools = [] }: DeclaredEndpoint,
-  server: Subject,
-  seen: Seen,
-  served: string[],
-): Subject {
-  const listing = seen.conversation?.listing;
-  const declaredTools = tools.length > 0 ? tools : undefined;
-  const value = {
-    transport,
-    transports: seen.transports,
-    obstacle: transport === 'sse' || transport === 'streamable-http' ? seen.undecided?.[transport] : undefined,
-    declaredTools,
-    servedTools: listing && !listing.problem ? served : undefined,
-  };
-  return { label: declaredBy.label, source: declaredBy.source, entries: declaredBy.entries, parent: server, value };
-}
-
-function subjectsOf({ url, members, seen, evidence }: Probed<DeclaredEndpoint, Seen>): Record<string, Subject[]> {
-  const { stages, conversation = {}, transports, metadata } = seen;
-  const { greeting, listing, sessionId } = conversation;
-  const server: Subject = { label: url, value: { url, stages }, evidence, entries: declarersOf(members) };
+function subjectsOf({ url, members, subject }: Probed<DeclaredEndpoint, ServerFact>): SubjectsOf<typeof COLLECTIONS> {
+  const server = { ...subject, entries: declarersOf(members) };
+  const { streamable, sse, conversation, metadata } = server.value;
+  const { greeting, list, sessionId } = conversation ?? {};
   const resultOf = (method: string): Subject[] =>
     greeting?.method === method
       ? [{ label: `${url} ${method}`, value: greeting.result, parent: server, unseen: excessIn(greeting.result) }]
       : [];
-  const tools = listing?.tools ?? [];
+  const tools = list?.tools ?? [];
   const isModern = greeting?.method === 'server/discover';
   const listed = tools.map((value, index): Subject => {
     return { label: `${url} tool ${textAt(value, 'name') ?? index}`, value, parent: server, unseen: excessIn(value) };
   });
-  const served = distinct(tools.flatMap((tool) => textAt(tool, 'name') ?? []));
-  const resources = publishedIn(metadata?.fetched, server);
+  const transports =
+    conversation && [streamable?.conversation ? 'streamable-http' : [], sse?.conversation ? 'sse' : []].flat();
+  const obstacles = new Map<string | undefined, Problem | undefined>();
+  if (streamable && reachesServer(server.value) === null) {
+    obstacles
+      .set('streamable-http', streamableObstacle(streamable)?.problem)
+      .set('sse', sse && sseObstacle(sse)?.problem);
+  }
+  const names = distinct(tools.flatMap((tool) => textAt(tool, 'name') ?? []));
+  const servedTools = listsTools(server.value) === null ? names : undefined;
+  const resources = publishedIn((metadata?.named ?? metadata?.wellKnown.find(isMetadata))?.fetched, server);
   return {
     mcpServers: [server],
     mcpTransports: transports ? [derivedFrom(server, { transports })] : [],
@@ -97,20 +68,25 @@ function subjectsOf({ url, members, seen, evidence }: Probed<DeclaredEndpoint, S
     mcpHandshakeTools: isModern
       ? []
       : listed.map((tool) => ({ ...derivedFrom(tool, tool.value), source: NO_POSITIONS, unseen: tool.unseen })),
-    mcpToolPages: (listing?.pages ?? []).map((reply, index) => ({
+    mcpToolPages: (list?.pages ?? []).map((reply, index) => ({
       label: `${url} tools/list, page ${index + 1}`,
       value: { isModern, reply },
       parent: server,
     })),
-    mcpClaims: members.map((member) => claimOf(member, server, seen, served)),
+    mcpClaims: members.map(({ declaredBy: { label, source, entries }, transport, tools: declared }) => {
+      const declaredTools = declared?.length ? declared : undefined;
+      const value = { transport, transports, obstacle: obstacles.get(transport), declaredTools, servedTools };
+      return { label, source, entries, parent: server, value };
+    }),
     mcpResources: resources,
-    mcpResourceNames: resources.map((subject) =>
-      derivedFrom(subject, { resource: textAt(subject.value, 'resource'), url }),
-    ),
+    mcpResourceNames: resources.map((one) => derivedFrom(one, { resource: textAt(one.value, 'resource'), url })),
   };
 }
 
-export async function collectMcp(context: Collecting, endpoints: DeclaredEndpoint[]): Promise<Facts> {
+export async function collectMcp(
+  context: Collecting,
+  endpoints: DeclaredEndpoint[],
+): Promise<FactsOf<typeof COLLECTIONS>> {
   const { probed, gap } = await survey(context, endpoints, { kind: 'mcp', probe });
-  return factsFrom(probed.map(subjectsOf), { mcpServers: gap });
+  return factsFrom(probed.map(subjectsOf), 'mcpServers', gap);
 }

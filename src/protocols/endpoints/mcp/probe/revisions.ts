@@ -1,6 +1,6 @@
-import { textAt, textsAt } from '../../../base/values.js';
-import { type Answer, INVALID_PARAMS, METHOD_NOT_FOUND } from '../json-rpc.js';
-import { wordsIn } from '../said.js';
+import { textAt, textsAt } from '../../../../base/values.js';
+import { type Answer, INVALID_PARAMS, METHOD_NOT_FOUND } from '../../json-rpc.js';
+import { wordsIn } from '../../said.js';
 import { MODERN_VERSION } from './channels.js';
 
 /** Header mismatch, missing capability and unsupported version. No earlier revision has these codes. */

@@ -1,77 +1,41 @@
-import { about, fault, type Problem } from '../../../model/problems.js';
-import type { Fetched } from '../../../observe/fetch.js';
-import { type Answer, describeAnswer } from '../json-rpc.js';
-import type { Prober } from '../prober.js';
-import { guarded, NEEDS_AUTHORISATION, refusalIn, SIGN_IN_PAGE, turnedAway, unreached } from '../refusals.js';
-import { modernChannel, nameOn, openLegacyStream, StreamableChannel } from './channels.js';
-import { type Conversation, converse, declined, discover, endSession, greet } from './handshake.js';
-import { invitesDiscovery } from './revisions.js';
+import { parseUrl } from '../../../../base/names.js';
+import type { Fetched } from '../../../../observe/fetch.js';
+import type { Prober } from '../../prober.js';
+import type { SseAttempt, StreamableAttempt } from '../facts.js';
+import { messageUrlProblem, obstacleAt, sseObstacle, streamableObstacle } from '../rules/transports.js';
+import { legacyChannel, modernChannel, StreamableChannel } from './channels.js';
+import { afterDiscovery, afterInitialize, greet } from './conversation.js';
+import { invitesDiscovery, isModernError } from './revisions.js';
 
-export interface Wanted {
-  tools: boolean;
-  /** An entry declares the legacy transport, so it is tried even when the current one works. */
-  sse: boolean;
+async function tryStreamable(url: string, prober: Prober, wantsTools: boolean): Promise<StreamableAttempt> {
+  const [channel, modern] = [new StreamableChannel(prober, url), modernChannel(prober, url)];
+  const initialize = await greet(channel);
+  const discovery = invitesDiscovery(initialize) ? await modern.request('server/discover') : undefined;
+  const seen = { initialize, discovery };
+  const discovered = discovery && (await afterDiscovery(modern, discovery, wantsTools));
+  if (discovered) return { ...seen, conversation: discovered };
+  const session = await afterInitialize(channel, initialize, wantsTools);
+  if (session)
+    return { ...seen, conversation: { ...session, sessionId: channel.sessionId, ended: await channel.end() } };
+
+  // A server that turns a request down in the terms of 2026-07-28 speaks MCP, though not with us.
+  const declined = { method: discovery ? 'server/discover' : 'initialize', answer: discovery ?? initialize };
+  const speaks = isModernError(declined.answer) && !(discovery && obstacleAt(discovery.fetched));
+  return speaks ? { ...seen, conversation: { declined } } : seen;
 }
 
-/** How one transport fared. */
-export interface Trial {
-  conversation?: Conversation;
-  /** Why nothing can be said, or why no client would get through. */
-  problem?: Problem;
-  /** Whether `problem` arose before the application was reached. */
-  isUnreached?: boolean;
-  /** The reply that tells most. */
-  answer: Answer;
-  /** The reply to `server/discover`, when that was no better. */
-  discovery?: Answer;
-}
-
-export interface Trials {
-  streamable: Trial;
-  sse?: Trial;
-}
-
-function failed(answer: Answer): Trial {
-  const blocked = unreached(answer.fetched);
-  return { answer, problem: blocked ?? guarded(answer.fetched, 'MCP'), isUnreached: blocked !== undefined };
-}
-
-async function tryStreamable(url: string, prober: Prober, wanted: Wanted): Promise<Trial> {
-  const channel = new StreamableChannel(prober, url);
-  const answer = await greet(channel);
-  const modern = invitesDiscovery(answer) ? await discover(modernChannel(prober, url), wanted.tools) : undefined;
-  if (modern?.conversation) return modern;
-
-  const conversation = await converse(channel, answer, wanted.tools);
-  if (conversation) {
-    const { sessionId } = channel;
-    const ended = sessionId ? await endSession(channel, sessionId) : undefined;
-    return { answer, conversation: { ...conversation, sessionId, ended } };
-  }
-  const second = modern && failed(modern.answer);
-  if (second?.problem) return second;
-  const unshared = modern ? declined('server/discover', modern.answer) : declined('initialize', answer);
-  return unshared ? { answer, conversation: unshared } : { ...failed(answer), discovery: modern?.answer };
-}
-
-/** A server that is mounted under a prefix, or stands behind a proxy that strips one, often leaves it out. */
-function prefixHint(streamUrl: string, messageUrl = streamUrl): string {
-  const prefix = new URL('.', streamUrl).pathname;
-  return new URL(messageUrl).pathname.startsWith(prefix) ? '' : `; its path lacks the stream's prefix, ${prefix}`;
-}
-
-async function trySse(url: string, prober: Prober, wantsTools: boolean): Promise<Trial> {
-  const { opening, channel, problem } = await openLegacyStream(prober, url);
-  if (problem) return { answer: { fetched: opening }, problem };
-  if (!channel) return failed({ fetched: opening });
-  const answer = await greet(channel);
-  const conversation = await converse(channel, answer, wantsTools);
-  if (conversation) return { answer, conversation };
-  const name = nameOn(channel, 'initialize');
-  const refusal = refusalIn(answer.fetched, 'MCP');
-  const hint = answer.fetched.response?.status === 404 ? prefixHint(opening.finalUrl, channel.messageUrl) : '';
-  const cause = refusal ? about(name, refusal) : fault('not-mcp', `${name} gets ${describeAnswer(answer)}${hint}`);
-  return { answer, problem: about('a legacy SSE stream opens, but no session does', cause) };
+/** A GET opens a stream, whose first event says where to POST. */
+async function trySse(url: string, prober: Prober, wantsTools: boolean): Promise<SseAttempt> {
+  const stream = await prober.hold(url, { headers: { accept: 'text/event-stream' }, until: {} });
+  const { opening } = stream;
+  const [first] = opening.events ?? [];
+  if (first?.type !== 'endpoint') return { opening };
+  const messages = prober.addressed(parseUrl(first.data, opening.finalUrl)?.href ?? first.data);
+  if (messageUrlProblem(messages, opening)) return { opening, messages };
+  const channel = legacyChannel(prober, messages.url, stream);
+  const initialize = await greet(channel);
+  const session = await afterInitialize(channel, initialize, wantsTools);
+  return { opening, messages, initialize, conversation: session && { ...session, messageUrl: messages.url } };
 }
 
 /**
@@ -83,42 +47,23 @@ async function getIsStreamable(url: string, prober: Prober): Promise<boolean> {
   return (await prober.send(url, { headers, until: {} })).response?.status === 400;
 }
 
-/** Streamable HTTP first, as clients try it. */
-export async function tryTransports(url: string, prober: Prober, wanted: Wanted): Promise<Trials> {
-  const streamable = await tryStreamable(url, prober, wanted);
-  const isSettled = streamable.conversation ?? streamable.problem;
+/** Streamable HTTP first, as clients try it. The legacy transport is tried when that fails, or when it is wanted. */
+export async function tryTransports(
+  url: string,
+  prober: Prober,
+  wanted: { tools: boolean; sse: boolean },
+): Promise<{ streamable: StreamableAttempt; sse?: SseAttempt }> {
+  const streamable = await tryStreamable(url, prober, wanted.tools);
+  const isSettled = streamable.conversation ?? streamableObstacle(streamable);
   if (isSettled && !wanted.sse) return { streamable };
   const sse = await trySse(url, prober, wanted.tools && !streamable.conversation);
-  const isSilent = streamable.conversation && sse.problem?.reason === 'timeout';
-  return { streamable, sse: isSilent && (await getIsStreamable(url, prober)) ? { answer: sse.answer } : sse };
+  const isSilent = streamable.conversation && sseObstacle(sse)?.problem.reason === 'timeout';
+  return isSilent && (await getIsStreamable(url, prober)) ? { streamable } : { streamable, sse };
 }
 
 /** Sign-in middleware often guards one spelling of a path, and the MCP server the other. */
-async function slashHint(url: string, prober: Prober): Promise<string> {
+export async function greetTwin(url: string, prober: Prober): Promise<Fetched | undefined> {
   const twin = new URL(url);
   twin.pathname = twin.pathname.endsWith('/') ? twin.pathname.slice(0, -1) : `${twin.pathname}/`;
-  if (twin.href === url) return '';
-  const { fetched } = await greet(new StreamableChannel(prober, twin.href));
-  const guard = guarded(fetched, 'MCP');
-  return guard?.reason === NEEDS_AUTHORISATION ? `. ${twin.href} may be meant, which ${guard.message}` : '';
-}
-
-/** The trial that best explains why no transport worked, with its problem filled in. */
-export async function explain(url: string, prober: Prober, { streamable, sse }: Trials): Promise<Trial> {
-  const { answer, discovery } = streamable;
-  const redirect = turnedAway(answer.fetched);
-  // A redirected GET may well end on a silent stream. The redirect is the cause.
-  const isRedirected = redirect?.outcome === 'fail' && sse?.problem?.outcome !== 'fail';
-  const trial = streamable.problem || isRedirected || !sse?.problem ? streamable : sse;
-  const get = sse && turnedAway(sse.answer.fetched);
-  const second = discovery ? `, server/discover gets ${describeAnswer(discovery)}` : '';
-  const message = `this does not speak MCP: initialize gets ${describeAnswer(answer)}${second}, and GET opens no legacy SSE stream`;
-  const problem = trial.problem ?? redirect ?? get ?? fault('not-mcp', message);
-  const hint = problem.reason === SIGN_IN_PAGE ? await slashHint(url, prober) : '';
-  return { ...trial, problem: { ...problem, message: problem.message + hint } };
-}
-
-/** The reply that asked for authorisation, at the opening or later. */
-export function challengeIn(...replies: (Fetched | undefined)[]): Fetched | undefined {
-  return replies.find((fetched) => fetched && guarded(fetched, 'MCP')?.reason === NEEDS_AUTHORISATION);
+  return twin.href === url ? undefined : (await greet(new StreamableChannel(prober, twin.href))).fetched;
 }

@@ -1,6 +1,7 @@
 import { checkResourceAllowed } from '@modelcontextprotocol/sdk/shared/auth-utils.js';
 import { expect, test } from 'vitest';
-import { covers, metadataUrlIn } from './authorisation.js';
+import { metadataUrlIn } from '../probe/metadata.js';
+import { covers } from './authorisation.js';
 
 test.each([
   ['Bearer resource_metadata="https://a.test/m"', 'https://a.test/m'],

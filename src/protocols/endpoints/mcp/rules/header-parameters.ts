@@ -1,7 +1,7 @@
-import { quote } from '../../../base/secrets.js';
-import { isObject, type JsonObject, member, pointerTo } from '../../../base/values.js';
-import { NOT_APPLICABLE, type Predicate } from '../../../engine/facts.js';
-import { fault } from '../../../model/problems.js';
+import { quote } from '../../../../base/secrets.js';
+import { isObject, type JsonObject, member, pointerTo } from '../../../../base/values.js';
+import type { Ruling } from '../../../../engine/facts.js';
+import { fault } from '../../../../model/problems.js';
 
 const KEYWORD = 'x-mcp-header';
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
@@ -45,18 +45,15 @@ function flawOf({ schema, isArgument }: Marked, taken: Set<string>): string | un
   return undefined;
 }
 
-export const headerParameters: Predicate<unknown> = {
-  about:
-    'Each `x-mcp-header` of the input schema is a header name of its own, on a string, integer or boolean argument.',
-  test(tool) {
-    const marked = [...markedIn(member(tool, 'inputSchema'))];
-    if (marked.length === 0) return NOT_APPLICABLE;
-    const taken = new Set<string>();
-    return marked.flatMap((one) => {
-      const flaw = flawOf(one, taken);
-      if (!flaw) return [];
-      const message = `"${KEYWORD}" at ${quote(one.pointer)} ${flaw}, so clients of 2026-07-28 drop the tool`;
-      return [fault('bad-header-parameter', message, { found: quote(one.schema[KEYWORD]) })];
-    });
-  },
-};
+/** Each `x-mcp-header` is a header name of its own, on a string, integer or boolean argument. */
+export function headerParameters(tool: unknown): Ruling {
+  const marked = [...markedIn(member(tool, 'inputSchema'))];
+  if (marked.length === 0) return undefined;
+  const taken = new Set<string>();
+  return marked.flatMap((one) => {
+    const flaw = flawOf(one, taken);
+    if (!flaw) return [];
+    const message = `"${KEYWORD}" at ${quote(one.pointer)} ${flaw}, so clients of 2026-07-28 drop the tool`;
+    return [fault('bad-header-parameter', message, { found: quote(one.schema[KEYWORD]) })];
+  });
+}
