@@ -5,6 +5,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { packagePath } from '../base/package.js';
 import { loadScenarios, startLab } from '../lab/lab.js';
 import { start } from '../testing/cli.js';
+import { writeExamples } from '../testing/docs.js';
 
 const INSTALL_TIME = 900_000;
 const scratch = mkdtempSync(join(tmpdir(), 'assay-package-'));
@@ -12,7 +13,8 @@ const scenarios = loadScenarios();
 const lab = await startLab({
   scenarios: [
     { name: 'example', domain: 'example.com', base: scenarios.find(({ name }) => name === 'demo-harbour') },
-    ...scenarios.filter(({ name }) => name === 'duadp-hub'),
+    { name: 'auditor', domain: 'audit.example', dns: { '@ A': '127.0.0.1' } },
+    ...scenarios,
   ],
 });
 afterAll(async () => {
@@ -60,21 +62,30 @@ describe('the packed package, installed elsewhere', () => {
       expect(existsSync(join(project, 'assay-demo', page))).toBe(true);
   });
 
-  test("runs the README's commands", { timeout: 300_000 }, async () => {
-    const commands = blocksIn('README.md', 'sh').filter((block) => block.includes('\nassay '));
+  test('runs the commands of the README and of two guides', { timeout: 300_000 }, async () => {
+    writeExamples('ecosystem-reports', project);
+    writeFileSync(join(project, 'lab.flags'), '');
+    const commands = ['README.md', 'docs/guides/auditors.md', 'docs/guides/ecosystem-reports.md']
+      .flatMap((page) => blocksIn(page, 'sh'))
+      .filter((block) => /^assay (?!lab)/m.test(block));
+    const hosted = ({ url }) => ({
+      body: readFileSync(join(project, 'www', new URL(url, 'https://a').pathname), 'utf8'),
+    });
+    lab.site('auditor').handle('/*', hosted);
     // The lab's flags make every run a staging one.
-    const alias = `assay() { case $1 in
-      check|crawl|verify) node_modules/.bin/assay "$@" ${lab.flags.join(' ')};;
-      badge) node_modules/.bin/assay "$@" --staging;;
+    const alias = `assay() { case "$1 $2" in
+      check*|crawl*|verify*) node_modules/.bin/assay "$@" ${lab.flags.join(' ')};;
+      'badge issue') node_modules/.bin/assay "$@" --staging;;
       *) node_modules/.bin/assay "$@";; esac; }`;
     const printed = await run(project, 'bash', '-ec', [alias, ...commands].join('\n'));
-    expect(commands).toHaveLength(3);
     for (const text of [
       'PASS  example.com',
-      'Verified.',
-      'badges/translator.json',
-      'example.com  translator',
-      'example.org,absent',
+      'badges/example.com/translator.json',
+      'not revoked, and valid until',
+      '13 targets: 8 pass, 2 fail, 0 inconclusive, 2 absent, 1 excluded.',
+      '1. harbour.test  translator',
+      'No regression in 14 targets: 1 new.',
+      'as signed: summary.json',
     ]) {
       expect(printed).toContain(text);
     }

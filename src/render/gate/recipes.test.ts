@@ -4,12 +4,13 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { packagePath } from '../../base/package.js';
 import { assay, scratchDirectory } from '../../testing/cli.js';
+import { examplesIn } from '../../testing/docs.js';
 import { type Samples, schemaErrors, serveSamples } from '../../testing/sample-reports.js';
 
 const page = readFileSync(packagePath('docs/ci.md'), 'utf8');
-const [config, baseline, github, gitlab] = [...page.matchAll(/```(?:yaml|json)\n(.*?)```/gs)].map(([, text]) =>
-  parse(text),
-);
+const examples = examplesIn('implementers');
+const [config, github] = ['ci/staging.yaml', '.github/workflows/discovery.yaml'].map((path) => parse(examples[path]));
+const [baseline, gitlab] = [...page.matchAll(/```(?:yaml|json)\n(.*?)```/gs)].map(([, text]) => parse(text));
 const steps = github.jobs.assay.steps;
 
 let samples: Samples;
