@@ -86,6 +86,11 @@ function chosenProfiles({ checks }: Suite, { profile = [], only = [], skip = [] 
   return chosen;
 }
 
+async function declarationIn(manifest: NonNullable<AuditOptions['manifest']>): Promise<Run['manifest']> {
+  const reader = await PROTOCOLS.find(({ manifests }) => manifests)?.manifests?.();
+  return reader?.declarationIn(manifest);
+}
+
 /** The options that decide results, checked and in the form that a report keeps. */
 export async function planRun(suite: Suite, options: AuditOptions): Promise<Omit<Run, 'observedAt'>> {
   const { only = [], skip = [], auditor = [], at, trustAnchor } = options;
@@ -105,8 +110,7 @@ export async function planRun(suite: Suite, options: AuditOptions): Promise<Omit
     ['allow-writes', options.allowWrites && (isWanted('allow-writes') || (!!canary && isWanted('canary')))],
     ['probe-limits', options.probeLimits],
   ];
-  const manifest =
-    options.manifest && (await import('../protocols/duadp/read/manifest-file.js')).declarationIn(options.manifest);
+  const manifest = options.manifest && (await declarationIn(options.manifest));
   return {
     ...(at !== undefined && { at: readAt(at) }),
     profiles: chosenProfiles(suite, options),

@@ -14,7 +14,7 @@ import type { Report } from '../model/report.js';
 import { Replayer } from '../observe/evidence/replayer.js';
 import { urlProblem } from '../observe/fetch.js';
 import { Observer } from '../observe/observer.js';
-import { publishedTrust } from '../protocols/duadp/read/claims.js';
+import { protocolOf } from '../protocols/index.js';
 import {
   BADGE_FORMAT,
   BADGE_TYPE,
@@ -97,9 +97,14 @@ async function sift(
 }
 
 /** Each agent's `trust` as it was audited, since a badge binds all of it but `level` and `badges`. */
-function auditedTrust({ evidence, run, profiles }: Report): Promise<Map<string, JsonObject>> {
+async function auditedTrust({ evidence, run, profiles }: Report): Promise<Map<string, Map<string, JsonObject>>> {
   const observer = new Observer(new Replayer(evidence, Date.parse(run.observedAt), 'unobserved'));
-  return publishedTrust(profiles.find(({ id }) => id === 'duadp')?.documents[0], observer);
+  const byProfile = new Map<string, Map<string, JsonObject>>();
+  for (const { id, documents } of profiles) {
+    const byIdentity = await protocolOf(id)?.boundTrust?.(documents[0], observer);
+    if (byIdentity) byProfile.set(id, byIdentity);
+  }
+  return byProfile;
 }
 
 /** Replays a signed report, and issues a badge to each agent that it shows to have earned one. It uses no network. */
@@ -139,7 +144,7 @@ export async function issueBadges(signedReport: object, options: IssueOptions): 
     suiteVersion: report.suite.version,
     optIns,
   };
-  const trustByDid = await auditedTrust(report);
+  const trusts = await auditedTrust(report);
 
   const badges = earned.map(({ name, subject, until }): IssuedBadge => {
     const unplaced: Omit<Badge, 'proof' | 'credentialStatus'> = {
@@ -155,7 +160,7 @@ export async function issueBadges(signedReport: object, options: IssueOptions): 
       evidence: [evidence],
     };
     const badge = signDocument({ ...unplaced, credentialStatus: list.assign(unplaced) }, signer, now);
-    const audited = subject.profile === 'duadp' ? trustByDid.get(subject.identity) : undefined;
+    const audited = trusts.get(subject.profile)?.get(subject.identity);
     const entry = { type: BADGE_TYPE, issuer: signer.did, evidence: reportUrl, credential: badge };
     return { badge, svg: badgeImage(badge), snippet: { trust: { ...audited, level: 'audited', badges: [entry] } } };
   });

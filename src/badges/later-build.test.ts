@@ -1,61 +1,47 @@
-import { execFileSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { packagePath } from '../base/package.js';
 import type { Lab } from '../lab/lab.js';
 import { auditor, reportOn } from '../testing/badges.js';
-import { start } from '../testing/cli.js';
+import { PackageCopy } from '../testing/package-copy.js';
 import { labServing, samplesOf } from '../testing/released.js';
 import { signReport } from './index.js';
 
 const STRICTER = 'agentroot.zone.unique-keys';
 const samples = samplesOf('0.1.0');
-const cwd = mkdtempSync(join(tmpdir(), 'assay-later-'));
+const copy = new PackageCopy();
 let lab: Lab;
 
-function edit(file, pattern, replacement) {
-  const text = readFileSync(join(cwd, file), 'utf8');
-  expect(text).toMatch(pattern);
-  writeFileSync(join(cwd, file), text.replace(pattern, replacement));
-}
-
 async function later(...args) {
-  const run = start(process.execPath, ['dist/cli/main.js', ...args, '--format', 'json', ...lab.flags], { cwd });
-  const { code, stdout, stderr } = await run.finished;
+  const { code, stdout, stderr } = await copy.assay(...args, '--format', 'json', ...lab.flags);
   expect(stdout, stderr).not.toBe('');
   return { code, ...JSON.parse(stdout) };
 }
 
 function verifiedLater(document, ...flags) {
-  writeFileSync(join(cwd, 'document.json'), JSON.stringify(document));
+  writeFileSync(copy.path('document.json'), JSON.stringify(document));
   return later('verify', 'document.json', ...flags);
 }
 
 // The same version, built again with other requests, other words and a stricter `should`.
 beforeAll(async () => {
-  for (const name of ['src', 'suites', 'reports', 'scripts', 'package.json', 'tsconfig.json'])
-    cpSync(packagePath(name), join(cwd, name), { recursive: true });
-  symlinkSync(packagePath('node_modules'), join(cwd, 'node_modules'));
-  edit(
+  copy.edit(
     'src/observe/fetch.ts',
     /io\.http\(request,/,
     "io.http({ ...request, label: 'renamed ' + request.label, headers: { accept: '*/*', ...request.headers } },",
   );
-  for (const file of readdirSync(join(cwd, 'suites'), { recursive: true }).filter((name) => name.endsWith('.yaml'))) {
-    const text = readFileSync(join(cwd, 'suites', file), 'utf8');
-    writeFileSync(join(cwd, 'suites', file), text.replace(/^ {2}(title|fix): (?=\w)/gm, '$&Reworded, '));
+  for (const file of readdirSync(copy.path('suites'), { recursive: true }).filter((name) => name.endsWith('.yaml'))) {
+    const text = readFileSync(copy.path(`suites/${file}`), 'utf8');
+    writeFileSync(copy.path(`suites/${file}`), text.replace(/^ {2}(title|fix): (?=\w)/gm, '$&Reworded, '));
   }
   const stricter = `- { id: ${STRICTER}, title: Stricter, level: should, basis: convention, cite: "https://a.test/",
     each: zones, ifNone: fail, schema: { required: [nothing] }, fix: None. }\n`;
-  edit('suites/agentroot/zone.yaml', new RegExp(`^- id: ${STRICTER}\\n(?: .*\\n)+`, 'm'), stricter);
-  execFileSync(process.execPath, ['scripts/build.mjs'], { cwd });
+  copy.edit('suites/agentroot/zone.yaml', new RegExp(`^- id: ${STRICTER}\\n(?: .*\\n)+`, 'm'), stricter);
+  copy.build();
   lab = await labServing(samples);
 }, 240_000);
 afterAll(async () => {
   await lab?.close();
-  rmSync(cwd, { recursive: true });
+  copy.remove();
 });
 
 test.each(samples)('the badge of $name from 0.1.0 still proves audited', async ({ name, report, badges: [badge] }) => {

@@ -5,8 +5,6 @@ import { normaliseDomain } from '../../base/names.js';
 import { quote } from '../../base/secrets.js';
 import { fault, type Problem } from '../../model/problems.js';
 import { fetchedFile } from '../../observe/fetch.js';
-import { duadp } from '../../protocols/duadp/index.js';
-import { givenManifest, looksLikeManifest } from '../../protocols/duadp/read/manifest-file.js';
 import type { Given, Protocol } from '../../protocols/kit/protocol.js';
 import { readTxtFile } from './txt-file.js';
 
@@ -50,7 +48,7 @@ function asTxt(file: string, text: string, among: Protocol[]): Identified[] {
 }
 
 /** What a file is, going by its name and then by its content. A zone file may hold records of several protocols. */
-export function identify(file: string, bytes: Buffer, among: Protocol[]): Identified[] {
+export async function identify(file: string, bytes: Buffer, among: Protocol[]): Promise<Identified[]> {
   const locators = among.flatMap((protocol) => protocol.paths.map((locator) => ({ protocol, ...locator })));
   const asDocument = ({ protocol, path, fetchOptions }: (typeof locators)[number]): Identified[] => [
     { protocol, given: { kind: 'document', path, fetched: fetchedFile(file, bytes, fetchOptions?.mustFitIn) } },
@@ -61,9 +59,12 @@ export function identify(file: string, bytes: Buffer, among: Protocol[]): Identi
 
   const { document, problem } = fetchedFile(file, bytes);
   const value = document?.value;
-  const isYaml = /\.ya?ml$/.test(name) || /^apiVersion:/m.test(bytes.toString());
-  if (among.some(({ id }) => id === duadp.id) && (isYaml || looksLikeManifest(value))) {
-    return [{ protocol: duadp, given: givenManifest(file, decodeText(file, bytes)) }];
+  const kinds = ['TXT records'];
+  for (const protocol of among) {
+    const reader = await protocol.manifests?.();
+    const given = reader?.givenIn(file, bytes, value);
+    if (given) return [{ protocol, given }];
+    if (reader) kinds.push(reader.title);
   }
   if (name.endsWith('.json') || /^\s*[[{]/.test(bytes.toString('utf8', 0, 1000))) {
     const locator =
@@ -76,8 +77,8 @@ export function identify(file: string, bytes: Buffer, among: Protocol[]): Identi
     const found = asTxt(file, decodeText(file, bytes), among);
     if (found.length > 0) return found;
   }
-  const kinds = locators.map(({ path }) => basename(path)).join(', ');
+  const readable = [...locators.map(({ path }) => basename(path)), kinds.join(' and ')].join(', ');
   throw new UsageError(
-    `cannot tell what ${file} is: lint reads ${kinds}, their TXT records and OSSA manifests; give --profile for a JSON file with another name`,
+    `cannot tell what ${file} is: lint reads ${readable}; give --profile for a JSON file with another name`,
   );
 }

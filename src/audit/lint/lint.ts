@@ -3,11 +3,11 @@ import { readBytes } from '../../base/files.js';
 import { normaliseDomain } from '../../base/names.js';
 import { formatTime } from '../../base/time.js';
 import type { Report } from '../../model/report.js';
-import { PROTOCOLS } from '../../protocols/index.js';
 import { assess } from '../assess.js';
 import { reportOf } from '../auditor.js';
 import { offlineIo } from '../offline.js';
 import { planRun, type SuiteOptions } from '../options.js';
+import { protocolsIn } from '../read.js';
 import { suiteFor } from '../suite.js';
 import { identify } from './identify.js';
 
@@ -29,14 +29,14 @@ function readDomain(text: string): string {
 export async function lint(inputs: LintInput | LintInput[], options: LintOptions = {}): Promise<Report[]> {
   const suite = await suiteFor(options.suite);
   const plan = await planRun(suite, { ...options, endpoints: false, queries: false, everyAddress: false });
-  const among = PROTOCOLS.filter(({ id }) => plan.profiles.includes(id));
+  const among = protocolsIn(plan);
   const givenDomain = options.domain === undefined ? undefined : readDomain(options.domain);
   const observedAt = formatTime(Date.now());
   const reports: Report[] = [];
   for (const input of [inputs].flat()) {
     const [name, bytes] =
       typeof input === 'string' ? [input, readBytes(input)] : [input.name, Buffer.from(input.content)];
-    for (const { protocol, given, domain } of identify(name, bytes, among)) {
+    for (const { protocol, given, domain } of await identify(name, bytes, among)) {
       const run = { observedAt, ...plan, profiles: [protocol.id] };
       const target = { name, host: givenDomain ?? domain ?? '' };
       const assessment = await assess(target, offlineIo(Date.parse(observedAt)), run, suite, given);

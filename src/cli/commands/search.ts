@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { plural } from '../../base/values.js';
 import { TIERS } from '../../model/tiers.js';
+import { PROTOCOLS } from '../../protocols/index.js';
 import { searchJson, searchText } from '../../render/search-output.js';
 import { terminalOf } from '../../render/terminal.js';
 import { type SearchQuery, search } from '../../store/search/search.js';
@@ -17,7 +18,10 @@ export function define(command: Command): void {
     .argument('[words...]', 'all must occur in the name, title, description, capabilities or domain')
     .requiredOption('--db <file>', 'the crawl database; it may be read while a crawl runs')
     .option('--capability <name>', 'a capability that it must have; repeat for several', commaList)
-    .option('--protocol <name>', 'what it speaks (mcp, a2a) or was found through (duadp, agentroot, duadp-node)')
+    .option(
+      '--protocol <name>',
+      `what it speaks (mcp, a2a) or was found through (${PROTOCOLS.map(({ id }) => id).join(', ')})`,
+    )
     .option('--type <type>', 'its record type, such as agent, mcp or skill')
     .option('--domain <domain>', 'only publishers at or under this domain')
     .addOption(new Option('--min-tier <tier>', 'the lowest proven tier; claims do not count').choices(TIERS))

@@ -2,8 +2,10 @@ import { COMMON_PREDICATES } from '../kit/predicates.js';
 import type { Protocol } from '../kit/protocol.js';
 import { COLLECTIONS } from './collections.js';
 import { entryAt, looksLikeRegistry, WELL_KNOWN } from './document.js';
+import { meshResident } from './probe/canary/resident.js';
 import { probe } from './probe/index.js';
 import { domainServed, RECORD } from './read/announcement.js';
+import { publishedTrust } from './read/claims.js';
 import { type RegistryReading, read } from './read/index.js';
 import { notAhead } from './rules/attestations.js';
 
@@ -15,7 +17,11 @@ export const duadp: Protocol<RegistryReading> = {
   read,
   probe,
   presenceCheck: 'duadp.srv.present',
+  behaviourAreas: ['mesh', 'canary'],
   domainServed,
+  boundTrust: publishedTrust,
+  canaryResident: meshResident,
+  manifests: async () => (await import('./read/manifest-file.js')).MANIFEST_READER,
   entryAt,
   predicates: { ...COMMON_PREDICATES, 'not-ahead': notAhead },
   collections: COLLECTIONS,

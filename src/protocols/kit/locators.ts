@@ -1,13 +1,13 @@
 import type { Target } from '../../base/target.js';
-import type { Subject } from '../../engine/facts.js';
+import type { Collection, Subject } from '../../engine/facts.js';
 import type { DnsQuestion } from '../../model/exchange.js';
-import { notAttempted, problemOf } from '../../model/problems.js';
+import { notAttempted, type Problem, problemOf } from '../../model/problems.js';
 import type { Lookup } from '../../net/lookup.js';
 import type { Fetched, FetchOptions } from '../../observe/fetch.js';
 import type { Observer } from '../../observe/observer.js';
 import { fetchDeclared } from './declared.js';
 import { type Answer, joinedTexts, type TxtRecord, txtRecordsOf, validated } from './dns.js';
-import { contentOf, fetchSubject } from './documents.js';
+import { contentOf, type FetchFact, fetchSubject } from './documents.js';
 import type { Announcement, Collecting } from './protocol.js';
 import { spellingOf } from './spelling.js';
 
@@ -63,6 +63,8 @@ export interface TxtAnswer {
   /** Those that are meant for the protocol. */
   records: TxtRecord[];
   ignored: TxtRecord[];
+  /** In `lint`: the file puts them under a name where no client looks. */
+  misplaced?: Problem;
 }
 
 /** Asks for the TXT records at a locator's name, and validates them. In `lint`, they are those of the file. */
@@ -72,12 +74,22 @@ export async function findTxt(
   { observer, given }: Pick<Collecting, 'observer' | 'given'>,
 ): Promise<TxtAnswer> {
   const answer = await validated(observer, await observer.lookUp(`${prefix}.${domain}`, 'TXT'));
-  const all = txtRecordsOf(answer, given?.kind === 'txt' && given.prefix === prefix ? given : undefined);
+  const local = given?.kind === 'txt' && given.prefix === prefix ? given : undefined;
+  const all = txtRecordsOf(answer, local);
   return {
     answer,
     records: all.filter(({ text }) => recognises(text)),
     ignored: all.filter(({ text }) => !recognises(text)),
+    misplaced: local?.misplaced,
   };
+}
+
+/** The records as subjects. A check with `ifNone: fail` fails when there is none where clients look. */
+export function txtCollection<T>({ answer, records, misplaced }: TxtAnswer, read: (text: string) => T): Collection<T> {
+  if (misplaced) return { subjects: [], whenEmpty: misplaced };
+  const subjects = records.map(({ text, strings: _, ...place }) => ({ ...place, value: read(text) }));
+  const whenEmpty = { reason: 'no-record', message: `${answer.subject.label} has no record` } as const;
+  return { subjects, whenEmpty, gap: subjects.length === 0 ? answer.subject.unseen : undefined };
 }
 
 /** Each distinct URL that records give, with the first record that gives it. */
@@ -91,8 +103,19 @@ export function pointersIn<T>(records: Subject<T>[], urlOf: (fact: T) => string 
   return pointers;
 }
 
+export interface FoundDocument {
+  fetched: Fetched[];
+  /** For the shared checks of a fetch. */
+  fetches: Collection<FetchFact>;
+  /** Its JSON, if it gave any. */
+  contents: Collection;
+}
+
 /** Fetches the document at a locator's path. In `lint`, it is the file, if the file is that document. */
-export async function findDocument(locator: PathLocator, { target, observer, given }: Collecting) {
+export async function findDocument(
+  locator: PathLocator,
+  { target, observer, given }: Collecting,
+): Promise<FoundDocument> {
   const local: Fetched[] = given?.kind === 'document' && given.path === locator.path ? [given.fetched] : [];
   const fetched = given ? local : [await fetchDeclared(observer, documentUrl(target, locator), locator.fetchOptions)];
   const fetches = fetched.map((one) => fetchSubject(one));

@@ -1,5 +1,8 @@
 import type { Target } from '../../base/target.js';
+import type { JsonObject } from '../../base/values.js';
 import type { Facts, Staged, Subject, Vocabulary } from '../../engine/facts.js';
+import type { Resident } from '../../model/canary.js';
+import type { Io } from '../../model/evidence.js';
 import type { Problem } from '../../model/problems.js';
 import type { Agent, Expiry, Link, Run } from '../../model/report.js';
 import type { Fetched } from '../../observe/fetch.js';
@@ -108,6 +111,16 @@ export interface Backing {
   problem?: Problem;
 }
 
+/** Reads the source files from which a publisher writes its entries. */
+export interface ManifestReader {
+  /** What they are called, in the plural. */
+  title: string;
+  /** A file given to `lint`, if it is one. `json` is its value, if it is JSON. */
+  givenIn(file: string, bytes: Buffer, json: unknown): Given | undefined;
+  /** What a report keeps of the file given with `--manifest`. */
+  declarationIn(manifest: { file: string; text: string }): Run['manifest'];
+}
+
 /** `Found` is what `read` hands on to `probe`. */
 export interface Protocol<Found extends Reading = Reading> extends Vocabulary {
   title: string;
@@ -123,10 +136,20 @@ export interface Protocol<Found extends Reading = Reading> extends Vocabulary {
   /** The `must` check that carries the cause when it cannot be told whether anything is published. */
   presenceCheck: string;
   easedChecks?: EasedCheck[];
+  /** The second parts of the ids of its checks that test how a server behaves, and not what is published. */
+  behaviourAreas?: string[];
   /** For a document at the well-known path of a host that has no record. Not given when the record is optional. */
   domainServed?(url: string, observer: Observer): Promise<Backing>;
   /** Signs of an attempt to publish. Asked when no profile is present, or a record that is needed is missing. */
   nearMisses?(domain: string, observer: Observer): Promise<string[]>;
+  /** The host named by an identity of the protocol's own making, which then means the same at every domain. */
+  hostInIdentity?(identity: string): string | undefined;
+  /** By identity, the `trust` of each entry in the document at a URL, for a publisher to keep beside its badge. */
+  boundTrust?(url: string | undefined, observer: Observer): Promise<Map<string, JsonObject>>;
+  /** What the canary serves as a peer. */
+  canaryResident?(origin: string, io: Pick<Io, 'nonce'>): Resident;
+  /** Loaded on demand, as few audits need a YAML parser. */
+  manifests?(): Promise<ManifestReader>;
 }
 
 /** Checks that run once over what all the present profiles declare. They have no verdict, so none is a `must`. */

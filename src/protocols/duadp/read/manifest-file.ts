@@ -1,12 +1,13 @@
 import { basename } from 'node:path';
 import { UsageError } from '../../../base/errors.js';
+import { decodeText } from '../../../base/files.js';
 import { member, stepsOf, textAt } from '../../../base/values.js';
 import { firstName } from '../../../engine/naming.js';
 import { parseYamlFile, SECOND_DOCUMENT } from '../../../engine/yaml-file.js';
 import { fault } from '../../../model/problems.js';
 import type { Run } from '../../../model/report.js';
 import { subjectAt } from '../../kit/documents.js';
-import type { Given } from '../../kit/protocol.js';
+import type { Given, ManifestReader } from '../../kit/protocol.js';
 
 const SECTION = ['spec', 'discovery', 'duadp'];
 
@@ -15,7 +16,7 @@ function requireSection(file: string, manifest: unknown): void {
 }
 
 /** A manifest may hold sensitive configuration, so a report keeps only its name and its discovery section. */
-export function declarationIn({ file, text }: { file: string; text: string }): Run['manifest'] {
+function declarationIn({ file, text }: { file: string; text: string }): Run['manifest'] {
   const { value, error } = parseYamlFile(file, text);
   if (error) throw new UsageError(`${file}:${error.position.line}: ${error.message}`);
   requireSection(file, value);
@@ -27,11 +28,12 @@ export function declarationIn({ file, text }: { file: string; text: string }): R
   return JSON.parse(JSON.stringify(declaration));
 }
 
-export function looksLikeManifest(value: unknown): boolean {
-  return textAt(value, 'apiVersion')?.startsWith('ossa/') || member(value, ...SECTION) !== undefined;
+function looksLikeManifest(file: string, bytes: Buffer, json: unknown): boolean {
+  if (/\.ya?ml$/i.test(file) || /^apiVersion:/m.test(bytes.toString())) return true;
+  return textAt(json, 'apiVersion')?.startsWith('ossa/') || member(json, ...SECTION) !== undefined;
 }
 
-export function givenManifest(label: string, text: string): Given {
+function givenManifest(label: string, text: string): Given {
   const { value, error, locate } = parseYamlFile(label, text);
   // That is sound YAML, so it is no finding.
   if (error?.message === SECOND_DOCUMENT) throw new UsageError(`${label}:${error.position.line}: ${error.message}`);
@@ -43,3 +45,10 @@ export function givenManifest(label: string, text: string): Given {
   const entries = firstName(textAt(value, 'metadata', 'name'));
   return { kind: 'manifest', file, discovery: subjectAt({ label, value, source, entries, parent: file }, ...SECTION) };
 }
+
+export const MANIFEST_READER: ManifestReader = {
+  title: 'OSSA manifests',
+  givenIn: (file, bytes, json) =>
+    looksLikeManifest(file, bytes, json) ? givenManifest(file, decodeText(file, bytes)) : undefined,
+  declarationIn,
+};
