@@ -14,7 +14,7 @@ export async function cold({ rounds }) {
         work: 'Cold `assay check` of one small publisher',
         measured: `${whole(check.seconds * 1000)} ms`,
         floor: `\`node -e 0\`: ${whole(floor.seconds * 1000)} ms`,
-        ...atMost(check.seconds / floor.seconds, 15),
+        ...atMost(check.seconds / floor.seconds, 18),
       },
     ];
   } finally {

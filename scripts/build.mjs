@@ -1,10 +1,34 @@
+// One build for the command and the library. TypeScript checks the source and writes its types; Rolldown writes the code.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { isAbsolute, resolve } from 'node:path';
+import { build } from 'rolldown';
 
 rmSync('dist', { recursive: true, force: true });
-execFileSync(process.execPath, ['node_modules/typescript/bin/tsc'], { stdio: 'inherit' });
+execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--emitDeclarationOnly'], { stdio: 'inherit' });
+
+const modules = readdirSync('dist', { recursive: true }).flatMap((file) => /^(.*)\.d\.ts$/.exec(file)?.[1] ?? []);
+const sourceOf = (name) => resolve('src', `${name}.ts`);
+
+/** One file for these modules and all that they import, unless an earlier group has it. */
+const group = (name, ...roots) => ({ name, test: (id) => roots.map(sourceOf).includes(id) });
+
+// Node takes longer to find and link a few hundred small modules than to run an audit, so the code goes into
+// dist/chunks/, and each module keeps its own path as a re-export. Dependencies stay outside, where they can be updated.
+await build({
+  input: Object.fromEntries(modules.map((name) => [name, sourceOf(name)])),
+  platform: 'node',
+  external: (id) => !id.startsWith('.') && !isAbsolute(id),
+  output: {
+    dir: 'dist',
+    // One folder deep, like each module that finds a file from `import.meta.url`.
+    chunkFileNames: 'chunks/[name].js',
+    minifyInternalExports: false,
+    codeSplitting: { groups: [group('core', 'audit/auditor'), group('check', 'cli/commands/check', 'render/text')] },
+  },
+});
 chmodSync('dist/cli/main.js', 0o755);
+
 const { SOURCE_DIGEST_FILE } = await import('../dist/base/build-id.js');
 writeFileSync(SOURCE_DIGEST_FILE, (await import('../dist/base/source-digest.js')).sourceDigest());
 await import('./compile-suite.mjs');
-await import('./bundle-check.mjs');

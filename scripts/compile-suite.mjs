@@ -12,6 +12,10 @@ const texts = suite.checks.flatMap(({ when, schema }) =>
 );
 const schemas = [...new Set(texts)].map((text) => {
   const code = standaloneCode(ajv, ajv.compile(JSON.parse(text)));
+  // A format that is a pattern is written into the code. One that is a function must be there when the code runs.
+  for (const [, name] of code.matchAll(/= formats(?:\.|\[")([\w-]+)/g)) {
+    if (!(name in SCHEMA_RUNTIME.formats)) throw new Error(`a built-in schema needs "${name}" in src/base/formats.ts`);
+  }
   return `${JSON.stringify(text)}({ ${runtime} }) { const module = {}; ${code}; return module.exports; }`;
 });
 

@@ -6,7 +6,7 @@ import { COMPANIONS, PROTOCOLS } from '../protocols/index.js';
 export const VOCABULARIES = [...PROTOCOLS, ...COMPANIONS];
 
 /** Written by `npm run build`. Tests that run the source read the YAML itself. */
-export const COMPILED_SUITE = new URL('./compiled-suite.js', import.meta.url);
+export const COMPILED_SUITE = new URL('../audit/compiled-suite.js', import.meta.url);
 
 let builtIn: Promise<Suite> | undefined;
 

@@ -1,9 +1,9 @@
 import { createRequire } from 'node:module';
-import type { Ajv2020, Format } from 'ajv/dist/2020.js';
+import type { Ajv2020 } from 'ajv/dist/2020.js';
 import { FORMATS } from '../base/formats.js';
 import { compareText, isObject } from '../base/values.js';
 
-// Ajv takes longer to load than an audit takes to judge, and the built-in schemas are compiled ahead of time.
+// The built-in schemas are compiled ahead of time, so most audits need no Ajv. The judge cannot await an `import()`.
 const require = createRequire(import.meta.url);
 
 function sortedJson(value: unknown): string {
@@ -15,7 +15,7 @@ function sortedJson(value: unknown): string {
 /** What compiled schemas call, whether they were compiled now or ahead of time. */
 export const SCHEMA_RUNTIME = {
   require,
-  formats: { ...require('ajv-formats/dist/formats.js').fullFormats, ...FORMATS } as Record<string, Format>,
+  formats: FORMATS,
   /** Ajv's own `uniqueItems` is quadratic on objects, and throws on one with a `valueOf` member. */
   hasRepeats: (items: unknown[]): boolean => new Set(items.map(sortedJson)).size < items.length,
 };
@@ -31,11 +31,12 @@ export function createAjv(source = false, { allErrors = true } = {}): Ajv2020 {
     strictTypes: false,
     strictTuples: false,
     strictNumbers: true,
-    formats: SCHEMA_RUNTIME.formats,
     // A part of a schema may word its own failure.
     keywords: ['reason', 'message'],
     code: { source, formats: _`formats` },
   });
+  require('ajv-formats')(ajv, { keywords: false });
+  for (const [name, format] of Object.entries(FORMATS)) ajv.addFormat(name, format);
   return ajv.removeKeyword('uniqueItems').addKeyword({
     keyword: 'uniqueItems',
     type: 'array',

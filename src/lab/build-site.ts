@@ -16,8 +16,8 @@ const extras = new Map<string, Promise<Extra>>();
 
 function loadExtra(name: string): Promise<Extra> {
   return remember(extras, name, async () => {
-    // `.ts` when run from source and `.js` when built.
-    const file = new URL(`extras/${name}${extname(import.meta.url)}`, import.meta.url);
+    // `.ts` when run from source and `.js` when built, which moves this code to another folder.
+    const file = new URL(`../lab/extras/${name}${extname(import.meta.url)}`, import.meta.url);
     if (!/^[a-z0-9-]+$/i.test(name) || !existsSync(file)) throw new Error('there is no such extra');
     const exported = await import(file.href);
     const camelCase = name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { AuditStopped, auditAll } from '../../audit/auditor.js';
 import type { AuditOptions } from '../../audit/options.js';
@@ -38,8 +37,6 @@ function stopAfterCleanUp(): AbortSignal {
 }
 
 async function run(typed: string[], { config }: Flags, command: Command): Promise<void> {
-  // V8 would optimise undici's WebAssembly parser, and wait for that at exit. It takes longer than a whole audit parses.
-  setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering');
   const configured = config === undefined ? [] : (await import('../config.js')).applyConfig(command, config);
   const flags = command.opts<Flags>();
   const file = typed.find((text) => FILE_NAME.test(text));
