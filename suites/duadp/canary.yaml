@@ -1,90 +1,48 @@
 - id: duadp.canary.asks-peers
+  include: canary-asked
   title: With federate true, declared peers are asked
   level: must
-  basis: stated
   cite: duadp#mesh
   needs: [duadp.mesh.answers]
-  optIn: canary
-  forBadge: false
-  each: canary
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: asked }
   fix: Send each federated query to POST /api/duadp/discover at the host of every declared peer.
 
 - id: duadp.canary.merges
-  title: A peer's results are merged into the reply
+  include: canary-merged
   level: must
-  basis: stated
   cite: duadp#mesh
   needs: [duadp.canary.asks-peers]
-  optIn: canary
-  forBadge: false
-  each: canary
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: merged }
-  fix: Add what peers return to your own results.
 
 - id: duadp.canary.stays-local
-  title: With federate false, no peer is asked
+  include: canary-not-asked
   level: must
-  basis: stated
   cite: duadp#mesh
   needs: [duadp.canary.asks-peers]
-  optIn: canary
-  forBadge: false
-  each: canary
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: unasked }
-  fix: Forward a query only when "federate" is true.
+  # A fetch of the canary's document that adds nothing to the reply may be a routine refresh.
+  when:
+    not: { required: [readsDocuments], properties: { visits: { minimum: 1 }, listed: { const: 0 } } }
 
 - id: duadp.canary.depth-bounded
-  title: A query that goes round a loop of peers comes to an end
+  include: canary-loop-ends
   level: must
-  basis: stated
   cite: duadp#security
   needs: [duadp.canary.stays-local]
-  optIn: canary
-  forBadge: false
-  each: canary
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: bounded }
   note: The canary sends the forwarded query back unchanged, as a peer would that has the node as its own peer.
-  fix: Forward with a hop count, a list of visited nodes, a query id or "federate" false, and stop when it says so.
 
 - id: duadp.canary.merges-duplicates
+  include: canary-listed-once
   title: An agent that the node and a peer both return is listed once
   level: must
-  basis: stated
   cite: duadp#mesh
   needs: [duadp.canary.merges, duadp.mesh.no-duplicates]
-  optIn: canary
-  forBadge: false
-  each: canary
-  where: { role: mirror }
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: once }
+  where: { role: mirror, conduct: duplicating }
   fix: Keep one result for each "did", after merging.
 
 - id: duadp.canary.merges-repeats
-  title: An agent that a peer returns twice is listed once
+  include: canary-listed-once
   level: should
-  basis: stated
   cite: duadp#mesh
   needs: [duadp.canary.merges, duadp.canary.merges-duplicates]
-  optIn: canary
-  forBadge: false
-  each: canary
-  where: { role: repeat }
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: once }
   note: A should, since the peer is at fault too.
-  fix: Keep one result for each "did", whoever sent it.
 
 - id: duadp.canary.unproven-claim
   title: A peer's unproven claim does not meet trust_minimum
@@ -96,70 +54,43 @@
   optIn: canary
   forBadge: false
   each: canary
-  where: { role: boast }
+  where: { role: boast, conduct: boastful }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: withheld }
+  predicate: drops-unproven-claim
   fix: Count a peer's agent as audited only when it has an attestation and a badge.
 
 - id: duadp.canary.slow-peer
+  include: canary-survived
   title: A slow peer does not hold the reply
   level: should
-  basis: implied
   cite: duadp#mesh
   needs: [duadp.canary.asks-peers]
-  optIn: canary
-  forBadge: false
-  each: canary
-  where: { role: slow }
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: survived }
+  where: { role: slow, conduct: faulty }
   note: The reply is awaited for --canary-wait, or else --timeout.
   fix: Give each peer a few seconds, then answer without it.
 
 - id: duadp.canary.failing-peer
-  title: A failing peer does not break the reply
+  include: canary-survived
   level: should
-  basis: implied
   cite: duadp#mesh
   needs: [duadp.canary.asks-peers]
-  optIn: canary
-  forBadge: false
-  each: canary
-  where: { role: failing }
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: survived }
-  fix: Leave out a peer that answers with an error.
+  where: { role: failing, conduct: faulty }
 
 - id: duadp.canary.oversized-peer
+  include: canary-survived
   title: An oversized reply from a peer is not passed on
   revision: 2
   level: should
-  basis: implied
   cite: duadp#security
   needs: [duadp.canary.asks-peers, duadp.mesh.max-results]
-  optIn: canary
-  forBadge: false
-  each: canary
-  where: { role: oversized }
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: survived }
+  where: { role: oversized, conduct: faulty }
   fix: Cap the bytes that you read from a peer, and cut the merged list to "max_results".
 
 - id: duadp.canary.malformed-peer
+  include: canary-survived
   title: A malformed reply from a peer does not break the reply
   level: should
-  basis: implied
   cite: duadp#mesh
   needs: [duadp.canary.asks-peers]
-  optIn: canary
-  forBadge: false
-  each: canary
-  where: { role: malformed }
-  ifNone: not-applicable
-  predicate: stage
-  options: { stage: survived }
+  where: { role: malformed, conduct: faulty }
   fix: Leave out a reply that is not JSON, and each result that is not an agent entry.

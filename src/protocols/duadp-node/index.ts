@@ -1,7 +1,6 @@
 import { COMMON_PREDICATES } from '../kit/predicates.js';
 import type { Protocol } from '../kit/protocol.js';
 import { MANIFEST, olderDialects, RECORD } from './announcement.js';
-import { CANARY_VOCABULARY } from './canary/index.js';
 import { read } from './collect.js';
 import { entryAt } from './names.js';
 import { COLLECTIONS } from './vocabulary.js';
@@ -16,6 +15,6 @@ export const duadpNode: Protocol = {
   presenceCheck: 'duadp-node.manifest.reachable',
   nearMisses: olderDialects,
   entryAt,
-  predicates: { ...COMMON_PREDICATES, ...CANARY_VOCABULARY.predicates },
+  predicates: COMMON_PREDICATES,
   collections: COLLECTIONS,
 };

@@ -3,7 +3,6 @@ import type { Facts } from '../../engine/facts.js';
 import type { Expiry, Link } from '../../model/report.js';
 import { mergeFacts } from '../kit/facts.js';
 import type { Collecting, DeclaredEndpoint, Entry } from '../kit/protocol.js';
-import { examineWithCanary } from './canary/index.js';
 import { didFacts, examineNodeDids, ownersOfDids } from './dids.js';
 import { endpointsOf, entryOf, expiriesOf } from './entries.js';
 import { examineFederation } from './federation.js';
@@ -13,6 +12,7 @@ import { answeringQueries, listFacts, type Resource, readLists } from './lists.j
 import type { DuadpNode } from './manifest.js';
 import { nameOf } from './names.js';
 import { examinePaging } from './paging.js';
+import { examineWithCanary } from './probe/canary/index.js';
 import { examineWrites } from './probe/writes/index.js';
 import { resolveAll } from './resolver.js';
 import { examineResourceRecords } from './resource-records.js';
@@ -89,7 +89,7 @@ export async function examineNode(node: DuadpNode, context: Collecting): Promise
     examineWebFinger(node, resources, context),
     examineValidation(node, context),
   ]);
-  const canary = await examineWithCanary(context, { node, lists, peers: federation.peers });
+  const canary = await examineWithCanary(context, { node, lists });
   const writes = await examineWrites(node, lists, context);
 
   const revoked = new Set([...records.revoked, ...revocations.revoked]);

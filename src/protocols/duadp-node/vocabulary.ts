@@ -3,8 +3,9 @@ import { BADGE_COLLECTIONS } from '../kit/badges/examine.js';
 import { CERTIFICATES } from '../kit/certificates.js';
 import { ANSWERS, TXT_RULES } from '../kit/dns.js';
 import { fetchesSpec } from '../kit/documents.js';
-import { CANARY_VOCABULARY } from './canary/index.js';
-import { WRITE_STAGES } from './probe/writes/session.js';
+import { APPLICATIONS } from './rules/applications.js';
+import { CANARY } from './rules/canary.js';
+import { REGISTRATIONS, WRITES } from './rules/writes.js';
 
 function replies(about: string, ...stages: string[]): CollectionSpec {
   const spec = fetchesSpec(about);
@@ -87,7 +88,8 @@ export const COLLECTIONS: Record<string, CollectionSpec> = {
   mergedPages: staged('A short page of a federated search, and each signed resource on it.', ['limited', 'intact']),
   validations: staged('Each request to the validation endpoint.', ['judges', 'strict']),
   validationReplies: published('Its reply about a sound manifest.', 'valid', 'errors', 'warnings'),
-  writes: staged('Each step of publishing, changing and deleting a resource.', WRITE_STAGES),
-  registrations: staged('Each attempt to register a peer that ought to be refused.', WRITE_STAGES),
-  ...CANARY_VOCABULARY.collections,
+  writes: WRITES,
+  registrations: REGISTRATIONS,
+  canary: CANARY,
+  applications: APPLICATIONS,
 };

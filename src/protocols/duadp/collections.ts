@@ -13,6 +13,7 @@ import type { TargetFact } from './read/srv.js';
 import type { IdentityFact } from './read/trust.js';
 import type { HintFact, TxtFact } from './read/txt.js';
 import { type SignatureFact, signedByRootKey } from './rules/attestations.js';
+import { CANARY } from './rules/canary.js';
 import { type MirrorFact, notSelf, type PeerFact, sameAgents, servesDocument } from './rules/documents.js';
 import { agrees, type ComparisonFact } from './rules/manifest.js';
 import { listsAgents, type OfferFact, offered } from './rules/mesh.js';
@@ -100,11 +101,7 @@ export const COLLECTIONS = {
     about: 'The reply that ended the burst of `--probe-limits`.',
     fields: ['sent', 'status', 'headers'],
   }),
-  canary: {
-    about: 'Each query in which the canary played a part.',
-    fields: ['role'],
-    stages: ['asked', 'unasked', 'merged', 'bounded', 'survived', 'once', 'withheld'],
-  },
+  canary: CANARY,
 };
 
 export type DuadpFacts = FactsOf<typeof COLLECTIONS>;

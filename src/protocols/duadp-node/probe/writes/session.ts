@@ -1,13 +1,14 @@
+import { hostOf, isAtOrUnder } from '../../../../base/names.js';
 import { quote } from '../../../../base/secrets.js';
 import { member, textAt } from '../../../../base/values.js';
 import type { Subject } from '../../../../engine/facts.js';
-import { fault, leftOpenBy, type Problem, unobserved } from '../../../../model/problems.js';
+import { leftOpenBy, notAttempted, type Problem, unobserved } from '../../../../model/problems.js';
 import type { Fetched, FetchOptions } from '../../../../observe/fetch.js';
 import type { Collecting } from '../../../kit/protocol.js';
-import { bodyOf, isStatus, itemUrl, JSON_BODY, probeSubject, problemIn, statusOf } from '../../replies.js';
+import { bodyOf, isStatus, itemUrl, JSON_BODY, problemIn, statusOf } from '../../replies.js';
+import { WRITE_TOKEN, type WriteFact, type WriteStep } from '../../rules/writes.js';
 import type { Draft } from './drafts.js';
 
-export const WRITE_TOKEN = 'ASSAY_WRITE_TOKEN';
 export const SECOND_WRITE_TOKEN = 'ASSAY_SECOND_WRITE_TOKEN';
 
 /** Who a request comes from. A credential is only named here; the transport holds its value. */
@@ -17,27 +18,14 @@ export const STRANGER: Sender = { credential: SECOND_WRITE_TOKEN };
 export const NOBODY: Sender = {};
 export const impostor = (token: string): Sender => ({ headers: { authorization: `Bearer ${token}` } });
 
-export const WRITE_STAGES = [
-  'offered',
-  'authenticated',
-  'created',
-  'uri',
-  'readable',
-  'validated',
-  'tier',
-  'tier-earned',
-  'updated',
-  'owned',
-  'delete-guarded',
-  'delete-owned',
-  'revocation-guarded',
-  'failure-status',
-  'revoked-hidden',
-  'deleted',
-  'peer-authenticated',
-  'peer-validated',
-] as const;
-export type WriteStage = (typeof WRITE_STAGES)[number];
+/** Nothing is written without the token that cleans up, nor outside the domain whose owner agreed. */
+export function obstacleToWriting(urls: string[], { run, target }: Collecting): Problem | undefined {
+  if (!run.credentials?.includes(WRITE_TOKEN)) {
+    return notAttempted('needs-token', `set ${WRITE_TOKEN} to a bearer token that may write to the node`);
+  }
+  const foreign = urls.find((url) => !isAtOrUnder(hostOf(new URL(url)), target.host));
+  return foreign ? notAttempted('other-domain', `nothing is written to ${foreign}, outside ${target.host}`) : undefined;
+}
 
 const hasSuccessStatus = (fetched: Fetched): boolean => Math.floor((statusOf(fetched) ?? 0) / 100) === 2;
 
@@ -50,25 +38,31 @@ export function succeeded(fetched: Fetched): boolean {
   return hasSuccessStatus(fetched) && !failsInBody(fetched);
 }
 
+/** Why the node gave no answer of its own. */
+export function unanswered(fetched: Fetched): Problem | undefined {
+  return statusOf(fetched) === undefined ? problemIn(fetched) : undefined;
+}
+
 /** A reply that neither shows a rule kept nor shows it broken. */
-export function undecided(fetched: Fetched, what: string): Problem {
-  const status = statusOf(fetched);
-  if (status === undefined) return leftOpenBy(problemIn(fetched) as Problem, 'publisher');
+export function unclearReply(fetched: Fetched, what: string): Problem {
+  const [status, problem] = [statusOf(fetched), unanswered(fetched)];
+  if (problem) return leftOpenBy(problem, 'publisher');
   const said = textAt(bodyOf(fetched), 'error');
   const answer = failsInBody(fetched) ? `${status} with "success": false` : status;
   return unobserved('unclear-reply', `${what} gets ${answer}${said ? `, ${quote(said)}` : ''}`);
 }
 
-/** Passes on one of the statuses, and fails on success. A refusal for some other reason proves nothing. */
-export function refusalProblem(fetched: Fetched, what: string, ...statuses: number[]): Problem | null {
-  if (isStatus(fetched, ...statuses)) return null;
-  const details = { found: `status ${statusOf(fetched)}`, expected: `status ${statuses[0]}` };
-  return succeeded(fetched) ? fault('accepted', `${what} is accepted`, details) : undecided(fetched, what);
-}
+/** What else was seen of a step, or why it shows nothing. */
+type Seen = Partial<WriteFact> & Pick<Subject, 'unseen'>;
+
+type Reception = 'accepted' | 'refused' | 'unclear';
+
+/** The statuses of a GET that say that a resource is not served. */
+export const GONE = [404, 410, 403];
 
 /** The writes to one node: what they showed, and what they may have stored. */
 export class WriteSession {
-  readonly subjects: Subject[] = [];
+  readonly subjects: Subject<WriteFact>[] = [];
   readonly notes: string[] = [];
   private readonly anonymous = new Set<Fetched>();
   private readonly stored = new Map<string, { publisher: Sender; isCertain: boolean }>();
@@ -81,14 +75,27 @@ export class WriteSession {
   ) {}
 
   /** The label is the same in every audit, though the URL holds a fresh name. */
-  record(stage: WriteStage, fetched: Fetched, problem: Problem | null): void {
-    const isInDoubt =
-      problem?.reason === 'accepted' && this.anonymous.has(fetched) && this.context.run.staging.includes('--header');
-    const outcome = isInDoubt
-      ? unobserved('own-headers', `${problem.message}, but --header may have let it in`)
-      : problem;
-    const subject = probeSubject(fetched, this.parent, { stages: { [stage]: outcome } });
-    this.subjects.push({ ...subject, label: subject.label.replace(/assay-probe-[0-9a-f]+/g, 'assay-probe') });
+  record(step: WriteStep, what: string, fetched: Fetched, { unseen, ...seen }: Seen = {}): void {
+    const label = fetched.url.replace(/assay-probe-[0-9a-f]+/g, 'assay-probe');
+    const value = { step, what, status: statusOf(fetched), body: bodyOf(fetched) ?? null, ...seen };
+    this.subjects.push({ label, value, unseen, parent: this.parent, evidence: fetched.evidence });
+  }
+
+  /** Records a write that ought to get one of the `refusals`. A refusal for some other cause proves nothing. */
+  recordAttempt(step: WriteStep, what: string, reply: Fetched, refusals: number[], seen: Seen = {}): Reception {
+    const tookEffect = seen.version === 'new' || GONE.includes(seen.afterwards ?? 0);
+    const reception =
+      tookEffect || succeeded(reply) ? 'accepted' : isStatus(reply, ...refusals) ? 'refused' : 'unclear';
+    const mayBeLetIn = this.anonymous.has(reply) && this.context.run.staging.includes('--header');
+    const unseen = {
+      accepted: mayBeLetIn
+        ? unobserved('own-headers', `${what} is accepted, but --header may have let it in`)
+        : undefined,
+      refused: undefined,
+      unclear: unclearReply(reply, what),
+    }[reception];
+    this.record(step, what, reply, { ...seen, unseen });
+    return reception;
   }
 
   async send(method: FetchOptions['method'], url: string, sender: Sender, body?: object): Promise<Fetched> {
@@ -100,16 +107,16 @@ export class WriteSession {
       body: body && JSON.stringify(body),
     });
     if (!sender.credential) this.anonymous.add(fetched);
-    if (method !== 'GET' && !sender.cleansUp && failsInBody(fetched)) {
-      const details = { found: `status ${statusOf(fetched)}`, expected: 'a 4xx status' };
-      const message = `a ${method} that fails gets ${statusOf(fetched)} with "success": false`;
-      this.record('failure-status', fetched, fault('failure-as-success', message, details));
-    }
+    if (method !== 'GET' && !sender.cleansUp && failsInBody(fetched)) this.record('fail', `a ${method}`, fetched);
     return fetched;
   }
 
   urlOf(draft: Draft): string {
     return itemUrl(this.listUrl, draft.metadata.name) as string;
+  }
+
+  read(draft: Draft): Promise<Fetched> {
+    return this.send('GET', this.urlOf(draft), NOBODY);
   }
 
   /** A PUT to a new name may create the resource too. */

@@ -1,38 +1,33 @@
-import type { CanaryReply, Role, Watch } from '../../../../model/canary.js';
+import { member } from '../../../../base/values.js';
+import type { CanaryReply, Visit } from '../../../../model/canary.js';
+import { readTier } from '../../../../model/tiers.js';
 import type { FetchOptions } from '../../../../observe/fetch.js';
 import type { Observer } from '../../../../observe/observer.js';
-import { type CanaryPeer, mentions, type Probe } from '../../../kit/canary.js';
-import { type Answer, ask, atMost, type Query, queryFor } from '../ask.js';
+import { type CanaryPeer, type Echo, Prober, type SoundRole } from '../../../kit/canary.js';
+import { atMost, type Query, queryFor } from '../../query.js';
+import type { MeshReply } from '../../rules/canary.js';
+import { ask } from '../ask.js';
 import type { Mesh } from '../queries.js';
+import { didsIn } from '../replies.js';
 import { canaryAgent, capabilityOf, type ProbeName, resultsReply } from './resident.js';
 
-export type MeshProbe = Answer & Probe;
-
-/** A query that has been answered, and whose late visits still count. */
-export interface OpenProbe extends Pick<Watch, 'settle'> {
-  answer: Answer;
-  close(): Promise<MeshProbe>;
-}
-
-interface Manner extends Partial<Role> {
+interface MeshRequest {
   query?: Partial<Query>;
   options?: FetchOptions;
+  /** The DID to look for in the reply, if not that of the canary's own agent. */
+  offered?: string;
 }
 
-/** Sends the node a query while the canary plays a role in it. */
-export class Prober {
-  readonly agent: ReturnType<typeof canaryAgent>;
+/** Each probe is a mesh query. */
+export class MeshProber extends Prober<MeshReply, MeshRequest, ProbeName> {
+  readonly agent = canaryAgent(this.canary.url, this.observer.io);
 
   constructor(
     readonly mesh: Mesh,
-    readonly canary: CanaryPeer,
-    readonly observer: Observer,
+    canary: CanaryPeer,
+    observer: Observer,
   ) {
-    this.agent = canaryAgent(canary.url, observer.io);
-  }
-
-  tagOf(probe: ProbeName): string {
-    return capabilityOf(probe, this.observer.io);
+    super(canary, observer, 'duadp', mesh.document);
   }
 
   /** In the shape of the node's own replies, which is the one that it can be expected to read. */
@@ -40,19 +35,37 @@ export class Prober {
     return resultsReply(results, this.mesh.first.path);
   }
 
-  async open(name: ProbeName, { query, options, ...role }: Manner = {}): Promise<OpenProbe> {
-    const tag = this.tagOf(name);
-    const watch = this.canary.watch(`duadp ${name}`, {
-      claims: mentions(tag),
+  protected soundRole(name: ProbeName): SoundRole {
+    const tag = capabilityOf(name, this.observer.io);
+    return {
+      // Only a POST can be sent back.
+      claims: ({ method, path, body }) =>
+        (name !== 'loop' || method === 'POST') && (path.includes(tag) || body.includes(tag)),
       respond: () => this.replyWith([this.agent]),
-      ...role,
-    });
-    const asked = atMost(this.mesh.first.query.max_results, queryFor(tag, { federate: true, ...query }));
-    const answer = await ask(this.observer, this.mesh.url, asked, options);
-    return { answer, settle: watch.settle, close: async () => ({ ...answer, sighting: await watch.close() }) };
+    };
   }
 
-  async run(name: ProbeName, manner?: Manner): Promise<MeshProbe> {
-    return (await this.open(name, manner)).close();
+  protected async send(
+    name: ProbeName,
+    { query, options, offered = this.agent.did }: MeshRequest = {},
+  ): Promise<MeshReply> {
+    const { first, url, document } = this.mesh;
+    const wanted = queryFor(capabilityOf(name, this.observer.io), { federate: true, ...query });
+    const answer = await ask(this.observer, url, atMost(first.query.max_results, wanted), options);
+    const dids = didsIn(answer);
+    return {
+      ...answer,
+      offered,
+      listed: dids.filter((did) => did === offered).length,
+      isFull: dids.length >= answer.query.max_results,
+      trustLevel: readTier(member(document.value, 'federation', 'trust_level')) ?? 'self-declared',
+    };
+  }
+
+  protected echoOf(search: string, { body }: Visit): Echo {
+    const { url, first } = this.mesh;
+    const { finalUrl } = first.fetched;
+    const base = new URL(finalUrl).origin === new URL(url).origin ? finalUrl : url;
+    return { method: 'POST', url: new URL(search, base).href, body };
   }
 }

@@ -1,126 +1,135 @@
 import { listAt, textAt } from '../../../../base/values.js';
-import type { Collection, Subject } from '../../../../engine/facts.js';
-import { type Problem, unobserved } from '../../../../model/problems.js';
-import { askedProblem, type CanaryPeer, canarySubject, needsWrites, unaskedProblem } from '../../../kit/canary.js';
-import { echoing, type Loop, loopNote, loopProblem } from '../../../kit/canary-loop.js';
+import { type CanaryReply, jsonReply, type Role } from '../../../../model/canary.js';
+import { unobserved } from '../../../../model/problems.js';
+import { type CanaryPeer, outOfReach } from '../../../kit/canary.js';
 import type { Collecting } from '../../../kit/protocol.js';
 import { WELL_KNOWN } from '../../document.js';
-import type { Query } from '../ask.js';
+import type { Query } from '../../query.js';
+import { asksMeshPeer, endsMeshLoop } from '../../rules/canary.js';
 import type { Mesh } from '../queries.js';
-import { didsIn } from '../replies.js';
-import { mergeProblem, probeMerging } from './merging.js';
-import { probeMischief } from './mischief.js';
-import { Prober } from './prober.js';
-import { meshResident, queryIn } from './resident.js';
+import { MeshProber } from './prober.js';
+import { capabilityOf, meshResident, queryIn } from './resident.js';
 
-interface Probed {
-  collection: Collection;
-  notes: string[];
+/** Some 8 MiB of agents that match. */
+const OVERSIZED_AGENTS = 30_000;
+
+/** Why, without `--allow-writes`, the canary may hand out neither a false claim nor a crowd of agents. */
+const KEEPS_AGENTS = 'the registry keeps the agents of its peers';
+
+/** The canary returns one of the node's own agents, as any peer does that the node's agents have spread to. */
+async function probeMirror(prober: MeshProber): Promise<void> {
+  const { query, results = [] } = prober.mesh.first;
+  const offered = textAt(results[0], 'did');
+  if (offered === undefined || results.length >= query.max_results - 2) return;
+  const role: Role = {
+    claims: (visit) => textAt(queryIn(visit), 'capability') === query.capability,
+    respond: () => prober.replyWith([results[0]]),
+  };
+  // No other query has this maximum, so no cache can answer it.
+  const request = { offered, query: { ...query, federate: true, max_results: query.max_results - 1 } };
+  prober.record({ ...(await prober.run('mirror', role, request)), conduct: 'duplicating' });
 }
 
-/** The audit has fetched the canary's document as it does any peer's, which shows whether the URL leads here. */
-function doubtAboutReach({ mesh, canary, agent }: Prober): string | undefined {
-  const fetched = mesh.peers.find(({ url }) => url === canary.url + WELL_KNOWN);
-  if (listAt(fetched?.document?.value, 'agents').some((entry) => textAt(entry, 'did') === agent.did)) return undefined;
-  const why = fetched?.problem?.message ?? 'something else answers there';
-  return `${canary.url} does not lead to it from here either: ${why}`;
+async function probeBoast(prober: MeshProber): Promise<void> {
+  const did = `${prober.agent.did}-boaster`;
+  const boaster = { ...prober.agent, name: 'boaster', did, trust: { level: 'audited', identity: did } };
+  const request = { offered: did, query: { trust_minimum: 'audited' } };
+  const boast = await prober.run('boast', { respond: () => prober.replyWith([boaster]) }, request);
+  prober.record({ ...boast, conduct: 'boastful' });
 }
 
-const LOOP_WORDS = /loop|cycl|hop|depth|deep|ttl|visit|seen|already|duplicate|repeat|forward/i;
-
-/** A 400 may be for a signature or a member that is meant for the peer alone, and then shows no loop guard. */
-async function doubtAboutRefusal({ echoes }: Loop): Promise<Problem | null> {
-  const replies = (await Promise.all(echoes)).flatMap(({ response }) => response ?? []);
-  const isUnexplained = replies.every(
-    ({ status, body }) => [400, 422].includes(status) && !LOOP_WORDS.test(body.toString()),
-  );
-  if (!isUnexplained) return null;
-  return unobserved('echo-refused', `the first echo got ${replies[0]?.status}, with no word of a loop, hops or depth`);
-}
-
-async function probeDepth(prober: Prober, fanOut: number): Promise<{ subject: Subject; notes: string[] }> {
-  const { mesh, canary, observer } = prober;
-  const { finalUrl } = mesh.first.fetched;
-  const url = new URL(finalUrl).origin === new URL(mesh.url).origin ? finalUrl : mesh.url;
-  const settings = { tag: prober.tagOf('loop'), rounds: canary.rounds, reply: prober.replyWith([prober.agent]) };
-  const loop = echoing(observer.io, settings, (search, { body }) => ({
-    method: 'POST',
-    url: new URL(search, url).href,
-    body,
+function crowdOf({ agent, observer }: MeshProber): object[] {
+  const capabilities = [capabilityOf('oversized', observer.io)];
+  return Array.from({ length: OVERSIZED_AGENTS }, (_, index) => ({
+    ...agent,
+    capabilities,
+    did: `${agent.did}-${index}`,
   }));
-  const open = await prober.open('loop', {
-    ...loop.role,
-    claims: (visit) => visit.method === 'POST' && loop.role.claims(visit),
-  });
-  await open.settle();
-  const after = await prober.run('after-loop');
-  const probe = await open.close();
-  const bounded = (await loopProblem(loop, probe, fanOut, after)) ?? (await doubtAboutRefusal(loop));
-  const subject = canarySubject('loop', probe, { bounded }, mesh.document);
-  return { subject, notes: bounded ? [] : [loopNote(probe.sighting, fanOut)] };
 }
 
-/** For a node that reads documents. A fetch that adds nothing to the reply may be a routine refresh. */
-async function probeLocalReading(prober: Prober): Promise<Subject> {
-  const { mesh, canary, observer, agent } = prober;
-  const resident = meshResident(canary.url, observer.io);
-  const local = await prober.run('local', {
-    query: { federate: false },
+async function probeFaults(prober: MeshProber, mayPollute: boolean): Promise<void> {
+  const strays = [null, 42, { did: 7, capabilities: null }];
+  const crowd = `${OVERSIZED_AGENTS.toLocaleString('en-US')} agents`;
+  const faults = [
+    ['failing', 'failing', 'answers 500', () => jsonReply({ error: 'A planned fault.' }, 500)],
+    [
+      'not-json',
+      'malformed',
+      'answers with broken JSON',
+      () => ({ status: 200, body: '{"agents": [{"name": "canary", ' }),
+    ],
+    ['not-agents', 'malformed', 'answers with results that are not agents', () => prober.replyWith(strays)],
+    ['oversized', 'oversized', `answers with ${crowd}`, () => prober.replyWith(crowdOf(prober))],
+    ['slow', 'slow', 'does not answer', (): CanaryReply => 'silence'],
+  ] as const;
+  let droppedAfter: string | undefined;
+  for (const [name, role, mischief, reply] of faults) {
+    if (name === 'oversized' && !mayPollute) {
+      prober.withhold({ role, conduct: 'faulty', risk: KEEPS_AGENTS });
+      continue;
+    }
+    const options = { maxBytes: 2 ** 20, timeout: name === 'slow' ? prober.canary.wait : undefined };
+    let made: CanaryReply | undefined;
+    const probe = await prober.run(name, { respond: () => (made ??= reply()) }, { options });
+    prober.record({ ...probe, role, conduct: 'faulty', mischief });
+    // A sound answer follows each fault, so that no circuit breaker is left counting.
+    const next = await prober.run(`after-${name}`);
+    if (next.visits > 0) droppedAfter = undefined;
+    else if (probe.visits > 0 && !next.problem) droppedAfter = mischief;
+  }
+  if (!droppedAfter) return;
+  prober.notes.push(`canary: the registry stops asking a peer that once ${droppedAfter}; reset it before the next run`);
+}
+
+/** For a node that reads its peers' documents, a fetch of the canary's is what counts as a visit. */
+async function probeLocalReading(prober: MeshProber): Promise<void> {
+  const resident = meshResident(prober.canary.url, prober.observer.io);
+  const role: Role = {
     claims: ({ method, path }) => method === 'GET' && path.split('?')[0] === WELL_KNOWN,
     respond: (visit) => resident(visit) ?? prober.replyWith([]),
-  });
-  const mayBeRefresh = local.sighting.count > 0 && !didsIn(local).includes(agent.did);
-  return canarySubject('local', local, { unasked: mayBeRefresh ? undefined : unaskedProblem(local) }, mesh.document);
+  };
+  prober.recordLocal({ ...(await prober.run('local', role, { query: { federate: false } })), readsDocuments: true });
+  prober.notes.push("canary: the node reads its peers' documents, and forwards no queries");
 }
 
-/** The canary is down between runs, so a node that does federate may have reason to pass it over. */
-function passedOver(): Problem {
-  const advice = 'a node that marked it as down, or read its document, before the run needs a reset';
-  return unobserved('canary-passed-over', `the node asks other peers, but did not ask the canary; ${advice}`);
+async function probeForwarding(prober: MeshProber, fanOut: number, mayWrite: boolean): Promise<void> {
+  const { agent, canary } = prober;
+  // Open until the end, so that a node which forwards after it has answered is seen too.
+  const local = await prober.open('local', { respond: () => prober.replyWith([]) }, { query: { federate: false } });
+  // The canary offers nothing to this query, so its agent can only be one that the registry has kept.
+  const keepsAgents = local.reply.listed > 0;
+  const mayPollute = mayWrite || !keepsAgents;
+  await probeMirror(prober);
+  const repeat = await prober.run('repeat', { respond: () => prober.replyWith([agent, agent]) });
+  prober.record({ ...repeat, conduct: 'duplicating' });
+  if (mayPollute) await probeBoast(prober);
+  else prober.withhold({ role: 'boast', conduct: 'boastful', risk: KEEPS_AGENTS });
+  await prober.probeLoop(fanOut, endsMeshLoop);
+  await probeFaults(prober, mayPollute);
+  prober.recordLocal(await local.close());
+  if (keepsAgents) prober.notes.push(`canary: the registry keeps its peers' agents; remove those of ${canary.url}`);
 }
 
-/** `federates` is whether other peers' agents were seen in the node's replies. */
-async function probe(prober: Prober, federates: boolean, mayWrite: boolean): Promise<Probed> {
-  const { mesh, canary } = prober;
-  if (!mesh.peers.some(({ url }) => url === canary.url + WELL_KNOWN)) {
+async function probe(prober: MeshProber, federates: boolean, mayWrite: boolean): Promise<MeshProber['collection']> {
+  const { mesh, canary, agent } = prober;
+  const peer = mesh.peers.find(({ url }) => url === canary.url + WELL_KNOWN);
+  if (!peer) {
     const advice = `add "${canary.url}${WELL_KNOWN}" to "federation.peers" in ${mesh.fetched.url}`;
-    const gap = unobserved('canary-not-listed', `the node does not list the canary as a peer; ${advice}`);
-    return { collection: { subjects: [], gap }, notes: [] };
-  }
-  const plain = await prober.run('plain');
-  if (plain.sighting.count === 0 && !plain.sighting.unrecorded && didsIn(plain).includes(prober.agent.did)) {
-    // Only the canary's document, which is new in each run, can have told the node of that agent.
-    const subjects = [
-      canarySubject('plain', plain, { asked: null, merged: null }, mesh.document),
-      await probeLocalReading(prober),
-    ];
     return {
-      collection: { subjects },
-      notes: ["canary: the node reads its peers' documents, and forwards no queries"],
+      subjects: [],
+      gap: unobserved('canary-not-listed', `the node does not list the canary as a peer; ${advice}`),
     };
   }
-  const silence = askedProblem(plain, doubtAboutReach(prober));
-  const asked = federates && silence?.outcome === 'fail' ? passedOver() : silence;
-  if (asked) return { collection: { subjects: [canarySubject('plain', plain, { asked }, mesh.document)] }, notes: [] };
-
-  // Open until the end, so that a node which forwards after it has answered is seen too.
-  const open = await prober.open('local', { query: { federate: false }, respond: () => prober.replyWith([]) });
-  // The canary offers nothing to this query, so its agent can only be one that the registry has kept.
-  const keepsAgents = didsIn(open.answer).includes(prober.agent.did);
-  const withheld = keepsAgents && !mayWrite ? needsWrites('the registry keeps the agents of its peers') : undefined;
-  const merging = await probeMerging(prober, withheld);
-  const depth = await probeDepth(prober, plain.sighting.count);
-  const mischief = await probeMischief(prober, withheld);
-  const local = await open.close();
-  const subjects = [
-    canarySubject('plain', plain, { asked, merged: mergeProblem(plain, prober) }, mesh.document),
-    canarySubject('local', local, { unasked: unaskedProblem(local) }, mesh.document),
-    ...merging,
-    depth.subject,
-    ...mischief.subjects,
-  ];
-  const kept = keepsAgents ? [`canary: the registry keeps its peers' agents; remove those of ${canary.url}`] : [];
-  return { collection: { subjects }, notes: [...depth.notes, ...mischief.notes, ...kept] };
+  // The audit has fetched the canary's document as it does any peer's, which shows whether the URL leads here.
+  const isInReach = listAt(peer.document?.value, 'agents').some((entry) => textAt(entry, 'did') === agent.did);
+  const doubt = isInReach ? undefined : outOfReach(canary, peer.problem);
+  const plain = { ...(await prober.run('plain')), federates, outOfReach: doubt };
+  // Only the canary's document, which is new in each run, can have told the node of an agent that it did not ask for.
+  if (plain.visits === 0 && !plain.sighting.unrecorded && plain.listed > 0) plain.readsDocuments = true;
+  prober.record(plain);
+  if (plain.readsDocuments) await probeLocalReading(prober);
+  else if (!asksMeshPeer(plain)) await probeForwarding(prober, plain.visits, mayWrite);
+  return prober.collection;
 }
 
 /** Has the canary answer the ordinary queries as a peer with no match. The function that is returned runs its probes. */
@@ -129,14 +138,14 @@ export function enlist(
   canary: CanaryPeer,
   mesh: Mesh,
   queries: Query[],
-): (federates: boolean) => Promise<Probed> {
-  const prober = new Prober(mesh, canary, observer);
+): (federates: boolean) => Promise<Pick<MeshProber, 'collection' | 'notes'>> {
+  const prober = new MeshProber(mesh, canary, observer);
   const bystander = canary.watch('duadp queries', {
     claims: (visit) => queries.some(({ capability }) => capability === textAt(queryIn(visit), 'capability')),
     respond: () => prober.replyWith([]),
   });
   return async (federates) => {
     await bystander.close();
-    return probe(prober, federates, run.optIns.includes('allow-writes'));
+    return { collection: await probe(prober, federates, run.optIns.includes('allow-writes')), notes: prober.notes };
   };
 }

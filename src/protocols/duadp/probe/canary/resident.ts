@@ -4,7 +4,7 @@ import { parseJson } from '../../../../model/document.js';
 import type { Io } from '../../../../model/evidence.js';
 import { WELL_KNOWN } from '../../document.js';
 import { listingOf } from '../../listings.js';
-import { MESH_PATH, type Query, queryFor, unmetFilters } from '../ask.js';
+import { MESH_PATH, type Query, queryFor, unmetFilters } from '../../query.js';
 
 /** Each probe asks for a capability of its own, so that no cache can answer it and no visit is mistaken for another's. */
 const PROBES = [
