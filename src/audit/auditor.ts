@@ -10,6 +10,7 @@ import { type Assessment, REPORT_FORMAT, type Report, type Run } from '../model/
 import { Network } from '../net/network.js';
 import { canarySettings } from '../observe/canary/settings.js';
 import { Recorder } from '../observe/evidence/recorder.js';
+import { PROTOCOLS } from '../protocols/index.js';
 import type { Located } from '../protocols/kit/read.js';
 import { assess } from './assess.js';
 import { type AuditOptions, planRun } from './options.js';
@@ -46,13 +47,10 @@ export class Auditor {
   async audit(target: Target, transport: Transport): Promise<Report> {
     const settings = canarySettings(this.options);
     if (!settings) return this.record(target, new Recorder(transport));
-    const [{ Canary }, { canaryResidents }] = await Promise.all([
-      import('../observe/canary/canary.js'),
-      import('../protocols/canary-residents.js'),
-    ]);
+    const { Canary } = await import('../observe/canary/canary.js');
     const canary = new Canary(settings, this.options);
     const recorder = new Recorder(canary.beneath(transport), canary);
-    await canary.listen(canaryResidents(settings.run.url, recorder));
+    await canary.listen(PROTOCOLS.flatMap((protocol) => protocol.canaryResident?.(settings.run.url, recorder) ?? []));
     return this.record(target, recorder).finally(() => canary.close());
   }
 

@@ -2,9 +2,9 @@ import { distinct, grouped, plural } from '../base/values.js';
 import type { Result } from '../model/check.js';
 import type { Agent, Profile, Report } from '../model/report.js';
 import { meetsTier, type Tier } from '../model/tiers.js';
+import { protocolOf, RECORDLESS } from '../protocols/index.js';
+import { type StepName, stepOfCheck } from '../protocols/kit/areas.js';
 import { isOrphan, kindOf } from './outline.js';
-
-export type StepName = 'DNS' | 'Document' | 'Key' | 'Badge';
 
 /** One link of the chain from DNS to badge. `holds` is said only of what the audit saw to be so. */
 export interface Step {
@@ -16,19 +16,8 @@ export interface Step {
   check?: string;
 }
 
-/** By the second part of a check's id. Any other area is about the document. */
-const AREAS: [StepName, RegExp][] = [
-  ['DNS', /^(?:dns|dnssec|txt|srv)$/],
-  ['Key', /^(?:trust|tier|attestation|signature|key|did)s?$/],
-  ['Badge', /^badges?$/],
-];
-
-/** How a server behaves is no link of the chain. */
-const BEHAVIOUR = /^(?:mesh|canary|write|account|filter|paging|error|webfinger|validate)$/;
-
-function stepOf({ check }: { check: string }): StepName | undefined {
-  const area = check.split('.')[1] ?? '';
-  return BEHAVIOUR.test(area) ? undefined : (AREAS.find(([, pattern]) => pattern.test(area))?.[0] ?? 'Document');
+function stepOf({ check, profile }: Pick<Result, 'check' | 'profile'>): StepName | undefined {
+  return stepOfCheck(check, protocolOf(profile));
 }
 
 type Sight = Omit<Step, 'name'>;
@@ -40,7 +29,10 @@ const DNSSEC_WORDS = {
   undecided: 'DNSSEC could not be checked',
 };
 
-function dnsSight({ anchored, dnssec, domain }: Profile): Sight {
+const UNUSED: Sight = { state: 'missing', headline: 'Not used here', details: [] };
+
+function dnsSight({ id, anchored, dnssec, domain }: Profile): Sight {
+  if (RECORDLESS.includes(id)) return UNUSED;
   if (!anchored) return { state: 'missing', headline: 'No record leads here', details: [] };
   return {
     state: dnssec?.status === 'secure' ? 'holds' : 'partial',
@@ -68,7 +60,7 @@ function tierSight(agents: Agent[], proven: Agent[], tier: Tier, done: string, n
 }
 
 function keySight(agents: Agent[], rows: Result[]): Sight {
-  if (!rows.some((row) => stepOf(row) === 'Key')) return { state: 'missing', headline: 'Not used here', details: [] };
+  if (!rows.some((row) => stepOf(row) === 'Key')) return UNUSED;
   const signed = agents.filter(({ key, provenTier }) => key && meetsTier(provenTier, 'org-verified'));
   const sight = tierSight(agents, signed, 'org-verified', 'signed', 'No key proven');
   const keys = distinct(signed.map(({ key = '' }) => `${key.slice(0, 14)}…${key.slice(-4)}`));
@@ -89,7 +81,9 @@ function judged(sight: Sight, rows: Result[], report: Report): Sight {
     return { state: 'broken', headline: `${plural(failed.length, 'check')} failed`, details, check: failed[0].check };
   }
   if (undecided) return { state: 'undecided', headline: 'Could not be decided', details, check: undecided.check };
-  const hidden = required.find((row) => isOrphan(row, report) && row.cause && stepOf(row.cause) === stepOf(row))?.cause;
+  const hidden = required.find(
+    (row) => isOrphan(row, report) && row.cause && stepOf({ ...row, ...row.cause }) === stepOf(row),
+  )?.cause;
   if (hidden) {
     return {
       state: hidden.outcome === 'fail' ? 'broken' : 'undecided',

@@ -1,4 +1,5 @@
 import { quote } from '../../base/secrets.js';
+import type { Target } from '../../base/target.js';
 import type { DnssecStatus } from '../../model/dnssec.js';
 import { withoutAmbiguousProofs } from './ambiguity.js';
 import { anchorOf } from './anchoring.js';
@@ -20,12 +21,16 @@ export type Publication = Reading &
   };
 
 /** A record of the domain vouches for what it leads to. A protocol with none has the domain's own paths. */
-function isAnchored({ records, paths }: Protocol, { answers = [], fetched = [] }: Reading, domain: string): boolean {
+function isAnchored({ records, paths }: Protocol, reading: Reading, target: Target): boolean {
+  const { answers = [], fetched = [], backing } = reading;
+  const domain = backing?.domain ?? target.host;
   if (records.length === 0) {
     return (
       fetched.length > 0 && fetched.every(({ url }) => paths.some(({ path }) => url === `https://${domain}${path}`))
     );
   }
+  // That its host has a record does not show that the record leads to a URL.
+  if (target.url && !backing?.domain) return false;
   return answers.some(({ lookup, usable }) =>
     records.some(
       (record) => usable && lookup.question.name === `${record.prefix}.${domain}` && holdsRecord(record, lookup),
@@ -48,7 +53,7 @@ async function readPublication(protocol: Protocol, context: Collecting): Promise
   const reading = await protocol.read(context);
   const { backing, answers = [], ignored = [], fetched = [], endpoints = [], links = [], ownDids } = reading;
   const domain = backing?.domain ?? target.host;
-  const anchored = !given && (reading.anchored ?? isAnchored(protocol, reading, domain));
+  const anchored = !given && (reading.anchored ?? isAnchored(protocol, reading, target));
 
   const listed = anchored ? reading.entries : barredFromBadges(protocol, reading.entries);
   const badges = protocol.showsBadges

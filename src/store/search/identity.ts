@@ -1,6 +1,6 @@
 import { isAtOrUnder } from '../../base/names.js';
 import { isDid, locateDidWeb } from '../../crypto/did.js';
-import { parseGaid } from '../../protocols/duadp-node/gaid.js';
+import { PROTOCOLS } from '../../protocols/index.js';
 
 /** One publisher's claim to an identity. */
 export interface Claim {
@@ -11,14 +11,18 @@ export interface Claim {
   hasFailed: boolean;
 }
 
-/** A DID or a GAID means the same everywhere. A bare name means something only within its domain. */
+function hostIn(identity: string): string | undefined {
+  return locateDidWeb(identity)?.host ?? PROTOCOLS.map((protocol) => protocol.hostInIdentity?.(identity)).find(Boolean);
+}
+
+/** A DID, or an identity that names a host, means the same everywhere. A bare name means something only within its domain. */
 export function isGlobal(identity: string): boolean {
-  return isDid(identity) || parseGaid(identity) !== undefined;
+  return isDid(identity) || hostIn(identity) !== undefined;
 }
 
 /** 0 for a foreign claim. Otherwise the identity names a host at or under the domain, and the nearer domain has more. */
 function ownership({ identity, domain }: Claim): number {
-  const host = locateDidWeb(identity)?.host ?? parseGaid(identity)?.namespace;
+  const host = hostIn(identity);
   return host && isAtOrUnder(host, domain) ? domain.length : 0;
 }
 
