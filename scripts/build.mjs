@@ -1,13 +1,14 @@
 // One build for the command and the library. TypeScript checks the source and writes its types; Rolldown writes the code.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { isAbsolute, resolve } from 'node:path';
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { build } from 'rolldown';
 
 rmSync('dist', { recursive: true, force: true });
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--emitDeclarationOnly'], { stdio: 'inherit' });
 
 const modules = readdirSync('dist', { recursive: true }).flatMap((file) => /^(.*)\.d\.ts$/.exec(file)?.[1] ?? []);
+const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const sourceOf = (name) => resolve('src', `${name}.ts`);
 
 /** One file for these modules and all that they import, unless an earlier group has it. */
@@ -18,7 +19,8 @@ const group = (name, ...roots) => ({ name, test: (id) => roots.map(sourceOf).inc
 await build({
   input: Object.fromEntries(modules.map((name) => [name, sourceOf(name)])),
   platform: 'node',
-  external: (id) => !id.startsWith('.') && !isAbsolute(id),
+  external: (id) =>
+    Object.keys({ ...dependencies, ...peerDependencies }).some((name) => `${id}/`.startsWith(`${name}/`)),
   output: {
     dir: 'dist',
     // One folder deep, like each module that finds a file from `import.meta.url`.
