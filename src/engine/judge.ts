@@ -4,7 +4,7 @@ import { maskedStart, quote } from '../base/secrets.js';
 import { member } from '../base/values.js';
 import type { Check, Finding, Outcome, Result } from '../model/check.js';
 import { fault, type Problem } from '../model/problems.js';
-import { adviceFor } from '../model/reasons.js';
+import { adviceFor, type Reason } from '../model/reasons.js';
 import {
   type Collection,
   type Facts,
@@ -117,7 +117,7 @@ function inWordsOf({ reason, message, pointer, position }: Check, problem: Probl
   });
   return {
     ...problem,
-    reason: reason ?? problem.reason,
+    reason: (reason ?? problem.reason) as Reason,
     message: worded ?? problem.message,
     pointer: pointer ?? problem.pointer,
     position: position ?? problem.position,
@@ -159,7 +159,7 @@ function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, { ta
       reason: 'none-found',
       message: `there is nothing in "${check.each}"`,
     };
-    note(fault(check.reason ?? reason, message, { position }), { label: target });
+    note(fault((check.reason ?? reason) as Reason, message, { position }), { label: target });
   }
 
   const conclude = (outcome: Outcome, details?: Partial<Result>): Judgement => ({
@@ -188,7 +188,7 @@ function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, { ta
 export function judge(checks: Check[], vocabulary: Vocabulary, audited: Case): Result[] {
   const judged = new Map<string, Judgement>();
   for (const check of checks) {
-    const unexamined = (outcome: Outcome, reason: string, message: string): Judgement => ({
+    const unexamined = (outcome: Outcome, reason: Reason, message: string): Judgement => ({
       result: resultOf(check, outcome, {
         findings: [
           {

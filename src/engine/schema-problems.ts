@@ -3,6 +3,7 @@ import { FORMATS } from '../base/formats.js';
 import { quote } from '../base/secrets.js';
 import { isObject, member, pointerTo, remember, stepsOf, textAt } from '../base/values.js';
 import { fault, type Problem } from '../model/problems.js';
+import type { Reason } from '../model/reasons.js';
 
 const TYPE_NAMES: Record<string, string> = {
   string: 'a string',
@@ -14,7 +15,7 @@ const TYPE_NAMES: Record<string, string> = {
   null: 'null',
 };
 
-const REASONS: Record<string, string> = {
+const REASONS: Record<string, Reason> = {
   type: 'wrong-type',
   enum: 'wrong-value',
   const: 'wrong-value',
@@ -109,7 +110,7 @@ function describe(error: ErrorObject): Problem {
 function inItsOwnWords(error: ErrorObject): Problem {
   const problem = describe(error);
   const [reason = problem.reason, wording] = ['reason', 'message'].map((name) => textAt(error.parentSchema, name));
-  return { ...problem, reason, wording };
+  return { ...problem, reason: reason as Reason, wording };
 }
 
 /** Stands for a problem that will only be counted. */

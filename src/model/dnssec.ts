@@ -1,11 +1,11 @@
 import type { FailureCode } from './exchange.js';
-import type { InconclusiveReason } from './reasons.js';
+import type { InconclusiveReason, Reason } from './reasons.js';
 
 export interface DnssecStatus {
   status: 'secure' | 'insecure' | 'bogus' | 'undecided';
   /** The zone at which the chain of trust ends or breaks. */
   zone?: string;
-  reason?: string;
+  reason?: Reason;
   message?: string;
 }
 
@@ -19,11 +19,11 @@ export const SECURE: DnssecStatus = { status: 'secure' };
 /** The reason given when the resolver supplies no DNSSEC at all, which says nothing about the domain. */
 export const NO_DNSSEC_FROM_RESOLVER = 'resolver-lacks-dnssec';
 
-export function insecure(zone: string, reason: string, message: string): DnssecStatus {
+export function insecure(zone: string, reason: Reason, message: string): DnssecStatus {
   return { status: 'insecure', zone: `${zone}.`, reason, message };
 }
 
-export function bogus(zone: string, reason: string, message: string): DnssecStatus {
+export function bogus(zone: string, reason: Reason, message: string): DnssecStatus {
   return { status: 'bogus', zone: `${zone}.`, reason, message };
 }
 

@@ -1,12 +1,12 @@
 import { describeLimit, type LimitName } from '../base/limits.js';
 import type { Failure } from './exchange.js';
-import { adviceFor, hasClass, type InconclusiveReason, type Trouble } from './reasons.js';
+import { adviceFor, hasClass, type InconclusiveReason, type Reason, type Trouble } from './reasons.js';
 
 /** Why a subject does not pass: it is wrong (`fail`), we could not see (`inconclusive`), or did not look (`skipped`). */
 export interface Problem {
   outcome: 'fail' | 'inconclusive' | 'skipped';
   /** A stable code for programs. */
-  reason: string;
+  reason: Reason;
   message: string;
   /** From a schema: the message to give instead, once its placeholders are filled in. */
   wording?: string;
@@ -26,7 +26,7 @@ export interface Position {
 
 type Details = Pick<Problem, 'found' | 'expected' | 'pointer' | 'position'>;
 
-export function fault(reason: string, message: string, details?: Details): Problem {
+export function fault(reason: Reason, message: string, details?: Details): Problem {
   return { outcome: 'fail', reason, message, ...details };
 }
 
@@ -46,7 +46,7 @@ export function atThirdParty(problem: Problem): Problem {
   return problem.outcome === 'inconclusive' ? leftOpenBy(problem, 'third-party') : problem;
 }
 
-export function notAttempted(reason: string, message: string): Problem {
+export function notAttempted(reason: Reason, message: string): Problem {
   return { outcome: 'skipped', reason, message };
 }
 

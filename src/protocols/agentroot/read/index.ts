@@ -46,7 +46,7 @@ function recordSetOf({ answer, records, pointers }: Announced, given?: Given): C
   const [first] = records;
   const inline = records.filter(({ value }) => value.mode === 'inline' || value.mode === 'skill').length;
   const whenEmpty = {
-    reason: 'no-record',
+    reason: 'no-record' as const,
     message: `the zone file is there, but ${answer.subject.label} has no record`,
   };
   if (!first) return { subjects: [], gap: answer.subject.unseen, whenEmpty };

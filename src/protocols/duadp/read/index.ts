@@ -38,7 +38,7 @@ export async function read(context: Collecting): Promise<RegistryReading> {
 
   const { subject, lookup } = txt?.answer ?? {};
   const txtGap = given?.kind === 'txt' ? undefined : txt ? subject?.unseen : URL_TARGET;
-  const whenEmpty = { reason: 'no-record', message: `${subject?.label} has no v=ossa1 record` };
+  const whenEmpty = { reason: 'no-record' as const, message: `${subject?.label} has no v=ossa1 record` };
   return {
     registry,
     ...peers,

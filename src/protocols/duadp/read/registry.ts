@@ -123,7 +123,7 @@ export async function findRegistry(context: Collecting): Promise<Registry> {
   const unasked = srv ? srv.subject.unseen : URL_TARGET;
   const unread = given && !chosen ? notAttempted('offline', 'no document was given') : undefined;
   const tooMany = named.length > targets.length ? pastLimit('documents', 'the number of SRV targets') : undefined;
-  const whenEmpty = { reason: 'no-record', message: `${PREFIX}.${domain} has no SRV record` };
+  const whenEmpty = { reason: 'no-record' as const, message: `${PREFIX}.${domain} has no SRV record` };
   return {
     domain,
     anchored: targets.length > 0,

@@ -6,7 +6,7 @@ import type { AnswerFact } from '../dns.js';
 
 export function notBogus({ chain }: AnswerFact): Ruling {
   if (!chain) return undefined;
-  const { status, reason = status, message = status } = chain;
+  const { status, reason = 'dnssec-undecided', message = status } = chain;
   if (status === 'secure' || status === 'insecure') return null;
   if (status === 'bogus') return fault(reason, `DNSSEC is broken: ${message}`);
   // A resolver with no DNSSEC says nothing about this domain, and would leave every audit undecided.
@@ -16,6 +16,6 @@ export function notBogus({ chain }: AnswerFact): Ruling {
 /** A bogus answer is left to `notBogus`. */
 export function secure(answer: AnswerFact): Ruling {
   if (!answer.chain || answer.chain.status === 'bogus') return undefined;
-  const { status, reason = status, message = status } = answer.chain;
+  const { status, reason = 'dnssec-undecided', message = status } = answer.chain;
   return status === 'insecure' ? fault(reason, message) : notBogus(answer);
 }
