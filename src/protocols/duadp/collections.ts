@@ -2,9 +2,8 @@ import { collection, type FactsOf, published, type Staged } from '../../engine/f
 import { ANCHORS } from '../kit/anchoring.js';
 import { BADGE_COLLECTIONS } from '../kit/badges/examine.js';
 import { CERTIFICATES } from '../kit/certificates.js';
-import { ANSWERS } from '../kit/dns.js';
+import { ANSWERS, TXT_RULES } from '../kit/dns.js';
 import { fetchesSpec } from '../kit/documents.js';
-import { leaksIn } from '../kit/leaks.js';
 import { TRUST_DOCUMENTS } from '../kit/trust-documents.js';
 import type { BurstFact } from './probe/burst.js';
 import type { MalformedFact } from './probe/queries.js';
@@ -40,7 +39,7 @@ export const COLLECTIONS = {
   txt: collection<TxtFact>({
     about: 'Each v=ossa1 TXT record.',
     fields: ['text', 'firstField', 'fields', 'owner'],
-    rules: { 'no-secrets': ({ text }) => leaksIn(text) },
+    rules: TXT_RULES,
   }),
   hints: collection<HintFact>({
     about: "Each TXT record's `cap=` and `trust=`, beside what the document bears out.",

@@ -1,5 +1,5 @@
 import { parseTime } from '../../base/time.js';
-import { isObject, listAt, member, textAt, textsAt } from '../../base/values.js';
+import { isObject, listAt, member, remember, textAt, textsAt } from '../../base/values.js';
 import { meetsTier, readTier, type Tier } from '../../model/tiers.js';
 import type { RankedEntry } from './read/trust.js';
 
@@ -69,10 +69,6 @@ export function ownListing({ subject, agent, possibleTier, claimUnseen }: Ranked
 
 export function byDid(listings: Listing[]): Map<string, Listing[]> {
   const groups = new Map<string, Listing[]>();
-  for (const listing of listings) {
-    const group = groups.get(listing.did);
-    if (group) group.push(listing);
-    else if (listing.did !== '') groups.set(listing.did, [listing]);
-  }
+  for (const listing of listings) if (listing.did !== '') remember(groups, listing.did, () => []).push(listing);
   return groups;
 }

@@ -5,8 +5,6 @@ import type { Observer } from '../../../observe/observer.js';
 import { type Query, resultsPathIn } from '../query.js';
 import { lackOfAgents } from '../rules/mesh.js';
 
-export * from '../query.js';
-
 export interface Answer {
   query: Query;
   fetched: Fetched;

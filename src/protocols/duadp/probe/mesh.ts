@@ -84,11 +84,7 @@ export async function examineMesh(
   const federated = rest.map(({ query }) => query).filter(({ federate }) => federate);
   const probe = canary && (await import('./canary/probes.js')).enlist(context, canary, mesh, federated);
   const queried = run.optIns.includes('queries') ? await examineQueries(context, mesh, rest) : undefined;
-  const facts = {
-    ...offer,
-    queries: { subjects: queried?.queries ?? [] },
-    malformed: { subjects: queried?.malformed ?? [] },
-  };
+  const facts = { ...offer, ...queried?.facts };
   if (first.problem) {
     const gap = unobserved('no-answer', `a plain query was not answered: ${first.problem.message}`);
     return { facts: { ...facts, canary: { subjects: [], gap }, bursts: { subjects: [], gap } } };

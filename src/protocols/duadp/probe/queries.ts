@@ -4,11 +4,12 @@ import type { Fetched } from '../../../observe/fetch.js';
 import type { Observer } from '../../../observe/observer.js';
 import { obstacleIn } from '../../../observe/status.js';
 import type { Collecting } from '../../kit/protocol.js';
+import type { DuadpFacts } from '../collections.js';
 import type { Listing } from '../listings.js';
 import { type Answer, ask, post } from './ask.js';
 import { readNeighbours } from './neighbours.js';
 import { MALFORMED, type Planned } from './plan.js';
-import { didsIn, type QueryFact, querySubjects } from './replies.js';
+import { didsIn, querySubjects } from './replies.js';
 
 /** A registry that offers the mesh endpoint. */
 export interface Mesh {
@@ -60,7 +61,7 @@ export async function examineQueries(
   { observer, now }: Collecting,
   mesh: Mesh,
   rest: Planned[],
-): Promise<{ queries: Subject<QueryFact>[]; malformed: Subject<MalformedFact>[]; federates: boolean }> {
+): Promise<{ facts: DuadpFacts; federates: boolean }> {
   const { url, own, document, first } = mesh;
   const those = (federate: boolean): Planned[] => rest.filter(({ query }) => query.federate === federate);
   const local = first.problem ? [first] : [first, ...(await askEach(those(false), url, observer))];
@@ -74,9 +75,9 @@ export async function examineQueries(
   const neighbours = await readNeighbours({ own: mesh.fetched, peers: mesh.peers }, strangers, observer, now);
   const atHand = new Set([...ownDids, ...local.flatMap(didsIn)]);
   const brought = new Set(federated.flatMap(didsIn).filter((did) => !atHand.has(did)));
+  const subjects = querySubjects(answers, { own, neighbours, document, now });
   return {
-    queries: querySubjects(answers, { own, neighbours, document, now }),
-    malformed,
+    facts: { queries: { subjects }, malformed: { subjects: malformed } },
     federates: neighbours.documents.some((agents) => agents.some(({ did }) => brought.has(did))),
   };
 }
