@@ -13,19 +13,21 @@ const BASES: Record<Check['basis'], string> = {
 };
 
 export function explainCheck(check: Check, { collections, predicates }: Vocabulary): string {
-  const { citation, where, predicate = '', options } = check;
+  const { citation, where, when, predicate = '', options } = check;
+  // A collection's own rule has no description but the check's title.
+  const about = !options && collections[check.each]?.rules?.[predicate] ? undefined : predicates[predicate]?.about;
   const rows = {
     level: check.level,
     basis: `${check.basis}: ${BASES[check.basis]}`,
     source: [`${citation.document}, ${citation.section}`, citation.url].filter(Boolean).join(' '),
     examines: `${check.each}: ${collections[check.each]?.about}`,
     where: where && JSON.stringify(where),
+    when: when && JSON.stringify(when),
     'if none': check.ifNone,
     needs: check.needs.join(', '),
     'runs with': check.optIn && `--${check.optIn}`,
     schema: check.schema && JSON.stringify(check.schema),
-    predicate:
-      predicate && `${predicate}${options ? ` ${JSON.stringify(options)}` : ''}: ${predicates[predicate]?.about}`,
+    predicate: `${predicate}${options ? ` ${JSON.stringify(options)}` : ''}${about ? `: ${about}` : ''}`,
     note: check.note,
     fix: check.fix,
   };
