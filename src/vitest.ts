@@ -9,7 +9,7 @@ import { AUDIT_OPTIONS, requireKnown } from './library/known-options.js';
 import type { NetworkOptions } from './net/options.js';
 import { PROTOCOLS } from './protocols/index.js';
 import { readBaseline } from './render/gate/baseline.js';
-import { type Case, caseName, caseOf, OVERALL_CASES } from './render/gate/cases.js';
+import { caseName, caseOf, OVERALL_CASES, type TestCase } from './render/gate/cases.js';
 import { type FailOn, type Gated, gate } from './render/gate/gate.js';
 
 export interface ConformanceOptions extends AuditOptions {
@@ -21,7 +21,7 @@ export interface ConformanceOptions extends AuditOptions {
   network?(): NetworkOptions | Promise<NetworkOptions>;
 }
 
-function conclude({ outcome, message, details }: Case, context: TestContext): void {
+function conclude({ outcome, message, details }: TestCase, context: TestContext): void {
   if (outcome === 'passed') return;
   if (outcome === 'skipped') context.skip(message);
   const error = new Error([`${outcome === 'undecided' ? 'inconclusive: ' : ''}${message}`, ...details].join('\n'));

@@ -9,7 +9,7 @@ import { fault } from '../model/problems.js';
 
 export const SUMMARY_FILE = 'summary.json';
 
-import { type Answer, answerOf } from './verification.js';
+import { answerOf, type VerificationAnswer } from './verification.js';
 
 /** Anyone can sign a summary, so it does not get to name any other file of the reader's. */
 const DOWNLOAD_PATH = /^data\/[a-z][a-z.]*$/;
@@ -35,7 +35,7 @@ async function holds(path: string, test: (path: string) => boolean | Promise<boo
 }
 
 /** Compares a site's figures and downloads with a signed summary. Only when all are there is the answer a pass. */
-export async function filesAnswer(summary: JsonObject, folder?: string): Promise<Answer> {
+export async function filesAnswer(summary: JsonObject, folder?: string): Promise<VerificationAnswer> {
   if (folder === undefined) return { outcome: 'not-asked', message: 'no folder was given, so no file was compared' };
   const seen: [file: string, matches?: boolean][] = [
     [SUMMARY_FILE, await holds(join(folder, SUMMARY_FILE), (path) => isSameSummary(summary, objectIn(path)))],

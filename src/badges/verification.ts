@@ -11,7 +11,7 @@ import type { Badge } from '../protocols/kit/badges/credential.js';
 export const VERIFICATION_FORMAT = 1;
 
 /** The members of `Advice` are set on an `inconclusive`. */
-export interface Answer extends Partial<Advice> {
+export interface VerificationAnswer extends Partial<Advice> {
   outcome: 'pass' | 'fail' | 'inconclusive' | 'blocked' | 'not-asked' | 'not-applicable';
   /** A stable code, on a `fail` or an `inconclusive`. */
   reason?: string;
@@ -42,7 +42,9 @@ export interface Verification {
   signer?: string;
   subject?: VerifiedSubject;
   /** `files` is asked only of a crawl summary. */
-  answers: Record<'signature' | 'issuer' | 'reproduced' | 'current', Answer> & { files?: Answer };
+  answers: Record<'signature' | 'issuer' | 'reproduced' | 'current', VerificationAnswer> & {
+    files?: VerificationAnswer;
+  };
   /** Whether every word of the report was compared with its replay. Not set when there was no replay. */
   exact?: boolean;
   differences: Difference[];
@@ -54,7 +56,7 @@ export interface Findings extends Pick<Verification, 'signer' | 'subject' | 'ans
   notes?: string[];
 }
 
-export function answerOf(problem: Problem | undefined, otherwise = ''): Answer {
+export function answerOf(problem: Problem | undefined, otherwise = ''): VerificationAnswer {
   if (!problem) return { outcome: 'pass', message: otherwise };
   const { outcome, reason, message, trouble } = problem;
   if (outcome === 'fail') return { outcome, reason, message };

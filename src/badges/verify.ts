@@ -23,7 +23,6 @@ import { isPublisher } from '../protocols/kit/rules/badges.js';
 import { CRAWL_SUMMARY_FORMAT, isCrawlSummary, statesFindings } from './sign.js';
 import { filesAnswer } from './summary-files.js';
 import {
-  type Answer,
   answerOf,
   badgeSubject,
   conclude,
@@ -31,6 +30,7 @@ import {
   reportSubject,
   summaryNotes,
   type Verification,
+  type VerificationAnswer,
 } from './verification.js';
 
 export interface VerifyOptions extends NetworkOptions, Pick<AuditOptions, 'auditor' | 'at' | 'suite' | 'trustAnchor'> {
@@ -50,8 +50,8 @@ interface Verifying {
   plan: Omit<Run, 'observedAt'>;
 }
 
-const BLOCKED: Answer = { outcome: 'blocked', message: 'not looked at, since the signature does not hold' };
-const notApplicable = (message: string): Answer => ({ outcome: 'not-applicable', message });
+const BLOCKED: VerificationAnswer = { outcome: 'blocked', message: 'not looked at, since the signature does not hold' };
+const notApplicable = (message: string): VerificationAnswer => ({ outcome: 'not-applicable', message });
 
 /** More than one sign is looked for, so that no single altered value makes a file of ours look foreign. */
 function kindOf(value: JsonObject): Verification['document'] | undefined {
@@ -81,7 +81,7 @@ function refuseNewer(problem: Problem | undefined, name: string): void {
   if (problem?.reason === NEWER_FORMAT) throw new UsageError(`${name} is signed, but ${problem.message}`);
 }
 
-function issuerAnswer({ signer, problem }: Signature, auditors: string[]): Answer {
+function issuerAnswer({ signer, problem }: Signature, auditors: string[]): VerificationAnswer {
   if (auditors.length === 0)
     return { outcome: 'not-asked', message: 'anyone can make a key; name those you trust with --auditor' };
   if (!auditors.includes(signer ?? ''))
@@ -89,7 +89,7 @@ function issuerAnswer({ signer, problem }: Signature, auditors: string[]): Answe
   return problem ? BLOCKED : answerOf(undefined, 'it is one that --auditor names');
 }
 
-function reproducedAnswer({ exact, problem, differences }: Reproduction): Answer {
+function reproducedAnswer({ exact, problem, differences }: Reproduction): VerificationAnswer {
   if (exact) return answerOf(problem, 'replaying the evidence gives exactly this report');
   const rest = differences.length > 0 ? '; the rows that differ are listed' : '';
   return answerOf(

@@ -11,9 +11,9 @@ const CONFIG_VERSION = 1;
 /** These belong to one run. */
 const COMMAND_LINE_ONLY = ['config', 'updateBaseline'];
 
-type Refuse = (cause: string) => never;
+type RefuseSetting = (cause: string) => never;
 
-function textsOf(key: string, value: unknown, refuse: Refuse): string[] {
+function textsOf(key: string, value: unknown, refuse: RefuseSetting): string[] {
   return [value].flat().map((item) => {
     if (item === null || item === '') return refuse(`"${key}" has no value`);
     if (typeof item === 'string' || typeof item === 'number') return String(item);
@@ -29,7 +29,7 @@ function withPathFrom(folder: string, { flags, long }: Option, text: string): st
   return long === '--header' ? text.replace(/(?<=^@).*/s, from) : text;
 }
 
-function settingOf(option: Option, key: string, value: unknown, folder: string, refuse: Refuse): unknown {
+function settingOf(option: Option, key: string, value: unknown, folder: string, refuse: RefuseSetting): unknown {
   if (!option.required) {
     if (typeof value !== 'boolean') return refuse(`"${key}" takes true or false`);
     return `--${key}` === option.long && option.negate ? !value : value;
@@ -61,7 +61,7 @@ export function applyConfig(command: Command, file: string): string[] {
 
   const nameOf = (option: Option): string => option.name().replace(/^no-/, '');
   for (const [key, value] of Object.entries(settings)) {
-    const refuseKey: Refuse = (cause) => refuse([key], cause);
+    const refuseKey: RefuseSetting = (cause) => refuse([key], cause);
     const option = command.options.find((known) => known.name() === key || nameOf(known) === key);
     if (!option) {
       const near = nearestName(key, ['targets', ...command.options.map(nameOf)]);

@@ -7,12 +7,12 @@ import { distinct, plural } from '../base/values.js';
 import { finishCrawl, listCrawls, listDigestOf, markStaging, noteList, startCrawl } from '../store/crawls.js';
 import { explainDatabaseError, openForWriting, type Writable } from '../store/file.js';
 import { Frontier } from '../store/frontier.js';
-import type { CrawlSettings, CrawlSummary, Method, Outcome, Visitor } from '../store/model.js';
+import type { CrawlSettings, CrawlSummary, Method, VisitOutcome, Visitor } from '../store/model.js';
 import { CrawlReader } from '../store/reader.js';
-import { type Claim, storeOutcomes } from '../store/results.js';
+import { type QueuedJob, storeOutcomes } from '../store/results.js';
 import { type Sql, statementsOf } from '../store/statements.js';
 import { InspectionWatch } from './inspection-watch.js';
-import { List, type ListSource } from './list/list.js';
+import { type ListSource, TargetList } from './list/list.js';
 import { CRAWL_DEFAULTS, type CrawlOptions, requireSoundNumbers, visitOptions } from './options.js';
 import { laneWidth, nextLanes } from './politeness/lanes.js';
 import { drain, type Feed } from './scheduler.js';
@@ -81,7 +81,7 @@ class CrawlRun {
   }
 
   /** One transaction, so that a list that turns out to be unreadable leaves the database as it was. */
-  private async load(list: List): Promise<Frontier> {
+  private async load(list: TargetList): Promise<Frontier> {
     const { sql, method, settings, options } = this;
     const earlier = this.toResume();
     this.db.exec('BEGIN IMMEDIATE');
@@ -110,7 +110,7 @@ class CrawlRun {
     return frontier;
   }
 
-  async run(list: List, visitor: Visitor): Promise<CrawlSummary> {
+  async run(list: TargetList, visitor: Visitor): Promise<CrawlSummary> {
     const { sql, options, settings } = this;
     const frontier = await this.load(list);
     const { id } = this.latest();
@@ -120,7 +120,7 @@ class CrawlRun {
       const { targets, done, verdicts } = this.latest();
       options.onProgress({ targets, done, found: verdicts.pass + verdicts.fail, verdicts });
     };
-    const store = (outcomes: [Claim, Outcome][]): void => {
+    const store = (outcomes: [QueuedJob, VisitOutcome][]): void => {
       if (outcomes.length === 0) return;
       const machineRoots = outcomes.flatMap(([, outcome]) => ('tls' in outcome && outcome.tls?.trustedBy) || []);
       this.atomically(() => {
@@ -130,7 +130,7 @@ class CrawlRun {
       report();
     };
     const watch = new InspectionWatch(rates.concurrency);
-    const commit = (outcomes: [Claim, Outcome][]): void => {
+    const commit = (outcomes: [QueuedJob, VisitOutcome][]): void => {
       store(watch.sift(outcomes));
       watch.requireClearView();
     };
@@ -191,7 +191,7 @@ export async function crawl(list: ListSource, options: CrawlOptions): Promise<Cr
   requireSoundNumbers(options);
   const notify = options.onNotice ?? (() => {});
   const auditor = await Auditor.create(visitOptions(options));
-  const entries = await List.open(list, options.column);
+  const entries = await TargetList.open(list, options.column);
   let visitor: Visitor | undefined;
   let file: Writable | undefined;
   try {

@@ -1,6 +1,6 @@
 import { remember } from '../base/values.js';
-import type { Outcome, TlsSighting } from '../store/model.js';
-import type { Claim } from '../store/results.js';
+import type { CertificatesSeen, VisitOutcome } from '../store/model.js';
+import type { QueuedJob } from '../store/results.js';
 import { CrawlStopped } from './options.js';
 
 /** Unrelated sites under one unknown issuer that stop a crawl which has run out of targets, and trusted none. */
@@ -8,13 +8,13 @@ const FEWEST_SITES = 3;
 /** Those in a row that stop it on the way: before any certificate was trusted, and after. */
 const SITES_IN_A_ROW = { atFirst: 10, later: 100 };
 
-type Claimed = [Claim, Outcome];
+type JobOutcome = [QueuedJob, VisitOutcome];
 
 /** What one process has seen since it last met a certificate that it trusts. */
 interface Streak {
   hasTrusted: boolean;
   sitesByIssuer: Map<string, Set<string>>;
-  held: Claimed[];
+  held: JobOutcome[];
 }
 
 /**
@@ -28,14 +28,14 @@ export class InspectionWatch {
   constructor(private readonly concurrency: number) {}
 
   /** The outcomes to store now. */
-  sift(outcomes: Claimed[]): Claimed[] {
+  sift(outcomes: JobOutcome[]): JobOutcome[] {
     return outcomes.flatMap((claimed) => {
       const [, outcome] = claimed;
       return 'tls' in outcome && outcome.tls ? this.note(outcome.tls, claimed) : [claimed];
     });
   }
 
-  private note({ visitor, unknown }: TlsSighting, claimed: Claimed): Claimed[] {
+  private note({ visitor, unknown }: CertificatesSeen, claimed: JobOutcome): JobOutcome[] {
     const streak = remember(this.streaks, visitor, () => ({ hasTrusted: false, sitesByIssuer: new Map(), held: [] }));
     if (!unknown) {
       streak.hasTrusted = true;
@@ -63,7 +63,7 @@ export class InspectionWatch {
   }
 
   /** Gives up what is held, once it has passed `requireClearView`. */
-  release(): Claimed[] {
+  release(): JobOutcome[] {
     this.requireClearView(true);
     return [...this.streaks.values()].flatMap(({ held }) => held.splice(0));
   }

@@ -29,7 +29,7 @@ export function absenceOf(reasons: string[]): Visited {
   };
 }
 
-async function vacancyAt(target: Target, { paths }: Protocol, observer: Observer): Promise<string | undefined> {
+async function whyEmptyAt(target: Target, { paths }: Protocol, observer: Observer): Promise<string | undefined> {
   let reason: string | undefined;
   for (const locator of paths) {
     const { document, problem } = await observer.fetchJson(documentUrl(target, locator), locator.fetchOptions);
@@ -48,7 +48,7 @@ export class Probe {
   isDnsSound = true;
 
   /** Why there is no document at a URL that is not listed, and is audited only for its file name. */
-  vacancy?: string;
+  whyEmpty?: string;
 
   constructor(
     private readonly transport: Transport,
@@ -99,7 +99,7 @@ export class Probe {
     for (const [index, presence] of presences.entries()) {
       const protocol = among[index] as Protocol;
       if (presence.status === 'present') {
-        if (target.url && !isListed) this.vacancy = await vacancyAt(target, protocol, observer);
+        if (target.url && !isListed) this.whyEmpty = await whyEmptyAt(target, protocol, observer);
         return undefined;
       }
       const served = presence.status === 'absent' && presence.absence.serves;

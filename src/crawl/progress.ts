@@ -28,7 +28,7 @@ export function summaryLine({ id, targets, verdicts }: CrawlSummary): string {
   return `Crawl ${id} is complete. ${plural(targets, 'target')}: ${counts.join(', ')}.`;
 }
 
-interface Output {
+interface ProgressStream {
   isTTY?: boolean;
   columns?: number;
   write(text: string): unknown;
@@ -40,7 +40,7 @@ export class ProgressDisplay {
   private readonly timer: NodeJS.Timeout;
   private latest?: CrawlProgress;
 
-  constructor(private readonly output: Output) {
+  constructor(private readonly output: ProgressStream) {
     this.timer = setInterval(() => this.show(), output.isTTY ? TERMINAL_INTERVAL : LOG_INTERVAL).unref();
   }
 

@@ -13,7 +13,7 @@ const SPACING = 250;
  */
 export class ResolverWatch {
   /** The last domain whose questions were all answered. */
-  witness?: string;
+  lastAnswered?: string;
   /** Set while the resolver is away. It rejects once patience runs out. */
   outage?: Promise<void>;
   private outages = 0;
@@ -57,7 +57,7 @@ export class ResolverWatch {
       if (!isAnswered(outcome))
         throw outcome.failure?.message ?? `resolver ${outcome.resolver} answers only with errors`;
     };
-    const second = this.witness && this.witness.length < 230 ? `.${this.witness}` : '';
+    const second = this.lastAnswered && this.lastAnswered.length < 230 ? `.${this.lastAnswered}` : '';
     return under(host.slice(Math.max(0, host.lastIndexOf('.'))))
       .catch(() => under(second))
       .then(() => undefined, String);

@@ -1,6 +1,6 @@
 import { setImmediate as turn } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import type { Outcome } from '../store/model.js';
+import type { VisitOutcome } from '../store/model.js';
 import { addressLane, laneWidth } from './politeness/lanes.js';
 import { drain } from './scheduler.js';
 
@@ -9,7 +9,7 @@ function* claims(name: string, count: number) {
 }
 
 /** Drains the feeds with visits that end a turn later, and notes the order and the most that were under way. */
-async function drained(feeds, capacity: number, outcome: Outcome = { verdict: 'absent', at: 0 }) {
+async function drained(feeds, capacity: number, outcome: VisitOutcome = { verdict: 'absent', at: 0 }) {
   const seen = { order: '', most: 0, committed: 0 };
   let active = 0;
   const visit = async ({ name }) => {

@@ -1,18 +1,18 @@
-import type { Outcome, Visitor } from '../store/model.js';
-import type { Claim } from '../store/results.js';
+import type { VisitOutcome, Visitor } from '../store/model.js';
+import type { QueuedJob } from '../store/results.js';
 
 /** Outcomes are committed this often, which bounds the work that a crash can cost. */
 const COMMIT_INTERVAL = 200;
 
 export interface Feed {
-  claims: Iterator<Claim, undefined>;
+  claims: Iterator<QueuedJob, undefined>;
   /** How many of them may be under way together, going by the latest outcome. */
-  width(latest?: Outcome): number;
+  width(latest?: VisitOutcome): number;
 }
 
 interface Running extends Feed {
   active: number;
-  latest?: Outcome;
+  latest?: VisitOutcome;
 }
 
 const hasRoom = (feed: Running): boolean => feed.active < feed.width(feed.latest);
@@ -24,14 +24,14 @@ const hasRoom = (feed: Running): boolean => feed.active < feed.width(feed.latest
 export function drain(
   feeds: Feed[],
   visitor: Visitor,
-  commit: (outcomes: [Claim, Outcome][]) => void,
+  commit: (outcomes: [QueuedJob, VisitOutcome][]) => void,
   signal?: AbortSignal,
 ): Promise<void> {
   return new Promise((resolve, reject) => {
     /** The feeds that may have room, in the order of their turns. */
     const ready = new Set<Running>(feeds.map((feed) => ({ ...feed, active: 0 })));
     const waits = new Set<NodeJS.Timeout>();
-    const outcomes: [Claim, Outcome][] = [];
+    const outcomes: [QueuedJob, VisitOutcome][] = [];
     let isRefillDue = false;
     let active = 0;
     let isOver = false;
@@ -56,7 +56,7 @@ export function drain(
     const fail = (error: unknown): void => end({ error });
     const abort = (): void => fail(signal?.reason);
 
-    const visit = (feed: Running, claim: Claim): void => {
+    const visit = (feed: Running, claim: QueuedJob): void => {
       visitor.visit(claim).then((outcome) => {
         outcomes.push([claim, outcome]);
         active--;
@@ -85,7 +85,7 @@ export function drain(
         fail(error);
       }
     };
-    const start = (feed: Running, claim: Claim): void => {
+    const start = (feed: Running, claim: QueuedJob): void => {
       active++;
       feed.active++;
       const wait = claim.notBefore ? claim.notBefore - Date.now() : 0;

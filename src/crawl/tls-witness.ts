@@ -1,11 +1,11 @@
 import { hostOf } from '../base/names.js';
 import { siteOf } from '../base/registrable.js';
 import type { Transport } from '../model/exchange.js';
-import type { TlsSighting } from '../store/model.js';
+import type { CertificatesSeen } from '../store/model.js';
 
 /** Passes one visit's exchanges on, and notes what `InspectionWatch` needs to know of their certificates. */
 export class TlsWitness implements Transport {
-  sighting?: Omit<TlsSighting, 'visitor'>;
+  sighting?: Omit<CertificatesSeen, 'visitor'>;
 
   constructor(private readonly transport: Transport) {}
 

@@ -9,14 +9,14 @@ import { localPoliteness, type Politeness } from '../net/pacer.js';
 import { PROTOCOLS } from '../protocols/index.js';
 import type { Protocol } from '../protocols/kit/protocol.js';
 import { absencesIn, digestOf } from '../store/digest.js';
-import type { Job, Outcome, Visited, Visitor } from '../store/model.js';
+import type { Job, Visited, VisitOutcome, Visitor } from '../store/model.js';
 import { Load } from './load.js';
 import type { VisitOptions } from './options.js';
 import { type Holds, localHolds } from './politeness/holds.js';
 import { Lanes } from './politeness/lanes.js';
 import { MemoryBudget } from './politeness/memory.js';
 import { OptOuts } from './politeness/opt-outs.js';
-import { type Etiquette, Manners } from './politeness/politeness.js';
+import { type SharedPoliteness, VisitPoliteness } from './politeness/politeness.js';
 import { RobotsCache } from './politeness/robots.js';
 import { absenceOf, Probe } from './probe.js';
 import { ResolverWatch } from './resolver-watch.js';
@@ -34,7 +34,7 @@ export class LocalVisitor implements Visitor {
   private readonly id = randomUUID();
   private readonly network: Network;
   private readonly protocols: Protocol[];
-  private readonly etiquette: Etiquette;
+  private readonly shared: SharedPoliteness;
   private readonly watch: ResolverWatch;
   private readonly load: Load;
   private readonly transports = new Set<Transport>();
@@ -44,14 +44,14 @@ export class LocalVisitor implements Visitor {
     private readonly auditor: Auditor,
     private readonly options: VisitOptions,
     private readonly notify: (message: string) => void,
-    shared?: SharedLimits,
+    limits?: SharedLimits,
   ) {
-    const pace = shared?.pace ?? localPoliteness(options.rate, options.ipRate ?? NETWORK_DEFAULTS.ipRate);
+    const pace = limits?.pace ?? localPoliteness(options.rate, options.ipRate ?? NETWORK_DEFAULTS.ipRate);
     this.network = new Network(options, pace);
     this.protocols = PROTOCOLS.filter(({ id }) => auditor.plan.profiles.includes(id));
-    this.etiquette = {
+    this.shared = {
       pace,
-      holds: shared?.holds ?? localHolds(),
+      holds: limits?.holds ?? localHolds(),
       lanes: new Lanes(options),
       memory: new MemoryBudget(options.concurrency),
       robots: new RobotsCache(),
@@ -67,10 +67,10 @@ export class LocalVisitor implements Visitor {
     return this.load.capacity;
   }
 
-  async visit(job: Job): Promise<Outcome> {
+  async visit(job: Job): Promise<VisitOutcome> {
     // Names are stored in canonical form, so that of a domain needs no parsing.
     const target = job.name.includes('/') ? parseTarget(job.name) : { name: job.name, host: job.name };
-    if (this.etiquette.optOuts.covers(target.host)) return absenceOf(['opted-out']);
+    if (this.shared.optOuts.covers(target.host)) return absenceOf(['opted-out']);
     for (;;) {
       if (this.watch.outage) await this.watch.outage;
       const swept = job.dnsOnly && !target.url ? await sweep(this.network.dns, this.protocols, target.host) : [];
@@ -80,30 +80,34 @@ export class LocalVisitor implements Visitor {
           : await this.attempt(job, target, swept);
       // A visit that was cut short has no result.
       this.closing.signal.throwIfAborted();
-      if (isDnsSound && !target.url && job.isListed) this.watch.witness = target.host;
+      if (isDnsSound && !target.url && job.isListed) this.watch.lastAnswered = target.host;
       if (isDnsSound || !(await this.watch.wasAway(target.host))) return outcome;
     }
   }
 
-  private async attempt(job: Job, target: Target, swept: Swept[]): Promise<{ outcome: Outcome; isDnsSound: boolean }> {
+  private async attempt(
+    job: Job,
+    target: Target,
+    swept: Swept[],
+  ): Promise<{ outcome: VisitOutcome; isDnsSound: boolean }> {
     const ownDomain = job.isListed && this.options.header?.length ? target.host : undefined;
-    const manners = new Manners(this.etiquette, job, ownDomain);
-    const transport = new TlsWitness(this.network.open(ownDomain, manners));
-    const probe = new Probe(transport, this.etiquette.optOuts, swept);
+    const politeness = new VisitPoliteness(this.shared, job, ownDomain);
+    const transport = new TlsWitness(this.network.open(ownDomain, politeness));
+    const probe = new Probe(transport, this.shared.optOuts, swept);
     const { stalled } = this.load;
     this.transports.add(transport);
     const result = await this.examine(probe, target, job);
     this.transports.delete(transport);
-    manners.end();
+    politeness.end();
     await transport.close();
 
     const { isDnsSound } = probe;
-    if (manners.crowdedLane) return { outcome: { lane: manners.crowdedLane }, isDnsSound };
+    if (politeness.crowdedLane) return { outcome: { lane: politeness.crowdedLane }, isDnsSound };
     const timeout = (this.options.timeout ?? NETWORK_DEFAULTS.timeout) * 1000;
     const mayBeOurs = result.reason === 'timeout' && this.load.stalled - stalled > timeout / 4;
-    const wasHeld = result.verdict === 'absent' && manners.heldUntil > Date.now();
+    const wasHeld = result.verdict === 'absent' && politeness.heldUntil > Date.now();
     if (result.retryAfter !== undefined || mayBeOurs || wasHeld) {
-      result.retryAfter = Math.max(0, manners.heldUntil - Date.now());
+      result.retryAfter = Math.max(0, politeness.heldUntil - Date.now());
     }
     if (transport.sighting) result.tls = { visitor: this.id, ...transport.sighting };
     return { outcome: result, isDnsSound };
@@ -116,7 +120,7 @@ export class LocalVisitor implements Visitor {
       const report = await this.auditor.audit(target, probe.forAudit());
       // Anybody can name a URL as a peer. Only its owner's DNS can promise that a document is there.
       const isDeadLink = report.verdict === 'fail' && !report.profiles.some(({ anchored }) => anchored);
-      if (probe.vacancy && isDeadLink) return absenceOf([probe.vacancy]);
+      if (probe.whyEmpty && isDeadLink) return absenceOf([probe.whyEmpty]);
       if (report.verdict !== 'absent') return digestOf(report);
       const absences = absencesIn(report);
       return { ...absenceOf(Object.values(absences)), absences };

@@ -35,7 +35,7 @@ interface Judgement {
   faulty: Set<Subject>;
 }
 
-interface Located {
+interface PlacedProblem {
   problem: Problem;
   subject: Pick<Subject, 'label' | 'source' | 'entries' | 'evidence' | 'parent'>;
 }
@@ -47,12 +47,12 @@ export function presentable(text: string): string {
   return maskedStart(text, LONGEST_TEXT).toWellFormed();
 }
 
-function evidenceOf(subject: Located['subject'] | undefined): string[] | undefined {
+function evidenceOf(subject: PlacedProblem['subject'] | undefined): string[] | undefined {
   const ids = subject && (subject.evidence ?? evidenceOf(subject.parent))?.filter((id) => id !== '');
   return ids?.length ? ids : undefined;
 }
 
-function findingOf({ problem, subject }: Located, vocabulary: Vocabulary): Finding {
+function findingOf({ problem, subject }: PlacedProblem, vocabulary: Vocabulary): Finding {
   const { source } = subject;
   const pointer = source ? source.pointer + (problem.pointer ?? '') : '';
   return {
@@ -135,10 +135,10 @@ function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, { ta
   const conditions = Object.entries(check.where ?? {});
   const passedOn = new Set<Subject>();
   const faulty = new Set<Subject>();
-  const located: Located[] = [];
+  const located: PlacedProblem[] = [];
   const memory = new Map();
   const counts = { fail: 0, inconclusive: 0, skipped: 0 };
-  const note = (problem: Problem, subject: Located['subject']): void => {
+  const note = (problem: Problem, subject: PlacedProblem['subject']): void => {
     if (++counts[problem.outcome] <= LIMITS.findingsPerCheck) located.push({ problem, subject });
   };
 

@@ -15,7 +15,7 @@ import { readYamlFile } from './yaml-file.js';
 
 type Sources = Record<string, { title: string; url?: string; sections: Record<string, string | [string, string]> }>;
 
-interface Entry {
+interface LoadedCheck {
   check: Check;
   refuse: Refuse;
 }
@@ -92,7 +92,11 @@ function profileOf(check: CheckDefinition, file: string, vocabularies: Vocabular
   return named ?? (owners.length === 1 && !check.profile ? owners[0] : undefined);
 }
 
-function readDirectory(directory: string, vocabularies: Vocabulary[], builtIn?: Map<string, Entry>): Entry[] {
+function readDirectory(
+  directory: string,
+  vocabularies: Vocabulary[],
+  builtIn?: Map<string, LoadedCheck>,
+): LoadedCheck[] {
   const sources = { ...readSources(directory), ...shippedSources() };
   const seen = new Set<string>();
   const entries = yamlFiles(directory)
@@ -100,7 +104,7 @@ function readDirectory(directory: string, vocabularies: Vocabulary[], builtIn?: 
     .filter((name) => builtIn || !name.startsWith(SHARED_FOLDER + sep))
     .flatMap((name) => {
       const file = readYamlFile<CheckDefinition[]>(join(directory, name), SUITE_FILE_SCHEMA);
-      return file.value.map((written, index): Entry => {
+      return file.value.map((written, index): LoadedCheck => {
         const refuse: Refuse = (path, cause) => file.refuse([index, ...path], `${written.id}: ${cause}`);
         const definition = withIncluded(written, refuse);
         if (seen.has(definition.id)) refuse(['id'], 'another check has this id');
@@ -125,9 +129,9 @@ function readDirectory(directory: string, vocabularies: Vocabulary[], builtIn?: 
   return entries;
 }
 
-function inDependencyOrder(entries: Map<string, Entry>): Check[] {
+function inDependencyOrder(entries: Map<string, LoadedCheck>): Check[] {
   const ordered = new Set<Check>();
-  const visit = ({ check, refuse }: Entry, trail: string[]): void => {
+  const visit = ({ check, refuse }: LoadedCheck, trail: string[]): void => {
     if (ordered.has(check)) return;
     if (trail.includes(check.id)) refuse(['needs'], `its needs go in a circle: ${[...trail, check.id].join(' → ')}`);
     for (const [index, id] of check.needs.entries()) {

@@ -151,12 +151,12 @@ function duplicatesIn(text: string): string[] {
 }
 
 /** What is kept of a syntax tree, which takes several times the memory. */
-interface Place extends Position {
-  items?: Place[];
-  members?: Map<string, Place>;
+interface PlaceInText extends Position {
+  items?: PlaceInText[];
+  members?: Map<string, PlaceInText>;
 }
 
-function placeOf(node: ValueNode): Place {
+function placeOf(node: ValueNode): PlaceInText {
   const { line, column } = node.loc.start;
   if (node.type === 'Array') return { line, column, items: node.elements.map(({ value }) => placeOf(value)) };
   if (node.type !== 'Object' || node.members.length === 0) return { line, column };
@@ -172,7 +172,7 @@ function membersIn(value: unknown): number {
 /** A sound document needs no scan: if parsing dropped none of the members that are written, none is repeated. */
 function documentOf(text: string, value: unknown, hasBom: boolean, written: ReturnType<typeof measure>): Document {
   let duplicates: string[] | undefined = membersIn(value) < written.members ? undefined : [];
-  let root: Place | undefined;
+  let root: PlaceInText | undefined;
   return {
     value,
     hasBom,

@@ -11,7 +11,7 @@ import {
   type Transport,
 } from '../model/exchange.js';
 import type { DnsClient } from './dns-client.js';
-import { type ChannelSettings, type Errand, HttpChannel } from './http-channel.js';
+import { type ChannelSettings, HttpChannel, type PendingRequest } from './http-channel.js';
 import type { Politeness } from './pacer.js';
 import { redact } from './redaction.js';
 
@@ -70,17 +70,17 @@ export function openTransport(settings: SharedSettings, ownDomain: string | unde
     return channel;
   };
 
-  const route = async (url: URL, errand: Errand): Promise<HttpOutcome> => {
-    const { hold, resume, ownConnection, address = '' } = errand.request;
-    if (resume !== undefined) return held.get(resume)?.resume(errand) ?? { failure: NO_STREAM };
+  const route = async (url: URL, pending: PendingRequest): Promise<HttpOutcome> => {
+    const { hold, resume, ownConnection, address = '' } = pending.request;
+    if (resume !== undefined) return held.get(resume)?.resume(pending) ?? { failure: NO_STREAM };
     if (hold === undefined && !ownConnection) {
-      return remember(byOrigin, `${url.origin} ${address}`, () => newChannel(url)).send(errand);
+      return remember(byOrigin, `${url.origin} ${address}`, () => newChannel(url)).send(pending);
     }
     const channel = newChannel(url);
-    if (hold === undefined) return channel.send(errand).finally(() => channel.close());
+    if (hold === undefined) return channel.send(pending).finally(() => channel.close());
     held.get(hold)?.close();
     held.set(hold, channel);
-    return channel.send(errand);
+    return channel.send(pending);
   };
 
   const send = async (request: HttpRequest, ask: AskDns, stopwatch = { elapsed: 0 }): Promise<HttpOutcome> => {

@@ -1,6 +1,6 @@
 import type { DnsOutcome, DnsQuestion } from '../model/exchange.js';
 import { isPlainDenial } from './dns-denial.js';
-import { type Attempt, exchangeOverTcp, UdpChannel } from './dns-sockets.js';
+import { exchangeOverTcp, type ReplyOrCause, UdpChannel } from './dns-sockets.js';
 import { decodeMessage, encodeQuery, isConclusive, isTruncated, malformationOf } from './dns-wire.js';
 import { formatHostPort, type HostPort } from './options.js';
 import { Pacer } from './pacer.js';
@@ -12,7 +12,7 @@ function triesAmong(resolvers: number): number[] {
 
 const CHANNELS_PER_RESOLVER = 8;
 
-interface Resolver {
+interface Upstream {
   address: HostPort;
   label: string;
   channels: UdpChannel[];
@@ -26,7 +26,7 @@ function unanswered(silences: Map<string, string>): DnsOutcome {
 }
 
 /** A well-formed reply, with its response code when that is no answer, or else why there is none. */
-function read(wire: Attempt): { wire: Buffer; error?: string } | string {
+function read(wire: ReplyOrCause): { wire: Buffer; error?: string } | string {
   if (typeof wire === 'string') return wire;
   if (isPlainDenial(wire)) return { wire };
   if (isTruncated(wire)) return 'the reply is truncated over TCP too';
@@ -40,7 +40,7 @@ function read(wire: Attempt): { wire: Buffer; error?: string } | string {
 
 /** A stub resolver that hands back the reply's own bytes. */
 export class DnsClient {
-  private readonly resolvers: Resolver[];
+  private readonly resolvers: Upstream[];
   private readonly tries: number[];
   private readonly turn?: (resolver: string) => Promise<void>;
   private preferred = 0;
@@ -97,7 +97,7 @@ export class DnsClient {
     return outcome ?? unanswered(silences ?? new Map());
   }
 
-  private channelTo({ address, channels }: Resolver): UdpChannel {
+  private channelTo({ address, channels }: Upstream): UdpChannel {
     const slot = this.asked++ % CHANNELS_PER_RESOLVER;
     const channel = channels[slot]?.usable ? channels[slot] : new UdpChannel(address);
     channels[slot] = channel;

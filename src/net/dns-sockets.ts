@@ -6,7 +6,7 @@ import { isReplyTo } from './dns-wire.js';
 import type { HostPort } from './options.js';
 
 /** The reply, or why there is none. */
-export type Attempt = Buffer | string;
+export type ReplyOrCause = Buffer | string;
 
 /** A socket is replaced after this many queries, so that a forger cannot settle on its port. */
 const QUERIES_PER_SOCKET = 2000;
@@ -21,7 +21,7 @@ function describe(error: Error): string {
 /** One connected UDP socket with many queries in flight. */
 export class UdpChannel {
   private readonly socket: Socket;
-  private readonly pending = new Map<number, { query: Buffer; settle: (attempt: Attempt) => void }>();
+  private readonly pending = new Map<number, { query: Buffer; settle: (attempt: ReplyOrCause) => void }>();
   private connected = false;
   private closed = false;
   private sent = 0;
@@ -44,13 +44,13 @@ export class UdpChannel {
     return !this.closed && this.sent < QUERIES_PER_SOCKET;
   }
 
-  exchange(query: Buffer, timeout: number): Promise<Attempt> {
+  exchange(query: Buffer, timeout: number): Promise<ReplyOrCause> {
     let id = randomInt(0x10000);
     while (this.pending.has(id)) id = randomInt(0x10000);
     query.writeUInt16BE(id, 0);
     this.sent++;
     return new Promise((resolve) => {
-      const settle = (attempt: Attempt): void => {
+      const settle = (attempt: ReplyOrCause): void => {
         clearTimeout(timer);
         this.pending.delete(id);
         if (!this.usable && this.pending.size === 0) this.close();
@@ -70,9 +70,9 @@ export class UdpChannel {
   }
 }
 
-export function exchangeOverTcp({ host, port }: HostPort, query: Buffer, timeout: number): Promise<Attempt> {
+export function exchangeOverTcp({ host, port }: HostPort, query: Buffer, timeout: number): Promise<ReplyOrCause> {
   return new Promise((resolve) => {
-    const settle = (attempt: Attempt): void => {
+    const settle = (attempt: ReplyOrCause): void => {
       clearTimeout(timer);
       socket.destroy();
       resolve(typeof attempt === 'string' ? `the reply was truncated, and over TCP: ${attempt}` : attempt);

@@ -29,7 +29,7 @@ export interface ChannelSettings extends DialRules {
 }
 
 /** A request, with what it needs on its way. */
-export interface Errand {
+export interface PendingRequest {
   request: HttpRequest;
   ask: AskDns;
   stopwatch: Stopwatch;
@@ -74,27 +74,27 @@ export class HttpChannel {
     this.host = hostOf(origin);
   }
 
-  send(errand: Errand): Promise<HttpOutcome> {
+  send(pending: PendingRequest): Promise<HttpOutcome> {
     return this.queue.add(async () => {
       const wasOpen = this.connection?.used && this.connection.isOpen;
-      const outcome = await this.attempt(errand);
+      const outcome = await this.attempt(pending);
       // A server may close an idle connection just as we reuse it.
-      const stale = wasOpen && outcome.failure?.code === 'connection-lost' && errand.request.method === 'GET';
-      const settled = stale ? await this.attempt(errand) : outcome;
-      return (await this.againOverHttp2(errand)) ?? settled;
+      const stale = wasOpen && outcome.failure?.code === 'connection-lost' && pending.request.method === 'GET';
+      const settled = stale ? await this.attempt(pending) : outcome;
+      return (await this.againOverHttp2(pending)) ?? settled;
     });
   }
 
   /** Undefined when there is no cause to try, or HTTP/2 does no better. The request goes out only if it is agreed on. */
-  private async againOverHttp2(errand: Errand): Promise<HttpOutcome | undefined> {
+  private async againOverHttp2(pending: PendingRequest): Promise<HttpOutcome | undefined> {
     const address = this.doubted?.address;
     if (!address || this.hasOfferedHttp2) return undefined;
     this.hasOfferedHttp2 = true;
     this.hangUp();
-    this.connection = await this.connect(address, 'h2', errand, 1).catch(() => undefined);
+    this.connection = await this.connect(address, 'h2', pending, 1).catch(() => undefined);
     if (this.connection?.protocol === 'h2') {
       this.protocol = 'h2';
-      const outcome = await this.attempt(errand);
+      const outcome = await this.attempt(pending);
       if (outcome.response && !WRONG_VERSION.has(outcome.response.status)) return outcome;
     }
     this.protocol = 'http/1.1';
@@ -103,14 +103,14 @@ export class HttpChannel {
   }
 
   /** Sends nothing: it reads on in the event stream that the last request left open. */
-  resume(errand: Errand): Promise<HttpOutcome> {
+  resume(pending: PendingRequest): Promise<HttpOutcome> {
     return this.queue.add(async () => {
       const { connection } = this;
-      const { until = {} } = errand.request;
+      const { until = {} } = pending.request;
       if (!connection?.isStreaming) return { failure: NO_STREAM };
       try {
-        this.admit(errand.request);
-        const response = await this.inTime(connection, errand, () => connection.readOn(until));
+        this.admit(pending.request);
+        const response = await this.inTime(connection, pending, () => connection.readOn(until));
         if (response.oversized) this.hangUp();
         return { peer: formatHostPort(connection.address), response };
       } catch (error) {
@@ -120,15 +120,15 @@ export class HttpChannel {
     });
   }
 
-  private async attempt(errand: Errand): Promise<HttpOutcome> {
+  private async attempt(pending: PendingRequest): Promise<HttpOutcome> {
     if (this.unreachable) return this.unreachable;
-    const { request, stopwatch } = errand;
+    const { request, stopwatch } = pending;
     const outcome: HttpOutcome = {};
     const hadFullTime = stopwatch.elapsed === 0 && this.timeoutOf(request) >= this.settings.timeout;
     let firstUsed: HttpConnection | undefined;
     try {
       this.admit(request);
-      let connection = await this.open(errand)
+      let connection = await this.open(pending)
         .catch((error) => {
           if (hadFullTime) this.unreachable = outcome;
           if (error instanceof NoIpv6Route) outcome.noIpv6Route = true;
@@ -138,7 +138,7 @@ export class HttpChannel {
       if (!connection.handshake.rejection && !request.unpaced) {
         await this.settings.politeness.beforeRequest(this.host, connection.address.host);
         // The server may have hung up while we waited.
-        connection = await this.open(errand);
+        connection = await this.open(pending);
       }
       outcome.peer = formatHostPort(connection.address);
       const { certificates, rejection, trustedBy } = connection.handshake;
@@ -150,7 +150,7 @@ export class HttpChannel {
         throw rejection.failure;
       }
       if (!connection.used && connection.protocol !== 'h2') firstUsed = connection;
-      outcome.response = await this.inTime(connection, errand, () => connection.request(request));
+      outcome.response = await this.inTime(connection, pending, () => connection.request(request));
     } catch (error) {
       outcome.failure = describeHttpError(error, this.host).failure;
     }
@@ -164,7 +164,7 @@ export class HttpChannel {
     return timeout === undefined ? this.settings.timeout : timeout * 1000;
   }
 
-  private async timed<T>({ request, stopwatch }: Errand, work: (left: number) => Promise<T>): Promise<T> {
+  private async timed<T>({ request, stopwatch }: PendingRequest, work: (left: number) => Promise<T>): Promise<T> {
     const start = performance.now();
     try {
       return await work(Math.max(1, this.timeoutOf(request) - stopwatch.elapsed));
@@ -174,9 +174,13 @@ export class HttpChannel {
   }
 
   /** undici's own timeouts are coarse, and start again with each chunk. */
-  private inTime(connection: HttpConnection, errand: Errand, read: () => Promise<HttpResponse>): Promise<HttpResponse> {
-    return this.timed(errand, (left) => {
-      const allowed = `${this.timeoutOf(errand.request) / 1000} s${errand.request.timeout ? '' : ' (--timeout)'}`;
+  private inTime(
+    connection: HttpConnection,
+    pending: PendingRequest,
+    read: () => Promise<HttpResponse>,
+  ): Promise<HttpResponse> {
+    return this.timed(pending, (left) => {
+      const allowed = `${this.timeoutOf(pending.request) / 1000} s${pending.request.timeout ? '' : ' (--timeout)'}`;
       const timer = setTimeout(() => {
         connection.close(new NetworkFailure('timeout', `${this.host} did not finish its reply in ${allowed}`));
       }, left);
@@ -184,17 +188,17 @@ export class HttpChannel {
     });
   }
 
-  private async open(errand: Errand): Promise<HttpConnection> {
+  private async open(pending: PendingRequest): Promise<HttpConnection> {
     if (this.connection?.isOpen) return this.connection;
     this.hangUp();
-    const addresses = await this.addressesFor(errand);
+    const addresses = await this.addressesFor(pending);
     let firstError: unknown;
     for (const [index, address] of addresses.entries()) {
       const share = index === addresses.length - 1 ? 1 : 0.5;
       try {
-        this.connection = await this.connect(address, this.protocol, errand, share).catch((error) => {
+        this.connection = await this.connect(address, this.protocol, pending, share).catch((error) => {
           if (!(error instanceof ProtocolRefused)) throw error;
-          return this.connect(address, this.protocol === 'h2' ? 'http/1.1' : 'h2', errand, share);
+          return this.connect(address, this.protocol === 'h2' ? 'http/1.1' : 'h2', pending, share);
         });
         if (this.connection.protocol === 'h2') this.protocol = 'h2';
         return this.connection;
@@ -207,7 +211,7 @@ export class HttpChannel {
   }
 
   /** Those to try, in order. One that a request asks for passes the guard like any other. */
-  private async addressesFor({ request, ask }: Errand): Promise<HostPort[]> {
+  private async addressesFor({ request, ask }: PendingRequest): Promise<HostPort[]> {
     const all = await vettedAddresses(this.origin, this.settings, ask);
     if (request.address !== undefined) {
       const asked = all.find((address) => formatHostPort(address) === request.address);
@@ -228,7 +232,7 @@ export class HttpChannel {
   private async connect(
     address: HostPort,
     protocol: Dial['protocol'],
-    errand: Errand,
+    pending: PendingRequest,
     share: number,
   ): Promise<HttpConnection> {
     // Many runs never speak HTTP, and undici is slow to load.
@@ -237,12 +241,12 @@ export class HttpChannel {
     const dial = { host: this.host, address, protocol, trustStores, proxy, stopped: this.stopped.signal };
     const withRoots = async (roots: Dial['roots']): Promise<Handshake> => {
       try {
-        if (!errand.request.unpaced) await politeness.beforeConnecting(address.host);
+        if (!pending.request.unpaced) await politeness.beforeConnecting(address.host);
         this.stopped.signal.throwIfAborted();
       } catch (cause) {
         throw new TurnRefused('', { cause });
       }
-      return this.timed(errand, (left) => shakeHands({ ...dial, roots, timeout: left * share }));
+      return this.timed(pending, (left) => shakeHands({ ...dial, roots, timeout: left * share }));
     };
     let handshake = await withRoots(trustStores.declared);
     if (handshake.rejection?.lacksRoot) {

@@ -77,12 +77,12 @@ function chainOf(leaf: DetailedPeerCertificate): DetailedPeerCertificate[] {
 }
 
 /** Makes a socket the one that the deadline, or the end of the run, destroys. */
-type Watch = <S extends Socket>(socket: S) => S;
+type TrackSocket = <S extends Socket>(socket: S) => S;
 
 async function startTls(
   host: string,
   options: tls.ConnectionOptions,
-  watch: Watch,
+  watch: TrackSocket,
 ): Promise<Omit<Handshake, 'trustedBy'>> {
   /** Reading a chain out of OpenSSL is slow, and Node has already done so for one that it trusts. */
   let trusted: DetailedPeerCertificate | undefined;
@@ -106,7 +106,7 @@ async function startTls(
 }
 
 /** The proxy is the auditor's own choice, so the system looks up its name, and the address guard does not apply. */
-async function reachProxy(proxy: HttpProxy, stores: TrustStores, watch: Watch): Promise<Socket> {
+async function reachProxy(proxy: HttpProxy, stores: TrustStores, watch: TrackSocket): Promise<Socket> {
   const { host, port } = proxy;
   if (!proxy.isTls) return watch(connect({ host, port }));
   const withRoots = (secureContext: SecureContext): Promise<Handshake> =>
@@ -117,7 +117,7 @@ async function reachProxy(proxy: HttpProxy, stores: TrustStores, watch: Watch): 
   return socket;
 }
 
-async function tunnelThrough(proxy: HttpProxy, dial: Dial, watch: Watch): Promise<Socket> {
+async function tunnelThrough(proxy: HttpProxy, dial: Dial, watch: TrackSocket): Promise<Socket> {
   try {
     const socket = await reachProxy(proxy, dial.trustStores, watch);
     await openTunnel(proxy, socket, dial.address);
@@ -133,7 +133,7 @@ export async function shakeHands(dial: Dial): Promise<Handshake> {
   const { host, address, protocol, roots, proxy, timeout, stopped } = dial;
   let current: Socket | undefined;
   let tunnel: Socket | undefined;
-  const watch: Watch = (socket) => {
+  const watch: TrackSocket = (socket) => {
     current = socket;
     // The listener stays, as an error that nobody hears ends the process.
     return socket.setNoDelay(true).on('error', () => {});

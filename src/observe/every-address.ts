@@ -23,14 +23,14 @@ export interface Comparison {
   notes: string[];
 }
 
-interface Attempt {
+interface AddressFetch {
   address: string;
   pin?: FetchOptions['pin'];
   fetched: Fetched;
 }
 
 /** The other addresses of each host on the way, as far as the limits go. */
-function pinsFor({ choices = [], response }: Fetched): { pins: NonNullable<Attempt['pin']>[]; notes: string[] } {
+function pinsFor({ choices = [], response }: Fetched): { pins: NonNullable<AddressFetch['pin']>[]; notes: string[] } {
   const all = choices.flatMap(({ origin, peer, addresses }) =>
     addresses.filter((address) => address !== peer).map((address) => ({ origin, address })),
   );
@@ -41,18 +41,18 @@ function pinsFor({ choices = [], response }: Fetched): { pins: NonNullable<Attem
 }
 
 /** The worst that a client may meet, whichever address sorts first. What could not be seen hides no document. */
-function worstOf(attempts: Attempt[]): Attempt {
+function worstOf(attempts: AddressFetch[]): AddressFetch {
   const served = attempts.filter(({ fetched }) => fetched.document);
   return (
     attempts.find(({ fetched }) => fetched.problem?.outcome === 'fail') ??
     served.find(({ fetched }) => fetched.document?.hasBom || fetched.mediaType !== 'application/json') ??
     served[0] ??
-    (attempts[0] as Attempt)
+    (attempts[0] as AddressFetch)
   );
 }
 
 /** A fault that only some addresses have is told with those. */
-function withAddressesNamed(problem: Problem, attempts: Attempt[]): Problem {
+function withAddressesNamed(problem: Problem, attempts: AddressFetch[]): Problem {
   const addressesWhere = (holds: (fetched: Fetched) => unknown): string[] =>
     attempts.filter(({ fetched }) => holds(fetched)).map(({ address }) => address);
   const same = addressesWhere((fetched) => fetched.problem?.reason === problem.reason);
@@ -84,7 +84,7 @@ export async function fetchEverywhere(observer: Observer, url: string, options?:
   const unrouted = pinned.filter(({ fetched }) => fetched.noIpv6Route).map(({ address }) => address);
   if (unrouted.length > 0) notes.push(`not asked at ${unrouted.join(', ')}, as this machine has no IPv6 route`);
   const peer = first.choices.at(-1)?.peer;
-  const attempts: Attempt[] = [
+  const attempts: AddressFetch[] = [
     ...(peer === undefined ? [] : [{ address: peer, fetched: first }]),
     ...pinned.filter(({ fetched }) => !fetched.noIpv6Route),
   ];

@@ -7,7 +7,7 @@ import { type StepName, stepOfCheck } from '../protocols/kit/areas.js';
 import { isOrphan, kindOf } from './outline.js';
 
 /** One link of the chain from DNS to badge. `holds` is said only of what the audit saw to be so. */
-export interface Step {
+export interface ChainStep {
   name: StepName;
   state: 'holds' | 'partial' | 'broken' | 'undecided' | 'missing';
   headline: string;
@@ -20,7 +20,7 @@ function stepOf({ check, profile }: Pick<Result, 'check' | 'profile'>): StepName
   return stepOfCheck(check, protocolOf(profile));
 }
 
-type Sight = Omit<Step, 'name'>;
+type StepState = Omit<ChainStep, 'name'>;
 
 const DNSSEC_WORDS = {
   secure: 'Signed with DNSSEC',
@@ -29,9 +29,9 @@ const DNSSEC_WORDS = {
   undecided: 'DNSSEC could not be checked',
 };
 
-const UNUSED: Sight = { state: 'missing', headline: 'Not used here', details: [] };
+const UNUSED: StepState = { state: 'missing', headline: 'Not used here', details: [] };
 
-function dnsSight({ id, anchored, dnssec, domain }: Profile): Sight {
+function dnsState({ id, anchored, dnssec, domain }: Profile): StepState {
   if (RECORDLESS.includes(id)) return UNUSED;
   if (!anchored) return { state: 'missing', headline: 'No record leads here', details: [] };
   return {
@@ -41,7 +41,7 @@ function dnsSight({ id, anchored, dnssec, domain }: Profile): Sight {
   };
 }
 
-function documentSight({ documents }: Profile, agents: Agent[]): Sight {
+function documentState({ documents }: Profile, agents: Agent[]): StepState {
   const entries = plural(agents.length, 'entry', 'entries');
   if (documents.length > 0) return { state: 'holds', headline: entries, details: documents };
   if (agents.length > 0) return { state: 'holds', headline: entries, details: ['Inline in DNS'] };
@@ -49,7 +49,7 @@ function documentSight({ documents }: Profile, agents: Agent[]): Sight {
 }
 
 /** An agent that claims no more than it proves leaves the link whole. */
-function tierSight(agents: Agent[], proven: Agent[], tier: Tier, done: string, none: string): Sight {
+function tierState(agents: Agent[], proven: Agent[], tier: Tier, done: string, none: string): StepState {
   if (proven.length === 0) return { state: 'missing', headline: none, details: [] };
   const unproven = agents.filter((agent) => meetsTier(agent.claimedTier, tier) && !meetsTier(agent.provenTier, tier));
   return {
@@ -59,24 +59,24 @@ function tierSight(agents: Agent[], proven: Agent[], tier: Tier, done: string, n
   };
 }
 
-function keySight(agents: Agent[], rows: Result[]): Sight {
+function keyState(agents: Agent[], rows: Result[]): StepState {
   if (!rows.some((row) => stepOf(row) === 'Key')) return UNUSED;
   const signed = agents.filter(({ key, provenTier }) => key && meetsTier(provenTier, 'org-verified'));
-  const sight = tierSight(agents, signed, 'org-verified', 'signed', 'No key proven');
+  const seen = tierState(agents, signed, 'org-verified', 'signed', 'No key proven');
   const keys = distinct(signed.map(({ key = '' }) => `${key.slice(0, 14)}…${key.slice(-4)}`));
-  return { ...sight, details: [...sight.details, ...(keys.length > 2 ? [plural(keys.length, 'key')] : keys)] };
+  return { ...seen, details: [...seen.details, ...(keys.length > 2 ? [plural(keys.length, 'key')] : keys)] };
 }
 
-function badgeSight(agents: Agent[]): Sight {
+function badgeState(agents: Agent[]): StepState {
   const audited = agents.filter(({ provenTier }) => provenTier === 'audited');
-  return tierSight(agents, audited, 'audited', 'audited', 'No badge proven');
+  return tierState(agents, audited, 'audited', 'audited', 'No badge proven');
 }
 
-function judged(sight: Sight, rows: Result[], report: Report): Sight {
+function judged(seen: StepState, rows: Result[], report: Report): StepState {
   const required = rows.filter(({ level }) => level === 'must');
   const failed = required.filter((row) => kindOf(row) === 'failure');
   const undecided = required.find((row) => kindOf(row) === 'undecided');
-  const details = sight.details;
+  const details = seen.details;
   if (failed[0]) {
     return { state: 'broken', headline: `${plural(failed.length, 'check')} failed`, details, check: failed[0].check };
   }
@@ -96,25 +96,25 @@ function judged(sight: Sight, rows: Result[], report: Report): Sight {
     return { state: 'missing', headline: 'Not reached', details: [] };
   }
   const isLeftOut = required.some(({ findings }) => findings[0]?.reason === 'not-selected');
-  if (isLeftOut && sight.state === 'holds') {
-    return { ...sight, state: 'partial', details: [...details, 'Some checks were left out'] };
+  if (isLeftOut && seen.state === 'holds') {
+    return { ...seen, state: 'partial', details: [...details, 'Some checks were left out'] };
   }
-  return sight;
+  return seen;
 }
 
-export function chainOf(report: Report, profile: Profile): Step[] {
+export function chainOf(report: Report, profile: Profile): ChainStep[] {
   const agents = report.agents.filter((agent) => agent.profile === profile.id);
   const rows = report.results.filter((result) => result.profile === profile.id);
-  const sights: [StepName, Sight][] = [
-    ['DNS', dnsSight(profile)],
-    ['Document', documentSight(profile, agents)],
-    ['Key', keySight(agents, rows)],
-    ['Badge', badgeSight(agents)],
+  const states: [StepName, StepState][] = [
+    ['DNS', dnsState(profile)],
+    ['Document', documentState(profile, agents)],
+    ['Key', keyState(agents, rows)],
+    ['Badge', badgeState(agents)],
   ];
-  return sights.map(([name, sight]) => ({
+  return states.map(([name, seen]) => ({
     name,
     ...judged(
-      sight,
+      seen,
       rows.filter((row) => stepOf(row) === name),
       report,
     ),

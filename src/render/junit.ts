@@ -1,10 +1,10 @@
-import { type Case, caseName, caseOf, OVERALL_CASES } from './gate/cases.js';
+import { caseName, caseOf, OVERALL_CASES, type TestCase } from './gate/cases.js';
 import type { Gated } from './gate/gate.js';
 import { type Html, html as xml } from './html/markup.js';
 import { groupsOf } from './outline.js';
 import { shown } from './shown.js';
 
-type NamedCase = Case & { name: string };
+type NamedCase = TestCase & { name: string };
 
 interface TestSuite {
   name: string;
@@ -37,8 +37,8 @@ function suitesOf(gated: Gated, label: string): TestSuite[] {
     .map((suite) => ({ ...suite, gated }));
 }
 
-function totals(cases: Case[]): Html {
-  const total = (wanted: Case['outcome']): number => cases.filter(({ outcome }) => outcome === wanted).length;
+function totals(cases: TestCase[]): Html {
+  const total = (wanted: TestCase['outcome']): number => cases.filter(({ outcome }) => outcome === wanted).length;
   return xml`tests="${cases.length}" failures="${total('failed')}" errors="${total('undecided')}" skipped="${total('skipped')}"`;
 }
 

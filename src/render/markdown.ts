@@ -9,13 +9,13 @@ import {
   agentsInOrder,
   caveatsOf,
   citationText,
-  type Group,
   ISSUE_HEADINGS,
   type Issue,
   type IssueKind,
   meaningOf,
   outlineOf,
   overclaims,
+  type ProfileRows,
   standingOf,
   tallyText,
 } from './outline.js';
@@ -74,7 +74,7 @@ function issueBlocks(issue: Issue, kind: IssueKind, isKnown: boolean): string[] 
   ];
 }
 
-function groupTable(groups: Group[], report: Report): string {
+function groupTable(groups: ProfileRows[], report: Report): string {
   const rows = groups.map(({ title, profile, results }) => [
     prose(title),
     profile ? VERDICTS[profile.verdict] : '',

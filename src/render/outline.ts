@@ -33,7 +33,7 @@ export interface Skipped {
 }
 
 /** The rows of one profile, or of a group such as `endpoints`, which has no verdict. */
-export interface Group {
+export interface ProfileRows {
   id: string;
   title: string;
   profile?: Profile;
@@ -44,7 +44,7 @@ export interface Group {
 export interface Outline {
   issues: Record<IssueKind, Issue[]>;
   skipped: Skipped[];
-  groups: Group[];
+  groups: ProfileRows[];
 }
 
 /** In reading order. */
@@ -102,7 +102,7 @@ export function whySkipped({ findings: [first] }: Result): string {
   return SKIP_REASONS[first?.message ?? ''] ?? first?.message ?? 'not run';
 }
 
-export function groupsOf({ profiles, results }: Report): Group[] {
+export function groupsOf({ profiles, results }: Report): ProfileRows[] {
   return distinct([...profiles.map(({ id }) => id), ...results.map(({ profile }) => profile)]).map((id) => {
     const profile = profiles.find((known) => known.id === id);
     const title = profile?.title ?? id.charAt(0).toUpperCase() + id.slice(1);

@@ -9,13 +9,13 @@ import {
   agentsInOrder,
   caveatsOf,
   citationText,
-  type Group,
   ISSUE_HEADINGS,
   type Issue,
   type IssueKind,
   meaningOf,
   outlineOf,
   overclaims,
+  type ProfileRows,
   type Skipped,
   standingOf,
   tallyText,
@@ -166,7 +166,7 @@ class TextWriter {
     if (more > 0) this.lines.push(this.paint(`  and ${grouped(more)} more`, 'dim'));
   }
 
-  private groups(groups: Group[], report: Report): void {
+  private groups(groups: ProfileRows[], report: Report): void {
     this.heading('Profiles');
     const rows = aligned(groups.map(({ title, profile }) => [shown(title), profile?.verdict ?? '-', '']));
     for (const [index, { profile, results }] of groups.entries()) {

@@ -1,4 +1,4 @@
-import type { Answer, Verification, VerifiedSubject } from '../badges/verification.js';
+import type { Verification, VerificationAnswer, VerifiedSubject } from '../badges/verification.js';
 import { plainText } from '../base/plain-text.js';
 import type { Difference } from '../model/reproduction.js';
 import { adviceLines } from './advice.js';
@@ -11,7 +11,7 @@ const QUESTIONS: Record<keyof Verification['answers'], string> = {
   files: 'Files match',
 };
 
-const REPLIES: Record<Answer['outcome'], string> = {
+const REPLIES: Record<VerificationAnswer['outcome'], string> = {
   pass: 'yes',
   fail: 'NO',
   inconclusive: 'undecided',

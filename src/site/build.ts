@@ -8,9 +8,9 @@ import { writeDownloads } from './downloads.js';
 import type { FederationLink } from './federation.js';
 import { FRONT_PAGE, type Move, replaceSite, type SiteFolder } from './folder.js';
 import { frontPage } from './pages/front-page.js';
-import { ASSETS, pageOf, type Site } from './pages/layout.js';
+import { ASSETS, pageOf, type SiteData } from './pages/layout.js';
 import { listPages, searchData } from './pages/publisher-list.js';
-import { publisherPage, type Sighting } from './pages/publisher-page.js';
+import { type CrawlStatus, publisherPage } from './pages/publisher-page.js';
 import { SEARCH_SCRIPT } from './pages/search-script.js';
 import { SITE_STYLESHEET } from './pages/styles.js';
 import { isPublisher, standingOf } from './population.js';
@@ -21,16 +21,16 @@ import { surveyOf } from './survey.js';
 
 const DEFAULT_TITLE = 'The state of agent discovery';
 
-function statusOf(reader: CrawlReader, crawl: number, name: string): Sighting['status'] {
+function statusOf(reader: CrawlReader, crawl: number, name: string): CrawlStatus['status'] {
   const row = reader.target(crawl, name);
-  return row && ((isPublisher(reader, row) ? row.verdict : standingOf(row)) as Sighting['status']);
+  return row && ((isPublisher(reader, row) ? row.verdict : standingOf(row)) as CrawlStatus['status']);
 }
 
 /** One report is in memory at a time. */
 async function writePublisherPages(
   folder: SiteFolder,
   reader: CrawlReader,
-  site: Site,
+  site: SiteData,
   evidence: boolean,
 ): Promise<void> {
   const linksAt = new Map<string, FederationLink[]>();
@@ -54,7 +54,7 @@ export function buildSite(options: EcosystemReportOptions): Promise<EcosystemSum
   return readCrawls(db, async (reader) => {
     const crawl = reader.crawl(options.crawl);
     const build = async (folder: SiteFolder): Promise<[EcosystemSummary, Move?]> => {
-      const site: Site = { ...surveyOf(reader, crawl), title: title?.trim() || DEFAULT_TITLE };
+      const site: SiteData = { ...surveyOf(reader, crawl), title: title?.trim() || DEFAULT_TITLE };
       const summary = { ...site.figures, downloads: await writeDownloads(folder, reader, site) };
       // A file is written before those that point to it, so that no link is broken while the site is replaced.
       await folder.write(ASSETS.styles, SITE_STYLESHEET);

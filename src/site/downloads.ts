@@ -4,7 +4,7 @@ import { exportText } from '../store/export.js';
 import type { CrawlReader } from '../store/reader.js';
 import type { SiteFolder } from './folder.js';
 import { type Download, sum } from './summary.js';
-import type { Survey } from './survey.js';
+import type { CrawlSurvey } from './survey.js';
 
 /** Static hosts limit the size of a file, some to 25 MB, so a longer one is compressed. */
 const MOST_PLAIN_ROWS = 50_000;
@@ -17,7 +17,7 @@ const BEFORE_FORMULA = /;(?=["\s]*[=+\-@\uff1d\uff0b\uff0d\uff20])/g;
 
 const cellOf = (text: string): string => shown(text).replace(BEFORE_FORMULA, ";'");
 
-function* entriesCsv(reader: CrawlReader, { publishers }: Survey): Generator<string> {
+function* entriesCsv(reader: CrawlReader, { publishers }: CrawlSurvey): Generator<string> {
   yield stringify([ENTRY_COLUMNS.split(' ')]);
   for (const { id, name: domain, verdict } of publishers.values()) {
     const rows = reader.details(id).agents.map((agent) => {
@@ -29,7 +29,11 @@ function* entriesCsv(reader: CrawlReader, { publishers }: Survey): Generator<str
   }
 }
 
-export async function writeDownloads(folder: SiteFolder, reader: CrawlReader, survey: Survey): Promise<Download[]> {
+export async function writeDownloads(
+  folder: SiteFolder,
+  reader: CrawlReader,
+  survey: CrawlSurvey,
+): Promise<Download[]> {
   const { crawl, tiers } = survey.figures;
   const files: [string, number, Iterable<string>][] = [
     ['domains.csv', crawl.done, exportText(reader, crawl, 'csv')],

@@ -3,21 +3,25 @@ import type { CrawlSummary } from '../store/model.js';
 import type { CrawlReader } from '../store/reader.js';
 import { type Edge, strongComponents, weakComponents } from './graph.js';
 import { isSeenEmpty } from './history.js';
-import type { Publisher } from './publisher.js';
+import type { SitePublisher } from './publisher.js';
 import { type FederationFigures, LINK_STATES, type LinkState, sum, tableOf } from './summary.js';
 
 export interface FederationLink extends Edge {
   state: LinkState;
 }
 
-export interface Federation {
+export interface LinkGraph {
   links: FederationLink[];
   /** The names in each, largest first. */
   components: string[][];
   cycles: string[][];
 }
 
-export function federationOf(reader: CrawlReader, crawl: CrawlSummary, publishers: Map<string, Publisher>): Federation {
+export function federationOf(
+  reader: CrawlReader,
+  crawl: CrawlSummary,
+  publishers: Map<string, SitePublisher>,
+): LinkGraph {
   const stateOf = (from: string, to: string, isPeer: boolean): LinkState => {
     const row = reader.target(crawl.id, to);
     const other = publishers.get(to);
@@ -36,7 +40,7 @@ export function federationOf(reader: CrawlReader, crawl: CrawlSummary, publisher
   return { links, components: weakComponents(live), cycles: strongComponents(live) };
 }
 
-export function federationFigures({ links, components, cycles }: Federation): FederationFigures {
+export function federationFigures({ links, components, cycles }: LinkGraph): FederationFigures {
   const sizes = (groups: string[][]): FederationFigures['cycles'] => ({
     count: groups.length,
     largest: groups[0]?.length ?? 0,

@@ -5,10 +5,10 @@ export interface Edge {
   to: string;
 }
 
-export type Neighbours = Map<string, string[]>;
+export type Adjacency = Map<string, string[]>;
 
-export function neighboursOf(edges: Edge[], direction: 'out' | 'in' | 'both'): Neighbours {
-  const neighbours: Neighbours = new Map();
+export function neighboursOf(edges: Edge[], direction: 'out' | 'in' | 'both'): Adjacency {
+  const neighbours: Adjacency = new Map();
   for (const { from, to } of edges) {
     if (direction !== 'in') remember(neighbours, from, () => []).push(to);
     if (direction !== 'out') remember(neighbours, to, () => []).push(from);
@@ -17,7 +17,7 @@ export function neighboursOf(edges: Edge[], direction: 'out' | 'in' | 'both'): N
 }
 
 /** Nearest first. It passes over the nodes in `seen`, and adds to them. */
-export function reachable(start: string, neighbours: Neighbours, seen = new Set<string>()): string[] {
+export function reachable(start: string, neighbours: Adjacency, seen = new Set<string>()): string[] {
   if (seen.has(start)) return [];
   const found = [start];
   seen.add(start);
@@ -31,7 +31,7 @@ export function reachable(start: string, neighbours: Neighbours, seen = new Set<
 }
 
 /** Groups of two or more, largest first. */
-function groupsFrom(starts: Iterable<string>, neighbours: Neighbours): string[][] {
+function groupsFrom(starts: Iterable<string>, neighbours: Adjacency): string[][] {
   const seen = new Set<string>();
   return [...starts]
     .map((start) => reachable(start, neighbours, seen).sort(compareText))

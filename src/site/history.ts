@@ -5,10 +5,10 @@ import type { CrawlReader, TargetRow } from '../store/reader.js';
 import { isPublished, populationOf, publishersOf, standingOf } from './population.js';
 import {
   CHANGES,
-  type Change,
   type Counts,
   type CrawlFigures,
   PUBLISHER_VERDICTS,
+  type PublisherChange,
   type PublisherVerdict,
   tableOf,
 } from './summary.js';
@@ -49,7 +49,7 @@ export function changesBetween(
   reader: CrawlReader,
   earlier: CrawlSummary,
   later: CrawlSummary,
-): Record<Change, string[]> {
+): Record<PublisherChange, string[]> {
   const changes = tableOf(CHANGES, (): string[] => []);
   const [before, after] = [publishersOf(reader, earlier.id), publishersOf(reader, later.id)];
   const wasMissingFrom = (crawl: CrawlSummary, { id, name }: TargetRow): boolean => {

@@ -1,10 +1,10 @@
 import { hasClass, isUnreachable } from '../model/reasons.js';
-import type { ProfileResult, Source } from '../store/model.js';
+import type { ProfileResult, TargetSource } from '../store/model.js';
 import type { CrawlReader, TargetRow } from '../store/reader.js';
 import { withoutNulls } from '../store/statements.js';
-import { type Counts, GROUPS, type Group, STANDINGS, type Standing, tableOf, zeros } from './summary.js';
+import { type Counts, GROUPS, type SourceGroup, STANDINGS, type TargetStanding, tableOf, zeros } from './summary.js';
 
-export function groupOf(source: Source): Group {
+export function groupOf(source: TargetSource): SourceGroup {
   if (source === 'list') return 'listed';
   return source === 'earlier' ? 'earlier' : 'discovered';
 }
@@ -14,10 +14,10 @@ export function isPublished({ verdict, domain }: Pick<ProfileResult, 'verdict' |
   return verdict === 'pass' || verdict === 'fail' || (verdict === 'inconclusive' && domain !== undefined);
 }
 
-type Outcome = Pick<TargetRow, 'verdict' | 'reason'>;
+type VerdictRow = Pick<TargetRow, 'verdict' | 'reason'>;
 
 /** The standing of a target that is not a publisher. */
-export function standingOf({ verdict, reason }: Outcome): Standing {
+export function standingOf({ verdict, reason }: VerdictRow): TargetStanding {
   if (verdict === 'excluded' || verdict === 'inconclusive') return verdict;
   return isUnreachable(reason) ? 'unreachable' : 'absent';
 }
@@ -56,7 +56,7 @@ export function populationOf(
   reader: CrawlReader,
   crawl: number,
   publishers: Iterable<TargetRow>,
-): Record<Group, Counts<Standing>> {
+): Record<SourceGroup, Counts<TargetStanding>> {
   const population = tableOf(GROUPS, () => zeros(STANDINGS));
   const kinds = reader.sql<Pick<TargetRow, 'source' | 'verdict' | 'reason'> & { total: number }>(
     `SELECT source, verdict, reason, count(*) AS total FROM targets

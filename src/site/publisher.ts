@@ -2,17 +2,17 @@ import { distinct } from '../base/values.js';
 import type { Link } from '../model/report.js';
 import { TIERS, type Tier } from '../model/tiers.js';
 import { clipped } from '../render/clip.js';
-import type { Details } from '../store/model.js';
+import type { AuditDetails } from '../store/model.js';
 import type { TargetRow } from '../store/reader.js';
 import { groupOf, isPublished } from './population.js';
-import type { Group, PublisherVerdict } from './summary.js';
+import type { PublisherVerdict, SourceGroup } from './summary.js';
 
 /** The little that is kept in memory of each publisher. */
-export interface Publisher {
+export interface SitePublisher {
   /** Its row in `targets`. */
   id: number;
   name: string;
-  group: Group;
+  group: SourceGroup;
   verdict: PublisherVerdict;
   profiles: string[];
   entries: number;
@@ -29,9 +29,9 @@ export interface Publisher {
 
 const MOST_KEYWORD_CHARACTERS = 2000;
 
-export function publisherFrom({ id, name, source, verdict }: TargetRow, details: Details): Publisher {
+export function publisherFrom({ id, name, source, verdict }: TargetRow, details: AuditDetails): SitePublisher {
   const { profiles, agents, problems } = details;
-  const links: Publisher['links'] = new Map();
+  const links: SitePublisher['links'] = new Map();
   for (const { target, kind } of details.links) {
     if (kind !== 'served' && target !== name && links.get(target) !== 'peer') links.set(target, kind);
   }

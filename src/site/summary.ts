@@ -7,11 +7,11 @@ export const SUMMARY_FORMAT = 1;
 
 /** How a target came into the crawl. Only `listed` ones are a sample of anything, so only they give rates. */
 export const GROUPS = ['listed', 'discovered', 'earlier'] as const;
-export type Group = (typeof GROUPS)[number];
+export type SourceGroup = (typeof GROUPS)[number];
 
 /** Every target with a result has exactly one. `inconclusive`: it is not known whether anything is published. */
 export const STANDINGS = ['publishing', 'absent', 'unreachable', 'inconclusive', 'excluded'] as const;
-export type Standing = (typeof STANDINGS)[number];
+export type TargetStanding = (typeof STANDINGS)[number];
 
 export const PUBLISHER_VERDICTS = ['pass', 'fail', 'inconclusive'] as const;
 export type PublisherVerdict = (typeof PUBLISHER_VERDICTS)[number];
@@ -28,7 +28,7 @@ export const LINK_STATES = ['mutual', 'oneWay', 'subdomain', 'dead', 'undecided'
 export type LinkState = (typeof LINK_STATES)[number];
 
 export const CHANGES = ['started', 'stopped', 'regressed', 'fixed', 'firstSeen', 'notSeen'] as const;
-export type Change = (typeof CHANGES)[number];
+export type PublisherChange = (typeof CHANGES)[number];
 
 export type Counts<Key extends string> = Record<Key, number>;
 
@@ -50,7 +50,7 @@ export function sum(counts: Counts<string> | number[]): number {
 export interface ProtocolFigures {
   id: string;
   title: string;
-  publishers: Counts<Group>;
+  publishers: Counts<SourceGroup>;
   verdicts: Counts<PublisherVerdict>;
   dnssec: Counts<(typeof DNSSEC_STATES)[number]>;
 }
@@ -87,7 +87,7 @@ export interface CrawlFigures {
   suiteVersion: string;
   /** Whether its method, settings and suite are those of the reported crawl. Its list may still differ. */
   sameMethod: boolean;
-  listed: Counts<Standing>;
+  listed: Counts<TargetStanding>;
   publishers: Counts<PublisherVerdict>;
 }
 
@@ -105,7 +105,7 @@ export interface EcosystemSummary {
   kind: 'crawl-summary';
   tool: { name: string; version: string };
   crawl: CrawlSummary;
-  population: Record<Group, Counts<Standing>>;
+  population: Record<SourceGroup, Counts<TargetStanding>>;
   /** From here on, figures are over all publishers, of whatever group. */
   publishers: Counts<PublisherVerdict>;
   protocols: ProtocolFigures[];
@@ -120,6 +120,6 @@ export interface EcosystemSummary {
   caps: Counts<Cap>;
   /** Oldest first, and ending with the reported crawl. */
   history: CrawlFigures[];
-  change?: { since: number; publishers: Counts<Change> };
+  change?: { since: number; publishers: Counts<PublisherChange> };
   downloads: Download[];
 }

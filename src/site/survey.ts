@@ -1,30 +1,30 @@
 import { TOOL } from '../base/package.js';
 import type { CrawlSummary } from '../store/model.js';
 import type { CrawlReader } from '../store/reader.js';
-import { type Federation, federationFigures, federationOf } from './federation.js';
+import { federationFigures, federationOf, type LinkGraph } from './federation.js';
 import { changesBetween, crawlFigures, verdictsOf } from './history.js';
 import { populationOf, publishersOf } from './population.js';
-import { type Publisher, publisherFrom } from './publisher.js';
-import { CHANGES, type Change, type EcosystemSummary, SUMMARY_FORMAT, tableOf } from './summary.js';
+import { publisherFrom, type SitePublisher } from './publisher.js';
+import { CHANGES, type EcosystemSummary, type PublisherChange, SUMMARY_FORMAT, tableOf } from './summary.js';
 import { type NearExpiry, Tally } from './tally.js';
 
 /** All that is known of one crawl: its figures, and the names behind some of them. */
-export interface Survey {
+export interface CrawlSurvey {
   figures: Omit<EcosystemSummary, 'downloads'>;
   /** By name, and in that order. */
-  publishers: Map<string, Publisher>;
-  federation: Federation;
+  publishers: Map<string, SitePublisher>;
+  federation: LinkGraph;
   /** Soonest first. */
   nearExpiries: NearExpiry[];
-  changes?: Record<Change, string[]>;
+  changes?: Record<PublisherChange, string[]>;
 }
 
 /** Each crawl of the history costs a pass over its rows. */
 const MOST_CRAWLS = 24;
 
-export function surveyOf(reader: CrawlReader, crawl: CrawlSummary): Survey {
+export function surveyOf(reader: CrawlReader, crawl: CrawlSummary): CrawlSurvey {
   const rows = publishersOf(reader, crawl.id);
-  const publishers = new Map<string, Publisher>();
+  const publishers = new Map<string, SitePublisher>();
   const tally = new Tally(crawl);
   for (const row of rows.values()) {
     const details = reader.details(row.id);

@@ -5,10 +5,10 @@ import type { Expiry } from '../model/report.js';
 import { TIERS } from '../model/tiers.js';
 import { protocolOf, restsOnRecord } from '../protocols/index.js';
 import { clipped } from '../render/clip.js';
-import type { Cap, CrawlSummary, Details } from '../store/model.js';
+import type { AuditDetails, Cap, CrawlSummary } from '../store/model.js';
 import type { CheckRow } from '../store/reader.js';
 import { isPublished } from './population.js';
-import type { Publisher } from './publisher.js';
+import type { SitePublisher } from './publisher.js';
 import {
   DNSSEC_STATES,
   type EcosystemSummary,
@@ -81,7 +81,7 @@ export class Tally {
     }));
   }
 
-  add({ name, group, failed }: Publisher, { profiles, agents, links, expiries }: Details): void {
+  add({ name, group, failed }: SitePublisher, { profiles, agents, links, expiries }: AuditDetails): void {
     this.publishers++;
     for (const { id, verdict, anchored, dnssec = 'undecided' } of profiles.filter(isPublished)) {
       const figures = this.protocols.find((protocol) => protocol.id === id) as ProtocolFigures;

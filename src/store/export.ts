@@ -3,7 +3,7 @@ import { plainJson } from '../base/plain-text.js';
 import { maskSecrets } from '../base/secrets.js';
 import { distinct } from '../base/values.js';
 import type { Agent, Expiry } from '../model/report.js';
-import type { Cap, CrawlSummary, CrawlVerdict, Details, ProfileResult, Source } from './model.js';
+import type { AuditDetails, Cap, CrawlSummary, CrawlVerdict, ProfileResult, TargetSource } from './model.js';
 import type { CrawlReader, TargetRow } from './reader.js';
 
 /** A row does not say when it was seen, so that two crawls of an unchanged world export the same bytes. */
@@ -12,7 +12,7 @@ export interface ExportRow {
   domain: string;
   verdict: CrawlVerdict;
   reason: string | null;
-  source: Source;
+  source: TargetSource;
   depth: number | null;
   profiles: Omit<ProfileResult, 'omittedLinks'>[];
   /** Ids of the checks that failed, at any level. */
@@ -30,7 +30,7 @@ export interface ExportRow {
 export const EXPORT_FORMATS = ['jsonl', 'csv'] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
-const NO_DETAILS: Details = { profiles: [], problems: [], agents: [], links: [], expiries: [] };
+const NO_DETAILS: AuditDetails = { profiles: [], problems: [], agents: [], links: [], expiries: [] };
 
 /** Exports get published, so a secret that a publisher leaked is masked. */
 export function exportRow(reader: CrawlReader, target: TargetRow): ExportRow {

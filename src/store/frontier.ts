@@ -2,8 +2,8 @@ import { siteOf } from '../base/registrable.js';
 import { parseTarget } from '../base/target.js';
 import { remember } from '../base/values.js';
 import { RECORDLESS } from '../protocols/index.js';
-import type { Cap, CrawlSettings, CrawlVerdict, Method, Source } from './model.js';
-import type { Claim } from './results.js';
+import type { Cap, CrawlSettings, CrawlVerdict, Method, TargetSource } from './model.js';
+import type { QueuedJob } from './results.js';
 import type { Sql } from './statements.js';
 
 /** Rows are read this many at a time, so that memory does not grow with the list. */
@@ -15,7 +15,7 @@ const LONGEST_RETRY_WAIT = 120_000;
 type ClaimRecord = [
   id: number,
   name: string,
-  source: Source,
+  source: TargetSource,
   attempts: number,
   verdict: CrawlVerdict | null,
   byUrlAlone: 0 | 1 | null,
@@ -40,7 +40,7 @@ export class Frontier {
   ) {}
 
   /** Adds and queues the names that are new, and returns how many those are. */
-  private add(names: string[], source: Source, depth: number | null): number {
+  private add(names: string[], source: TargetSource, depth: number | null): number {
     const { changes, lastInsertRowid } = this.sql(
       `INSERT OR IGNORE INTO targets (crawl, name, source, depth) SELECT ?, value, ?, ? FROM json_each(?)`,
     ).run(this.crawl, source, depth, JSON.stringify(names));
@@ -76,7 +76,7 @@ export class Frontier {
 
     let added = 0;
     for (let level = 0; level < depth; level++) {
-      const links = sql<{ name: string; kind: Source; depth: number | null }>(
+      const links = sql<{ name: string; kind: TargetSource; depth: number | null }>(
         `SELECT links.name, min(kind) AS kind, found.depth FROM ${LINKS}
          LEFT JOIN targets AS found ON found.crawl = @crawl AND found.name = links.name
          WHERE origin.depth = @level AND position < @maxPeers GROUP BY links.name ORDER BY links.name`,
@@ -130,7 +130,7 @@ export class Frontier {
   }
 
   /** The queue in the order of the list, or the targets that wait in one lane. */
-  *claims(lane?: string): Generator<Claim, undefined> {
+  *claims(lane?: string): Generator<QueuedJob, undefined> {
     const [table, filter] = lane === undefined ? ['queue', ''] : ['deferred', 'lane = @lane AND'];
     const page = this.sql<ClaimRecord>(
       `SELECT ${CLAIM_COLUMNS} FROM ${table} CROSS JOIN targets ON id = target

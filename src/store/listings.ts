@@ -3,7 +3,7 @@ import type { CrawlVerdict } from './model.js';
 import type { Sql } from './statements.js';
 
 /** What one crawl saw of one profile at one target. */
-interface Sighting {
+interface ProfileRow {
   target: number;
   state: State;
   domain: string | null;
@@ -12,8 +12,8 @@ interface Sighting {
 }
 
 /** Newest first. */
-function historyOf(sql: Sql, name: string, profile: string): Sighting[] {
-  return sql<Sighting>(
+function historyOf(sql: Sql, name: string, profile: string): ProfileRow[] {
+  return sql<ProfileRow>(
     `SELECT target, state, domain, anchored, profiles.verdict FROM crawls
      CROSS JOIN targets ON crawl = crawls.id AND name = ?
      CROSS JOIN profiles ON target = targets.id AND profile = ? ORDER BY crawls.id DESC`,
@@ -21,7 +21,7 @@ function historyOf(sql: Sql, name: string, profile: string): Sighting[] {
 }
 
 /** The target whose agents a listing offers. Our own trouble in reaching a publisher takes nothing away. */
-function entriesOf(name: string, history: Sighting[]): Sighting | undefined {
+function entriesOf(name: string, history: ProfileRow[]): ProfileRow | undefined {
   const decided = history.find(({ state }) => state !== 'pending');
   if (!decided) return undefined;
   // A domain is audited only once DNS has answered for it, so even an undecided audit shows whether the record has gone.

@@ -9,7 +9,7 @@ export const CRAWL_VERDICTS = ['pass', 'fail', 'inconclusive', 'absent', 'exclud
 export type Method = 'full' | 'dns-only';
 
 /** How a target came into a crawl. `earlier`: an earlier crawl found it, and nothing in this one leads to it. */
-export type Source = 'list' | ProfileLink['kind'] | 'earlier';
+export type TargetSource = 'list' | ProfileLink['kind'] | 'earlier';
 
 /** Each is named after its flag. */
 export type Cap = 'depth' | 'max-peers' | 'max-hosts';
@@ -74,7 +74,7 @@ export interface ProfileLink extends Omit<Link, 'kind'> {
 }
 
 /** What is kept of a full audit for queries, beside the report itself. */
-export interface Details {
+export interface AuditDetails {
   profiles: ProfileResult[];
   problems: CheckProblem[];
   agents: Agent[];
@@ -94,7 +94,7 @@ export interface Job {
 }
 
 /** What a visit learnt of the certificates that its network shows. */
-export interface TlsSighting {
+export interface CertificatesSeen {
   /** Tells workers apart, whose networks may differ. */
   visitor: string;
   /** Set when it trusted no certificate, and one was what a network that inspects TLS would show. */
@@ -104,7 +104,7 @@ export interface TlsSighting {
 }
 
 export interface Visited {
-  tls?: TlsSighting;
+  tls?: CertificatesSeen;
   verdict: CrawlVerdict;
   reason?: string;
   /** Milliseconds since 1970. */
@@ -115,7 +115,7 @@ export interface Visited {
   absences?: Record<string, string>;
   /** Where a target that had no audit leads. */
   links?: ProfileLink[];
-  audit?: Details & { containsSecrets: boolean /** Gzipped JSON, in base64. */; report: string };
+  audit?: AuditDetails & { containsSecrets: boolean /** Gzipped JSON, in base64. */; report: string };
 }
 
 export interface Deferred {
@@ -123,12 +123,12 @@ export interface Deferred {
   lane: string;
 }
 
-export type Outcome = Visited | Deferred;
+export type VisitOutcome = Visited | Deferred;
 
 /** Visits targets, in this process or through workers. */
 export interface Visitor {
   /** How many visits to keep under way. It may change. */
   readonly capacity: number;
-  visit(job: Job): Promise<Outcome>;
+  visit(job: Job): Promise<VisitOutcome>;
   close(): Promise<void>;
 }

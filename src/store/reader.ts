@@ -8,14 +8,14 @@ import type { Agent, Report } from '../model/report.js';
 import { withBadge } from '../model/tiers.js';
 import { listCrawls } from './crawls.js';
 import { explainDatabaseError, openForReading } from './file.js';
-import type { Cap, CrawlSummary, CrawlVerdict, Details, ProfileResult, Source } from './model.js';
+import type { AuditDetails, Cap, CrawlSummary, CrawlVerdict, ProfileResult, TargetSource } from './model.js';
 import { type Sql, statementsOf, withoutNulls } from './statements.js';
 
 /** A target that has a result. */
 export interface TargetRow {
   id: number;
   name: string;
-  source: Source;
+  source: TargetSource;
   depth: number | null;
   verdict: CrawlVerdict;
   /** Why it is absent, excluded or inconclusive, or the reason of the first `must` that failed. */
@@ -113,7 +113,7 @@ export class CrawlReader {
   }
 
   /** `target` is a row's `id`. */
-  details(target: number): Details {
+  details(target: number): AuditDetails {
     const all = <T>(text: string): T[] =>
       this.sql(text)
         .all(target)

@@ -3,11 +3,11 @@ import { hasClass } from '../model/reasons.js';
 import { signedUntil } from '../model/tiers.js';
 import { restsOnRecord } from '../protocols/index.js';
 import { refreshListing } from './listings.js';
-import type { CrawlVerdict, Job, Outcome, ProfileResult, Visited } from './model.js';
+import type { CrawlVerdict, Job, ProfileResult, Visited, VisitOutcome } from './model.js';
 import type { Sql } from './statements.js';
 
 /** A job, with what the database already holds about its target. */
-export interface Claim extends Job {
+export interface QueuedJob extends Job {
   attempts: number;
   verdict: CrawlVerdict | null;
   /** Whether the index has a listing for it. */
@@ -55,14 +55,14 @@ function storeAudit(sql: Sql, target: number, audit: Audit): void {
   }
 }
 
-interface Listing {
+interface ListingRow {
   profile: string;
   anchored: 0 | 1;
   hasEntries: 0 | 1;
 }
 
 /** Whether a visit that did not find a listed profile leaves open that it is still published. */
-function mayRemain({ profile, anchored, hasEntries }: Listing, { verdict, audit, absences }: Visited): boolean {
+function mayRemain({ profile, anchored, hasEntries }: ListingRow, { verdict, audit, absences }: Visited): boolean {
   const reason = absences?.[profile];
   if (reason === undefined) return verdict === 'inconclusive' && !audit;
   // DNS has said that there is no record, which settles it only for a listing that rested on one.
@@ -70,15 +70,15 @@ function mayRemain({ profile, anchored, hasEntries }: Listing, { verdict, audit,
 }
 
 /** A verified URL reads as unverified when DNS gives no answer, which is no sign that its record has gone. */
-function withDoubts(audit: Audit, listings: Listing[]): Audit {
+function withDoubts(audit: Audit, listings: ListingRow[]): Audit {
   const isInDoubt = ({ id, state, anchorUndecided = false }: ProfileResult): boolean =>
     state === 'unverified' && anchorUndecided && listings.some(({ profile, anchored }) => profile === id && anchored);
   return { ...audit, profiles: audit.profiles.map((one) => (isInDoubt(one) ? { ...one, state: 'pending' } : one)) };
 }
 
 /** Returns whether another try may show what has become of a listed profile that seems absent. */
-function storeDetails(sql: Sql, { id, name, attempts }: Claim, visited: Visited, profiles: string[]): boolean {
-  const listings = sql<Listing>(
+function storeDetails(sql: Sql, { id, name, attempts }: QueuedJob, visited: Visited, profiles: string[]): boolean {
+  const listings = sql<ListingRow>(
     'SELECT profile, anchored, entries IS NOT NULL AS hasEntries FROM listings WHERE name = ?',
   )
     .all(name)
@@ -111,7 +111,12 @@ function storeDetails(sql: Sql, { id, name, attempts }: Claim, visited: Visited,
  * Stores outcomes and takes their targets off the frontier. Called inside one transaction, so that a result and the
  * links that it found are never apart. `profiles` are those that the crawl asks for.
  */
-export function storeOutcomes(sql: Sql, crawl: number, profiles: string[], outcomes: [Claim, Outcome][]): void {
+export function storeOutcomes(
+  sql: Sql,
+  crawl: number,
+  profiles: string[],
+  outcomes: [QueuedJob, VisitOutcome][],
+): void {
   const change = { pass: 0, fail: 0, inconclusive: 0, absent: 0, excluded: 0 };
   const dequeue = sql('DELETE FROM queue WHERE target = ?');
   const update = sql(

@@ -72,7 +72,7 @@ function headingOf(cell = ''): string {
     .replace(/[\s_-]+/g, ' ');
 }
 
-interface Reading {
+interface TableGuess {
   delimiter?: string;
   rows: Row[];
   hasHashRanks: boolean;
@@ -81,7 +81,7 @@ interface Reading {
   best: number;
 }
 
-function readAs(sample: string, delimiter?: string): Reading {
+function readAs(sample: string, delimiter?: string): TableGuess {
   const rows: Row[] = parse(sample, { ...csvOptions(delimiter), skip_records_with_error: true });
   const hasHashRanks = !rows.some(([first = '']) => /^\d+$/.test(first));
   const data = rows
@@ -100,7 +100,7 @@ function readAs(sample: string, delimiter?: string): Reading {
 }
 
 /** The reading that finds the most domains in one column. */
-function bestReading(sample: string): Reading {
+function bestReading(sample: string): TableGuess {
   const plain = readAs(sample);
   // A URL can take in a comma and what follows, so a tie goes to the table. Spaces have to do better.
   const tables = DELIMITERS.filter((delimiter) => sample.includes(delimiter))
@@ -110,7 +110,7 @@ function bestReading(sample: string): Reading {
 }
 
 /** The index of the header row, or -1. */
-function headerIndex({ rows, delimiter, hasHashRanks }: Reading, column: number): number {
+function headerIndex({ rows, delimiter, hasHashRanks }: TableGuess, column: number): number {
   const firstData = rows.findIndex((row) => !isComment(row, { hasHashRanks }) && namesTarget(row[column]));
   const isWords = (row: Row): boolean =>
     delimiter !== undefined &&
@@ -130,7 +130,7 @@ function headerIndex({ rows, delimiter, hasHashRanks }: Reading, column: number)
   return top.findLastIndex((row, index) => index < firstData && isWords(row) && /^[^.]+$/.test(row[column] ?? ''));
 }
 
-function layoutAt(reading: Reading, column: number, header = headerIndex(reading, column)): Layout {
+function layoutAt(reading: TableGuess, column: number, header = headerIndex(reading, column)): Layout {
   return {
     delimiter: reading.delimiter,
     hasHashRanks: reading.hasHashRanks,
@@ -144,7 +144,7 @@ export function describeColumn({ column, heading }: Layout): string {
   return heading ? `${column + 1} (${quote(heading)})` : `${column + 1}`;
 }
 
-function askedLayout(reading: Reading, asked: string, label: string): Layout {
+function askedLayout(reading: TableGuess, asked: string, label: string): Layout {
   if (/^[1-9]\d*$/.test(asked)) {
     if (reading.scores[Number(asked) - 1]) return layoutAt(reading, Number(asked) - 1);
     throw new UsageError(`--column ${asked}: ${label} has no domains in that column`);

@@ -6,12 +6,12 @@ import { expect, test } from 'vitest';
 import { UsageError } from '../../base/errors.js';
 import { parseTarget } from '../../base/target.js';
 import { scratchDirectory } from '../../testing/cli.js';
-import { List } from './list.js';
+import { TargetList } from './list.js';
 
 async function read(content: string | Buffer, column?: string) {
   const path = join(scratchDirectory(), 'list.csv');
   writeFileSync(path, content);
-  const list = await List.open(path, column);
+  const list = await TargetList.open(path, column);
   const names: string[] = [];
   const notices: string[] = [];
   for await (const batch of list.names((notice) => notices.push(notice.replace(path, 'FILE')))) names.push(...batch);
@@ -25,7 +25,7 @@ test.each([
 ])('whether a list of %s is empty', async (_, content, isEmpty) => {
   const path = join(scratchDirectory(), 'list.txt');
   writeFileSync(path, content);
-  expect((await List.open(path)).isEmpty).toBe(isEmpty);
+  expect((await TargetList.open(path)).isEmpty).toBe(isEmpty);
 });
 
 test.each([

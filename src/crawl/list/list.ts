@@ -33,7 +33,7 @@ async function* rowsOf(entries: Exclude<ListSource, string>): AsyncGenerator<str
 }
 
 /** A list as people save them, read once and never held whole. */
-export class List {
+export class TargetList {
   usable = 0;
   unusable = 0;
   /** Set when the start of it already shows that it holds no domain. */
@@ -50,16 +50,16 @@ export class List {
   ) {}
 
   /** Reads as far as it takes to refuse a missing, binary or ambiguous file. */
-  static async open(source: ListSource, column?: string): Promise<List> {
-    if (typeof source !== 'string') return new List('the list', PLAIN, () => rowsOf(source));
+  static async open(source: ListSource, column?: string): Promise<TargetList> {
+    if (typeof source !== 'string') return new TargetList('the list', PLAIN, () => rowsOf(source));
     const label = source === '-' ? 'standard input' : source;
-    const list = await List.ofText(label, textOf(source, label), column);
+    const list = await TargetList.ofText(label, textOf(source, label), column);
     if (source !== '-' && statSync(source).isFile())
       list.digest = await digestOfFile(source, JSON.stringify(list.layout));
     return list;
   }
 
-  static async ofText(label: string, text: AsyncGenerator<string, undefined>, column?: string): Promise<List> {
+  static async ofText(label: string, text: AsyncGenerator<string, undefined>, column?: string): Promise<TargetList> {
     const close = () => text.return(undefined);
     try {
       let start = '';
@@ -78,7 +78,7 @@ export class List {
       };
       const isUsable = (line: string): boolean => typeof readEntry(tidy(line)) === 'string';
       const isEmpty = isWhole && layout === PLAIN && !start.split(/[\r\n]/).some(isUsable);
-      return Object.assign(new List(label, layout, rows, close), { isEmpty });
+      return Object.assign(new TargetList(label, layout, rows, close), { isEmpty });
     } catch (error) {
       await close();
       throw error;

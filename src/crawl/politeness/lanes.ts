@@ -1,5 +1,5 @@
 import { NETWORK_DEFAULTS } from '../../net/options.js';
-import type { Job, Outcome } from '../../store/model.js';
+import type { Job, VisitOutcome } from '../../store/model.js';
 import type { VisitOptions } from '../options.js';
 import { laneWeight, memoryLaneWidth } from './memory.js';
 
@@ -21,7 +21,7 @@ export function nextLanes(lanes: string[]): string[] {
 }
 
 /** How many visits keep a lane busy at its rate. More would only wait, unless the server leaves each hanging. */
-export function laneWidth(lane: string, rates: Rates, latest?: Outcome): number {
+export function laneWidth(lane: string, rates: Rates, latest?: VisitOutcome): number {
   if (laneWeight(lane) > 0) return memoryLaneWidth(lane);
   const { rate, ipRate = NETWORK_DEFAULTS.ipRate, timeout = NETWORK_DEFAULTS.timeout } = rates;
   const seconds = latest && 'verdict' in latest && latest.reason === 'timeout' ? Math.max(1, timeout) : 1;

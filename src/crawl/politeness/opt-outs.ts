@@ -2,7 +2,7 @@ import { UsageError } from '../../base/errors.js';
 import { readText } from '../../base/files.js';
 import { parentOf } from '../../base/names.js';
 import { parseTarget } from '../../base/target.js';
-import { List } from '../list/list.js';
+import { TargetList } from '../list/list.js';
 
 /** Domains whose owners have asked not to be crawled, each with all that is under it. */
 export class OptOuts {
@@ -25,7 +25,7 @@ export async function readOptOuts(path: string): Promise<string[]> {
     // Owners often write *.example.com, which is what example.com means here.
     yield readText(path).replace(/(?<=^|[\s,;"])\*?\.(?=[\p{L}\d])/gu, '');
   }
-  const list = await List.ofText(path, text());
+  const list = await TargetList.ofText(path, text());
   const names: string[] = [];
   const notices: string[] = [];
   for await (const batch of list.names((notice) => notices.push(notice))) names.push(...batch);

@@ -25,7 +25,7 @@ const FIRST_BACKOFF = 1000;
 const RESENDS = 2;
 
 /** What all the visits of a process share. */
-export interface Etiquette {
+export interface SharedPoliteness {
   pace: Politeness;
   holds: Holds;
   lanes: Lanes;
@@ -45,7 +45,7 @@ function refusal(code: FailureCode, why: string): HttpOutcome {
 const GAVE_WAY = refusal('network-error', 'the visit was put off');
 
 /** How one visit behaves towards the servers that it meets. */
-export class Manners implements AuditHooks, Politeness {
+export class VisitPoliteness implements AuditHooks, Politeness {
   readonly politeness: Politeness = this;
   /** Set once the visit has given way. Its result then counts for nothing. */
   crowdedLane?: string;
@@ -59,7 +59,7 @@ export class Manners implements AuditHooks, Politeness {
   private hasEnded = false;
 
   constructor(
-    private readonly shared: Etiquette,
+    private readonly shared: SharedPoliteness,
     private readonly job: Job,
     /** The domain that gets `--header`, and so may be shown another robots.txt. */
     private readonly privileged?: string,

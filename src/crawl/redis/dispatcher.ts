@@ -5,22 +5,22 @@ import type { Redis } from 'ioredis';
 import type { Auditor } from '../../audit/auditor.js';
 import { messageOf } from '../../base/errors.js';
 import { plural } from '../../base/values.js';
-import type { Job, Outcome, Visitor } from '../../store/model.js';
+import type { Job, VisitOutcome, Visitor } from '../../store/model.js';
 import { CrawlStopped, type VisitOptions } from '../options.js';
 import { mayDefer } from '../politeness/lanes.js';
 import {
   type Batch,
   BRIEF_LIFE,
-  type Brief,
   briefKey,
   connectRedis,
   fingerprintOf,
   ifQuick,
-  type Mail,
   mailKey,
   PREFIX,
   placeOf,
   QUEUE,
+  type RunSettings,
+  type WorkerMessage,
 } from './protocol.js';
 
 const POLL_INTERVAL = 20;
@@ -29,9 +29,9 @@ const REVIEW_INTERVAL = 1000;
 /** A visit that asks only DNS is over so quickly that it takes many to be worth a batch. */
 const BATCH_SIZE = { full: 25, dnsOnly: 250 };
 
-interface Errand {
+interface PendingJob {
   job: Job;
-  resolve(outcome: Outcome): void;
+  resolve(outcome: VisitOutcome): void;
   reject(error: unknown): void;
 }
 
@@ -42,10 +42,10 @@ interface Errand {
 export class Dispatcher implements Visitor {
   private readonly run = randomUUID();
   private readonly queue: Queue<Batch>;
-  private readonly errands = new Map<number, Errand>();
-  private readonly batches = new Map<string, Errand[]>();
+  private readonly pendingJobs = new Map<number, PendingJob>();
+  private readonly batches = new Map<string, PendingJob[]>();
   private readonly watchdog: NodeJS.Timeout;
-  private readonly unsent: Errand[] = [];
+  private readonly unsent: PendingJob[] = [];
   private sent = 0;
   private workers?: number;
   private lastContact = Date.now();
@@ -57,7 +57,7 @@ export class Dispatcher implements Visitor {
   private constructor(
     private readonly redis: Redis,
     private readonly place: string,
-    private readonly brief: Brief,
+    private readonly brief: RunSettings,
     private readonly notify: (message: string) => void,
   ) {
     const defaultJobOptions = { removeOnComplete: true, removeOnFail: true };
@@ -82,16 +82,16 @@ export class Dispatcher implements Visitor {
     return Math.max(1, this.workers ?? 0) * Math.max(2 * this.brief.options.concurrency, 4 * BATCH_SIZE.dnsOnly);
   }
 
-  visit({ id, name, isListed, dnsOnly, lane }: Job): Promise<Outcome> {
+  visit({ id, name, isListed, dnsOnly, lane }: Job): Promise<VisitOutcome> {
     if (this.ended) return Promise.reject(this.ended);
     return new Promise((resolve, reject) => {
-      const errand = { job: { id, name, isListed, dnsOnly, lane }, resolve, reject };
-      this.errands.set(id, errand);
-      this.unsent.push(errand);
+      const pending = { job: { id, name, isListed, dnsOnly, lane }, resolve, reject };
+      this.pendingJobs.set(id, pending);
+      this.unsent.push(pending);
     });
   }
 
-  private readonly isOpen = (errand: Errand): boolean => this.errands.get(errand.job.id) === errand;
+  private readonly isOpen = (pending: PendingJob): boolean => this.pendingJobs.get(pending.job.id) === pending;
 
   private async serve(): Promise<void> {
     for (let nextReview = 0; !this.ended; await sleep(POLL_INTERVAL)) {
@@ -115,7 +115,7 @@ export class Dispatcher implements Visitor {
       await redis.set(briefKey(run), JSON.stringify(this.brief), 'EX', BRIEF_LIFE);
     }
     const workers = await queue.getWorkersCount();
-    if (workers !== this.workers && this.errands.size > 0) {
+    if (workers !== this.workers && this.pendingJobs.size > 0) {
       this.notify(
         workers > 0 ? `${plural(workers, 'worker')} at work` : `waiting for \`assay worker\` on ${this.place}`,
       );
@@ -136,26 +136,26 @@ export class Dispatcher implements Visitor {
     const key = mailKey(this.run);
     const replies = await this.redis.multi().lrange(key, 0, -1).del(key).exec();
     for (const text of (replies?.[0]?.[1] ?? []) as string[]) {
-      const { outcomes = [], notice }: Mail = JSON.parse(text);
+      const { outcomes = [], notice }: WorkerMessage = JSON.parse(text);
       if (notice) this.notify(notice);
       for (const [id, outcome] of outcomes) {
-        const errand = this.errands.get(id);
+        const pending = this.pendingJobs.get(id);
         // A late copy from a batch that was sent twice must not put off a job that may not be.
-        if (!errand || ('lane' in outcome && !mayDefer(errand.job, outcome.lane))) continue;
-        this.errands.delete(id);
-        errand.resolve(outcome);
+        if (!pending || ('lane' in outcome && !mayDefer(pending.job, outcome.lane))) continue;
+        this.pendingJobs.delete(id);
+        pending.resolve(outcome);
       }
     }
   }
 
   private async send(): Promise<void> {
-    const errands = this.unsent.splice(0).filter(this.isOpen);
-    const most = errands[0]?.job.dnsOnly ? BATCH_SIZE.dnsOnly : BATCH_SIZE.full;
-    const size = Math.min(most, Math.ceil(errands.length / (this.workers || 1)));
+    const waiting = this.unsent.splice(0).filter(this.isOpen);
+    const most = waiting[0]?.job.dnsOnly ? BATCH_SIZE.dnsOnly : BATCH_SIZE.full;
+    const size = Math.min(most, Math.ceil(waiting.length / (this.workers || 1)));
     const bulk = [];
-    while (errands.length > 0) {
+    while (waiting.length > 0) {
       const jobId = `${this.run}-${++this.sent}`;
-      const batch = errands.splice(0, size);
+      const batch = waiting.splice(0, size);
       this.batches.set(jobId, batch);
       bulk.push({ name: 'visit', data: { run: this.run, jobs: batch.map(({ job }) => job) }, opts: { jobId } });
     }
@@ -180,8 +180,8 @@ export class Dispatcher implements Visitor {
   private end(why: Error): void {
     this.ended ??= why;
     clearInterval(this.watchdog);
-    for (const { reject } of this.errands.values()) reject(why);
-    this.errands.clear();
+    for (const { reject } of this.pendingJobs.values()) reject(why);
+    this.pendingJobs.clear();
   }
 
   async close(): Promise<void> {

@@ -5,7 +5,7 @@ import { messageOf, UsageError } from '../../base/errors.js';
 import { parseUrl } from '../../base/names.js';
 import { TOOL } from '../../base/package.js';
 import { sha256 } from '../../base/values.js';
-import type { Job, Outcome } from '../../store/model.js';
+import type { Job, VisitOutcome } from '../../store/model.js';
 import type { VisitOptions } from '../options.js';
 
 export const QUEUE = 'batches';
@@ -14,14 +14,14 @@ export const PREFIX = 'assay';
 /** The coordinator renews this key while it runs. Batches of a run whose key has gone are dropped. */
 export const briefKey = (run: string): string => `${PREFIX}:run:${run}`;
 
-/** A list of `Mail`, from the workers to the coordinator. */
+/** A list of `WorkerMessage`, from the workers to the coordinator. */
 export const mailKey = (run: string): string => `${PREFIX}:mail:${run}`;
 
 /** Seconds for which those keys outlive their coordinator. Until then, workers go on with what it left. */
 export const BRIEF_LIFE = 5;
 export const MAIL_LIFE = 60;
 
-export interface Brief {
+export interface RunSettings {
   options: VisitOptions;
   fingerprint: string;
 }
@@ -31,8 +31,8 @@ export interface Batch {
   jobs: Job[];
 }
 
-export interface Mail {
-  outcomes?: [id: number, outcome: Outcome][];
+export interface WorkerMessage {
+  outcomes?: [id: number, outcome: VisitOutcome][];
   notice?: string;
 }
 

@@ -3,11 +3,11 @@ import PQueue from 'p-queue';
 import { Auditor } from '../../audit/auditor.js';
 import { UsageError } from '../../base/errors.js';
 import { NETWORK_DEFAULTS } from '../../net/options.js';
-import type { Job, Outcome } from '../../store/model.js';
+import type { Job, VisitOutcome } from '../../store/model.js';
 import type { CrawlOptions, VisitOptions } from '../options.js';
 import { LocalVisitor } from '../visitor.js';
 import { redisLimits } from './limits.js';
-import { type Brief, fingerprintOf, MAIL_LIFE, type Mail, mailKey } from './protocol.js';
+import { fingerprintOf, MAIL_LIFE, mailKey, type RunSettings, type WorkerMessage } from './protocol.js';
 
 const MAIL_INTERVAL = 25;
 
@@ -39,7 +39,7 @@ export function mergeOptions(crawl: VisitOptions, own: WorkerOptions): VisitOpti
 export class Session {
   private readonly visitor: LocalVisitor;
   private readonly visits = new PQueue();
-  private readonly outcomes: [number, Outcome][] = [];
+  private readonly outcomes: [number, VisitOutcome][] = [];
   private readonly timer: NodeJS.Timeout;
   /** How to fail each batch that is under way. */
   private readonly batches = new Set<(why: unknown) => void>();
@@ -62,7 +62,7 @@ export class Session {
   static async open(
     redis: Redis,
     run: string,
-    brief: Brief,
+    brief: RunSettings,
     own: WorkerOptions,
     notify: (message: string) => void,
   ): Promise<Session> {
@@ -106,6 +106,6 @@ export class Session {
   }
 }
 
-export async function sendMail(redis: Redis, run: string, mail: Mail): Promise<void> {
+export async function sendMail(redis: Redis, run: string, mail: WorkerMessage): Promise<void> {
   await redis.multi().rpush(mailKey(run), JSON.stringify(mail)).expire(mailKey(run), MAIL_LIFE).exec();
 }

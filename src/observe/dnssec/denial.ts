@@ -6,13 +6,13 @@ import { type DnsRecord, decodeRdata, labelsOf, nameToWire, readName, TYPE_CODES
 export type HasType = (type: string) => boolean;
 
 /** What signed NSEC or NSEC3 records prove about one name. */
-export type Proof = ({ exists: true; has: HasType } | { exists: false; encloser: string; optOut: boolean }) & {
+export type DenialProof = ({ exists: true; has: HasType } | { exists: false; encloser: string; optOut: boolean }) & {
   /** The record that says so, in words. */
   record: string;
 };
 
 export interface Denial {
-  about(name: string): Proof | undefined;
+  about(name: string): DenialProof | undefined;
   /** For a wildcard answer: that nothing exists between `name` and the wildcard's parent. */
   noCloserThan(name: string, encloser: string): { optOut: boolean; record: string } | undefined;
 }
@@ -60,7 +60,7 @@ export function nsecDenial(records: DnsRecord[]): Denial {
       return [];
     }
   });
-  const about = (name: string): Proof | undefined => {
+  const about = (name: string): DenialProof | undefined => {
     const match = links.find(({ owner }) => owner === name);
     if (match) return { exists: true, has: match.has, record: match.record };
     const cover = links.find(

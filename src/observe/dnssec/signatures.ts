@@ -71,9 +71,9 @@ function signatureIn(rrsig: Buffer): Buffer {
   }
 }
 
-export type Verified = { broken: DnssecStatus } | { broken?: undefined; wildcardParent?: string };
+export type VerifiedSet = { broken: DnssecStatus } | { broken?: undefined; wildcardParent?: string };
 
-export function verifyRecordSet(set: RecordSet, zone: SignedZone): Verified {
+export function verifyRecordSet(set: RecordSet, zone: SignedZone): VerifiedSet {
   const { now } = zone;
   const what = `${set.type} ${set.name || '.'}`;
   const labels = set.name === '' ? [] : set.name.split('.');

@@ -1,7 +1,7 @@
 import { compareText } from '../../base/values.js';
 import type { Agent } from '../../model/report.js';
 import { meetsTier } from '../../model/tiers.js';
-import type { Difference } from './checks.js';
+import type { ProfileChange } from './checks.js';
 
 /** What may be concluded, given how the two audits went. */
 export interface Certainty {
@@ -27,8 +27,14 @@ function byName(agents: Agent[]): Map<string, Agent> {
   );
 }
 
-function* changesIn(before: Agent, after: Agent, excuse?: string): Generator<Difference> {
-  const change = (kind: Difference['kind'], what: string, from?: string, to?: string, remark = ''): Difference => ({
+function* changesIn(before: Agent, after: Agent, excuse?: string): Generator<ProfileChange> {
+  const change = (
+    kind: ProfileChange['kind'],
+    what: string,
+    from?: string,
+    to?: string,
+    remark = '',
+  ): ProfileChange => ({
     kind,
     agent: after.name,
     before: from,
@@ -49,7 +55,7 @@ function* changesIn(before: Agent, after: Agent, excuse?: string): Generator<Dif
     yield change('endpoint-changed', 'the endpoint', before.endpoint, after.endpoint);
 }
 
-export function* agentDifferences(before: Agent[], after: Agent[], certainty: Certainty): Generator<Difference> {
+export function* agentDifferences(before: Agent[], after: Agent[], certainty: Certainty): Generator<ProfileChange> {
   const [earlier, later] = [byName(before), byName(after)];
   for (const [name, agent] of later) {
     const old = earlier.get(name);

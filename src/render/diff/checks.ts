@@ -4,13 +4,13 @@ import { namedMessage } from '../../model/finding-names.js';
 import { counts, type FailOn } from '../gate/gate.js';
 import type { Change } from './model.js';
 
-export type Difference = Omit<Change, 'target' | 'profile'>;
+export type ProfileChange = Omit<Change, 'target' | 'profile'>;
 
 const isClean = (row: Result | undefined): boolean => row?.outcome === 'pass' || row?.outcome === 'not-applicable';
 const findingsIn = ({ findings, omitted = 0 }: Result): number => findings.length + omitted;
 
 /** How much each side saw of what its checks are about. */
-export interface Sight {
+export interface Completeness {
   /** Nothing went unseen before, so that more findings now are really more. */
   sawAll: boolean;
   /** A side in which a check may have had nothing to examine only because a list of agents was not read. */
@@ -21,7 +21,7 @@ export interface Sight {
 function difference(
   before: Result | undefined,
   after: Result,
-  { sawAll, blindBefore, blindAfter }: Sight,
+  { sawAll, blindBefore, blindAfter }: Completeness,
 ): Pick<Change, 'kind' | 'message'> | undefined {
   const first = after.findings[0] && namedMessage(after.findings[0]);
   const isSameRule = before?.rule === after.rule;
@@ -49,7 +49,12 @@ function difference(
   return { kind: 'undecided', message: `it fails, but ${why}: ${first}` };
 }
 
-export function checkDifferences(before: Result[], after: Result[], failOn: FailOn, sight: Sight): Difference[] {
+export function checkDifferences(
+  before: Result[],
+  after: Result[],
+  failOn: FailOn,
+  completeness: Completeness,
+): ProfileChange[] {
   const earlier = new Map(before.map((row) => [row.check, row]));
   const mended = after.filter((row) => {
     const old = earlier.get(row.check);
@@ -59,7 +64,7 @@ export function checkDifferences(before: Result[], after: Result[], failOn: Fail
     const old = earlier.get(row.check);
     // Mending one thing lets the checks behind it see more. No built-in check is behind a weaker one.
     const maySeeMore = mended.some(({ level }) => LEVELS.indexOf(level) <= LEVELS.indexOf(row.level));
-    const found = difference(old, row, { ...sight, sawAll: sight.sawAll && !maySeeMore });
+    const found = difference(old, row, { ...completeness, sawAll: completeness.sawAll && !maySeeMore });
     if (!found) return [];
     const regression = found.kind === 'regressed' && counts(row, { results: after }, failOn);
     return { ...found, check: row.check, level: row.level, before: old?.outcome, after: row.outcome, regression };

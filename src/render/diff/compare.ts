@@ -4,11 +4,19 @@ import { restsOnRecord } from '../../protocols/index.js';
 import type { FailOn } from '../gate/gate.js';
 import { hadTrouble, listsAll, mayLackSubjects } from '../gate/trouble.js';
 import { agentDifferences } from './agents.js';
-import { checkDifferences, type Difference } from './checks.js';
-import { CHANGE_KINDS, type Change, type Diff, type Listed, type Side, type Sighting, type Summary } from './model.js';
-import { type Presence, presenceOf } from './presence.js';
+import { checkDifferences, type ProfileChange } from './checks.js';
+import {
+  CHANGE_KINDS,
+  type Change,
+  type Diff,
+  type Side,
+  type SideTarget,
+  type Summary,
+  type TargetResult,
+} from './model.js';
+import { presenceOf, type SidePresence } from './presence.js';
 
-type Present = Extract<Presence, { status: 'present' }>;
+type Present = Extract<SidePresence, { status: 'present' }>;
 
 const own = <T extends { profile: string }>(items: T[], id: string): T[] =>
   items.filter(({ profile }) => profile === id);
@@ -22,7 +30,7 @@ function excuseFor(before: Report, after: Report, id: string): string | undefine
   return isAlike ? undefined : 'the runs differ in what they trust';
 }
 
-function* whilePresent(before: Present, after: Present, failOn: FailOn): Generator<Difference> {
+function* whilePresent(before: Present, after: Present, failOn: FailOn): Generator<ProfileChange> {
   const { id } = after.profile;
   const [old, now] = [before.report, after.report];
   yield* checkDifferences(own(old.results, id), own(now.results, id), failOn, { sawAll: !hadTrouble(old, id) });
@@ -38,7 +46,7 @@ function* whilePresent(before: Present, after: Present, failOn: FailOn): Generat
   });
 }
 
-function comingOrGoing(before: Presence, after: Presence, earlier?: Sighting): Difference | undefined {
+function comingOrGoing(before: SidePresence, after: SidePresence, earlier?: TargetResult): ProfileChange | undefined {
   if (after.status === 'present') {
     const { verdict } = after.profile;
     if (before.status === 'unknown' && earlier) {
@@ -61,8 +69,8 @@ function comingOrGoing(before: Presence, after: Presence, earlier?: Sighting): D
 
 export function* compareTarget(
   target: string,
-  before: Sighting | undefined,
-  after: Sighting | undefined,
+  before: TargetResult | undefined,
+  after: TargetResult | undefined,
   failOn: FailOn,
 ): Generator<Change> {
   const profiles = distinct([...(before?.profiles ?? []), ...(after?.profiles ?? [])]);
@@ -78,17 +86,18 @@ export function* compareTarget(
   if (!old || !now || old.verdict === 'absent') return;
   for (const profile of distinct(now.results.map((row) => row.profile)).filter((id) => !profiles.includes(id))) {
     const [was, is] = [own(old.results, profile), own(now.results, profile)];
-    const sight = {
+    const completeness = {
       sawAll: !hadTrouble(old, profile) && old.verdict === 'pass',
       blindBefore: mayLackSubjects(old, profile),
       blindAfter: mayLackSubjects(now, profile),
     };
-    for (const { kind, ...rest } of checkDifferences(was, is, failOn, sight)) yield { kind, target, profile, ...rest };
+    for (const { kind, ...rest } of checkDifferences(was, is, failOn, completeness))
+      yield { kind, target, profile, ...rest };
   }
 }
 
 /** The one report of a file is compared with the other side's one report, whatever has changed in it. */
-function orderOf(left: Listed, right: Listed): number {
+function orderOf(left: SideTarget, right: SideTarget): number {
   const byPart = left.isOneOfMany || right.isOneOfMany ? compareText(left.part ?? '', right.part ?? '') : 0;
   return compareText(left.name, right.name) || byPart;
 }

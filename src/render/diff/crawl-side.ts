@@ -1,11 +1,11 @@
 import { UsageError } from '../../base/errors.js';
 import type { CrawlSummary } from '../../store/model.js';
 import { type CrawlReader, readCrawls } from '../../store/reader.js';
-import type { Listed, Side, Sighting } from './model.js';
+import type { Side, SideTarget, TargetResult } from './model.js';
 
-function* targetsOf(reader: CrawlReader, { id: crawl, settings, method }: CrawlSummary): Generator<Listed> {
+function* targetsOf(reader: CrawlReader, { id: crawl, settings, method }: CrawlSummary): Generator<SideTarget> {
   for (const { id, name, verdict, reason, hasDetails } of reader.targets(crawl)) {
-    const read = (): Sighting => ({
+    const read = (): TargetResult => ({
       verdict,
       reason: reason ?? undefined,
       report: hasDetails ? reader.report(id) : undefined,

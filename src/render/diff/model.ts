@@ -31,7 +31,7 @@ export interface Change {
 }
 
 /** What one side knows of one target. A crawl keeps no report of a target at which it found nothing. */
-export interface Sighting {
+export interface TargetResult {
   verdict: CrawlVerdict;
   reason?: string;
   report?: Report;
@@ -40,14 +40,14 @@ export interface Sighting {
   dnsOnly?: boolean;
 }
 
-export interface Listed {
+export interface SideTarget {
   name: string;
   /** A linted zone file has a report for each protocol and name in it, which this tells apart. */
   part?: string;
   isOneOfMany?: boolean;
   /** When neither side does, there is nothing to read. */
   publishes: boolean;
-  read(): Sighting;
+  read(): TargetResult;
 }
 
 /** A report, a batch or a crawl. */
@@ -57,7 +57,7 @@ export interface Side {
   suiteDigest: string;
   isUnfinished?: boolean;
   /** In order of name, then of part. */
-  targets: Iterator<Listed>;
+  targets: Iterator<SideTarget>;
 }
 
 export type Summary = Record<ChangeKind | 'targets' | 'regressions', number>;

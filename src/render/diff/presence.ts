@@ -1,8 +1,8 @@
 import { hasClass } from '../../model/reasons.js';
 import type { Profile, Report } from '../../model/report.js';
-import type { Sighting } from './model.js';
+import type { TargetResult } from './model.js';
 
-export type Presence =
+export type SidePresence =
   | { status: 'present'; profile: Profile; report: Report }
   /** `isCertain` is false when DNS had no record, but the well-known path could not be asked. */
   | { status: 'absent'; reason: string; isCertain: boolean }
@@ -12,7 +12,7 @@ function mayBeOurTrouble(reason: string): boolean {
   return hasClass(reason, 'refusal', 'silence') || reason === 'limit-exceeded';
 }
 
-export function presenceOf(sighting: Sighting | undefined, id: string): Presence {
+export function presenceOf(sighting: TargetResult | undefined, id: string): SidePresence {
   if (!sighting) return { status: 'unknown', reason: 'not visited' };
   const { verdict, report, profiles, dnsOnly } = sighting;
   if (!profiles.includes(id)) return { status: 'unknown', reason: 'not looked for' };

@@ -8,7 +8,7 @@ import { shown } from '../shown.js';
 import { counts, type Gated } from './gate.js';
 
 /** A check as a test runner sees it. Some case is `failed` or `undecided` exactly when the exit code is not 0. */
-export interface Case {
+export interface TestCase {
   outcome: 'passed' | 'failed' | 'undecided' | 'skipped';
   /** One line. */
   message: string;
@@ -19,13 +19,13 @@ export function caseName({ check, title }: Pick<Result, 'check' | 'title'>): str
   return shown(`${check}: ${title}`);
 }
 
-const plainCase = (outcome: Case['outcome'], message: string, details: string[] = []): Case => ({
+const plainCase = (outcome: TestCase['outcome'], message: string, details: string[] = []): TestCase => ({
   outcome,
   message: shown(message),
   details: details.map(shown),
 });
 
-export function caseOf(result: Result, { report, failOn, known, doubtful }: Gated): Case {
+export function caseOf(result: Result, { report, failOn, known, doubtful }: Gated): TestCase {
   const { check, outcome, cause, fix, citation } = result;
   if (outcome === 'pass') return plainCase('passed', '');
   if (outcome === 'not-applicable') return plainCase('skipped', 'not applicable');
@@ -50,7 +50,7 @@ export function caseOf(result: Result, { report, failOn, known, doubtful }: Gate
 }
 
 /** What no single check says: that there was something to audit, and that the baseline is up to date. */
-export const OVERALL_CASES: Record<string, (gated: Gated) => Case> = {
+export const OVERALL_CASES: Record<string, (gated: Gated) => TestCase> = {
   'something is published and could be examined': ({ report }) => {
     const tried = report.profiles.flatMap(({ absence, notes }) => [
       ...(absence?.tried.map(({ place, found }) => `tried     ${place}: ${found}`) ?? []),

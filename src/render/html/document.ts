@@ -5,7 +5,7 @@ import { BASE_STYLES } from './styles.js';
 
 export const STYLESHEET = BASE_STYLES + REPORT_STYLES;
 
-export interface Page {
+export interface HtmlPage {
   title: string;
   /** All that is in `body`, with its one `main`. */
   body: Fragment;
@@ -20,7 +20,7 @@ function selfContained(): Fragment {
     <style>${trusted(STYLESHEET)}</style>`;
 }
 
-export function htmlDocument({ title, body, head = selfContained() }: Page): string {
+export function htmlDocument({ title, body, head = selfContained() }: HtmlPage): string {
   return html`<!doctype html>
     <html lang="en">
     <head>

@@ -4,11 +4,11 @@ import { namesOn } from '../../model/finding-names.js';
 import { adviceLines } from '../advice.js';
 import {
   citationText,
-  type Group,
   ISSUE_HEADINGS,
   type Issue,
   type IssueKind,
   kindOf,
+  type ProfileRows,
   type Statement,
   tallyText,
   unlisted,
@@ -124,7 +124,7 @@ function checkRow(result: Result, { id }: View): Html {
 }
 
 export function checksSection(view: View): Fragment {
-  const listing = ({ title, results }: Group): Fragment =>
+  const listing = ({ title, results }: ProfileRows): Fragment =>
     results.length > 0 &&
     html`<details class="card listing"><summary><strong>${title}</strong> <span class="soft">${tallyText(results)}</span></summary>
       <table class="stacks"><thead><tr>

@@ -1,7 +1,7 @@
 import { compareText, grouped, plural } from '../../base/values.js';
 import type { Outcome } from '../../model/check.js';
 import type { Agent, Profile } from '../../model/report.js';
-import { chainOf, type Step } from '../chain.js';
+import { type ChainStep, chainOf } from '../chain.js';
 import { agentsInOrder, caveatsOf, type IssueKind, meaningOf, overclaims, standingOf, tallyOf } from '../outline.js';
 import { cut } from '../shown.js';
 import { type Fragment, type Html, html } from './markup.js';
@@ -71,7 +71,7 @@ export function agentsSection({ report, id }: View): Fragment {
     <div class="card">${table(kept)}${more > 0 && rest}</div></section>`;
 }
 
-const STEP_TONES: Record<Step['state'], Tone> = {
+const STEP_TONES: Record<ChainStep['state'], Tone> = {
   holds: 'good',
   partial: 'warn',
   broken: 'bad',
@@ -81,7 +81,7 @@ const STEP_TONES: Record<Step['state'], Tone> = {
 
 function chain(profile: Profile, { report, id }: View): Html {
   const steps = chainOf(report, profile);
-  const stands = (step?: Step): boolean => step?.state === 'holds' || step?.state === 'partial';
+  const stands = (step?: ChainStep): boolean => step?.state === 'holds' || step?.state === 'partial';
   const items = steps.map((step, index) => {
     const tone = STEP_TONES[step.state];
     const { kept, more } = cut(step.details, MOST.documents);

@@ -1,14 +1,14 @@
 import { type Fragment, type Html, html } from '../../render/html/markup.js';
 import { cut } from '../../render/shown.js';
-import { CHANGES, type Change, type CrawlFigures, sum } from '../summary.js';
+import { CHANGES, type CrawlFigures, type PublisherChange, sum } from '../summary.js';
 import { columnChart, split } from './charts.js';
 import { VERDICT_ROWS } from './conformance.js';
 import { figure, headRow, numberCell, type Section, seriesLabel, share } from './figures.js';
-import { nameLink, type Site } from './layout.js';
+import { nameLink, type SiteData } from './layout.js';
 
 const MOST_NAMES = 3;
 
-const CHANGE_WORDS: Record<Change, [label: string, meaning: string]> = {
+const CHANGE_WORDS: Record<PublisherChange, [label: string, meaning: string]> = {
   started: ['Started', 'Absent before, publishing now'],
   stopped: ['Stopped', 'Publishing before, absent now'],
   fixed: ['Fixed', 'Failed before, passes now'],
@@ -49,7 +49,7 @@ function historyCard(history: CrawlFigures[]): Html {
   return split('Publishers in each crawl', drawing, table);
 }
 
-export function changeSection(site: Site): Section | undefined {
+export function changeSection(site: SiteData): Section | undefined {
   const {
     changes,
     figures: { history, change },

@@ -4,7 +4,7 @@ import { cut } from '../../render/shown.js';
 import { type FailureFigures, type PublisherVerdict, sum } from '../summary.js';
 import { breakdown, inlineBar } from './charts.js';
 import { counted, empty, type Fill, figure, type Section, type Series, share } from './figures.js';
-import { listPageOf, type Site } from './layout.js';
+import { listPageOf, type SiteData } from './layout.js';
 
 const MOST_FAILURES = { required: 10, advised: 5 };
 
@@ -14,7 +14,7 @@ export const VERDICT_ROWS: Series<PublisherVerdict>[] = [
   { key: 'inconclusive', label: 'Inconclusive', fill: 'unsure' },
 ];
 
-export function conformanceSection({ figures: { publishers, protocols, crawl } }: Site): Section {
+export function conformanceSection({ figures: { publishers, protocols, crawl } }: SiteData): Section {
   const columns = protocols.map(({ id, title, verdicts }) => ({ key: id, label: title, counts: verdicts }));
   return {
     id: 'conformance',
@@ -53,7 +53,7 @@ function failureTable(
     ${more > 0 && html`<p class="rest">The commonest of ${counted(`failures.${name}`, failures.length, 'broken rule')}. All are in <a href="${SUMMARY_FILE}">${SUMMARY_FILE}</a>.</p>`}</div>`;
 }
 
-export function failuresSection({ figures: { failures } }: Site): Section {
+export function failuresSection({ figures: { failures } }: SiteData): Section {
   const most = failures[0]?.publishers ?? 0;
   const required = failures.filter(({ level }) => level === 'must');
   const advised = failures.filter(({ level }) => level !== 'must');

@@ -7,7 +7,7 @@ import { LINK_STATES, type LinkState, sum } from '../summary.js';
 import { VERDICT_ROWS } from './conformance.js';
 import { counted, empty, figure, headRow, numberCell, type Section, seriesLabel } from './figures.js';
 import { drawGraph } from './graph-drawing.js';
-import { nameLink, type Site } from './layout.js';
+import { nameLink, type SiteData } from './layout.js';
 
 const MOST = { drawings: 4, nodes: 200, links: 600, smallNodes: 14, deadLinks: 5, members: 6, cycles: 3 };
 
@@ -26,7 +26,7 @@ function linkSample(state: LinkState): Html {
 }
 
 /** A group that is too large to read is drawn outwards from its best connected publisher. */
-function drawing(site: Site, members: string[], index: number, isOnly: boolean): Html {
+function drawing(site: SiteData, members: string[], index: number, isOnly: boolean): Html {
   const inGroup = new Set(members);
   const own = site.federation.links.filter(({ from }) => inGroup.has(from));
   const neighbours = neighboursOf(own, 'both');
@@ -59,7 +59,7 @@ function drawing(site: Site, members: string[], index: number, isOnly: boolean):
     ${graph}</figure>`;
 }
 
-function drawings(site: Site): Fragment {
+function drawings(site: SiteData): Fragment {
   const { components } = site.federation;
   const kept = components.slice(0, MOST.drawings + Number((components[0]?.length ?? 0) > MOST.smallNodes));
   if (kept.length === 0) return undefined;
@@ -69,7 +69,7 @@ function drawings(site: Site): Fragment {
       ${components.length > kept.length && html`<span>The largest groups are drawn.</span>`}</p></div>`;
 }
 
-function notables(site: Site): Html {
+function notables(site: SiteData): Html {
   const { links, cycles } = site.federation;
   const dead = cut(
     links.filter(({ state }) => state === 'dead'),
@@ -87,7 +87,7 @@ function notables(site: Site): Html {
     <h3>${loops.more > 0 ? 'The largest cycles' : 'Cycles'}</h3>${list(loops.kept.map(members))}</div>`;
 }
 
-export function federationSection(site: Site): Section {
+export function federationSection(site: SiteData): Section {
   const { links, components, cycles } = site.figures.federation;
   const head = { id: 'federation', title: 'Federation' };
   if (sum(links) === 0) return { ...head, body: empty('No publisher links to a peer or a subdomain.') };

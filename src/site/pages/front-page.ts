@@ -4,7 +4,7 @@ import { changeSection } from './change.js';
 import { conformanceSection, failuresSection } from './conformance.js';
 import { federationSection } from './federation.js';
 import { section } from './figures.js';
-import { type Site, sitePage } from './layout.js';
+import { type SiteData, sitePage } from './layout.js';
 import { dataSection, methodSection } from './method.js';
 import { offeringsSection } from './offerings.js';
 import { adoptionSection, masthead } from './overview.js';
@@ -22,7 +22,7 @@ const ABOUT_PUBLISHERS = [
 ];
 
 /** Its size does not grow with the crawl: every list on it is cut, and the search data is loaded on first use. */
-export function frontPage(site: Site, downloads: Download[]): string {
+export function frontPage(site: SiteData, downloads: Download[]): string {
   const hasPublishers = site.publishers.size > 0;
   const sections = [
     site.figures.crawl.done > 0 ? adoptionSection(site) : undefined,

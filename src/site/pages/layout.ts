@@ -2,9 +2,9 @@ import { sha256 } from '../../base/values.js';
 import { htmlDocument } from '../../render/html/document.js';
 import { type Fragment, type Html, html } from '../../render/html/markup.js';
 import { timeOf } from '../../render/html/parts.js';
-import type { Survey } from '../survey.js';
+import type { CrawlSurvey } from '../survey.js';
 
-export interface Site extends Survey {
+export interface SiteData extends CrawlSurvey {
   title: string;
 }
 
@@ -31,7 +31,7 @@ export function listPageOf(number: number): string {
 }
 
 /** A target's name, which is a link when it has a page here. `root` leads from the current page to the site's top. */
-export function nameLink({ publishers }: Site, name: string, root = ''): Html {
+export function nameLink({ publishers }: SiteData, name: string, root = ''): Html {
   const label = html`<bdi>${name}</bdi>`;
   return publishers.has(name) ? html`<a href="${root + pageOf(name)}">${label}</a>` : label;
 }
@@ -43,7 +43,7 @@ export interface SitePage {
   hasSearch?: boolean;
 }
 
-export function sitePage(site: Site, { title, main, root = '', hasSearch }: SitePage): string {
+export function sitePage(site: SiteData, { title, main, root = '', hasSearch }: SitePage): string {
   const { crawl, tool } = site.figures;
   const head = html`<meta http-equiv="Content-Security-Policy" content="${POLICY}">
     <link rel="stylesheet" href="${root + ASSETS.styles}">

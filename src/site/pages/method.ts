@@ -5,9 +5,9 @@ import { fields, timeOf } from '../../render/html/parts.js';
 import type { Cap } from '../../store/model.js';
 import type { Download } from '../summary.js';
 import { counted, type Section } from './figures.js';
-import type { Site } from './layout.js';
+import type { SiteData } from './layout.js';
 
-function capNotes({ figures: { caps, crawl } }: Site): Fragment {
+function capNotes({ figures: { caps, crawl } }: SiteData): Fragment {
   const { depth, maxPeers, maxHosts } = crawl.settings;
   const limits: [Cap, string][] = [
     ['depth', `${plural(depth, 'link')} from the list`],
@@ -21,7 +21,7 @@ function capNotes({ figures: { caps, crawl } }: Site): Fragment {
   return html`<ul class="bare" id="caps">${items}</ul>`;
 }
 
-export function methodSection(site: Site): Section {
+export function methodSection(site: SiteData): Section {
   const { crawl, protocols } = site.figures;
   const { run } = crawl.settings;
   const codes = (items: string[]): Fragment => items.length > 0 && html`<code>${items.join(', ')}</code>`;

@@ -3,7 +3,7 @@ import { cut } from '../../render/shown.js';
 import type { Ranking } from '../summary.js';
 import { inlineBar } from './charts.js';
 import { counted, empty, numberCell, type Section } from './figures.js';
-import type { Site } from './layout.js';
+import type { SiteData } from './layout.js';
 
 const MOST_ROWS = 10;
 
@@ -20,7 +20,7 @@ function rankingTable(key: string, title: string, { top, distinct }: Ranking): H
     ${distinct > kept.length && html`<p class="rest">The commonest of ${counted(key, distinct, 'name')}.</p>`}</div>`;
 }
 
-export function offeringsSection({ figures: { types, capabilities } }: Site): Section {
+export function offeringsSection({ figures: { types, capabilities } }: SiteData): Section {
   const tables = html`<div class="pair">${rankingTable('types', 'Record type', types)}
     ${capabilities.distinct > 0 ? rankingTable('capabilities', 'Capability', capabilities) : empty('No entry names a capability.')}</div>`;
   return {

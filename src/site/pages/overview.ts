@@ -2,7 +2,7 @@ import { grouped } from '../../base/values.js';
 import { type Fragment, type Html, html } from '../../render/html/markup.js';
 import { timeOf } from '../../render/html/parts.js';
 import type { CrawlSummary } from '../../store/model.js';
-import { GROUPS, type Group, type Standing, sum } from '../summary.js';
+import { GROUPS, type SourceGroup, sum, type TargetStanding } from '../summary.js';
 import { barChart, split } from './charts.js';
 import {
   breakdownTable,
@@ -15,9 +15,9 @@ import {
   type Series,
   share,
 } from './figures.js';
-import type { Site } from './layout.js';
+import type { SiteData } from './layout.js';
 
-const STANDING_ROWS: Series<Standing>[] = [
+const STANDING_ROWS: Series<TargetStanding>[] = [
   { key: 'publishing', label: 'Publishing', note: 'Whether or not it conforms' },
   { key: 'absent', label: 'Absent', note: 'Publishes nothing' },
   { key: 'unreachable', label: 'Unreachable', note: 'No record, no web answer' },
@@ -25,7 +25,11 @@ const STANDING_ROWS: Series<Standing>[] = [
   { key: 'excluded', label: 'Excluded', note: 'Opt-out or robots.txt' },
 ];
 
-export const GROUP_LABELS: Record<Group, string> = { listed: 'Listed', discovered: 'Discovered', earlier: 'Rechecked' };
+export const GROUP_LABELS: Record<SourceGroup, string> = {
+  listed: 'Listed',
+  discovered: 'Discovered',
+  earlier: 'Rechecked',
+};
 
 /** What every page must say about how the crawl was made. */
 export function crawlNotices({ finishedAt, method, targets, done, settings: { run } }: CrawlSummary): Html[] {
@@ -67,7 +71,7 @@ function tile(value: Html, label: string, detail: Html): Html {
   return html`<li class="card"><strong>${value}</strong> <span>${label}</span> <span class="aside">${detail}</span></li>`;
 }
 
-export function masthead({ title, figures }: Site): Html {
+export function masthead({ title, figures }: SiteData): Html {
   const { crawl, population, publishers, tiers, caps } = figures;
   const { listed } = population;
   const [checked, all] = [sum(listed), sum(publishers)];
@@ -107,7 +111,7 @@ export function masthead({ title, figures }: Site): Html {
     ${all > 0 && html`<ul class="tiles">${tiles}</ul>`}</div>`;
 }
 
-export function adoptionSection({ figures: { population, protocols } }: Site): Section {
+export function adoptionSection({ figures: { population, protocols } }: SiteData): Section {
   const { listed } = population;
   const checked = sum(listed);
   const answered = listed.publishing + listed.absent;

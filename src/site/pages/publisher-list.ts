@@ -3,10 +3,10 @@ import { TIERS, type Tier } from '../../model/tiers.js';
 import { type Fragment, type Html, html } from '../../render/html/markup.js';
 import { tierMeter, verdictPill } from '../../render/html/parts.js';
 import { shown } from '../../render/shown.js';
-import type { Publisher } from '../publisher.js';
+import type { SitePublisher } from '../publisher.js';
 import { VERDICT_ROWS } from './conformance.js';
 import { counted, empty, figure, type Section } from './figures.js';
-import { ASSETS, listPageOf, nameLink, pageOf, type Site, sitePage } from './layout.js';
+import { ASSETS, listPageOf, nameLink, pageOf, type SiteData, sitePage } from './layout.js';
 import { crawlNotices, GROUP_LABELS } from './overview.js';
 
 const ROWS = { front: 10, page: 200 };
@@ -15,7 +15,7 @@ function provenMeter(tier: Tier): Html {
   return tierMeter(tier, tier === 'self-declared' ? 'quiet' : 'good');
 }
 
-function noteOn({ figures }: Site, { profiles, group }: Publisher): string {
+function noteOn({ figures }: SiteData, { profiles, group }: SitePublisher): string {
   const titles = figures.protocols.filter(({ id }) => profiles.includes(id)).map(({ title }) => title);
   return [titles.join(', '), ...(group === 'listed' ? [] : [GROUP_LABELS[group].toLowerCase()])].join(' · ');
 }
@@ -31,7 +31,7 @@ function choice(name: string, label: string, options: [value: string, label: str
 }
 
 /** The rows given, and a form that the script uses to put matches from all publishers in their place. */
-function finder(site: Site, publishers: Publisher[], footer: Fragment, step: number): Html {
+function finder(site: SiteData, publishers: SitePublisher[], footer: Fragment, step: number): Html {
   const rows = publishers.map((publisher) => {
     const { name, verdict, tier, entries } = publisher;
     const total = figure(`publisher.${pageOf(name)}`, entries);
@@ -65,7 +65,7 @@ function finder(site: Site, publishers: Publisher[], footer: Fragment, step: num
     ${TIERS.map((tier) => html`<template data-name="${tier}">${provenMeter(tier)}</template>`)}</div>`;
 }
 
-export function publishersSection(site: Site): Section {
+export function publishersSection(site: SiteData): Section {
   const all = [...site.publishers.values()];
   const footer =
     all.length > ROWS.front &&
@@ -87,7 +87,7 @@ function pager(current: number, pages: number): Fragment {
 }
 
 /** The file and the text of each page of the full list. */
-export function* listPages(site: Site): Generator<[string, string]> {
+export function* listPages(site: SiteData): Generator<[string, string]> {
   const all = [...site.publishers.values()];
   const pages = Math.max(1, Math.ceil(all.length / ROWS.page));
   for (let number = 1; number <= pages; number++) {
@@ -104,7 +104,7 @@ export function* listPages(site: Site): Generator<[string, string]> {
 }
 
 /** A script and not JSON, since a page opened from a file may not fetch. It is ASCII, and holds no `<`. */
-export function searchData(site: Site): string {
+export function searchData(site: SiteData): string {
   const rows = [...site.publishers.values()].map((publisher) => {
     const { name, verdict, profiles, tier, entries, failed, keywords } = publisher;
     const rest = [verdict, profiles, tier ?? '', entries, failed, keywords];

@@ -7,23 +7,23 @@ import { pill, type Tone, VERDICT_LOOKS } from '../../render/html/parts.js';
 import { cut, shown } from '../../render/shown.js';
 import type { CrawlVerdict } from '../../store/model.js';
 import type { FederationLink } from '../federation.js';
-import type { Publisher } from '../publisher.js';
-import type { CrawlFigures, Group, LinkState } from '../summary.js';
+import type { SitePublisher } from '../publisher.js';
+import type { CrawlFigures, LinkState, SourceGroup } from '../summary.js';
 import { crawlLabel } from './change.js';
 import { LINK_WORDS } from './federation.js';
 import { section } from './figures.js';
-import { nameLink, type Site, sitePage } from './layout.js';
+import { nameLink, type SiteData, sitePage } from './layout.js';
 
-export interface Sighting {
+export interface CrawlStatus {
   crawl: CrawlFigures;
   /** Not set when that crawl has no result for the name. */
   status?: CrawlVerdict | 'unreachable';
 }
 
 export interface PublisherPage {
-  publisher: Publisher;
+  publisher: SitePublisher;
   report: Report;
-  history: Sighting[];
+  history: CrawlStatus[];
   /** From it and to it. */
   links: FederationLink[];
   withholdEvidence: boolean;
@@ -39,7 +39,7 @@ const LINK_TONES: Partial<Record<LinkState, Tone>> = {
   undecided: 'unsure',
 };
 
-const ORIGINS: Record<Group, string> = {
+const ORIGINS: Record<SourceGroup, string> = {
   listed: "It is on the crawl's list.",
   discovered: "The crawl reached it through another publisher's link.",
   earlier: 'An earlier crawl found it, and this one checked it again.',
@@ -60,17 +60,17 @@ function documentLink(url: string): Html {
   return href ? html`<a href="${href}" rel="nofollow noreferrer ugc">${url}</a>` : html`<bdi>${url}</bdi>`;
 }
 
-const STATUS_LOOKS: Record<NonNullable<Sighting['status']>, [Tone, string]> = {
+const STATUS_LOOKS: Record<NonNullable<CrawlStatus['status']>, [Tone, string]> = {
   ...VERDICT_LOOKS,
   unreachable: ['quiet', 'Unreachable'],
   excluded: ['quiet', 'Excluded'],
 };
 
-function sightingOf({ crawl, status }: Sighting): Html {
+function sightingOf({ crawl, status }: CrawlStatus): Html {
   return html`<li><span>${crawlLabel(crawl)}</span>${status ? pill(...STATUS_LOOKS[status]) : pill('quiet', 'Not checked')}</li>`;
 }
 
-function ecosystemSection(site: Site, { publisher: { name, group }, report, history, links }: PublisherPage): Html {
+function ecosystemSection(site: SiteData, { publisher: { name, group }, report, history, links }: PublisherPage): Html {
   const linkTo = (other: string, state: LinkState): Html =>
     html`<li>${nameLink(site, other, ROOT)}${pill(LINK_TONES[state] ?? 'quiet', LINK_WORDS[state][0])}</li>`;
   const documents = distinct(report.profiles.flatMap((profile) => profile.documents));
@@ -93,7 +93,7 @@ function ecosystemSection(site: Site, { publisher: { name, group }, report, hist
   });
 }
 
-export function publisherPage(site: Site, page: PublisherPage): string {
+export function publisherPage(site: SiteData, page: PublisherPage): string {
   const { report, withholdEvidence } = page;
   return sitePage(site, {
     title: `${report.target}: ${VERDICT_LOOKS[report.verdict][1]} · ${site.title}`,

@@ -6,7 +6,7 @@ import { cut } from '../../render/shown.js';
 import { type DNSSEC_STATES, EXPIRY_KINDS, type Horizon, sum } from '../summary.js';
 import { breakdown } from './charts.js';
 import { breakdownTable, counted, empty, figure, type Section, type Series } from './figures.js';
-import { nameLink, type Site } from './layout.js';
+import { nameLink, type SiteData } from './layout.js';
 
 const MOST_EXPIRIES = 5;
 
@@ -16,7 +16,7 @@ const TIER_ROWS: Series<Tier>[] = [
   { key: 'self-declared', label: 'self-declared', fill: 'quiet' },
 ];
 
-export function tiersSection({ figures: { tiers, crawl } }: Site): Section {
+export function tiersSection({ figures: { tiers, crawl } }: SiteData): Section {
   const reaching = (claimed: Tier): Tier[] => TIERS.filter((proven) => meetsTier(proven, claimed));
   const columns = TIERS.map((key) => ({ key, label: `Claims ${key}`, counts: tiers[key] }));
   const raised = TIERS.slice(1);
@@ -52,7 +52,7 @@ const DNSSEC_ROWS: Series<(typeof DNSSEC_STATES)[number]>[] = [
   { key: 'none', label: 'No record', fill: 'faint' },
 ];
 
-export function dnssecSection({ figures: { protocols } }: Site): Section {
+export function dnssecSection({ figures: { protocols } }: SiteData): Section {
   const columns = protocols.map(({ id, title, dnssec }) => ({ key: id, label: title, counts: dnssec }));
   return {
     id: 'dnssec',
@@ -85,7 +85,7 @@ const KIND_LABELS = {
   resource: 'Re\u00adsources',
 };
 
-export function expirySection(site: Site): Section {
+export function expirySection(site: SiteData): Section {
   const { from, kinds } = site.figures.expiries;
   const columns = EXPIRY_KINDS.filter((key) => sum(kinds[key]) > 0).map((key) => ({
     key,

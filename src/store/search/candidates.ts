@@ -3,17 +3,17 @@ import { remember } from '../../base/values.js';
 import type { Agent, State } from '../../model/report.js';
 import { AGENT_COLUMNS, agentFrom, type CrawlReader } from '../reader.js';
 import { openSqlite } from '../sqlite.js';
-import { type Claim, isGlobal } from './identity.js';
+import { type IdentityClaim, isGlobal } from './identity.js';
 
 /** An entry of the index that matches the text of a search. */
-export interface Candidate extends Claim {
+export interface Match extends IdentityClaim {
   agent: Agent;
   state: State;
   /** BM25, where lower is better. */
   score: number;
 }
 
-interface Standing {
+interface PublisherColumns {
   id: number;
   domain: string;
   state: State;
@@ -50,7 +50,7 @@ function scoresIn(db: Database, expression: string): Map<number, number> {
 }
 
 /** Dropped entries are not in the stored full-text table, so they get one like it in memory. */
-function scoresAmong(reader: CrawlReader, rows: (Agent & Standing)[], expression: string): Map<number, number> {
+function scoresAmong(reader: CrawlReader, rows: (Agent & PublisherColumns)[], expression: string): Map<number, number> {
   const db = openSqlite(':memory:');
   try {
     db.exec(reader.sql("SELECT sql FROM sqlite_schema WHERE name = 'agent_text'").pluck().get() as string);
@@ -66,7 +66,7 @@ function scoresAmong(reader: CrawlReader, rows: (Agent & Standing)[], expression
   }
 }
 
-function candidatesFrom(rows: (Agent & Standing)[], scores?: Map<number, number>): Candidate[] {
+function candidatesFrom(rows: (Agent & PublisherColumns)[], scores?: Map<number, number>): Match[] {
   return rows.flatMap(({ id, domain, state, anchored, hasFailed, ...agent }) => {
     const score = scores ? scores.get(id) : 0;
     if (score === undefined) return [];
@@ -76,13 +76,13 @@ function candidatesFrom(rows: (Agent & Standing)[], scores?: Map<number, number>
 }
 
 /** With no words in `text`, every entry. */
-export function candidatesFor(reader: CrawlReader, text: string, withDropped: boolean): Candidate[] {
+export function candidatesFor(reader: CrawlReader, text: string, withDropped: boolean): Match[] {
   const expression = matchExpression(text);
-  const read = (from: string, ...values: string[]): (Agent & Standing)[] =>
+  const read = (from: string, ...values: string[]): (Agent & PublisherColumns)[] =>
     reader
       .sql(`SELECT ${COLUMNS} FROM ${from}`)
       .all(...values)
-      .map(agentFrom<Agent & Standing>);
+      .map(agentFrom<Agent & PublisherColumns>);
   const dropped = withDropped ? read(`${DROPPED} AS entry`) : [];
   if (!expression) return candidatesFrom([...read('indexed_agents AS entry'), ...dropped]);
 
@@ -95,14 +95,14 @@ export function candidatesFor(reader: CrawlReader, text: string, withDropped: bo
 }
 
 /** Every claim in the index to each of these identities, whether or not its entry matches the search. */
-export function claimsTo(reader: CrawlReader, identities: string[]): Map<string, Claim[]> {
+export function claimsTo(reader: CrawlReader, identities: string[]): Map<string, IdentityClaim[]> {
   const rows = reader
-    .sql<Standing & Pick<Agent, 'identity'>>(
+    .sql<PublisherColumns & Pick<Agent, 'identity'>>(
       `SELECT DISTINCT identity, domain, anchored, ${HAS_FAILED} FROM indexed_agents AS entry
        WHERE identity IN (SELECT value FROM json_each(?))`,
     )
     .all(JSON.stringify(identities.filter(isGlobal)));
-  const claims = new Map<string, Claim[]>();
+  const claims = new Map<string, IdentityClaim[]>();
   for (const { identity, domain, anchored, hasFailed } of rows) {
     remember(claims, identity, () => []).push({
       identity,

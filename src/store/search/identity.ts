@@ -3,7 +3,7 @@ import { isDid, locateDidWeb } from '../../crypto/did.js';
 import { PROTOCOLS } from '../../protocols/index.js';
 
 /** One publisher's claim to an identity. */
-export interface Claim {
+export interface IdentityClaim {
   identity: string;
   domain: string;
   /** Whether DNS at the domain leads to the entry. */
@@ -21,7 +21,7 @@ export function isGlobal(identity: string): boolean {
 }
 
 /** 0 for a foreign claim. Otherwise the identity names a host at or under the domain, and the nearer domain has more. */
-function ownership({ identity, domain }: Claim): number {
+function ownership({ identity, domain }: IdentityClaim): number {
   const host = hostIn(identity);
   return host && isAtOrUnder(host, domain) ? domain.length : 0;
 }
@@ -30,7 +30,7 @@ function ownership({ identity, domain }: Claim): number {
  * Whether `rival` has the better right to an identity that both claim: it is no worse in ownership or in anchoring, and
  * better in one. Tiers play no part, since anyone can sign a copy. Where neither has the better right, both are shown.
  */
-export function outranks(rival: Claim, claim: Claim): boolean {
+export function outranks(rival: IdentityClaim, claim: IdentityClaim): boolean {
   if (rival.hasFailed && ownership(rival) === 0) return false;
   const leads = [ownership(rival) - ownership(claim), Number(rival.anchored) - Number(claim.anchored)];
   return leads.every((lead) => lead >= 0) && leads.some((lead) => lead > 0);

@@ -6,7 +6,7 @@ import { compareText, distinct } from '../../base/values.js';
 import type { Agent, State } from '../../model/report.js';
 import { meetsTier, provenAt, readTier, TIERS, type Tier } from '../../model/tiers.js';
 import { readCrawls } from '../reader.js';
-import { type Candidate, candidatesFor, claimsTo } from './candidates.js';
+import { candidatesFor, claimsTo, type Match } from './candidates.js';
 import { outranks } from './identity.js';
 
 export interface SearchQuery {
@@ -53,7 +53,7 @@ function filterFor({ capability = [], protocol, type, domain, minTier, includeFa
   const under =
     domain === undefined ? '' : (normaliseDomain(domain.trim()) ?? refuse(`${quote(domain)} is not a domain name`));
   const least = readTier(minTier ?? TIERS[0]) ?? refuse(`${quote(minTier)} is not a tier; use ${TIERS.join(', ')}`);
-  return ({ agent, domain, hasFailed }: Candidate): boolean =>
+  return ({ agent, domain, hasFailed }: Match): boolean =>
     (includeFailed === true || !hasFailed) &&
     meetsTier(agent.provenTier, least) &&
     isAtOrUnder(domain, under) &&
@@ -62,7 +62,7 @@ function filterFor({ capability = [], protocol, type, domain, minTier, includeFa
     [capability].flat().every((wanted) => has(agent.capabilities, wanted));
 }
 
-function byTrust(a: Candidate, b: Candidate): number {
+function byTrust(a: Match, b: Match): number {
   return (
     Number(a.hasFailed) - Number(b.hasFailed) ||
     TIERS.indexOf(b.agent.provenTier) - TIERS.indexOf(a.agent.provenTier) ||
@@ -78,19 +78,19 @@ function byTrust(a: Candidate, b: Candidate): number {
  * Keeps the first entry of an agent that one domain publishes several times, as through two profiles. One that is
  * verified by DNS is dropped only for another such.
  */
-function withoutRepeats(ranked: Candidate[]): Candidate[] {
-  const keysOf = ({ domain, agent: { name, type, identity, endpoint } }: Candidate): string[] => [
+function withoutRepeats(ranked: Match[]): Match[] {
+  const keysOf = ({ domain, agent: { name, type, identity, endpoint } }: Match): string[] => [
     JSON.stringify([domain, name, type, identity]),
     ...(endpoint ? [JSON.stringify([domain, name, endpoint])] : []),
   ];
   const seen = new Set<string>();
-  const isFirst = (candidate: Candidate): boolean => {
+  const isFirst = (candidate: Match): boolean => {
     const keys = keysOf(candidate);
     if (keys.some((key) => seen.has(key))) return false;
     for (const key of keys) seen.add(key);
     return true;
   };
-  const isSound = ({ anchored, hasFailed }: Candidate): number => Number(anchored && !hasFailed);
+  const isSound = ({ anchored, hasFailed }: Match): number => Number(anchored && !hasFailed);
   const kept = new Set(ranked.toSorted((a, b) => isSound(b) - isSound(a)).filter(isFirst));
   return ranked.filter((candidate) => kept.has(candidate));
 }
