@@ -43,7 +43,7 @@ export type Echo = Pick<HttpRequest, 'method' | 'url' | 'body'>;
 type LoopProbe = 'loop' | 'after-loop';
 
 /** Sends a node requests while the canary plays a part in them, and keeps what each showed. */
-export abstract class Prober<Reply extends ProbeReply, Request, Name extends string = string> {
+export abstract class CanaryProber<Reply extends ProbeReply, Request, Name extends string = string> {
   readonly collection: Collection<(Reply & CanaryFact) | WithheldProbe> = { subjects: [] };
   readonly notes: string[] = [];
 

@@ -4,7 +4,7 @@ import { fault, leftOpenBy, type Problem, unobserved } from '../../../model/prob
 import type { Fetched } from '../../../observe/fetch.js';
 import { notReached } from '../../kit/canary-rules.js';
 import { problemIn } from '../replies.js';
-import type { Standing } from './canary.js';
+import type { PeerStanding } from './canary.js';
 import { WRITE_TOKEN } from './writes.js';
 
 /** The canary's registration as a peer: in time (`applicant`), at `max_hops` (`late`), or past it (`beyond`). */
@@ -21,7 +21,7 @@ export interface Application {
   peers: unknown;
   /** The node lists the applicant afterwards. */
   isPeer: boolean;
-  standing: Standing;
+  standing: PeerStanding;
   /** The fetches of the applicant's manifest. */
   sighting: Sighting;
   /** The registrations of the applicant that the node passed on to the canary. */

@@ -15,7 +15,7 @@ import {
 import { relayProblem } from '../federated-search.js';
 
 /** How the node lists a peer at one moment. */
-export interface Standing {
+export interface PeerStanding {
   fetched: Fetched;
   /** Not set when the listing lacks the peer, or could not be read. */
   peer?: unknown;
@@ -26,7 +26,7 @@ export function isHealthy(peer: unknown): boolean {
   return peer !== undefined && (status === undefined || status === 'healthy');
 }
 
-export const isDown = ({ fetched, peer }: Standing): boolean => !!fetched.document && !isHealthy(peer);
+export const isDown = ({ fetched, peer }: PeerStanding): boolean => !!fetched.document && !isHealthy(peer);
 
 export interface SearchReply extends ProbeReply {
   /** The number of items in it. */
@@ -40,7 +40,7 @@ export interface SearchReply extends ProbeReply {
   /** The seconds for which the reply was awaited. */
   wait?: number;
   /** The canary's failures in a row, and its standing after them. */
-  breaker?: { failures: number; standing: Standing };
+  breaker?: { failures: number; standing: PeerStanding };
 }
 
 export type Search = SearchReply & CanaryFact;

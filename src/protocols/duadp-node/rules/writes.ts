@@ -54,7 +54,19 @@ function gaidInNamespace({ uri, namespaces = [] }: WriteFact): Ruling {
 
 export const WRITES = collection<WriteFact>({
   about: 'Each step of publishing, changing and deleting a resource.',
-  fields: ['step', 'status', 'body', 'afterwards', 'version', 'isSigned', 'tier', 'signedTier', 'lifecycles'],
+  fields: [
+    'step',
+    'what',
+    'status',
+    'body',
+    'afterwards',
+    'version',
+    'isSigned',
+    'tier',
+    'signedTier',
+    'uri',
+    'lifecycles',
+  ],
   rules: { 'served-by-name': servedByName, 'gaid-in-namespace': gaidInNamespace },
 });
 

@@ -2,7 +2,7 @@ import { textAt } from '../../../../base/values.js';
 import { matchesPattern } from '../../../../engine/selection.js';
 import { type CanaryReply, jsonReply } from '../../../../model/canary.js';
 import type { Run } from '../../../../model/report.js';
-import { afterFailures, isDown, type Search, type Standing } from '../../rules/canary.js';
+import { afterFailures, isDown, type PeerStanding, type Search } from '../../rules/canary.js';
 import { type Searcher, standingOf } from './searcher.js';
 
 /** The specification suggests 5 seconds, and HTTP clients often default to 30. */
@@ -18,7 +18,7 @@ const NO_LIST = jsonReply({ note: 'A planned fault.' });
 interface FirstFailure {
   search: Search;
   /** How the node listed the canary after it, if no longer as healthy. */
-  demotion?: Standing;
+  demotion?: PeerStanding;
   /** The next search did not come to the canary. */
   isDropped: boolean;
 }

@@ -8,7 +8,7 @@ import { WELL_KNOWN } from '../../announcement.js';
 import { answeringQueries, type List } from '../../lists.js';
 import type { DuadpNode, Endpoint } from '../../manifest.js';
 import type { APPLICATIONS } from '../../rules/applications.js';
-import { type CANARY, isHealthy, type Standing } from '../../rules/canary.js';
+import { type CANARY, isHealthy, type PeerStanding } from '../../rules/canary.js';
 import { obstacleToWriting } from '../writes/session.js';
 import { applyToNode } from './applications.js';
 import { identityAt } from './resident.js';
@@ -23,7 +23,7 @@ function obstacleToApplying({ url }: Endpoint, context: Collecting): Problem | u
   return obstacleToWriting([url], context);
 }
 
-function obstacleToSearching({ fetched, peer }: Standing, { url }: CanaryPeer): Problem | undefined {
+function obstacleToSearching({ fetched, peer }: PeerStanding, { url }: CanaryPeer): Problem | undefined {
   if (fetched.problem)
     return leftOpenBy(fetched.problem, 'publisher', `the peers are not known: ${fetched.problem.message}`);
   if (!peer) {

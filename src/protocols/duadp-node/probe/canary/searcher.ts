@@ -2,11 +2,11 @@ import { listAt, member, textAt } from '../../../../base/values.js';
 import type { CanaryReply } from '../../../../model/canary.js';
 import { fault } from '../../../../model/problems.js';
 import type { Observer } from '../../../../observe/observer.js';
-import { type CanaryPeer, type Echo, Prober, type SoundRole } from '../../../kit/canary.js';
+import { type CanaryPeer, CanaryProber, type Echo, type SoundRole } from '../../../kit/canary.js';
 import type { List } from '../../lists.js';
 import { type Endpoint, KINDS } from '../../manifest.js';
 import { withQuery } from '../../replies.js';
-import type { SearchReply, Standing } from '../../rules/canary.js';
+import type { PeerStanding, SearchReply } from '../../rules/canary.js';
 import { identityAt, listReply } from './resident.js';
 
 /** The node under audit, and the canary as its peer. */
@@ -19,7 +19,10 @@ export interface Peering {
   outOfReach?: string;
 }
 
-export async function standingOf({ federation, observer, canary }: Peering, baseUrl = canary.url): Promise<Standing> {
+export async function standingOf(
+  { federation, observer, canary }: Peering,
+  baseUrl = canary.url,
+): Promise<PeerStanding> {
   const fetched = await observer.send(federation.url, { headers: { 'cache-control': 'no-cache' }, label: 'canary' });
   const peer = listAt(fetched.document?.value, 'peers').find(
     (entry) => textAt(entry, 'url')?.replace(/(?:\/\.well-known\/duadp\.json|\/)$/, '') === baseUrl,
@@ -34,7 +37,7 @@ interface SearchRequest {
 }
 
 /** Each probe searches one of the node's lists, for a word of its own. */
-export class Searcher extends Prober<SearchReply, SearchRequest> {
+export class Searcher extends CanaryProber<SearchReply, SearchRequest> {
   private readonly identity = identityAt(this.canary.url, this.observer.io);
 
   constructor(

@@ -19,7 +19,7 @@ import {
   type WriteSession,
 } from './session.js';
 
-export type Obstacle = [shownBy: Fetched, { unseen: Problem }];
+export type NoSecondPublisher = [shownBy: Fetched, { unseen: Problem }];
 
 /** Of a change by someone else. 404 hides a resource from a stranger; 405 and 501 are a node that lets nobody. */
 export const REFUSALS = [401, 403, 404, 405, 501];
@@ -43,7 +43,7 @@ export async function probeUpdates(
   drafts: Drafts,
   draft: Draft,
   hasSecondToken: boolean,
-): Promise<Obstacle | undefined> {
+): Promise<NoSecondPublisher | undefined> {
   const intrude = async (sender: Sender, who: string): Promise<undefined> => {
     const [reply, version] = await change(session, draft, sender, who);
     session.recordAttempt('update-by-other', `an update by ${who}`, reply, REFUSALS, { version });

@@ -1,7 +1,7 @@
 import type { Fetched } from '../../../../observe/fetch.js';
 import { bodyOf, isStatus, statusOf } from '../../replies.js';
 import type { WriteStep } from '../../rules/writes.js';
-import { type Obstacle, REFUSALS } from './changes.js';
+import { type NoSecondPublisher, REFUSALS } from './changes.js';
 import type { Draft, Drafts } from './drafts.js';
 import {
   GONE,
@@ -26,7 +26,7 @@ interface Means {
   /** Where the node may take revocations. */
   revocationUrls: string[];
   inventedToken: string;
-  noSecondPublisher?: Obstacle;
+  noSecondPublisher?: NoSecondPublisher;
 }
 
 function attemptsOn(session: WriteSession, { revocationUrls, inventedToken, noSecondPublisher }: Means): Attempt[] {

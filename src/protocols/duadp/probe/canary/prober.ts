@@ -3,7 +3,7 @@ import type { CanaryReply, Visit } from '../../../../model/canary.js';
 import { readTier } from '../../../../model/tiers.js';
 import type { FetchOptions } from '../../../../observe/fetch.js';
 import type { Observer } from '../../../../observe/observer.js';
-import { type CanaryPeer, type Echo, Prober, type SoundRole } from '../../../kit/canary.js';
+import { type CanaryPeer, CanaryProber, type Echo, type SoundRole } from '../../../kit/canary.js';
 import { atMost, type Query, queryFor } from '../../query.js';
 import type { MeshReply } from '../../rules/canary.js';
 import { ask } from '../ask.js';
@@ -19,7 +19,7 @@ interface MeshRequest {
 }
 
 /** Each probe is a mesh query. */
-export class MeshProber extends Prober<MeshReply, MeshRequest, ProbeName> {
+export class MeshProber extends CanaryProber<MeshReply, MeshRequest, ProbeName> {
   readonly agent = canaryAgent(this.canary.url, this.observer.io);
 
   constructor(
