@@ -5,7 +5,7 @@ import { Network } from '../net/network.js';
 import { labWith } from '../testing/badges.js';
 import { Auditor, audit } from './auditor.js';
 
-const NAMES = ['agentroot-live', 'trust-agentroot-badged', 'trust-badged', 'mesh-good'];
+const NAMES = ['agentroot-live', 'trust-agentroot-badged', 'trust-badged', 'mesh-good', 'node-small'];
 let lab: Lab;
 
 beforeAll(async () => {

@@ -17,8 +17,7 @@
   needs: [duadp-node.dnssec.not-bogus]
   each: txt
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: version }
+  predicate: version
   note: The record itself is optional, and its fields may come in any order.
   fix: Write the record as "v=duadp1 url=https://<host>/.well-known/duadp.json".
 
@@ -29,9 +28,26 @@
   cite: duadp-spec#dns
   needs: [duadp-node.txt.version]
   each: txt
+  when: { properties: { fields: { required: [v], properties: { v: { const: duadp1 } } } } }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: url }
+  schema:
+    properties:
+      fields:
+        properties:
+          url:
+            allOf:
+              - not: { pattern: "[;,]$" }
+                description: the absolute URL of the manifest
+                reason: wrong-separator
+                message: the mark at the end of {found} becomes part of the URL
+              - format: web-url
+                description: the absolute URL of the manifest
+                reason: not-a-web-url
+                message: url= is not an absolute URL
+        if: { required: [manifest] }
+        then: { required: [url], message: the record has no url= (there is manifest=) }
+        else: { required: [url], message: the record has no url= }
+  pointer: ""
   fix: Add url= with the full URL of the manifest, after a space.
 
 - id: duadp-node.txt.capabilities

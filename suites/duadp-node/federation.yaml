@@ -102,8 +102,7 @@
   needs: [duadp-node.federation.peer]
   each: healthyPeers
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: serves }
+  predicate: serves-manifest
   fix: Mark the peer as degraded or unreachable, or remove it.
 
 - id: duadp-node.federation.search
@@ -138,9 +137,12 @@
   needs: [duadp-node.federation.served]
   optIn: queries
   each: mergedPages
+  where: { part: page }
+  when: { properties: { count: { minimum: 2 } } }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: limited }
+  schema: { properties: { count: { maximum: 2, description: at most 2 } } }
+  reason: over-limit
+  message: a federated search with limit=2 gives {count} items
   fix: Cut the page from the merged list, after the peers have answered.
 
 - id: duadp-node.federation.signatures
@@ -151,8 +153,8 @@
   needs: [duadp-node.federation.served]
   optIn: queries
   each: mergedPages
+  where: { part: resource }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: intact }
+  predicate: intact
   note: A peer's resource counts only when its signature verifies without the members that were added.
   fix: Pass each resource on unchanged. Say where it came from in "meta.sources", and not in the resource.

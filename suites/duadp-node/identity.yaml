@@ -128,8 +128,7 @@
   needs: [duadp-node.resource.shape]
   each: statedKeys
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: published }
+  predicate: published
   note: The stated key is never used to verify a signature.
   fix: State the key that the DID document has, or add this one to it.
 
@@ -142,8 +141,10 @@
   each: accounts
   where: { autonomous: true }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: dedicated }
+  schema: { properties: { holders: { maximum: 1, description: one agent } } }
+  pointer: ""
+  reason: shared-account
+  message: '{"id"} is also the account of {"other"}'
   fix: Give each agent its own "identity.service_account.id".
 
 - id: duadp-node.account.dedicated
@@ -155,8 +156,10 @@
   each: accounts
   where: { autonomous: false }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: dedicated }
+  schema: { properties: { holders: { maximum: 1, description: one agent } } }
+  pointer: ""
+  reason: shared-account
+  message: '{"id"} is also the account of {"other"}'
   fix: Give each agent its own "identity.service_account.id".
 
 - id: duadp-node.record.present
@@ -167,8 +170,9 @@
   needs: [duadp-node.resource.shape]
   each: resourceLookups
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: present }
+  schema: { properties: { records: { minimum: 1, description: a TXT record } } }
+  reason: no-record
+  message: '{"resource"} has no TXT record'
   note: The name in "identity.dns.record" is tried first.
   fix: Publish _duadp-<kind>.<name>.<domain> TXT "v=duadp1 kind=<Kind> did=<DID>".
 
@@ -207,8 +211,7 @@
   needs: [duadp-node.record.fields]
   each: bindings
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: agrees }
+  predicate: agrees
   fix: Bring the record and the resource into line.
 
 - id: duadp-node.did.resolves
@@ -260,8 +263,7 @@
   needs: [duadp-node.did.document]
   each: didLinks
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: controller }
+  predicate: controlled-by-node
   note: The resource's publisher, and the did:web of the DID's own host, count as its node.
   fix: Set "controller" to the DID of the node.
 
@@ -272,9 +274,25 @@
   cite: duadp-spec#resource-did
   needs: [duadp-node.did.document]
   each: didLinks
+  when:
+    anyOf: [{ properties: { hasEncryptionKey: { const: true } } }, { properties: { hasEndpoint: { const: true } } }]
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: optional }
+  schema:
+    allOf:
+      - if: { properties: { hasEncryptionKey: { const: true } } }
+        then:
+          properties:
+            agreementKeys:
+              minimum: 1
+              message: the resource declares an encryption key, but its document has no "keyAgreement"
+      - if: { properties: { hasEndpoint: { const: true } } }
+        then:
+          properties:
+            invocationServices:
+              minimum: 1
+              message: the resource declares an endpoint, but its document has no service of type AgentInvocation
+  pointer: ""
+  reason: missing
   note: Section 7.4.4 demands both, and 7.4.2 makes both optional.
   fix: Add "keyAgreement", or a service of type AgentInvocation.
 
@@ -286,8 +304,7 @@
   needs: [duadp-node.did.resolves]
   each: verifications
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: verifies }
+  predicate: verifies
   note: The sources differ on the signed bytes and on encodings. Each reading that covers the whole resource is taken, and the report's notes say which matched.
   fix: Sign the resource as it is served, less "signature" and "content_hash", in its RFC 8785 form, and publish the key in the DID document of "signer".
 
@@ -315,8 +332,7 @@
   needs: [duadp-node.signature.verifies]
   each: verifications
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: attributed }
+  predicate: attributed
   note: The prose takes the key from "signer", and the TypeScript SDK takes any from "identity.did".
   fix: Name in "signer" the DID whose key signs, and list that key under "assertionMethod".
 
@@ -327,9 +343,12 @@
   cite: duadp-spec#tiers
   needs: [duadp-node.signature.verifies]
   each: verifications
+  when: { required: [signedBy], properties: { tiers: { contains: { const: verified-signature } } } }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: identified }
+  schema: { properties: { signedBy: { pattern: "^did:web:", description: a did:web } } }
+  pointer: ""
+  reason: anonymous-signer
+  message: "{signedBy} is a bare key, and ties the signer to no domain"
   fix: Sign with a key of a did:web, or claim the tier "signed".
 
 - id: duadp-node.signature.content-hash
@@ -340,7 +359,6 @@
   needs: [duadp-node.resource.shape]
   each: hashes
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: matches }
+  predicate: matches
   note: The prose never mentions it. A "sha256:" prefix is taken.
   fix: Hash the bytes that are signed, and write the digest in hexadecimal.

@@ -18,9 +18,22 @@
   cite: duadp-spec#security
   needs: [duadp-node.manifest.endpoint-urls]
   each: pages
+  when:
+    anyOf: [{ required: [encoding] }, { required: [ownStatus], properties: { ownStatus: { enum: [401, 403] } } }]
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: public }
+  schema:
+    properties:
+      ownStatus:
+        allOf:
+          - not: { const: 401 }
+            description: status 200
+            reason: needs-credentials
+            message: the server asks for credentials (401); for staging, give --header
+          - not: { const: 403 }
+            description: status 200
+            reason: forbidden
+            message: access is forbidden (403)
+  pointer: ""
   fix: Let anyone read the list.
 
 - id: duadp-node.list.data
@@ -90,8 +103,11 @@
   needs: [duadp-node.list.meta]
   each: totals
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: total }
+  predicate: same
+  options: { field: total, as: counted }
+  pointer: /meta/total
+  reason: wrong-total
+  message: '"meta.total" is {found}, but the pages hold {expected} in all'
   note: Every page is read, whatever "meta.total" says.
   fix: Count every match before the page is cut from them.
 
@@ -102,9 +118,9 @@
   cite: duadp-spec#lists
   needs: [duadp-node.list.data]
   each: paging
+  where: { tries: pages }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: pages }
+  predicate: as-asked
   note: A static list is not asked to page.
   fix: Skip (page - 1) × limit resources, return the next limit, and repeat both in "meta".
 
@@ -115,9 +131,16 @@
   cite: duadp-spec#lists
   needs: [duadp-node.list.data]
   each: paging
+  where: { tries: defaults }
+  when: { required: [page, limit], properties: { page: { type: integer }, limit: { type: integer } } }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: defaults }
+  schema:
+    anyOf:
+      - properties: { page: { const: 1 }, limit: { const: 20 }, count: { maximum: 20 } }
+      - properties: { page: { const: 1 }, limit: { const: 50 }, count: { maximum: 50 } }
+    description: page 1 and a limit of 20
+  reason: wrong-default
+  message: with no parameters, the list gives page {page} and limit {limit}, and the page holds {count}
   note: 50 is taken too, which the reference node and the TypeScript server use.
   fix: Default to page=1 and limit=20.
 
@@ -128,9 +151,11 @@
   cite: duadp-spec#lists
   needs: [duadp-node.list.data]
   each: paging
+  where: { tries: ceiling }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: ceiling }
+  schema: { properties: { size: { maximum: 100, description: "at most 100, or status 400" } } }
+  reason: no-ceiling
+  message: a limit of {size} is granted
   fix: Lower a larger limit to 100, or refuse it with 400.
 
 - id: duadp-node.paging.floor
@@ -140,9 +165,29 @@
   cite: duadp-api#schemas
   needs: [duadp-node.list.data]
   each: paging
+  where: { tries: floor }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: floor }
+  schema:
+    if: { properties: { limit: { minimum: 1 }, page: { minimum: 1 } } }
+    then:
+      properties:
+        surplus: { maximum: 0, reason: over-limit, message: "the page has {count} items, which is past its limit" }
+    else:
+      if: { properties: { limit: { minimum: 1 } } }
+      then:
+        properties:
+          page:
+            minimum: 1
+            description: 1 or more, or status 400
+            reason: below-one
+            message: '"meta.page" is {found}, and the page holds {count}'
+      else:
+        properties:
+          limit:
+            minimum: 1
+            description: 1 or more, or status 400
+            reason: below-one
+            message: '"meta.limit" is {found}, and the page holds {count}'
   note: It is tried with limit=0, limit=-1 and page=0. SQLite reads a negative limit as no limit at all.
   fix: Refuse such a value with 400, or put 1 or the default in its place.
 
@@ -155,8 +200,7 @@
   each: filters
   where: { filter: search }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: filters }
+  predicate: heeds-one-value
   fix: Return the resources whose name or description has the words, and no others.
 
 - id: duadp-node.filter.category
@@ -168,8 +212,7 @@
   each: filters
   where: { filter: category }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: filters }
+  predicate: heeds-one-value
   fix: Return only the resources with that "metadata.category".
 
 - id: duadp-node.filter.tag
@@ -181,8 +224,7 @@
   each: filters
   where: { filter: tag }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: filters }
+  predicate: heeds-one-value
   fix: Return only the resources with that tag in "metadata.tags".
 
 - id: duadp-node.filter.several-tags
@@ -193,8 +235,7 @@
   needs: [duadp-node.list.data]
   each: filters
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: several }
+  predicate: heeds-several-values
   note: Nothing says whether all or any must match, so two tags of one resource are tried. It is due either way.
   fix: Split "tag" at its commas, and match each part.
 
@@ -207,8 +248,7 @@
   each: filters
   where: { filter: trust_tier }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: filters }
+  predicate: heeds-one-value
   fix: Return only the resources with that "metadata.trust_tier".
 
 - id: duadp-node.filter.capability
@@ -220,8 +260,7 @@
   each: filters
   where: { filter: capability }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: filters }
+  predicate: heeds-one-value
   note: It is in the prose, though not in the OpenAPI definition.
   fix: Return only the resources with that capability.
 
@@ -234,8 +273,7 @@
   each: filters
   where: { filter: protocol }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: filters }
+  predicate: heeds-one-value
   note: It is in the OpenAPI definition alone.
   fix: Return only the tools with that "spec.protocol".
 
@@ -247,8 +285,7 @@
   needs: [duadp-node.list.data]
   each: items
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: found }
+  predicate: as-listed
   fix: Answer <list>/<name> with the resource itself, as the list has it.
 
 - id: duadp-node.item.unknown
@@ -259,8 +296,9 @@
   needs: [duadp-node.list.data]
   each: unknownNames
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: unknown }
+  schema: { properties: { status: { const: 404, description: status 404 } } }
+  reason: unexpected-status
+  message: a name that does not exist gets {status}
   fix: Answer 404 when no resource has the name.
 
 - id: duadp-node.error.json
@@ -271,8 +309,21 @@
   needs: [duadp-node.list.data]
   each: errors
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: json }
+  schema:
+    properties:
+      content:
+        allOf:
+          - not: { const: HTML }
+            description: application/json
+            reason: html-page
+            message: the {status} is an HTML page
+          - const: a JSON object
+            reason: invalid-json
+            message: the body of the {status} is no JSON object
+    if: { properties: { content: { const: a JSON object } } }
+    then:
+      properties:
+        mediaType: { const: application/json, reason: wrong-media-type, message: "the {status} is served as {found}" }
   note: Errors are provoked with an unknown name and with limit=abc. A node may also ignore such a limit.
   fix: 'Catch every failure, and answer { "error": "…", "code": "…" } as application/json. Check that "limit" is a number.'
 
@@ -308,9 +359,19 @@
   needs: [duadp-node.manifest.endpoint-urls]
   optIn: queries
   each: validations
+  where: { isSubtle: false }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: judges }
+  schema:
+    allOf:
+      - if: { properties: { manifest: { const: sound } } }
+        then:
+          properties: { valid: { const: true, reason: wrong-verdict, message: "{sent} is not called valid: {said}" } }
+      - if: { properties: { manifest: { const: unsound }, status: { not: { enum: [400, 422] } } } }
+        then:
+          properties: { valid: { const: false, reason: wrong-verdict, message: "{sent} is not called invalid" } }
+      - if: { properties: { manifest: { const: none } } }
+        then:
+          properties: { status: { enum: [400, 422], reason: unexpected-status, message: "{sent} gets {status}" } }
   note: The manifests are sent as JSON text, which is also YAML.
   fix: Answer 200 with "valid" for a string in "manifest", and 400 when there is none.
 
@@ -322,9 +383,11 @@
   needs: [duadp-node.manifest.endpoint-urls]
   optIn: queries
   each: validations
+  where: { isSubtle: true }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: strict }
+  schema:
+    if: { properties: { status: { enum: [400, 422] } } }
+    else: { properties: { valid: { const: false, reason: wrong-verdict, message: "{sent} is not called invalid" } } }
   note: Each manifest has one fault, in "apiVersion", "kind" or "metadata.name".
   fix: Check the manifest against the OSSA schema, values too, and answer with "valid" false when it fails.
 

@@ -172,9 +172,26 @@
   cite: duadp-spec#node-did
   needs: [duadp-node.node-did.resolves]
   each: nodeDids
+  when: { required: [document] }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: current }
+  schema:
+    $defs:
+      context:
+        enum: [https://www.w3.org/ns/did/v1, https://www.w3.org/ns/did/v1.1]
+        message: its first context is not that of DID 1.0
+    properties:
+      document:
+        if: { properties: { verificationMethod: { const: null } }, required: [publicKey] }
+        then:
+          properties:
+            publicKey: { not: {}, message: 'its keys are under "publicKey", and not "verificationMethod"' }
+        else:
+          properties:
+            "@context":
+              if: { type: array }
+              then: { prefixItems: [{ $ref: "#/$defs/context" }] }
+              else: { $ref: "#/$defs/context" }
+  reason: legacy-did-document
   fix: Start "@context" with https://www.w3.org/ns/did/v1, and list keys under "verificationMethod".
 
 - id: duadp-node.node-did.service
@@ -185,8 +202,7 @@
   needs: [duadp-node.node-did.resolves]
   each: nodeDids
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: service }
+  predicate: leads-to-manifest
   fix: Add a service of type DuadpNode whose "serviceEndpoint" is the URL of the manifest.
 
 - id: duadp-node.response.media-type

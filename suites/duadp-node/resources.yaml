@@ -42,8 +42,15 @@
   needs: [duadp-node.resource.shape]
   each: claims
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: kind }
+  schema:
+    if: { properties: { kind: { enum: [Skill, Agent, Tool] } } }
+    then:
+      allOf:
+        - { if: { properties: { list: { const: skills } } }, then: { properties: { kind: { const: Skill } } } }
+        - { if: { properties: { list: { const: agents } } }, then: { properties: { kind: { const: Agent } } } }
+        - { if: { properties: { list: { const: tools } } }, then: { properties: { kind: { const: Tool } } } }
+  reason: wrong-list
+  message: a resource of kind {kind} is among the {list}
   note: Custom kinds are allowed in any list.
   fix: Move the resource to its own list.
 
@@ -111,9 +118,12 @@
   cite: duadp-spec#tiers
   needs: [duadp-node.resource.shape]
   each: claims
+  when: { required: [signedTier] }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: signed }
+  schema: { properties: { resource: { required: [signature], properties: { signature: { not: { const: null } } } } } }
+  pointer: /metadata/trust_tier
+  reason: signature-missing
+  message: '{"name"} claims the tier {"signedTier"}, but has no signature'
   note: '"signed" and "verified-signature" are defined as cryptographically signed. "official" is not.'
   fix: Sign the resource, or give it the tier "community".
 
@@ -125,8 +135,17 @@
   needs: [duadp-node.resource.shape]
   each: gaids
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: form }
+  schema:
+    $defs:
+      threeParts:
+        properties:
+          gaid: { pattern: '^agent://[^\s/@]+/[^\s/]+/[^\s/]+$', description: "agent://<domain>/<type>/<name>" }
+    if: { $ref: "#/$defs/threeParts" }
+    then: { properties: { namespace: { type: string, description: a domain as its first part } } }
+    else: { $ref: "#/$defs/threeParts" }
+  pointer: ""
+  reason: not-three-parts
+  message: '{"gaid"} is not a GAID of three parts, such as agent://<domain>/{list}/{name}'
   note: The sources have four other forms, so this is not a must.
   fix: Put the domain first, then skills, agents or tools, then the name.
 
@@ -138,8 +157,7 @@
   needs: [duadp-node.gaid.form]
   each: gaids
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: resolves }
+  predicate: names-its-resource
   fix: 'Use the list as the type and "metadata.name" as the name: clients resolve a GAID to <list>/<name>.'
 
 - id: duadp-node.lifecycle.not-revoked
@@ -229,7 +247,6 @@
   needs: [duadp-node.revocations.served, duadp-node.list.data]
   each: withdrawals
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: hidden }
+  predicate: no-longer-served
   note: The prose has no list of revocations. A resource whose own status is "revoked" fails a must.
   fix: Stop serving the resource, in lists and by name.

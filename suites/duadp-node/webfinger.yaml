@@ -6,8 +6,7 @@
   needs: [duadp-node.resource.shape]
   each: webfingerQueries
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: answers }
+  predicate: answers
   fix: Answer /.well-known/webfinger?resource=<GAID>, with that GAID as "subject".
 
 - id: duadp-node.webfinger.links
@@ -38,9 +37,13 @@
   cite: rfc7033#query
   needs: [duadp-node.resource.shape]
   each: webfingerService
+  when: { properties: { asks: { enum: [unknown, nothing] } } }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: refuses }
+  schema:
+    if: { properties: { asks: { const: unknown } } }
+    then: { properties: { status: { const: 404, message: "a GAID that does not exist gets {status}" } } }
+    else: { properties: { status: { const: 400, message: 'a query with no "resource" gets {status}' } } }
+  reason: unexpected-status
   fix: Answer 404 for a resource that the node does not have, and 400 when "resource" is missing.
 
 - id: duadp-node.webfinger.cors
@@ -50,7 +53,8 @@
   cite: rfc7033#cors
   needs: [duadp-node.resource.shape]
   each: webfingerService
+  where: { asks: listed }
   ifNone: not-applicable
-  predicate: stage
-  options: { stage: cors }
+  schema: { properties: { headers: { required: [access-control-allow-origin] } } }
+  message: the answer has no Access-Control-Allow-Origin header
   fix: 'Send "Access-Control-Allow-Origin: *".'

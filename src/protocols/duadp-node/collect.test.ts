@@ -9,7 +9,7 @@ import { type Lab, loadScenarios, startLab } from '../../lab/lab.js';
 import { startAssay } from '../../testing/cli.js';
 import { auditScenario, reasonsByCheck } from '../../testing/scenarios.js';
 import { entryDigest } from '../kit/entries.js';
-import { endpointsOf } from './entries.js';
+import { endpointsOf } from './read/entries.js';
 
 const base = loadScenarios().find(({ name }) => name === 'node-small');
 const LIST = 'GET /api/v1/skills';

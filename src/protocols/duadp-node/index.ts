@@ -1,18 +1,21 @@
 import { COMMON_PREDICATES } from '../kit/predicates.js';
 import type { Protocol } from '../kit/protocol.js';
-import { MANIFEST, olderDialects, RECORD } from './announcement.js';
-import { read } from './collect.js';
+import { MANIFEST, RECORD } from './announcement.js';
+import { COLLECTIONS } from './collections.js';
 import { parseGaid } from './gaid.js';
 import { entryAt } from './names.js';
 import { nodeResident } from './probe/canary/resident.js';
-import { COLLECTIONS } from './vocabulary.js';
+import { probe } from './probe/index.js';
+import { olderDialects } from './read/announcement.js';
+import { type NodesReading, read } from './read/index.js';
 
-export const duadpNode: Protocol = {
+export const duadpNode: Protocol<NodesReading> = {
   id: 'duadp-node',
   title: 'DUADP node',
   records: [RECORD],
   paths: [MANIFEST],
   read,
+  probe,
   showsBadges: true,
   presenceCheck: 'duadp-node.manifest.reachable',
   behaviourAreas: ['canary', 'write', 'account', 'filter', 'paging', 'error', 'webfinger', 'validate'],

@@ -1,6 +1,6 @@
-import type { Staged, Subject } from '../../engine/facts.js';
+import type { Subject } from '../../engine/facts.js';
 import { parseJson } from '../../model/document.js';
-import { fault, type Problem, unobserved } from '../../model/problems.js';
+import { type Problem, unobserved } from '../../model/problems.js';
 import type { Fetched } from '../../observe/fetch.js';
 import { type FetchFact, fetchSubject } from '../kit/documents.js';
 
@@ -9,9 +9,15 @@ export function problemIn({ problem }: Pick<Fetched, 'problem'>): Problem | unde
   return problem?.reason === 'plain-http' ? unobserved('plain-http', problem.message) : problem;
 }
 
+export interface ReplyFact extends FetchFact {
+  /** The status, unless a gateway, a rate limiter or a bot filter gave it. */
+  ownStatus?: number;
+}
+
 /** How a fetch went. The stage `served` holds whatever kept it from giving JSON. */
-export function replySubject(fetched: Fetched, parent?: Subject): Subject<FetchFact> {
-  const subject = fetchSubject(fetched, parent);
+export function replySubject(fetched: Fetched, parent?: Subject): Subject<ReplyFact> {
+  const subject: Subject<ReplyFact> = fetchSubject(fetched, parent);
+  subject.value.ownStatus = statusOf(fetched);
   const { stages } = subject.value;
   stages.served = problemIn(fetched) ?? null;
   if (fetched.stoppedAt === 'https') {
@@ -21,9 +27,16 @@ export function replySubject(fetched: Fetched, parent?: Subject): Subject<FetchF
   return subject;
 }
 
-/** What one request showed, by stage. */
-export function probeSubject<T extends Staged>(fetched: Fetched, parent: Subject, value: T): Subject<T> {
+/** What one request showed. */
+export function probeSubject<T>(fetched: Fetched, parent: Subject, value: T): Subject<T> {
   return { label: fetched.url, value, parent, evidence: fetched.evidence };
+}
+
+/** What one request showed, with its status. It is unseen unless the node itself answered. */
+export function statusSubject<const T>(fetched: Fetched, parent: Subject, value: T): Subject<T & { status?: number }> {
+  const status = statusOf(fetched);
+  const unseen = status === undefined ? problemIn(fetched) : undefined;
+  return { ...probeSubject(fetched, parent, { ...value, status }), unseen };
 }
 
 /** The node's own answer. A gateway's, a rate limiter's or a bot filter's is none. */
@@ -33,14 +46,6 @@ export function statusOf({ response, problem, stoppedAt }: Fetched): number | un
 
 export function isStatus(fetched: Fetched, ...statuses: number[]): boolean {
   return statuses.includes(statusOf(fetched) ?? 0);
-}
-
-/** Null when the node answers with one of the statuses. */
-export function statusProblem(fetched: Fetched, what: string, ...statuses: number[]): Problem | null {
-  const status = statusOf(fetched);
-  if (status === undefined) return problemIn(fetched) ?? unobserved('no-reply', `${what} gets no reply`);
-  const details = { found: `status ${status}`, expected: `status ${statuses[0]}` };
-  return statuses.includes(status) ? null : fault('unexpected-status', `${what} gets ${status}`, details);
 }
 
 export const JSON_BODY = { 'content-type': 'application/json' };

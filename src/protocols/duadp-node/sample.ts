@@ -16,7 +16,7 @@ export function sampleOf<T>(all: T[]): { sample: T[]; gap?: Problem } {
 }
 
 /** Asks about each in turn, and stops after a run of problems. Those already keep the check from passing. */
-export async function askInTurn<T, Outcome extends { problem?: Problem }>(
+export async function askInTurn<T, Outcome extends { problem?: Problem | null }>(
   items: T[],
   ask: (item: T) => Promise<Outcome>,
 ): Promise<Outcome[]> {

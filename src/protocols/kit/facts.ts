@@ -1,9 +1,9 @@
 import type { Facts } from '../../engine/facts.js';
 
 /** Joins facts that were gathered apart. Of several reasons for a gap, the first is kept. */
-export function mergeFacts(parts: (Facts | undefined)[]): Facts {
+export function mergeFacts<F extends Facts = Facts>(parts: (NoInfer<F> | undefined)[]): F {
   const merged: Facts = {};
-  for (const [name, added] of parts.flatMap((part = {}) => Object.entries(part))) {
+  for (const [name, added] of parts.flatMap((part: Facts = {}) => Object.entries(part))) {
     const known = merged[name];
     merged[name] = {
       subjects: (known?.subjects ?? []).concat(added?.subjects ?? []),
@@ -11,5 +11,5 @@ export function mergeFacts(parts: (Facts | undefined)[]): Facts {
       whenEmpty: known?.whenEmpty ?? added?.whenEmpty,
     };
   }
-  return merged;
+  return merged as F;
 }

@@ -1,18 +1,16 @@
-import { parseIsoTime } from '../../base/formats.js';
-import { LIMITS } from '../../base/limits.js';
-import { isAtOrUnder, normaliseDomain } from '../../base/names.js';
-import { quote } from '../../base/secrets.js';
-import { distinct, textAt } from '../../base/values.js';
-import type { Facts, Subject } from '../../engine/facts.js';
-import { questionId } from '../../model/evidence.js';
-import { fault, type Problem, pastLimit, problemOf } from '../../model/problems.js';
-import { joinedTexts } from '../kit/dns.js';
-import type { Collecting } from '../kit/protocol.js';
-import { parseGaid } from './gaid.js';
-import type { Resource } from './lists.js';
-import { KINDS } from './manifest.js';
-import { statusIn } from './resources.js';
-import { isMeantAsDuadp, readTxt } from './txt.js';
+import { LIMITS } from '../../../base/limits.js';
+import { isAtOrUnder, normaliseDomain } from '../../../base/names.js';
+import { distinct, textAt } from '../../../base/values.js';
+import type { Subject } from '../../../engine/facts.js';
+import { questionId } from '../../../model/evidence.js';
+import { type Problem, pastLimit, problemOf } from '../../../model/problems.js';
+import { joinedTexts } from '../../kit/dns.js';
+import type { Collecting } from '../../kit/protocol.js';
+import type { NodeFacts, Subjects } from '../collections.js';
+import { parseGaid } from '../gaid.js';
+import type { Resource } from '../lists.js';
+import { KINDS } from '../manifest.js';
+import { isMeantAsDuadp, readTxt } from '../txt.js';
 
 /** Questions in flight at once. A batch with no answer at all ends the asking. */
 const BATCH = 50;
@@ -26,28 +24,15 @@ function namesFor({ subject, type, name, gaid }: Resource, domain: string): stri
   return distinct([declared, name === undefined ? [] : usual].flat().flatMap((text) => normaliseDomain(text) ?? []));
 }
 
-function disagreements({ subject, did }: Resource, fields: Record<string, string>, now: number): Problem[] {
-  // A record has no way to spell a custom kind.
-  const kind = Object.values(KINDS).find((known) => known === textAt(subject.value, 'kind'));
-  const listed = { kind, did, status: statusIn(subject.value) };
-  const differences = Object.entries(listed).flatMap(([key, value]) => {
-    if (value === undefined || fields[key] === undefined || fields[key] === value) return [];
-    const details = { found: quote(fields[key]), expected: quote(value) };
-    return fault('mismatch', `${key}= is ${details.found}, but the resource has ${details.expected}`, details);
-  });
-  const hasLapsed = (parseIsoTime(fields.exp) ?? Number.POSITIVE_INFINITY) <= now;
-  return hasLapsed ? [...differences, fault('expired', `the record expired on ${fields.exp}`)] : differences;
-}
-
 interface Found {
-  lookup: Subject;
+  lookup: Subjects<'resourceLookups'>[number];
   records: Subject<Record<string, string>>[];
-  bindings: Subject[];
+  bindings: Subjects<'bindings'>;
   /** Why a record within the domain may have been missed. */
   gap?: Problem;
 }
 
-async function findRecord(resource: Resource, names: string[], { observer, target, now }: Collecting): Promise<Found> {
+async function findRecord(resource: Resource, names: string[], { observer, target }: Collecting): Promise<Found> {
   const parent = resource.subject;
   let unseen: Problem | undefined;
   let gap: Problem | undefined;
@@ -65,27 +50,32 @@ async function findRecord(resource: Resource, names: string[], { observer, targe
       .filter((fields) => !fields.url || fields.kind || fields.did);
     if (found.length === 0) continue;
     const place = { label: `${name} TXT`, parent, evidence: [questionId(answer.question)] };
-    const lookup = { ...place, value: { name, stages: { present: null } } };
+    const lookup = { ...place, value: { name, records: found.length } };
     const records = found.map((value) => ({ ...place, parent: lookup, value }));
-    const bindings = records.map((record) => ({
+    const bindings = records.map((at) => ({
       ...place,
-      parent: record,
-      value: { stages: { agrees: disagreements(resource, record.value, now) } },
+      parent: at,
+      value: { record: at.value, resource: parent.value },
     }));
     return { lookup, records: isOwn ? records : [], bindings, gap };
   }
-  const label = `${names[0]} TXT`;
-  const present = fault('no-record', `${quote(resource.name)} has no TXT record`);
+  const [name = ''] = names;
   const evidence = names.map((name) => questionId({ name, type: 'TXT' }));
-  const lookup = { label, parent, evidence, unseen, value: { name: names[0], stages: { present } } };
+  const lookup = {
+    label: `${name} TXT`,
+    parent,
+    evidence,
+    unseen,
+    value: { name, resource: resource.name, records: 0 },
+  };
   return { lookup, records: [], bindings: [], gap };
 }
 
 /** `revoked` holds the resources that DNS says are withdrawn. */
-export async function examineResourceRecords(
+export async function readResourceRecords(
   resources: Resource[],
   context: Collecting,
-): Promise<{ facts: Facts; revoked: Resource[] }> {
+): Promise<{ facts: NodeFacts; revoked: Resource[] }> {
   const wanted = resources
     .map((resource) => ({ resource, names: namesFor(resource, context.target.host) }))
     .filter(({ names }) => names.length > 0);

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { LIMITS } from '../../base/limits.js';
-import { fault, unobserved } from '../../model/problems.js';
-import { fetchedFile } from '../../observe/fetch.js';
+import { LIMITS } from '../../../base/limits.js';
+import { fault, unobserved } from '../../../model/problems.js';
+import { fetchedFile } from '../../../observe/fetch.js';
 import { resolveAll } from './resolver.js';
 
 const didsAt = (host, count) => Array.from({ length: count }, (_, index) => `did:web:${host}:n${index}`);
-const reasons = (known) => [...known.values()].map(({ subject }) => subject.value.stages.resolves?.reason);
+const reasons = (known) => [...known.values()].map(({ problem }) => problem?.reason);
 
 function observerThat(problemAt) {
   const asked = [];

@@ -1,26 +1,34 @@
-import { LIMITS } from '../../base/limits.js';
-import { distinct, remember } from '../../base/values.js';
-import { didDocument, locateDidWeb, resolutionOf } from '../../crypto/did.js';
-import type { Staged, Subject } from '../../engine/facts.js';
-import { type Problem, pastLimit } from '../../model/problems.js';
-import { type Resolution, resolveDid } from '../../observe/did.js';
-import type { Observer } from '../../observe/observer.js';
-import { keysOf, readLegacyKey, type SigningKey } from './keys.js';
-import { askInTurn } from './sample.js';
+import { LIMITS } from '../../../base/limits.js';
+import { distinct, remember } from '../../../base/values.js';
+import { didDocument, locateDidWeb, resolutionOf } from '../../../crypto/did.js';
+import type { Staged, Subject } from '../../../engine/facts.js';
+import { type Problem, pastLimit } from '../../../model/problems.js';
+import { type Resolution, resolveDid } from '../../../observe/did.js';
+import type { Observer } from '../../../observe/observer.js';
+import { contentOf } from '../../kit/documents.js';
+import { keysOf, readLegacyKey } from '../keys.js';
+import { type ReplyFact, replySubject } from '../replies.js';
+import type { Signer } from '../rules/signatures.js';
+import { askInTurn } from '../sample.js';
 
-export interface Resolved {
+export interface Resolved extends Signer {
   subject: Subject<Staged & { did: string }>;
-  /** Not set when it was not asked for. */
-  resolution?: Resolution;
-  keys: SigningKey[];
+  /** For a `did:web`: the fetch, if it gave JSON, and the document, if that is this DID's. */
+  reply?: Subject<ReplyFact>;
+  document?: Subject;
 }
 
 const HOSTS_AT_ONCE = 16;
 
 function resolved(did: string, resolution: Resolution | undefined, problem: Problem | undefined): Resolved {
-  const value = { did, stages: { resolves: problem ?? null } };
-  const subject = { label: did, value, evidence: resolution?.fetched?.evidence };
-  return { subject, resolution, keys: resolution ? keysOf(resolution) : [] };
+  const fetched = resolution?.fetched;
+  const subject = { label: did, value: { did, stages: { resolves: problem ?? null } }, evidence: fetched?.evidence };
+  const found = { did, subject, resolution, problem, keys: resolution ? keysOf(resolution) : [] };
+  if (!fetched?.document) return found;
+  const reply = replySubject(fetched, subject);
+  // DUADP's rule on media types is not one for DID documents.
+  reply.value.allowedTypes = [];
+  return { ...found, reply, document: resolution?.document && contentOf(reply, fetched) };
 }
 
 export async function resolveOne(did: string, observer: Observer): Promise<Resolved> {
@@ -33,8 +41,7 @@ export async function resolveOne(did: string, observer: Observer): Promise<Resol
 async function resolveAtHost(dids: string[], observer: Observer): Promise<Resolved[]> {
   const asked = await askInTurn(dids, async (did) => {
     const one = await resolveOne(did, observer);
-    const { problem } = one.resolution ?? {};
-    return { one, problem: problem?.outcome === 'inconclusive' ? problem : undefined };
+    return { one, problem: one.problem?.outcome === 'inconclusive' ? one.problem : undefined };
   });
   const silence = asked.at(-1)?.problem;
   const unasked = silence && { ...silence, message: `not asked, after ${silence.message}` };
@@ -57,5 +64,5 @@ export async function resolveAll(dids: string[], observer: Observer): Promise<Ma
     const batch = groups.slice(start, start + HOSTS_AT_ONCE).map((group) => resolveAtHost(group, observer));
     all.push(...(await Promise.all(batch)).flat());
   }
-  return new Map(all.map((one) => [one.subject.value.did, one]));
+  return new Map(all.map((one) => [one.did, one]));
 }

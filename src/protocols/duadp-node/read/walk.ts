@@ -1,42 +1,14 @@
-import { LIMITS } from '../../base/limits.js';
-import { listAt, member, plural, textAt } from '../../base/values.js';
-import type { Subject } from '../../engine/facts.js';
-import { type Problem, pastLimit, unobserved } from '../../model/problems.js';
-import type { Fetched } from '../../observe/fetch.js';
-import type { Observer } from '../../observe/observer.js';
-import { contentOf, type FetchFact, subjectAt } from '../kit/documents.js';
-import type { Endpoint } from './manifest.js';
-import { isStatus, replySubject, withQuery } from './replies.js';
-import { signedPart } from './signing-input.js';
+import { LIMITS } from '../../../base/limits.js';
+import { listAt, member, plural } from '../../../base/values.js';
+import { type Problem, pastLimit, unobserved } from '../../../model/problems.js';
+import type { Observer } from '../../../observe/observer.js';
+import { contentOf, subjectAt } from '../../kit/documents.js';
+import { type Item, keyOf, LARGEST_PAGE, type Page, type Walk } from '../lists.js';
+import type { Endpoint } from '../manifest.js';
+import { isStatus, replySubject, withQuery } from '../replies.js';
+import { signedPart } from '../signing-input.js';
 
-export const LARGEST_PAGE = 100;
 export const PAGE_UNREAD = 'page-unread';
-
-export interface Page {
-  fetched: Fetched;
-  reply: Subject<FetchFact>;
-  /** Its JSON. */
-  envelope?: Subject;
-  /** Not set unless `data` is an array. */
-  items?: unknown[];
-  total?: number;
-  limit?: number;
-}
-
-export interface Item {
-  subject: Subject;
-  page: Page;
-}
-
-export interface Walk {
-  /** The endpoint as declared, with no parameters. */
-  front: Page;
-  /** The front page, each page that had items, and one that should have had but failed. */
-  pages: Page[];
-  items: Item[];
-  /** Why some items may be missing. */
-  gap?: Problem;
-}
 
 export async function readPage(
   endpoint: Endpoint,
@@ -52,13 +24,6 @@ export async function readPage(
     return Number.isInteger(count) ? (count as number) : undefined;
   });
   return { fetched, reply, envelope, items: Array.isArray(data) ? data : undefined, total, limit };
-}
-
-/** What tells one item from another when counters inside it move between two requests. */
-export function keyOf(item: unknown): string {
-  const name = textAt(item, 'metadata', 'name');
-  const id = [name, textAt(item, 'metadata', 'version'), textAt(item, 'metadata', 'uri')];
-  return JSON.stringify(name === undefined ? [item] : id);
 }
 
 /** All of an item that trust rests on. Two copies that differ in it are both examined. */

@@ -1,14 +1,14 @@
-import { isAtOrUnder } from '../../base/names.js';
-import { distinct, listAt, textAt, textsAt } from '../../base/values.js';
-import { isDidWebAtOrUnder } from '../../crypto/did.js';
-import type { Expiry } from '../../model/report.js';
-import { entryDigest } from '../kit/entries.js';
-import type { DeclaredEndpoint, Entry } from '../kit/protocol.js';
-import { gaidsOf, parseGaid } from './gaid.js';
-import type { Resource } from './lists.js';
-import { KINDS } from './manifest.js';
-import { expiryOf, isSigned, signedTierOf, statusIn } from './resources.js';
-import type { Verified } from './signatures.js';
+import { isAtOrUnder } from '../../../base/names.js';
+import { distinct, listAt, textAt, textsAt } from '../../../base/values.js';
+import { isDidWebAtOrUnder } from '../../../crypto/did.js';
+import type { Expiry } from '../../../model/report.js';
+import { entryDigest } from '../../kit/entries.js';
+import type { DeclaredEndpoint, Entry } from '../../kit/protocol.js';
+import { gaidsOf, parseGaid } from '../gaid.js';
+import type { Resource } from '../lists.js';
+import { KINDS } from '../manifest.js';
+import { expiryOf, isSigned, signedTierOf, statusIn } from '../resources.js';
+import type { Verified } from '../rules/signatures.js';
 
 export interface Standing {
   domain: string;

@@ -1,0 +1,68 @@
+import { LIMITS } from '../../../base/limits.js';
+import { canonicalUrl, hostOf, normaliseDomain, parseWebUrl } from '../../../base/names.js';
+import { textAt } from '../../../base/values.js';
+import type { Subject } from '../../../engine/facts.js';
+import { contentOf, itemsOf } from '../../kit/documents.js';
+import type { Collecting } from '../../kit/protocol.js';
+import { WELL_KNOWN } from '../announcement.js';
+import type { NodeFacts } from '../collections.js';
+import type { DuadpNode } from '../manifest.js';
+import { replySubject } from '../replies.js';
+
+interface Peer {
+  /** Its entry in the listing. */
+  subject: Subject;
+  /** As published. */
+  url: string;
+  status?: string;
+  manifestUrl: string;
+  /** What to audit: its domain, or a URL when it has a port or a path. */
+  target: string;
+}
+
+export interface Federation {
+  /** The listing gave JSON. */
+  isServed: boolean;
+  /** Each other node once, as far as our limit goes. */
+  followed: Peer[];
+  omittedLinks: number;
+  facts: NodeFacts;
+}
+
+/** A peer's `url` is its base URL. One that gives its manifest instead is still followed. */
+function peerOf(subject: Subject): Peer[] {
+  const url = textAt(subject.value, 'url');
+  const parsed = parseWebUrl(url);
+  if (!url || !parsed || parsed.username || parsed.password) return [];
+  const path = parsed.pathname.replace(/(?:\/\.well-known\/duadp\.json|\/)$/, '');
+  const manifestUrl = canonicalUrl(new URL(`${parsed.origin}${path}${WELL_KNOWN}`));
+  const domain = path || parsed.port ? undefined : normaliseDomain(hostOf(parsed));
+  const target = domain?.includes('.') ? domain : manifestUrl;
+  return [{ subject, url, manifestUrl, target, status: textAt(subject.value, 'status') }];
+}
+
+export async function readFederation(node: DuadpNode, { observer, target }: Collecting): Promise<Federation> {
+  const endpoint = node.endpoints.get('federation');
+  if (!endpoint) return { isServed: false, followed: [], omittedLinks: 0, facts: {} };
+  const fetched = await observer.fetchJson(endpoint.url);
+  const reply = replySubject(fetched, endpoint.subject);
+  const listing = contentOf(reply, fetched);
+  const entries = itemsOf(listing ? [listing] : [], 'peers');
+  const peers = entries.subjects.flatMap(peerOf);
+
+  const others = peers.filter((peer) => peer.target !== target.name && !node.manifestUrls.includes(peer.manifestUrl));
+  const byTarget = [...new Map(others.map((peer) => [peer.target, peer])).values()];
+  const followed = byTarget.slice(0, LIMITS.linksPerNode);
+  const ids = peers.map(({ subject, manifestUrl }) => ({
+    ...subject,
+    value: { url: manifestUrl.slice(0, -WELL_KNOWN.length), node_id: textAt(subject.value, 'node_id') },
+  }));
+  const facts = {
+    federationFetches: { subjects: [reply] },
+    responses: { subjects: listing ? [reply] : [] },
+    federations: { subjects: listing ? [listing] : [] },
+    peers: entries,
+    peerIds: { subjects: ids, gap: entries.gap },
+  };
+  return { isServed: !!listing, followed, omittedLinks: byTarget.length - followed.length, facts };
+}
