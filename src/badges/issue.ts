@@ -22,7 +22,7 @@ import {
   CREDENTIAL_CONTEXT,
   LONGEST_BADGE_DAYS,
 } from '../protocols/kit/badges/credential.js';
-import { type Candidate, obstaclesTo } from '../protocols/kit/badges/summary.js';
+import { type BadgeCandidate, obstaclesTo } from '../protocols/kit/badges/summary.js';
 import { isPublisher } from '../protocols/kit/rules/badges.js';
 import { badgeImage } from './image.js';
 import { StatusList } from './status-list.js';
@@ -79,7 +79,7 @@ async function sift(
   report: Report,
   isStaging: boolean,
   now: number,
-): Promise<{ earned: Candidate[]; refusals: string[] }> {
+): Promise<{ earned: BadgeCandidate[]; refusals: string[] }> {
   const suite = await suiteFor();
   const { bearsBadges, problem, doubts } = await reproduce(report, suite);
   if (!bearsBadges) return { earned: [], refusals: [`the report does not replay: ${problem?.message}`] };

@@ -42,6 +42,7 @@ fetch-no-bom:
   when: { required: [encoding] }
   schema: { properties: { encoding: { const: UTF-8 } } }
   pointer: ""
+  position: { line: 1, column: 1 }
   reason: byte-order-mark
   message: the file starts with a byte order mark (EF BB BF), which JSON parsers may reject
   note: The rest of the file is still checked.

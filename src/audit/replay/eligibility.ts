@@ -6,10 +6,10 @@ import type { Agent, Report } from '../../model/report.js';
 import type { Doubt, Reproduction } from '../../model/reproduction.js';
 import { signedUntil } from '../../model/tiers.js';
 import { LONGEST_BADGE_DAYS } from '../../protocols/kit/badges/credential.js';
-import type { Candidate, Eligibility, Obstacle } from '../../protocols/kit/badges/summary.js';
+import type { BadgeCandidate, BadgeObstacle, Eligibility } from '../../protocols/kit/badges/summary.js';
 import { releaseOf } from './releases.js';
 
-function runObstacles({ run, agents, containsSecrets }: Report): Obstacle[] {
+function runObstacles({ run, agents, containsSecrets }: Report): BadgeObstacle[] {
   const { at, only, skip, customChecks, staging, trustAnchors } = run;
   const messages = [
     at !== undefined && 'the audit was run with --at',
@@ -34,7 +34,7 @@ const OUTCOMES: Partial<Record<Result['outcome'], string>> = {
   skipped: 'was skipped',
 };
 
-function rowObstacles({ results }: Report, suite: Suite): Obstacle[] {
+function rowObstacles({ results }: Report, suite: Suite): BadgeObstacle[] {
   const exempt = new Map(suite.checks.filter(({ forBadge }) => forBadge === false).map((one) => [one.id, one]));
   // An opt-in group need not run, but a badge that lists it must not stand for one that failed.
   const isExempt = ({ check, outcome }: Result): boolean =>
@@ -42,7 +42,7 @@ function rowObstacles({ results }: Report, suite: Suite): Obstacle[] {
   const required = results.filter((row) => row.level === 'must' && !isExempt(row));
   const asksQueries = new Set(suite.checks.filter(({ optIn }) => optIn === 'queries').map(({ id }) => id));
   const requiredIds = new Set(required.map(({ check }) => check));
-  return required.flatMap(({ check, outcome, cause, findings: [first] }): Obstacle[] => {
+  return required.flatMap(({ check, outcome, cause, findings: [first] }): BadgeObstacle[] => {
     if (outcome === 'blocked') {
       return requiredIds.has(cause?.check ?? '') ? [] : [{ check, message: `${check} is blocked by ${cause?.check}` }];
     }
@@ -58,7 +58,7 @@ function rowObstacles({ results }: Report, suite: Suite): Obstacle[] {
   });
 }
 
-function candidateOf(agent: Agent, { profiles, run }: Report, doubt?: Doubt): Candidate {
+function candidateOf(agent: Agent, { profiles, run }: Report, doubt?: Doubt): BadgeCandidate {
   const { profile, name, identity, entryDigest = '', key, badgeObstacle } = agent;
   const domain = profiles.find(({ id }) => id === profile)?.domain ?? '';
   const longest = Date.parse(run.observedAt) + LONGEST_BADGE_DAYS * DAY;

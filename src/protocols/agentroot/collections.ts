@@ -5,7 +5,7 @@ import { CERTIFICATES } from '../kit/certificates.js';
 import { ANSWERS, TXT_RULES } from '../kit/dns.js';
 import { fetchesSpec } from '../kit/documents.js';
 import type { SubdomainFact } from './read/subdomains.js';
-import type { RecordSetFact, TxtFact } from './read/txt.js';
+import type { AgentRootTxt, RecordSetFact } from './read/txt.js';
 import { announced, oneLabel } from './rules/subdomains.js';
 import { hasMode, keyValueFields, oneSource, plainSpelling, versionFirst } from './rules/txt.js';
 
@@ -19,7 +19,7 @@ export const COLLECTIONS = {
     fields: ['pointers', 'inline'],
     rules: { 'one-source': oneSource },
   }),
-  txt: collection<TxtFact>({
+  txt: collection<AgentRootTxt>({
     about: 'Each TXT record that is, or was meant to be, an AgentRoot record.',
     fields: ['text', 'mode', 'pointer', 'pointerKey', 'fields'],
     rules: {

@@ -1,5 +1,5 @@
-import { COMMON_PREDICATES } from '../kit/predicates.js';
 import type { Protocol } from '../kit/protocol.js';
+import { COMMON_PREDICATES } from '../kit/rules/predicates.js';
 import { COLLECTIONS } from './collections.js';
 import { domainBehind, olderRecords, RECORD, ZONE } from './read/announcement.js';
 import { entryAt } from './read/entries.js';

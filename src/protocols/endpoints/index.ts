@@ -1,6 +1,6 @@
 import type { Facts } from '../../engine/facts.js';
-import { COMMON_PREDICATES } from '../kit/predicates.js';
 import type { Collecting, Companion, DeclaredEndpoint } from '../kit/protocol.js';
+import { COMMON_PREDICATES } from '../kit/rules/predicates.js';
 import { A2A } from './a2a/index.js';
 import { MCP } from './mcp/index.js';
 import { SKILLS } from './skills/index.js';

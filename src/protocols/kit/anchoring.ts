@@ -14,6 +14,9 @@ export const ANCHORS = collection<AnchorFact>({
 /** Why the checks of DNS records have nothing to examine. */
 export const URL_TARGET = notAttempted('url-target', 'the target is a URL with no DNS record behind it');
 
+/** Why `lint` cannot tell whose a file is. */
+export const NEEDS_DOMAIN = notAttempted('offline', 'give --domain to compare it');
+
 export function anchorOf(
   url: string | undefined,
   { domain, problem }: { domain?: string; problem?: Problem },

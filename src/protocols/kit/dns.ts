@@ -6,7 +6,7 @@ import { stringsOf } from '../../net/dns-wire.js';
 import type { Lookup } from '../../net/lookup.js';
 import type { Observer } from '../../observe/observer.js';
 import { leaksIn } from './leaks.js';
-import type { Announcement, Given } from './protocol.js';
+import type { Given } from './protocol.js';
 import { notBogus, secure } from './rules/dnssec.js';
 
 export interface AnswerFact {
@@ -25,7 +25,7 @@ export const ANSWERS = collection<AnswerFact>({
   rules: { 'not-bogus': notBogus, secure },
 });
 
-export interface Answer {
+export interface DnsAnswer {
   lookup: Lookup;
   dnssec?: DnssecStatus;
   subject: Subject<AnswerFact>;
@@ -34,7 +34,7 @@ export interface Answer {
 }
 
 /** A look-up with its DNSSEC status. */
-export async function validated(observer: Observer, lookup: Lookup): Promise<Answer> {
+export async function validated(observer: Observer, lookup: Lookup): Promise<DnsAnswer> {
   const { name, type } = lookup.question;
   const dnssec = lookup.failure ? undefined : await observer.dnssec(lookup);
   const deniedBy = dnssec?.status === 'secure' ? await observer.denialOf(lookup) : undefined;
@@ -47,7 +47,7 @@ export async function validated(observer: Observer, lookup: Lookup): Promise<Ans
   return { lookup, dnssec, subject, usable: dnssec?.status !== 'bogus' };
 }
 
-export function overallDnssec(answers: Answer[]): DnssecStatus | undefined {
+export function overallDnssec(answers: DnsAnswer[]): DnssecStatus | undefined {
   const statuses = answers.flatMap(({ dnssec }) => dnssec ?? []);
   return statuses.length > 0 ? worstOf(statuses) : undefined;
 }
@@ -55,11 +55,6 @@ export function overallDnssec(answers: Answer[]): DnssecStatus | undefined {
 /** Each record's strings joined, as bytes, since one character can straddle two strings. */
 export function joinedTexts({ records }: Lookup): string[] {
   return records.map((record) => Buffer.concat(stringsOf(record)).toString());
-}
-
-export function txtAnnouncement(lookup: Lookup, isMeantForUs: (text: string) => boolean): Announcement {
-  if (lookup.failure) return { says: 'unknown', problem: problemOf(lookup.failure) };
-  return joinedTexts(lookup).some(isMeantForUs) ? { says: 'yes' } : { says: 'no', unrelated: lookup.records.length };
 }
 
 /** For a protocol's collection `txt`. */
@@ -79,7 +74,7 @@ function repeatedKeyIn(text: string): string | undefined {
 }
 
 /** The TXT records in an answer or, in `lint`, those in the file. Each carries what a subject needs to place it. */
-export function txtRecordsOf({ lookup, subject, usable }: Answer, given?: Given): TxtRecord[] {
+export function txtRecordsOf({ lookup, subject, usable }: DnsAnswer, given?: Given): TxtRecord[] {
   if (given?.kind === 'txt') {
     return given.records.map(({ label, strings, line }) => {
       const source = { document: { locate: () => ({ line, column: 1 }) }, pointer: '' };

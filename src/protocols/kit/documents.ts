@@ -77,7 +77,8 @@ export function fetchSubject(fetched: Fetched, parent?: Subject): Subject<FetchF
 }
 
 /** The JSON that a fetch gave, if it gave any. */
-export function contentOf(fetch: Subject<FetchFact>, { document }: Fetched): Subject | undefined {
+export function contentOf(fetch: Subject<FetchFact>): Subject | undefined {
+  const { document } = fetch.value;
   return document && { label: fetch.label, value: document.value, parent: fetch, source: { document, pointer: '' } };
 }
 

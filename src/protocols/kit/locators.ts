@@ -6,7 +6,7 @@ import type { Lookup } from '../../net/lookup.js';
 import type { Fetched, FetchOptions } from '../../observe/fetch.js';
 import type { Observer } from '../../observe/observer.js';
 import { fetchDeclared } from './declared.js';
-import { type Answer, joinedTexts, type TxtRecord, txtRecordsOf, validated } from './dns.js';
+import { type DnsAnswer, joinedTexts, type TxtRecord, txtRecordsOf, validated } from './dns.js';
 import { contentOf, type FetchFact, fetchSubject } from './documents.js';
 import type { Announcement, Collecting } from './protocol.js';
 import { spellingOf } from './spelling.js';
@@ -59,7 +59,7 @@ export function documentUrl({ host, url }: Target, { path }: Pick<PathLocator, '
 
 /** The TXT records at one name. */
 export interface TxtAnswer {
-  answer: Answer;
+  answer: DnsAnswer;
   /** Those that are meant for the protocol. */
   records: TxtRecord[];
   ignored: TxtRecord[];
@@ -119,7 +119,7 @@ export async function findDocument(
   const local: Fetched[] = given?.kind === 'document' && given.path === locator.path ? [given.fetched] : [];
   const fetched = given ? local : [await fetchDeclared(observer, documentUrl(target, locator), locator.fetchOptions)];
   const fetches = fetched.map((one) => fetchSubject(one));
-  const contents = fetches.flatMap((fetch, index) => contentOf(fetch, fetched[index] as Fetched) ?? []);
+  const contents = fetches.flatMap((fetch) => contentOf(fetch) ?? []);
   const gap = fetched.length === 0 ? notAttempted('offline', 'no document was given') : undefined;
   return { fetched, fetches: { subjects: fetches, gap }, contents: { subjects: contents, gap } };
 }

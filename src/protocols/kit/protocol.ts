@@ -8,7 +8,7 @@ import type { Agent, Expiry, Link, Run } from '../../model/report.js';
 import type { Fetched } from '../../observe/fetch.js';
 import type { Observer } from '../../observe/observer.js';
 import type { SummariseReport } from './badges/summary.js';
-import type { Answer, TxtRecord } from './dns.js';
+import type { DnsAnswer, TxtRecord } from './dns.js';
 import type { PathLocator, RecordLocator } from './locators.js';
 
 /** What `lint` hands to a collector in place of the network. Every exchange then fails as `offline`. */
@@ -61,7 +61,7 @@ export interface Reading {
   /** The kit adds `anchors`, `answers` and `certificates`, and the collections of badges. */
   facts: Facts;
   /** The DNS answers that discovery rests on. */
-  answers?: Answer[];
+  answers?: DnsAnswer[];
   /** TXT records at the protocol's names that it passes over. */
   ignored?: TxtRecord[];
   /** The fetches of the protocol's own documents. */

@@ -9,7 +9,7 @@ import type { Backing, Collecting } from '../../kit/protocol.js';
 import { spellingOf } from '../../kit/spelling.js';
 import { isOtherVersion } from '../rules/txt.js';
 import { inlineName } from './entries.js';
-import { isMeantAsAgentRoot, readTxt, type TxtFact } from './txt.js';
+import { type AgentRootTxt, isMeantAsAgentRoot, readTxt } from './txt.js';
 
 const PREFIX = '_agentroot';
 export const WELL_KNOWN = '/.well-known/agentroot.json';
@@ -29,13 +29,13 @@ export const RECORD: RecordLocator = { prefix: PREFIX, type: 'TXT', recognises: 
 export const ZONE: PathLocator = { path: WELL_KNOWN, fetchOptions: { mustFitIn: 2 ** 20 }, recognises: looksLikeZone };
 
 /** The TXT records of one domain. */
-export interface Announced extends Omit<TxtAnswer, 'records'> {
-  records: Subject<TxtFact>[];
-  pointers: Map<string, Subject<TxtFact>>;
+export interface AnnouncedZones extends Omit<TxtAnswer, 'records'> {
+  records: Subject<AgentRootTxt>[];
+  pointers: Map<string, Subject<AgentRootTxt>>;
 }
 
-export async function readAnnouncement(domain: string, context: Collecting): Promise<Announced> {
-  const { answer, records: meant, ignored } = await findTxt(RECORD, domain, context);
+export async function readAnnouncement(domain: string, context: Collecting): Promise<AnnouncedZones> {
+  const { records: meant, ignored, ...found } = await findTxt(RECORD, domain, context);
   // Clients skip a version that they do not know, so one beside a current record harms nobody.
   const current = meant.filter(({ text }) => !isOtherVersion(text));
   const kept = current.length > 0 ? current : meant;
@@ -44,12 +44,8 @@ export async function readAnnouncement(domain: string, context: Collecting): Pro
     return { ...place, value, entries: inlineName(value) };
   });
   const skipped = meant.filter((record) => !kept.includes(record));
-  return {
-    answer,
-    records,
-    pointers: pointersIn(records, ({ pointer }) => pointer),
-    ignored: [...ignored, ...skipped],
-  };
+  const pointers = pointersIn(records, ({ pointer }) => pointer);
+  return { ...found, records, pointers, ignored: [...ignored, ...skipped] };
 }
 
 /** The domain whose DNS points at a URL: its own host, or else the domain that the document names. */

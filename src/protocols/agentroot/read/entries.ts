@@ -3,7 +3,7 @@ import type { Subject } from '../../../engine/facts.js';
 import { firstName } from '../../../engine/naming.js';
 import { entryDigest } from '../../kit/entries.js';
 import type { DeclaredEndpoint, Entry } from '../../kit/protocol.js';
-import type { TxtFact } from './txt.js';
+import type { AgentRootTxt } from './txt.js';
 
 function protocolsOf(record: unknown): string[] {
   const type = textAt(record, 'type');
@@ -11,11 +11,14 @@ function protocolsOf(record: unknown): string[] {
   return type === 'mcp' || type === 'a2a' ? [type] : textsAt(record, 'protocols');
 }
 
+const toolsOf = (record: unknown): string[] => listAt(record, 'tools').flatMap((tool) => textAt(tool, 'name') ?? []);
+
+/** Where a record may say that it leads, in order of preference. */
+const PLACES = ['endpoint', 'index', 'skill_md', 'skill_md_url'];
+
 /** A record with no `id` or `name` is known by where it leads. */
 function nameOf(record: unknown): string[] {
-  return firstName(
-    ...['id', 'name', 'endpoint', 'index', 'skill_md', 'skill_md_url'].map((field) => textAt(record, field)),
-  );
+  return firstName(...['id', 'name', ...PLACES].map((field) => textAt(record, field)));
 }
 
 export function entryAt(zone: unknown, [list, index]: string[]): string[] | undefined {
@@ -23,7 +26,7 @@ export function entryAt(zone: unknown, [list, index]: string[]): string[] | unde
 }
 
 /** The name of a TXT record that describes an entry, or was meant to. Its text stands in for a name that it lacks. */
-export function inlineName({ text, mode, fields }: TxtFact): string[] | undefined {
+export function inlineName({ text, mode, fields }: AgentRootTxt): string[] | undefined {
   if (mode === 'pointer' || (!mode && !/\b(?:type|skill|name)\s*=/i.test(text))) return undefined;
   return firstName(...nameOf(fields), fields.skill, text);
 }
@@ -33,18 +36,15 @@ export function entryOf(subject: Subject): Entry[] {
   const { value } = subject;
   const type = textAt(value, 'type');
   if (!type) return [];
-  const endpoint =
-    textAt(value, 'endpoint') ?? textAt(value, 'index') ?? textAt(value, 'skill_md') ?? textAt(value, 'skill_md_url');
   const name = textAt(value, 'id') ?? textAt(value, 'name') ?? type;
-  const tools = listAt(value, 'tools').flatMap((tool) => textAt(tool, 'name') ?? []);
   const agent: Entry['agent'] = {
     name,
     identity: name,
     type: type.toLowerCase(),
     title: textAt(value, 'name'),
     description: textAt(value, 'description'),
-    endpoint,
-    capabilities: distinct([...textsAt(value, 'capabilities'), ...tools]),
+    endpoint: PLACES.flatMap((field) => textAt(value, field) ?? [])[0],
+    capabilities: distinct([...textsAt(value, 'capabilities'), ...toolsOf(value)]),
     protocols: protocolsOf(value),
     claimedTier: 'self-declared',
     provenTier: 'self-declared',
@@ -61,8 +61,7 @@ export function endpointsOf(declaredBy: Subject): DeclaredEndpoint[] {
   };
   switch (textAt(value, 'type')) {
     case 'mcp': {
-      const transport = textAt(value, 'transport');
-      const tools = listAt(value, 'tools').flatMap((tool) => textAt(tool, 'name') ?? []);
+      const [transport, tools] = [textAt(value, 'transport'), toolsOf(value)];
       return transport === 'stdio' ? [] : at('mcp', 'endpoint').map((endpoint) => ({ ...endpoint, transport, tools }));
     }
     case 'a2a':

@@ -2,29 +2,24 @@ import { LIMITS } from '../../../base/limits.js';
 import { hostOf, normaliseDomain, parseUrl } from '../../../base/names.js';
 import { textAt } from '../../../base/values.js';
 import type { Collection, FactsOf, Subject } from '../../../engine/facts.js';
-import { notAttempted, pastLimit } from '../../../model/problems.js';
+import { pastLimit } from '../../../model/problems.js';
 import type { Fetched } from '../../../observe/fetch.js';
-import { URL_TARGET } from '../../kit/anchoring.js';
+import { NEEDS_DOMAIN, URL_TARGET } from '../../kit/anchoring.js';
 import { fetchDeclared } from '../../kit/declared.js';
 import { contentOf, derivedFrom, fetchSubject, itemsOf } from '../../kit/documents.js';
 import { documentUrl } from '../../kit/locators.js';
-import type { Collecting, Given, Reading } from '../../kit/protocol.js';
+import type { Collecting, Reading } from '../../kit/protocol.js';
 import type { COLLECTIONS } from '../collections.js';
-import { type Announced, domainBehind, readAnnouncement, WELL_KNOWN, ZONE } from './announcement.js';
+import { type AnnouncedZones, domainBehind, readAnnouncement, WELL_KNOWN, ZONE } from './announcement.js';
 import { endpointsOf, entryOf } from './entries.js';
 import { readSubdomains } from './subdomains.js';
 import type { RecordSetFact } from './txt.js';
 
-interface Source {
-  fetched: Fetched;
-  record?: Subject;
-}
-
 async function fetchZones(
   url: string,
-  announced: Announced | undefined,
+  announced: AnnouncedZones | undefined,
   { observer, given }: Collecting,
-): Promise<Source[]> {
+): Promise<{ fetched: Fetched; record?: Subject }[]> {
   if (given?.kind === 'document') return [{ fetched: given.fetched }];
   const isUnannounced = !announced || (announced.answer.usable && announced.records.length === 0);
   const pointers = isUnannounced ? [[url, undefined] as const] : [...announced.pointers].slice(0, LIMITS.documents);
@@ -33,7 +28,7 @@ async function fetchZones(
   );
 }
 
-function inlineRecords({ records }: Announced): Subject[] {
+function inlineRecords({ records }: AnnouncedZones): Subject[] {
   return records.flatMap((record): Subject[] => {
     const { mode, fields } = record.value;
     if (mode === 'skill') return [derivedFrom(record, { ...fields, type: 'skill', skill_md: fields.skill })];
@@ -41,8 +36,8 @@ function inlineRecords({ records }: Announced): Subject[] {
   });
 }
 
-function recordSetOf({ answer, records, pointers }: Announced, given?: Given): Collection<RecordSetFact> {
-  if (given?.kind === 'txt' && given.misplaced) return { subjects: [], whenEmpty: given.misplaced };
+function recordSetOf({ answer, records, pointers, misplaced }: AnnouncedZones): Collection<RecordSetFact> {
+  if (misplaced) return { subjects: [], whenEmpty: misplaced };
   const [first] = records;
   const inline = records.filter(({ value }) => value.mode === 'inline' || value.mode === 'skill').length;
   const whenEmpty = {
@@ -73,7 +68,7 @@ export async function read(context: Collecting): Promise<Reading> {
   const sources = await fetchZones(url, announced, context);
   const fetched = sources.map((source) => source.fetched);
   const fetches = sources.map((source) => fetchSubject(source.fetched, source.record));
-  const zones = fetches.flatMap((fetch, index) => contentOf(fetch, fetched[index] as Fetched) ?? []);
+  const zones = fetches.flatMap((fetch) => contentOf(fetch) ?? []);
   const zoneRecords = itemsOf(zones, 'records');
   const inline = announced ? inlineRecords(announced) : [];
   const { hints, links, omittedLinks } = await readSubdomains(zones, domain, observer);
@@ -81,7 +76,7 @@ export async function read(context: Collecting): Promise<Reading> {
 
   // With no DNS behind it, only the well-known path says whose document it is.
   const expected = announced || url.endsWith(WELL_KNOWN) ? domain : undefined;
-  const needsDomain = given && !domain ? notAttempted('offline', 'give --domain to compare it') : undefined;
+  const needsDomain = given && !domain ? NEEDS_DOMAIN : undefined;
   const unfetched = given?.kind === 'txt' && fetches.length > 0 ? fetched[0]?.problem : undefined;
   const tooMany =
     (announced?.pointers.size ?? 0) > LIMITS.documents ? pastLimit('documents', 'the number of pointers') : undefined;
@@ -101,7 +96,7 @@ export async function read(context: Collecting): Promise<Reading> {
     links,
     omittedLinks,
     facts: {
-      recordSets: announced ? recordSetOf(announced, given) : { subjects: [], gap: URL_TARGET },
+      recordSets: announced ? recordSetOf(announced) : { subjects: [], gap: URL_TARGET },
       txt: { subjects: records, gap: dnsGap },
       pointers: { subjects: pointers, gap: dnsGap ?? needsDomain },
       inline: { subjects: inline, gap: dnsGap },

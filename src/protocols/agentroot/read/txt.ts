@@ -1,7 +1,7 @@
 import { keyValueFields, VERSION_LIKE, versionFirst } from '../rules/txt.js';
 
 /** A record is read only as far as clients read it. */
-export interface TxtFact {
+export interface AgentRootTxt {
   text: string;
   strings: string[];
   /** Set when it starts with the version. */
@@ -32,8 +32,8 @@ function decoded([written, value]: [string, string]): [string, string] {
   return [key, (key === 'name' || key === 'description' ? value.replaceAll('+', ' ') : value).replaceAll('\\ ', ' ')];
 }
 
-export function readTxt(text: string, strings = [text]): TxtFact {
-  const record: TxtFact = { text, strings, fields: {} };
+export function readTxt(text: string, strings = [text]): AgentRootTxt {
+  const record: AgentRootTxt = { text, strings, fields: {} };
   if (versionFirst(record)) return record;
   record.tokens = text.trim().split(/(?<!\\)[ \t]+/);
   if (keyValueFields(record)) return record;

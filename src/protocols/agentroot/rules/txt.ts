@@ -3,7 +3,7 @@ import { plural } from '../../../base/values.js';
 import type { Ruling } from '../../../engine/facts.js';
 import { fault, type Problem } from '../../../model/problems.js';
 import type { Reason } from '../../../model/reasons.js';
-import type { RecordSetFact, TxtFact } from '../read/txt.js';
+import type { AgentRootTxt, RecordSetFact } from '../read/txt.js';
 
 const VERSION = 'v=ar1';
 const OTHER_VERSION = /^v=ar(?!1(?:\s|$))\d+(?:\s|$)/;
@@ -26,7 +26,7 @@ function corrected(text: string): string {
   return [VERSION, ...fields].join(' ');
 }
 
-export function versionFirst({ text, strings }: TxtFact): Problem | null {
+export function versionFirst({ text, strings }: AgentRootTxt): Problem | null {
   if (/^v=ar1(?:[ \t]|$)/.test(text)) return null;
   const fixed = corrected(text);
   const miss = (reason: Reason, cause: string): Problem =>
@@ -45,7 +45,7 @@ export function versionFirst({ text, strings }: TxtFact): Problem | null {
   return miss('wrong-version', `it does not start with ${VERSION}`);
 }
 
-export function keyValueFields({ text, tokens }: TxtFact): Ruling {
+export function keyValueFields({ text, tokens }: AgentRootTxt): Ruling {
   if (!tokens) return undefined;
   const isPlaceholder = (token: string): boolean => /=https?:\/\/(?:[<{]|your-?domain\b|\.\.\.)/i.test(token);
   const unfilled = tokens.find(isPlaceholder);
@@ -67,7 +67,7 @@ export function keyValueFields({ text, tokens }: TxtFact): Ruling {
   return fault('raw-space', 'a value has a space in it, where "+" belongs', details);
 }
 
-export function hasMode({ text, pairs, mode, fields }: TxtFact): Ruling {
+export function hasMode({ text, pairs, mode, fields }: AgentRootTxt): Ruling {
   if (!pairs) return undefined;
   if (mode) return null;
   const details = { found: quote(text), expected: fields.url ? quote(corrected(text)) : undefined };
@@ -75,7 +75,7 @@ export function hasMode({ text, pairs, mode, fields }: TxtFact): Ruling {
 }
 
 /** Spellings on which the sources are silent. They are read, but not every client will read them alike. */
-export function plainSpelling({ pairs }: TxtFact): Ruling {
+export function plainSpelling({ pairs }: AgentRootTxt): Ruling {
   const seen = new Set<string>();
   return pairs?.flatMap(([written, value]) => {
     const key = written.toLowerCase();

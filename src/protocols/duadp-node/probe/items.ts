@@ -25,7 +25,7 @@ export const UNKNOWN_NAME = 'no-such-name';
 /** Replies that gave JSON, for the rules on every response, and on every resource that is served. */
 function servedFacts(fetched: Fetched, parent: Subject): NodeFacts {
   const reply = replySubject(fetched, parent);
-  const content = contentOf(reply, fetched);
+  const content = contentOf(reply);
   return content ? { responses: { subjects: [reply] }, served: { subjects: [content] } } : {};
 }
 
@@ -41,7 +41,7 @@ function errorOf(fetched: Fetched, parent: Subject): Subjects<'errors'> {
 /** What is served by name with another signature, tier or signed content than the list has. */
 function variantOf(resource: Resource, fetched: Fetched): Resource[] {
   const reply = replySubject(fetched, resource.subject);
-  const subject = contentOf(reply, fetched);
+  const subject = contentOf(reply);
   if (!subject || !isObject(subject.value) || textAt(subject.value, 'metadata', 'name') !== resource.name) return [];
   const claim = (value: unknown): string =>
     JSON.stringify([signedTierOf(value), isSigned(value) && [member(value, 'signature'), signedPart(value)]]);

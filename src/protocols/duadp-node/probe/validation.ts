@@ -81,7 +81,7 @@ export async function probeValidation(node: DuadpNode, { observer, run, target }
   }
   const sound = verdictOf(fetched, endpoint, { manifest: 'sound', sent: 'a sound manifest', isSubtle: false });
   const reply = replySubject(fetched, sound);
-  const content = contentOf(reply, fetched);
+  const content = contentOf(reply);
   if (!content) return { validations: { subjects: [sound] } };
   const gross = await unsound('a manifest with no "apiVersion" and no "metadata"', UNSOUND, false);
   const empty = { manifest: 'none', sent: 'a request with no "manifest"', isSubtle: false } as const;

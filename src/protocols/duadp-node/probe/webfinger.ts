@@ -47,7 +47,7 @@ export async function probeWebFinger(node: DuadpNode, resources: Resource[], con
   }
   return {
     webfingerQueries: { subjects: asked.map(({ query }) => query), gap },
-    webfingerAnswers: { subjects: answered.flatMap(({ reply, fetched }) => contentOf(reply, fetched) ?? []), gap },
+    webfingerAnswers: { subjects: answered.flatMap(({ reply }) => contentOf(reply) ?? []), gap },
     // These are about the service, though they are asked only once it has answered for a resource.
     webfingerService: { subjects: manners.map((subject) => ({ ...subject, entries: [] })) },
     responses: { subjects: answered.map(({ reply }) => reply) },

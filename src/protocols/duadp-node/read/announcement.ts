@@ -2,7 +2,7 @@ import { normaliseDomain } from '../../../base/names.js';
 import { member } from '../../../base/values.js';
 import type { Subject } from '../../../engine/facts.js';
 import type { Observer } from '../../../observe/observer.js';
-import { type Answer, joinedTexts } from '../../kit/dns.js';
+import { type DnsAnswer, joinedTexts } from '../../kit/dns.js';
 import { documentUrl, findTxt, pointersIn } from '../../kit/locators.js';
 import type { Collecting, Reading } from '../../kit/protocol.js';
 import { spellingOf } from '../../kit/spelling.js';
@@ -11,7 +11,7 @@ import { isMeantAsDuadp, readTxt, type TxtFact } from '../txt.js';
 
 /** Where a target's manifests are, and what DNS has to do with it. */
 export interface Announced extends Pick<Reading, 'backing' | 'ignored'> {
-  answer?: Answer;
+  answer?: DnsAnswer;
   records: Subject<TxtFact>[];
   /** Each manifest's URL, with the record that gives it. */
   manifests: Map<string, Subject<TxtFact> | undefined>;

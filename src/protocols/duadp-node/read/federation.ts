@@ -46,7 +46,7 @@ export async function readFederation(node: DuadpNode, { observer, target }: Coll
   if (!endpoint) return { isServed: false, followed: [], omittedLinks: 0, facts: {} };
   const fetched = await observer.fetchJson(endpoint.url);
   const reply = replySubject(fetched, endpoint.subject);
-  const listing = contentOf(reply, fetched);
+  const listing = contentOf(reply);
   const entries = itemsOf(listing ? [listing] : [], 'peers');
   const peers = entries.subjects.flatMap(peerOf);
 

@@ -47,7 +47,7 @@ export async function read(context: Collecting): Promise<NodesReading> {
   const nodes: NodeReading[] = [];
   for (const { fetched, record } of sources) {
     const reply = replySubject(fetched, record ?? answer?.subject);
-    const manifest = contentOf(reply, fetched);
+    const manifest = contentOf(reply);
     parts.push({ fetches: { subjects: [reply] } });
     if (!manifest) continue;
     const urls = given

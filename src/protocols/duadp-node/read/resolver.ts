@@ -28,7 +28,7 @@ function resolved(did: string, resolution: Resolution | undefined, problem: Prob
   const reply = replySubject(fetched, subject);
   // DUADP's rule on media types is not one for DID documents.
   reply.value.allowedTypes = [];
-  return { ...found, reply, document: resolution?.document && contentOf(reply, fetched) };
+  return { ...found, reply, document: resolution?.document && contentOf(reply) };
 }
 
 export async function resolveOne(did: string, observer: Observer): Promise<Resolved> {

@@ -17,7 +17,7 @@ export async function readPage(
 ): Promise<Page> {
   const fetched = await observer.fetchJson(withQuery(endpoint.url, parameters));
   const reply = replySubject(fetched, endpoint.subject);
-  const envelope = contentOf(reply, fetched);
+  const envelope = contentOf(reply);
   const data = member(envelope?.value, 'data');
   const [total, limit] = ['total', 'limit'].map((name) => {
     const count = member(envelope?.value, 'meta', name);

@@ -6,7 +6,7 @@ import { isServed } from '../../../observe/every-address.js';
 import type { Fetched } from '../../../observe/fetch.js';
 import { URL_TARGET } from '../../kit/anchoring.js';
 import { fetchDeclared } from '../../kit/declared.js';
-import { type Answer, validated } from '../../kit/dns.js';
+import { type DnsAnswer, validated } from '../../kit/dns.js';
 import { contentOf, derivedFrom, fetchSubject, itemsOf } from '../../kit/documents.js';
 import { entryDigest } from '../../kit/entries.js';
 import { documentUrl } from '../../kit/locators.js';
@@ -23,7 +23,7 @@ export interface Registry<Listed = Entry> {
   anchored: boolean;
   backing: Backing;
   /** Not set for a URL with no DNS behind it. */
-  srv?: Answer;
+  srv?: DnsAnswer;
   /** The URL of the document at each SRV target. */
   addresses: string[];
   /** The one fetch that is audited. */
@@ -79,7 +79,7 @@ function mirrorsOf(attempts: Attempt[], audited?: Fetched): Subject<MirrorFact>[
 async function attemptsAt(
   targets: Subject<TargetFact>[],
   url: string,
-  srv: Answer | undefined,
+  srv: DnsAnswer | undefined,
   context: Collecting,
 ): Promise<Attempt[]> {
   const { observer, given } = context;
@@ -117,7 +117,7 @@ export async function findRegistry(context: Collecting): Promise<Registry> {
   // A URL asks about one target, which must not pass on the strength of another.
   const chosen = chosenOf(target.url ? attempts.filter(({ fetched }) => fetched.url === url) : attempts);
   const fetch = chosen && fetchSubject(chosen.fetched, chosen.target);
-  const document = fetch && contentOf(fetch, chosen.fetched);
+  const document = fetch && contentOf(fetch);
   const agents = itemsOf(document ? [document] : [], 'agents');
 
   const unasked = srv ? srv.subject.unseen : URL_TARGET;

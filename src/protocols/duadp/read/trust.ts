@@ -4,7 +4,7 @@ import type { Subject } from '../../../engine/facts.js';
 import type { Expiry } from '../../../model/report.js';
 import { meetsTier, type Tier, withBadge } from '../../../model/tiers.js';
 import { withoutAmbiguousProofs } from '../../kit/ambiguity.js';
-import { examineBadges, type Showing, type Standing } from '../../kit/badges/examine.js';
+import { type BadgeStanding, examineBadges, type Showing } from '../../kit/badges/examine.js';
 import { badgeItems } from '../../kit/badges/links.js';
 import { derivedFrom, subjectAt } from '../../kit/documents.js';
 import type { Collecting, Entry } from '../../kit/protocol.js';
@@ -47,7 +47,7 @@ function showingOf({ subject, agent, tier, trust, trustBadge, proof }: Examined)
   };
 }
 
-function ranked(examined: Examined, standing: Standing | undefined, anchored: boolean): RankedEntry {
+function ranked(examined: Examined, standing: BadgeStanding | undefined, anchored: boolean): RankedEntry {
   const { subject, agent, tier, trust, trustBadge, proof, lack, isPossible } = examined;
   const unproven = lack && `${lack}, so org-verified is not proven`;
   const attested: Entry['agent'] = {

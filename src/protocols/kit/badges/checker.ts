@@ -9,7 +9,7 @@ import type { Fetcher } from '../../../observe/did.js';
 import { checkSignature, type Signature, undecidedBy } from '../../../observe/signature.js';
 import { bitAt, revocationsIn } from './bitstring.js';
 import { type Badge, badgeFault, LONGEST_BADGE_DAYS } from './credential.js';
-import { type Candidate, obstaclesTo, type ReportSummary, type SummariseReport } from './summary.js';
+import { type BadgeCandidate, obstaclesTo, type ReportSummary, type SummariseReport } from './summary.js';
 
 /** The reason given for a report that is sound in itself, but is not what the badge says it is. */
 const UNSUPPORTED = 'unsupported-by-report';
@@ -29,7 +29,7 @@ export interface Support {
 interface SignedSummary extends ReportSummary {
   signature?: Signature;
   isOversized?: boolean;
-  byIdentity: Map<string, Candidate[]>;
+  byIdentity: Map<string, BadgeCandidate[]>;
 }
 
 function lapseOf({ validFrom, validUntil }: Badge, now: number): Problem | undefined {
@@ -44,7 +44,7 @@ function lapseOf({ validFrom, validUntil }: Badge, now: number): Problem | undef
 function overstatement(
   badge: Badge,
   audit: NonNullable<ReportSummary['audit']>,
-  candidate: Candidate,
+  candidate: BadgeCandidate,
 ): Problem | undefined {
   const [{ observedAt, suiteVersion, optIns }] = badge.evidence;
   if (!isDeepStrictEqual([observedAt, suiteVersion, optIns], [audit.observedAt, audit.suiteVersion, audit.optIns])) {
@@ -139,7 +139,7 @@ export class BadgeChecker {
   }
 
   /** What cannot be replayed rests on the issuer's word, which only a recognised issuer's is. */
-  private doubtAbout({ issuer }: Badge, { doubt }: Candidate): Problem | undefined {
+  private doubtAbout({ issuer }: Badge, { doubt }: BadgeCandidate): Problem | undefined {
     if (!doubt || (doubt === 'unrecorded' && this.conditions.auditors.includes(issuer))) return undefined;
     const message =
       doubt === 'differs'
@@ -177,7 +177,7 @@ export class BadgeChecker {
       summarise: (body) => this.conditions.summariseReport(body, maxBytes <= LIMITS.bodyBytes),
     });
     const summary = (document?.value ?? { problem }) as ReportSummary;
-    const byIdentity = new Map<string, Candidate[]>();
+    const byIdentity = new Map<string, BadgeCandidate[]>();
     for (const candidate of summary.audit?.candidates ?? []) {
       remember(byIdentity, candidate.subject.identity, () => []).push(candidate);
     }

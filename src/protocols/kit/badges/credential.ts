@@ -13,7 +13,7 @@ export const BADGE_FORMAT = 1;
 export const LONGEST_BADGE_DAYS = 90;
 
 /** Time enough for a new audit and a deployment. */
-export const WARNING_DAYS = 21;
+const WARNING_DAYS = 21;
 
 /** The second context is the one that VC 2.0 asks for when a credential has terms of its own. */
 export const CREDENTIAL_CONTEXT = [

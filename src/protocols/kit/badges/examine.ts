@@ -60,7 +60,7 @@ export interface Showing extends Entry {
   claim?: Subject;
 }
 
-export interface Publisher {
+interface Publisher {
   profile: string;
   domain: string;
   /** Why some of its entries may be missing. */
@@ -69,7 +69,7 @@ export interface Publisher {
   ownDids?: (string | undefined)[];
 }
 
-export interface Standing {
+export interface BadgeStanding {
   /** The end of its badge, if it has one that counts. */
   auditedUntil?: string;
   /** Its claim of `audited` is shown to be false. */
@@ -78,7 +78,7 @@ export interface Standing {
 
 export interface Badges {
   /** One for each showing. */
-  standings: Standing[];
+  standings: BadgeStanding[];
   facts: FactsOf<typeof BADGE_COLLECTIONS>;
   expiries: Expiry[];
 }

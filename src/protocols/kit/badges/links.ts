@@ -31,13 +31,11 @@ export interface TrustBadge extends BadgeLink {
 }
 
 const FOREIGN = fault('not-a-badge', `it is not an ${BADGE_TYPE} credential`);
+const NO_CREDENTIAL = fault('no-credential', 'it has no "credential" and no "evidence" URL');
 
-function linkAt(
-  place: Subject,
-  via: LinkFact['via'],
-  found: Omit<BadgeLink, 'subject'>,
-  evidence?: string[],
-): BadgeLink {
+type Found = Omit<BadgeLink, 'subject'>;
+
+function linkAt(place: Subject, via: LinkFact['via'], found: Found, evidence?: string[]): BadgeLink {
   const value = { via, stages: { readable: found.problem ?? null } };
   return { ...found, subject: { ...place, value, evidence } };
 }
@@ -46,10 +44,7 @@ function servedAt({ url, evidence, document }: Fetched, parent: Subject): Subjec
   return document && { label: url, value: document.value, parent, evidence, source: { document, pointer: '' } };
 }
 
-function badgeIn(
-  served: Subject | undefined,
-  { url, problem }: Pick<Fetched, 'url' | 'problem'>,
-): Omit<BadgeLink, 'subject'> {
+function badgeIn(served: Subject | undefined, { url, problem }: Pick<Fetched, 'url' | 'problem'>): Found {
   return looksLikeBadge(served?.value)
     ? { credential: served as Subject<JsonObject> }
     : { problem: about(url, problem ?? FOREIGN) };
@@ -111,15 +106,9 @@ export async function followBadges(items: Subject[], found: BadgeLink[], fetcher
   );
   for (const item of read.filter((one) => !holdsCredential(one))) {
     const url = textAt(item.value, 'evidence');
-    if (url === undefined) {
-      links.push(
-        linkAt(item, 'badges', { problem: fault('no-credential', 'it has no "credential" and no "evidence" URL') }),
-      );
-    } else {
-      links.push(
-        reports.includes(spellingOf(url)) ? linkAt(item, 'badges', {}) : await followEvidence(url, item, fetcher),
-      );
-    }
+    if (url === undefined) links.push(linkAt(item, 'badges', { problem: NO_CREDENTIAL }));
+    else if (reports.includes(spellingOf(url))) links.push(linkAt(item, 'badges', {}));
+    else links.push(await followEvidence(url, item, fetcher));
   }
   const unread = items[read.length];
   return unread ? [...links, linkAt(unread, 'badges', { problem: pastLimit('badgesPerEntry', 'the list') })] : links;

@@ -4,7 +4,7 @@ import type { Doubt, Reproduction } from '../../../model/reproduction.js';
 import type { BadgeSubject } from './credential.js';
 
 /** How one agent of a report stands towards a badge. */
-export interface Candidate {
+export interface BadgeCandidate {
   name: string;
   subject: BadgeSubject;
   /** The latest time until which a badge may last. */
@@ -17,7 +17,7 @@ export interface Candidate {
 }
 
 /** What stands in the way of every agent of a report. */
-export interface Obstacle {
+export interface BadgeObstacle {
   /** Set when it is the outcome of a check. */
   check?: string;
   message: string;
@@ -28,8 +28,8 @@ export interface Obstacle {
 }
 
 export interface Eligibility {
-  obstacles: Obstacle[];
-  candidates: Candidate[];
+  obstacles: BadgeObstacle[];
+  candidates: BadgeCandidate[];
 }
 
 /**
@@ -48,6 +48,6 @@ export interface ReportSummary {
 export type SummariseReport = (body: Buffer, isOrdinary: boolean) => Promise<ReportSummary>;
 
 /** Those that hold back a badge, which may be marked as staging. */
-export function obstaclesTo(isStaging: boolean, obstacles: Obstacle[]): Obstacle[] {
+export function obstaclesTo(isStaging: boolean, obstacles: BadgeObstacle[]): BadgeObstacle[] {
   return obstacles.filter(({ passesInStaging }) => !(isStaging && passesInStaging));
 }

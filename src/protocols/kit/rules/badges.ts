@@ -2,7 +2,8 @@ import { siteOf } from '../../../base/registrable.js';
 import { quote } from '../../../base/secrets.js';
 import { didKeyOf, locateDidWeb } from '../../../crypto/did.js';
 import type { PublicKey } from '../../../crypto/ed25519.js';
-import { fault, notAttempted, type Problem } from '../../../model/problems.js';
+import { fault, type Problem } from '../../../model/problems.js';
+import { NEEDS_DOMAIN } from '../anchoring.js';
 import type { AuditClaim } from '../badges/examine.js';
 import type { BadgeFact } from '../badges/verification.js';
 
@@ -18,7 +19,7 @@ export function ownBadge({ badge, bearer: { profile, domain, agent } }: BadgeFac
   if (!badge) return undefined;
   const [bound, here] = [badge.credentialSubject, { profile, identity: agent.identity, domain }];
   const name = (['domain', 'identity', 'profile'] as const).find((one) => here[one] !== '' && bound[one] !== here[one]);
-  if (!name) return domain ? null : notAttempted('offline', 'give --domain to compare it');
+  if (!name) return domain ? null : NEEDS_DOMAIN;
   const details = { found: quote(bound[name]), expected: quote(here[name]) };
   return fault('borrowed', `the badge was issued for another ${name}, ${details.found}`, details);
 }

@@ -1,9 +1,9 @@
-import { quote } from '../../base/secrets.js';
-import { DAY, formatTime, parseTime } from '../../base/time.js';
-import { member, plural, remember } from '../../base/values.js';
-import { NOT_APPLICABLE, type Predicate, type Staged, type Subject } from '../../engine/facts.js';
-import { fault } from '../../model/problems.js';
-import type { CertificateFact } from './certificates.js';
+import { quote } from '../../../base/secrets.js';
+import { DAY, formatTime, parseTime } from '../../../base/time.js';
+import { member, plural, remember } from '../../../base/values.js';
+import { NOT_APPLICABLE, type Predicate, type Staged, type Subject } from '../../../engine/facts.js';
+import { fault } from '../../../model/problems.js';
+import type { CertificateFact } from '../certificates.js';
 
 /** A `field` option may go on into the value, as in "metadata/name". */
 function fieldOf(value: unknown, field: string): unknown {
