@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { packagePath } from '../base/package.js';
@@ -151,6 +152,11 @@ describe('a crawl', () => {
     await crawl('kept.db');
     expect(await found('kept.db')).toEqual([BOTH[0]]);
   });
+});
+
+test('each gets its reference page', () => {
+  execFileSync(process.execPath, ['scripts/write-docs.mjs'], { cwd: copy.folder });
+  expect(readFileSync(copy.path('docs/checks/memo.md'), 'utf8')).toContain('### memo.txt.present');
 });
 
 test('the guide shows the code that is tested', () => {

@@ -1,7 +1,7 @@
 import { distinct, listAt, member, textAt, textsAt } from '../../../base/values.js';
 import type { Subject } from '../../../engine/facts.js';
 import { firstName } from '../../../engine/naming.js';
-import { entryDigest } from '../../kit/entries.js';
+import { plainEntry } from '../../kit/entries.js';
 import type { DeclaredEndpoint, Entry } from '../../kit/protocol.js';
 import type { AgentRootTxt } from './txt.js';
 
@@ -37,20 +37,16 @@ export function entryOf(subject: Subject): Entry[] {
   const type = textAt(value, 'type');
   if (!type) return [];
   const name = textAt(value, 'id') ?? textAt(value, 'name') ?? type;
-  const agent: Entry['agent'] = {
+  const row = {
     name,
-    identity: name,
     type: type.toLowerCase(),
     title: textAt(value, 'name'),
     description: textAt(value, 'description'),
     endpoint: PLACES.flatMap((field) => textAt(value, field) ?? [])[0],
     capabilities: distinct([...textsAt(value, 'capabilities'), ...toolsOf(value)]),
     protocols: protocolsOf(value),
-    claimedTier: 'self-declared',
-    provenTier: 'self-declared',
-    entryDigest: entryDigest(value),
   };
-  return [{ subject, agent }];
+  return [plainEntry(subject, row)];
 }
 
 export function endpointsOf(declaredBy: Subject): DeclaredEndpoint[] {

@@ -8,7 +8,7 @@ import { URL_TARGET } from '../../kit/anchoring.js';
 import { fetchDeclared } from '../../kit/declared.js';
 import { type DnsAnswer, validated } from '../../kit/dns.js';
 import { contentOf, derivedFrom, fetchSubject, itemsOf } from '../../kit/documents.js';
-import { entryDigest } from '../../kit/entries.js';
+import { plainEntry } from '../../kit/entries.js';
 import { documentUrl } from '../../kit/locators.js';
 import type { Backing, Collecting, Entry } from '../../kit/protocol.js';
 import type { DuadpFacts } from '../collections.js';
@@ -37,20 +37,16 @@ function entryOf(subject: Subject): Entry[] {
   const { value } = subject;
   const name = textAt(value, 'name') ?? textAt(value, 'did');
   if (!isObject(value) || name === undefined) return [];
-  const agent: Entry['agent'] = {
+  const row = {
     name,
     identity: textAt(value, 'did') ?? name,
-    type: 'agent',
     description: textAt(value, 'description'),
     endpoint: textAt(value, 'endpoint'),
     capabilities: textsAt(value, 'capabilities'),
     protocols: textsAt(value, 'protocols'),
     status: textAt(value, 'status'),
-    claimedTier: 'self-declared',
-    provenTier: 'self-declared',
-    entryDigest: entryDigest(value),
   };
-  return [{ subject, agent }];
+  return [plainEntry(subject, row)];
 }
 
 interface Attempt {

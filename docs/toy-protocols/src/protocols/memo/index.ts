@@ -2,8 +2,8 @@ import { published } from '../../engine/facts.js';
 import { ANSWERS } from '../kit/dns.js';
 import { plainEntry } from '../kit/entries.js';
 import { findTxt, type RecordLocator, txtCollection } from '../kit/locators.js';
-import { COMMON_PREDICATES } from '../kit/predicates.js';
 import type { Protocol } from '../kit/protocol.js';
+import { COMMON_PREDICATES } from '../kit/rules/predicates.js';
 
 const RECORD: RecordLocator = { prefix: '_memo', type: 'TXT', recognises: (text) => /^v=memo/i.test(text) };
 

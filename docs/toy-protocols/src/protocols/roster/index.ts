@@ -3,8 +3,8 @@ import { published } from '../../engine/facts.js';
 import { fetchesSpec, itemsOf } from '../kit/documents.js';
 import { plainEntry } from '../kit/entries.js';
 import { findDocument, type PathLocator } from '../kit/locators.js';
-import { COMMON_PREDICATES } from '../kit/predicates.js';
 import type { Protocol } from '../kit/protocol.js';
+import { COMMON_PREDICATES } from '../kit/rules/predicates.js';
 
 const FILE: PathLocator = {
   path: '/.well-known/roster.json',
