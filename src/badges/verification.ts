@@ -8,7 +8,7 @@ import type { Verdict } from '../model/verdict.js';
 import { PROTOCOLS } from '../protocols/index.js';
 import type { Badge } from '../protocols/kit/badges/credential.js';
 
-export const VERIFICATION_FORMAT = 1;
+const VERIFICATION_FORMAT = 1;
 
 /** The members of `Advice` are set on an `inconclusive`. */
 export interface VerificationAnswer extends Partial<Advice> {

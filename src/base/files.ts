@@ -123,6 +123,16 @@ export async function writeAtomically(path: string, content: Content, kind?: str
   }
 }
 
+/** By identity, so that a link or another spelling of the path is caught too. */
+export function isSameFile(one: string, other: string): boolean {
+  try {
+    const [a, b] = [statSync(one), statSync(other)];
+    return a.dev === b.dev && a.ino === b.ino;
+  } catch {
+    return false;
+  }
+}
+
 export function prettyJson(value: unknown): string {
   return `${plainJson(value, 2)}\n`;
 }

@@ -60,6 +60,22 @@ export function remember<K, V>(cache: Map<K, V>, key: K, compute: () => V): V {
   return cache.get(key) as V;
 }
 
+/** Adds one to a key's count, and gives the new count. */
+export function countUp<K>(counts: Map<K, number>, key: K): number {
+  const count = (counts.get(key) ?? 0) + 1;
+  counts.set(key, count);
+  return count;
+}
+
+/** Undefined for text that is not JSON. */
+export function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** A whole number with its thousands marked. `toLocaleString` would first spend 20 ms loading locale data. */
 export function grouped(count: number): string {
   return String(count).replace(/(?<!\..*)\B(?=(?:\d{3})+(?!\d))/g, ',');

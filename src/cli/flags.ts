@@ -28,6 +28,13 @@ export function integerFrom(least: number, most?: number): (text: string) => num
   };
 }
 
+export const DB_TO_READ = ['--db <file>', 'the crawl database; it may be read while a crawl runs'] as const;
+export const WHICH_CRAWL = [
+  '--crawl <n>',
+  'which crawl in the database, counted from 1 (default: the latest)',
+  integerFrom(1),
+] as const;
+
 export function addNetworkFlags(command: Command, defaultRate = 10): Command {
   return command
     .optionsGroup('Network:')

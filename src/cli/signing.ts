@@ -1,7 +1,6 @@
-import { statSync } from 'node:fs';
 import type { Command } from 'commander';
 import { UsageError } from '../base/errors.js';
-import { readText } from '../base/files.js';
+import { isSameFile, readText } from '../base/files.js';
 import { plainText } from '../base/plain-text.js';
 import { createSigner, type Signer } from '../crypto/signer.js';
 
@@ -16,16 +15,6 @@ export function addKeyFlag(command: Command): Command {
 
 export function signerFrom({ key, did }: KeyFlags): Signer {
   return createSigner(readText(key), { did, name: key });
-}
-
-/** By identity, so that a link or another spelling of the path is caught too. */
-export function isSameFile(one: string, other: string): boolean {
-  try {
-    const [a, b] = [statSync(one), statSync(other)];
-    return a.dev === b.dev && a.ino === b.ino;
-  } catch {
-    return false;
-  }
 }
 
 export function refuseToOverwriteKey(out: string | undefined, key: string): void {

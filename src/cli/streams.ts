@@ -1,6 +1,8 @@
 import { fstatSync, writeFileSync } from 'node:fs';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
 import { codeOf } from '../base/errors.js';
-import { fileError } from '../base/files.js';
+import { fileError, writeAtomically } from '../base/files.js';
 import { EXIT } from './exit.js';
 
 /** Node's own stream for a file ignores a short write, so a disk that fills part way would cut the output silently. */
@@ -26,4 +28,11 @@ export function guardStreams(): void {
     console.error(`assay: ${fileError('write', 'to standard output', error).message}`);
     process.exit(EXIT.usage);
   });
+}
+
+/** To a file, or else to stdout. */
+export function writeOut(text: Iterable<string>, file?: string): Promise<void> {
+  return file === undefined
+    ? pipeline(Readable.from(text), process.stdout, { end: false })
+    : writeAtomically(file, text);
 }

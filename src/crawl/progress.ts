@@ -1,5 +1,5 @@
 import { plainText } from '../base/plain-text.js';
-import { plural } from '../base/values.js';
+import { grouped, plural } from '../base/values.js';
 import { CRAWL_VERDICTS, type CrawlSummary } from '../store/model.js';
 import type { CrawlProgress } from './options.js';
 
@@ -9,7 +9,7 @@ const LOG_INTERVAL = 10_000;
 /** The rate is that of this last stretch, so that it follows a change from absent domains to publishers. */
 const RATE_WINDOW = 60_000;
 
-const count = (value: number): string => Math.round(value).toLocaleString('en-US');
+const count = (value: number): string => grouped(Math.round(value));
 
 function duration(seconds: number): string {
   if (seconds < 120) return `${Math.ceil(seconds)} s`;
@@ -17,7 +17,7 @@ function duration(seconds: number): string {
   return seconds < 172_800 ? `${(seconds / 3600).toFixed(1)} h` : `${(seconds / 86_400).toFixed(1)} days`;
 }
 
-export function progressLine({ targets, done, found }: CrawlProgress, perSecond: number): string {
+function progressLine({ targets, done, found }: CrawlProgress, perSecond: number): string {
   const rate = perSecond < 10 ? perSecond.toFixed(1) : count(perSecond);
   const left = perSecond > 0 || done === targets ? duration((targets - done) / (perSecond || 1)) : 'unknown time';
   return `${count(done)} of ${count(targets)} done, ${count(found)} found, ${rate}/s, ${left} left`;

@@ -5,29 +5,23 @@ import { parseTarget, type Target } from '../base/target.js';
 import type { Transport } from '../model/exchange.js';
 import { Network } from '../net/network.js';
 import { NETWORK_DEFAULTS } from '../net/options.js';
-import { localPoliteness, type Politeness } from '../net/pacer.js';
+import { localPoliteness } from '../net/pacer.js';
 import { PROTOCOLS } from '../protocols/index.js';
 import type { Protocol } from '../protocols/kit/protocol.js';
 import { absencesIn, digestOf } from '../store/digest.js';
 import type { Job, Visited, VisitOutcome, Visitor } from '../store/model.js';
 import { Load } from './load.js';
 import type { VisitOptions } from './options.js';
-import { type Holds, localHolds } from './politeness/holds.js';
+import { localHolds } from './politeness/holds.js';
 import { Lanes } from './politeness/lanes.js';
 import { MemoryBudget } from './politeness/memory.js';
 import { OptOuts } from './politeness/opt-outs.js';
-import { type SharedPoliteness, VisitPoliteness } from './politeness/politeness.js';
+import { type SharedLimits, type SharedPoliteness, VisitPoliteness } from './politeness/politeness.js';
 import { RobotsCache } from './politeness/robots.js';
 import { absenceOf, Probe } from './probe.js';
 import { ResolverWatch } from './resolver-watch.js';
 import { type Swept, sweep } from './sweep.js';
 import { TlsWitness } from './tls-witness.js';
-
-/** Limits that hold beyond this process. */
-export interface SharedLimits {
-  pace: Politeness;
-  holds: Holds;
-}
 
 /** Visits targets from this process: a probe, and then an audit of those that publish. */
 export class LocalVisitor implements Visitor {

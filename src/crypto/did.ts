@@ -9,10 +9,10 @@ import { readMethodKey } from './key-formats.js';
 
 /** `verificationMethod` lists keys without giving them a purpose. */
 export const RELATIONSHIPS = ['verificationMethod', 'assertionMethod', 'authentication'] as const;
-export type Relationship = (typeof RELATIONSHIPS)[number];
+type Relationship = (typeof RELATIONSHIPS)[number];
 
 /** `id` is absolute. `problem` says why there is no usable Ed25519 key. */
-export type VerificationMethod = { id: string; controller?: string } & KeyReading;
+type VerificationMethod = { id: string; controller?: string } & KeyReading;
 
 export interface DidKeys {
   did: string;

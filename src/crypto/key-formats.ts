@@ -11,7 +11,7 @@ export const UNSUPPORTED_KEY = 'unsupported-key';
 const malformed = (message: string): KeyReading => ({ problem: fault('malformed-key', message) });
 const unsupported = (message: string): KeyReading => ({ problem: fault(UNSUPPORTED_KEY, message) });
 
-export function decodeBase58(text: string): Buffer | undefined {
+function decodeBase58(text: string): Buffer | undefined {
   try {
     return Buffer.from(base58.decode(text));
   } catch {
@@ -37,12 +37,12 @@ export function readMultikey(text: string): KeyReading {
   return screenKey(bytes.subarray(2));
 }
 
-export function readBase58Key(text: string): KeyReading {
+function readBase58Key(text: string): KeyReading {
   const bytes = decodeBase58(text);
   return bytes ? screenKey(bytes) : malformed('the key is not base58');
 }
 
-export function readJwk(jwk: unknown): KeyReading {
+function readJwk(jwk: unknown): KeyReading {
   if (member(jwk, 'd') !== undefined) {
     return { problem: fault('private-key-published', 'the key is published with its private half') };
   }

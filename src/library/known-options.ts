@@ -8,7 +8,7 @@ import type { NetworkOptions } from '../net/options.js';
  * Every option of `T`, so that one which is left out fails the type check. An optional one is `true`, and a required
  * one says what it is, for the message when it is missing.
  */
-export type OptionTable<T> = { [Name in keyof Required<T>]: object extends Pick<T, Name> ? true : string };
+type OptionTable<T> = { [Name in keyof Required<T>]: object extends Pick<T, Name> ? true : string };
 
 /** A misspelt option would otherwise be ignored, and a filter that is ignored lets everything through. */
 export function requireKnown<T>(caller: string, options: T, table: NoInfer<OptionTable<NonNullable<T>>>): T {

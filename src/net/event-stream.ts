@@ -1,5 +1,5 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
-import { isObject, member } from '../base/values.js';
+import { isObject, jsonIn, member } from '../base/values.js';
 import type { EventMatch } from '../model/exchange.js';
 
 export interface ServerEvent {
@@ -29,12 +29,7 @@ export function matchesEvent(event: ServerEvent, { type, has = {}, lacks = [] }:
   if (type !== undefined && event.type !== type) return false;
   const wanted = Object.entries(has);
   if (wanted.length + lacks.length === 0) return true;
-  let data: unknown;
-  try {
-    data = JSON.parse(event.data);
-  } catch {
-    return false;
-  }
+  const data = jsonIn(event.data);
   return (
     isObject(data) &&
     wanted.every(([name, value]) => member(data, name) === value) &&

@@ -15,7 +15,7 @@ import {
 } from './options.js';
 import { localPoliteness, type Politeness } from './pacer.js';
 import { parseProxy } from './proxy.js';
-import { secretsOf } from './redaction.js';
+import { ownSecretsOf } from './redaction.js';
 import { TrustStores } from './trust-stores.js';
 
 export type { AuditHooks };
@@ -51,10 +51,7 @@ export class Network {
       },
       ownHeaders,
       credentials,
-      secrets: secretsOf([
-        ...ownHeaders,
-        ...[...credentials.values()].map((token) => ['authorization', token] as const),
-      ]),
+      secrets: ownSecretsOf(options),
     };
   }
 

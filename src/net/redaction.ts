@@ -1,4 +1,5 @@
 import type { HttpResponse } from '../model/exchange.js';
+import { type NetworkOptions, parseCredentials, parseHeaders } from './options.js';
 
 const REDACTED = '[redacted]';
 
@@ -22,6 +23,12 @@ export function secretsOf(headers: Iterable<readonly [string, string | undefined
       return [form, encodeURIComponent(form), inJson, inJson.replaceAll('/', '\\/')];
     });
   });
+}
+
+/** The same for `--header` and the tokens of a run. */
+export function ownSecretsOf({ header = [], credentials = {} }: NetworkOptions): string[] {
+  const tokens = [...parseCredentials(credentials).values()].map((token) => ['authorization', token] as const);
+  return secretsOf([...parseHeaders(header), ...tokens]);
 }
 
 /** Done before anything reads the response, so that a replay sees what the audit saw. */

@@ -12,7 +12,7 @@ import { describeStatus, obstacleIn } from './status.js';
 
 /** A fetch stops at the first of these that it does not pass. */
 export const FETCH_STAGES = ['https', 'connection', 'status', 'size', 'syntax'] as const;
-export type FetchStage = (typeof FETCH_STAGES)[number];
+type FetchStage = (typeof FETCH_STAGES)[number];
 
 export interface Fetched {
   url: string;
@@ -58,8 +58,6 @@ export function urlProblem(text: string, wording = 'the URL is'): Problem | unde
     return fault('credentials-in-url', `${wording} one with credentials in it`, details);
   return undefined;
 }
-
-export { mediaTypeOf };
 
 /** One request and its redirects. A redirect that would turn a POST into a GET is returned, not followed. */
 export async function fetchUrl(io: Pick<Io, 'http'>, url: string, options: FetchOptions = {}): Promise<Fetched> {

@@ -6,7 +6,7 @@ import type { Position } from '../model/problems.js';
 import { addressOf, type DnsRecord, decodeMessage, malformationOf, stringsOf } from '../net/dns-wire.js';
 import { cut } from './shown.js';
 
-export const WITHHELD = '[withheld: this report holds a secret]';
+const WITHHELD = '[withheld: this report holds a secret]';
 
 const MOST = { records: 20, visits: 3, headers: 30, fieldCharacters: 600, lineCharacters: 240 };
 
@@ -18,22 +18,14 @@ function clipped(text: string, most = MOST.fieldCharacters): string {
 
 function recordData(record: DnsRecord, withhold: boolean): string {
   const { type, rdata, target } = record;
-  const numbers = (...sizes: number[]): string =>
-    sizes
-      .map((size, index) =>
-        rdata.readUIntBE(
-          sizes.slice(0, index).reduce((sum, one) => sum + one, 0),
-          size,
-        ),
-      )
-      .join(' ');
+  const short = (at: number): number => rdata.readUInt16BE(at);
   if (type === 'A' || type === 'AAAA') return addressOf(record);
   if (type === 'CNAME' || type === 'DNAME') return `${target}.`;
-  if (type === 'SRV') return `${numbers(2, 2, 2)} ${target}.`;
-  if (type === 'DS') return `${numbers(2, 1, 1)} ${clipped(rdata.toString('hex', 4), 128)}`;
-  if (type === 'TLSA') return `${numbers(1, 1, 1)} ${clipped(rdata.toString('hex', 3), 128)}`;
-  if (type === 'DNSKEY') return `${numbers(2, 1, 1)} ${clipped(rdata.toString('base64', 4), 128)}`;
-  if (type === 'RRSIG') return `signature by ${target}. with key ${rdata.readUInt16BE(16)}`;
+  if (type === 'SRV') return `${short(0)} ${short(2)} ${short(4)} ${target}.`;
+  if (type === 'DS') return `${short(0)} ${rdata[2]} ${rdata[3]} ${clipped(rdata.toString('hex', 4), 128)}`;
+  if (type === 'TLSA') return `${rdata.subarray(0, 3).join(' ')} ${clipped(rdata.toString('hex', 3), 128)}`;
+  if (type === 'DNSKEY') return `${short(0)} ${rdata[2]} ${rdata[3]} ${clipped(rdata.toString('base64', 4), 128)}`;
+  if (type === 'RRSIG') return `signature by ${target}. with key ${short(16)}`;
   if (type !== 'TXT') return plural(rdata.length, 'byte');
   if (withhold) return WITHHELD;
   // Joined, as the protocols read them, and so that a secret that straddles two strings is seen.
@@ -43,7 +35,7 @@ function recordData(record: DnsRecord, withhold: boolean): string {
 }
 
 /** An exchange as a person reads it. */
-export interface Transcript {
+interface Transcript {
   asked: string;
   /** A few words: a status, a response code or a failure. */
   answer: string;
@@ -131,7 +123,7 @@ export function bodyOf({ response }: HttpExchange, withhold: boolean): string[] 
     .split(/\r\n|\r|\n/);
 }
 
-export interface Excerpt {
+interface Excerpt {
   lines: { number: number; text: string; isMarked: boolean }[];
   total: number;
 }

@@ -1,3 +1,4 @@
+import { countUp } from '../base/values.js';
 import { caseName, caseOf, OVERALL_CASES, type TestCase } from './gate/cases.js';
 import type { Gated } from './gate/gate.js';
 import { type Html, html as xml } from './html/markup.js';
@@ -15,12 +16,11 @@ interface TestSuite {
 /** A zone file gives several reports with one target, and GitLab keeps only the first test of each name. */
 function labelsOf(runs: Gated[]): string[] {
   const totals = new Map<string, number>();
-  const count = (name: string): number => totals.set(name, (totals.get(name) ?? 0) + 1).get(name) as number;
-  for (const { report } of runs) count(report.target);
+  for (const { report } of runs) countUp(totals, report.target);
   return runs.map(({ report: { target, profiles } }) => {
     if (totals.get(target) === 1) return target;
     const label = `${target} (${profiles.map(({ id, domain }) => (domain ? `${id} at ${domain}` : id))})`;
-    const number = count(label);
+    const number = countUp(totals, label);
     return number === 1 ? label : `${label} ${number}`;
   });
 }

@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { LIMITS } from '../base/limits.js';
+import { countUp } from '../base/values.js';
 
 const WINDOW = 100;
 const END_OF_FILE = '\uffff';
@@ -17,8 +18,8 @@ export function lineHashes(text: string): string[] {
     let hash = 0n;
     for (let at = start; at < start + WINDOW; at++)
       hash = BigInt.asUintN(64, hash * 37n + BigInt(packed.charCodeAt(at) || 0));
-    counts.set(hash, (counts.get(hash) ?? 0) + 1);
-    hashes.push(`${hash.toString(16)}:${counts.get(hash)}`);
+
+    hashes.push(`${hash.toString(16)}:${countUp(counts, hash)}`);
     start = packed.indexOf('\n', start) + 1;
   } while (start > 0);
   return hashes;

@@ -9,6 +9,7 @@ import {
   agentsInOrder,
   caveatsOf,
   citationText,
+  detailsOf,
   ISSUE_HEADINGS,
   type Issue,
   type IssueKind,
@@ -16,7 +17,6 @@ import {
   outlineOf,
   overclaims,
   type ProfileRows,
-  standingOf,
   tallyText,
 } from './outline.js';
 import { cut, shown } from './shown.js';
@@ -75,10 +75,10 @@ function issueBlocks(issue: Issue, kind: IssueKind, isKnown: boolean): string[] 
 }
 
 function groupTable(groups: ProfileRows[], report: Report): string {
-  const rows = groups.map(({ title, profile, results }) => [
-    prose(title),
-    profile ? VERDICTS[profile.verdict] : '',
-    [profile ? standingOf(profile, report).join(', ') : '', tallyText(results)].filter(Boolean).join('; '),
+  const rows = groups.map((group) => [
+    prose(group.title),
+    group.profile ? VERDICTS[group.profile.verdict] : '',
+    detailsOf(group, report),
   ]);
   return table(['Profile', 'Verdict', 'Details'], rows);
 }

@@ -11,7 +11,7 @@ export interface Statement extends Pick<Finding, 'message' | 'found' | 'expected
   spots: Spot[];
 }
 
-export interface Spot {
+interface Spot {
   place: string;
   /** Set when the findings of a statement differ in this, and the statement then has none. */
   found?: string;
@@ -74,21 +74,14 @@ export function statementsOf(findings: Finding[], report: Report): Statement[] {
     remember(alike, JSON.stringify([finding.message, finding.expected, finding.nextStep]), () => []).push(finding);
   }
   return [...alike.values()].map((same) => {
-    const first = same[0] as Finding;
-    const isUniform = same.every(({ found }) => found === first.found);
+    const { message, expected, found, trouble, nextStep } = same[0] as Finding;
+    const isUniform = same.every((one) => one.found === found);
     const spots = same.map((one) => ({
       place: placeOf(one, report),
       found: isUniform ? undefined : one.found,
       finding: one,
     }));
-    return {
-      message: first.message,
-      expected: first.expected,
-      found: isUniform ? first.found : undefined,
-      trouble: first.trouble,
-      nextStep: first.nextStep,
-      spots,
-    };
+    return { message, expected, found: isUniform ? found : undefined, trouble, nextStep, spots };
   });
 }
 
@@ -110,18 +103,18 @@ export function groupsOf({ profiles, results }: Report): ProfileRows[] {
   });
 }
 
+const byLevel = (a: Result, b: Result): number => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level);
+
 export function outlineOf(report: Report): Outline {
   const issues: Outline['issues'] = { failure: [], warning: [], suggestion: [], undecided: [] };
   const skipped = new Map<string, Result[]>();
-  for (const result of report.results.toSorted((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level))) {
+  for (const result of report.results.toSorted(byLevel)) {
     if (result.outcome === 'skipped') remember(skipped, whySkipped(result), () => []).push(result);
     // With its cause hidden by --skip, a blocked row is all that is left to explain the verdict.
     const kind = kindOf(result) ?? orphanKind(result, report);
     if (!kind) continue;
     const blocked = report.results.filter(({ cause }) => cause?.check === (result.cause ?? result).check);
-    if (result.cause && blocked.toSorted((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level))[0] !== result) {
-      continue;
-    }
+    if (result.cause && blocked.toSorted(byLevel)[0] !== result) continue;
     const statements = statementsOf(findingsOf(result, report), report);
     issues[kind].push({ result, statements, blocked: blocked.filter((row) => row !== result) });
   }
@@ -186,6 +179,11 @@ export function tallyText(results: Result[]): string {
   return tallyOf(results)
     .map(({ total, words }) => `${grouped(total)} ${words}`)
     .join(', ');
+}
+
+/** A profile's standing and the tally of its rows, on one line. */
+export function detailsOf({ profile, results }: ProfileRows, report: Report): string {
+  return [profile && standingOf(profile, report).join(', '), tallyText(results)].filter(Boolean).join('; ');
 }
 
 /** What the verdict means, in a sentence, with the caveats of an absence. */

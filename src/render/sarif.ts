@@ -4,7 +4,7 @@ import type * as Sarif from 'sarif';
 import { prettyJson } from '../base/files.js';
 import { parseWebUrl } from '../base/names.js';
 import { TOOL } from '../base/package.js';
-import { plural, remember, sha256 } from '../base/values.js';
+import { countUp, plural, remember, sha256 } from '../base/values.js';
 import type { Finding, Level, Result } from '../model/check.js';
 import { namedMessage } from '../model/finding-names.js';
 import type { Report } from '../model/report.js';
@@ -71,12 +71,6 @@ interface Shared {
   lineHashes: Map<string, string[]>;
 }
 
-function occurrence({ seen }: Shared, identity: string): number {
-  const count = (seen.get(identity) ?? 0) + 1;
-  seen.set(identity, count);
-  return count;
-}
-
 /**
  * GitHub reads only `primaryLocationLineHash`, and takes results with one rule, file and hash for one alert. In a linted
  * file it is the hash that GitHub's upload would add, so that alerts carry over. Where there is no file, or the rule
@@ -85,10 +79,10 @@ function occurrence({ seen }: Shared, identity: string): number {
 function fingerprintsOf(report: Report, check: string, finding: Finding, shared: Shared): Record<string, string> {
   const { kind, target } = report;
   const identity = JSON.stringify([target, check, finding.subject, finding.reason]);
-  const own = sha256(`${identity} ${occurrence(shared, identity)}`);
+  const own = sha256(`${identity} ${countUp(shared.seen, identity)}`);
   const lines = kind === 'lint' ? remember(shared.lineHashes, target, () => lineHashesOfFile(target)) : [];
   const hash = lines[(finding.line ?? 1) - 1];
-  const isFree = hash !== undefined && occurrence(shared, JSON.stringify([target, check, hash])) === 1;
+  const isFree = hash !== undefined && countUp(shared.seen, JSON.stringify([target, check, hash])) === 1;
   return { 'assayFinding/v1': own, primaryLocationLineHash: isFree ? hash : `${own.slice(0, 16)}:1` };
 }
 

@@ -9,6 +9,7 @@ import {
   agentsInOrder,
   caveatsOf,
   citationText,
+  detailsOf,
   ISSUE_HEADINGS,
   type Issue,
   type IssueKind,
@@ -17,8 +18,6 @@ import {
   overclaims,
   type ProfileRows,
   type Skipped,
-  standingOf,
-  tallyText,
 } from './outline.js';
 import { cut, shown } from './shown.js';
 import { aligned, type Paint, painter, type Style, type Terminal, wrap } from './terminal.js';
@@ -169,12 +168,11 @@ class TextWriter {
   private groups(groups: ProfileRows[], report: Report): void {
     this.heading('Profiles');
     const rows = aligned(groups.map(({ title, profile }) => [shown(title), profile?.verdict ?? '-', '']));
-    for (const [index, { profile, results }] of groups.entries()) {
+    for (const [index, group] of groups.entries()) {
+      const { profile } = group;
       const [title = '', verdict = ''] = rows[index] ?? [];
       const style = profile && profile.verdict !== 'absent' ? VERDICT_STYLES[profile.verdict] : 'dim';
-      const details = [profile ? standingOf(profile, report).join(', ') : '', tallyText(results)]
-        .filter(Boolean)
-        .join('; ');
+      const details = detailsOf(group, report);
       this.lines.push(
         `  ${title}  ${this.paint(details ? verdict : verdict.trim(), style)}${details && `  ${shown(details)}`}`,
       );

@@ -5,7 +5,7 @@ export interface Edge {
   to: string;
 }
 
-export type Adjacency = Map<string, string[]>;
+type Adjacency = Map<string, string[]>;
 
 export function neighboursOf(edges: Edge[], direction: 'out' | 'in' | 'both'): Adjacency {
   const neighbours: Adjacency = new Map();

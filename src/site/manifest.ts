@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../base/errors.js';
 import { prettyJson, writeAtomically } from '../base/files.js';
-import { isObject, member, textsAt } from '../base/values.js';
+import { isObject, jsonIn, member, textsAt } from '../base/values.js';
 
 /** The files that we wrote in a folder, each with the SHA-256 digests that it may have. */
 export type Manifest = Map<string, string[]>;
@@ -13,18 +13,10 @@ const MANIFEST_FORMAT = 1;
 /** What we name files. No such path can leave the folder. */
 const OWN_PATH = /^(?:[a-z]+\/)?[a-z0-9][a-z0-9_.-]*$/;
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 export function readManifest(folder: string): Manifest {
   const path = join(folder, MANIFEST_FILE);
   if (!existsSync(path)) return new Map();
-  const value = parsed(readFileSync(path, 'utf8'));
+  const value = jsonIn(readFileSync(path, 'utf8'));
   const [format, files] = [member(value, 'format'), member(value, 'files')];
   if (typeof format === 'number' && format > MANIFEST_FORMAT) {
     throw new UsageError(`the site in ${folder} is from a newer assay; upgrade assay, or choose another folder`);

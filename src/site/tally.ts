@@ -1,11 +1,12 @@
 import { maskSecrets } from '../base/secrets.js';
 import { DAY } from '../base/time.js';
-import { compareText, distinct, remember } from '../base/values.js';
+import { compareText, countUp, distinct, remember } from '../base/values.js';
 import type { Expiry } from '../model/report.js';
 import { TIERS } from '../model/tiers.js';
 import { protocolOf, restsOnRecord } from '../protocols/index.js';
 import { clipped } from '../render/clip.js';
 import type { AuditDetails, Cap, CrawlSummary } from '../store/model.js';
+import { capsMet } from '../store/model.js';
 import type { CheckRow } from '../store/reader.js';
 import { isPublished } from './population.js';
 import type { SitePublisher } from './publisher.js';
@@ -89,12 +90,11 @@ export class Tally {
       figures.verdicts[verdict as PublisherVerdict]++;
       figures.dnssec[restsOnRecord(id, anchored) || dnssec === 'bogus' ? dnssec : 'none']++;
     }
-    for (const check of failed) this.failing.set(check, (this.failing.get(check) ?? 0) + 1);
+    for (const check of failed) countUp(this.failing, check);
     for (const { claimedTier, provenTier } of agents) this.tiers[claimedTier][provenTier]++;
     this.types.add(agents.map(({ type }) => [type]));
     this.capabilities.add(agents.map(({ capabilities }) => capabilities));
-    const overflow: Cap[] = profiles.some(({ omittedLinks }) => omittedLinks > 0) ? ['max-peers'] : [];
-    for (const cap of distinct([...links.flatMap((link) => link.cap ?? []), ...overflow])) this.caps[cap]++;
+    for (const cap of capsMet({ profiles, links })) this.caps[cap]++;
     this.addExpiries(name, expiries);
   }
 

@@ -4,6 +4,7 @@ import { maskSecrets } from '../base/secrets.js';
 import { distinct } from '../base/values.js';
 import type { Agent, Expiry } from '../model/report.js';
 import type { AuditDetails, Cap, CrawlSummary, CrawlVerdict, ProfileResult, TargetSource } from './model.js';
+import { capsMet } from './model.js';
 import type { CrawlReader, TargetRow } from './reader.js';
 
 /** A row does not say when it was seen, so that two crawls of an unchanged world export the same bytes. */
@@ -37,7 +38,7 @@ export function exportRow(reader: CrawlReader, target: TargetRow): ExportRow {
   const { name, verdict, reason, source, depth } = target;
   const domain = name.includes('/') ? maskSecrets(name) : name;
   const { profiles, problems, agents, links, expiries } = target.hasDetails ? reader.details(target.id) : NO_DETAILS;
-  const overflow: Cap[] = profiles.some(({ omittedLinks }) => omittedLinks > 0) ? ['max-peers'] : [];
+
   const linked = distinct(links.map((link) => link.target));
   const isLinkedAs = (kind: string, name: string): boolean =>
     links.some((link) => link.target === name && link.kind === kind);
@@ -60,7 +61,7 @@ export function exportRow(reader: CrawlReader, target: TargetRow): ExportRow {
     links: linked.map(maskSecrets),
     subdomains: linked.filter((name) => isLinkedAs('subdomain', name) && !isLinkedAs('peer', name)).map(maskSecrets),
     expiries: expiries.map(({ kind, subject, at }) => ({ kind, subject: maskSecrets(subject), at })),
-    caps: distinct([...links.flatMap(({ cap }) => cap ?? []), ...overflow]).sort(),
+    caps: capsMet({ profiles, links }),
   };
 }
 

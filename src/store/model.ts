@@ -1,3 +1,4 @@
+import { distinct } from '../base/values.js';
 import type { Level } from '../model/check.js';
 import type { DnssecStatus } from '../model/dnssec.js';
 import type { Agent, Expiry, Link, Run, State } from '../model/report.js';
@@ -82,6 +83,12 @@ export interface AuditDetails {
   expiries: (Expiry & { profile: string })[];
 }
 
+/** The caps that kept some of a target's links from being followed. */
+export function capsMet({ profiles, links }: Pick<AuditDetails, 'profiles' | 'links'>): Cap[] {
+  const overflow: Cap[] = profiles.some(({ omittedLinks }) => omittedLinks > 0) ? ['max-peers'] : [];
+  return distinct([...links.flatMap(({ cap }) => cap ?? []), ...overflow]).sort();
+}
+
 /** One target to visit. Jobs and outcomes are plain JSON, as they may cross to a worker. */
 export interface Job {
   id: number;
@@ -118,7 +125,7 @@ export interface Visited {
   audit?: AuditDetails & { containsSecrets: boolean /** Gzipped JSON, in base64. */; report: string };
 }
 
-export interface Deferred {
+interface Deferred {
   /** What was crowded: a host, an address, or the visitor's own memory. */
   lane: string;
 }

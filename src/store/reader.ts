@@ -1,4 +1,3 @@
-import { existsSync, realpathSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import type { Database } from 'better-sqlite3';
 import { UsageError } from '../base/errors.js';
@@ -26,7 +25,7 @@ export interface TargetRow {
   hasDetails: 0 | 1;
 }
 
-export interface CapCut {
+interface CapCut {
   /** The target whose links were not followed. */
   name: string;
   cap: Cap;
@@ -74,13 +73,6 @@ export class CrawlReader {
     readonly path: string,
   ) {
     this.sql = statementsOf(db);
-  }
-
-  /** Refuses an output file that would take the database's place. */
-  protectFrom(output: string): void {
-    if (existsSync(output) && realpathSync(output) === realpathSync(this.path)) {
-      throw new UsageError(`${output} is the database; write to another file`);
-    }
   }
 
   /** Oldest first. */

@@ -1,7 +1,4 @@
-import { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
-import { writeAtomically } from '../../base/files.js';
 import { type DiffOptions, withDiff } from '../../render/diff/diff.js';
 import { diffJson, diffText } from '../../render/diff/output.js';
 import { terminalOf } from '../../render/terminal.js';
@@ -9,6 +6,7 @@ import { EXIT } from '../exit.js';
 import { integerFrom } from '../flags.js';
 import { failOnOption } from '../output.js';
 import { requireSeparateFiles } from '../output-plan.js';
+import { writeOut } from '../streams.js';
 
 interface Flags extends DiffOptions {
   format?: 'text' | 'json';
@@ -23,9 +21,7 @@ async function run(first: string, second: string | undefined, flags: Flags): Pro
     // A reader that leaves early ends the run, and what was not compared must not pass.
     process.exitCode = EXIT.inconclusive;
     const text = format === 'json' ? diffJson(diff) : diffText(diff, out ? {} : terminalOf(process.stdout));
-    await (out === undefined
-      ? pipeline(Readable.from(text), process.stdout, { end: false })
-      : writeAtomically(out, text));
+    await writeOut(text, out);
     process.exitCode = diff.summary.regressions > 0 ? EXIT.fail : EXIT.pass;
   });
 }

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { plural } from '../../base/values.js';
 import { type EcosystemReportOptions, ecosystemReport } from '../../site/report.js';
 import { sum } from '../../site/summary.js';
-import { integerFrom } from '../flags.js';
+import { DB_TO_READ, WHICH_CRAWL } from '../flags.js';
 
 function onSuperseded(from: string, to: string): void {
   console.error(`assay: ${from} describes an earlier site, and was moved to ${to}; sign the new summary.json`);
@@ -12,9 +12,9 @@ function onSuperseded(from: string, to: string): void {
 export function define(command: Command): void {
   command
     .description('write a static site about a crawl: adoption, conformance, trust, and a page for each publisher')
-    .requiredOption('--db <file>', 'the crawl database; it may be read while a crawl runs')
+    .requiredOption(...DB_TO_READ)
     .requiredOption('--out <dir>', 'the folder of the site; an earlier site in it is replaced, and other files stay')
-    .option('--crawl <n>', 'which crawl in the database, counted from 1 (default: the latest)', integerFrom(1))
+    .option(...WHICH_CRAWL)
     .option('--title <text>', 'the heading of the front page')
     .option('--no-evidence', "leave DNS answers and HTTP exchanges out of the publishers' pages")
     .action(async (flags: EcosystemReportOptions) => {

@@ -5,7 +5,7 @@ import { PROTOCOLS } from '../../protocols/index.js';
 import { searchJson, searchText } from '../../render/search-output.js';
 import { terminalOf } from '../../render/terminal.js';
 import { type SearchQuery, search } from '../../store/search/search.js';
-import { commaList, integerFrom } from '../flags.js';
+import { commaList, DB_TO_READ, integerFrom } from '../flags.js';
 
 interface Flags extends SearchQuery {
   format: 'text' | 'json';
@@ -16,7 +16,7 @@ export function define(command: Command): void {
   command
     .description('find agents in a crawl database, the most trusted first')
     .argument('[words...]', 'all must occur in the name, title, description, capabilities or domain')
-    .requiredOption('--db <file>', 'the crawl database; it may be read while a crawl runs')
+    .requiredOption(...DB_TO_READ)
     .option('--capability <name>', 'a capability that it must have; repeat for several', commaList)
     .option(
       '--protocol <name>',

@@ -8,6 +8,7 @@ import { packagePath } from '../../base/package.js';
 import { type Lab, loadScenarios, startLab } from '../../lab/lab.js';
 import { aligned, painter, terminalOf } from '../../render/terminal.js';
 import { openSqlite } from '../../store/sqlite.js';
+import { EXIT } from '../exit.js';
 import { prepareFolder } from './folder.js';
 
 const LISTED = [
@@ -46,7 +47,6 @@ const WORKING_FILES = [
   'crawl.db-shm',
 ];
 
-const USAGE_EXIT = 2;
 const AUDITOR_SITE = 'https://trust-auditor.test';
 const paint = painter(terminalOf(process.stdout));
 
@@ -72,7 +72,7 @@ function commandLine(lab: Lab, cwd: string): (line: string, expectedExit?: numbe
       process.stdout.write(chunk);
     });
     const [code] = await once(child, 'close');
-    if (code === USAGE_EXIT) throw new UsageError('the demo cannot go on, for the reason above');
+    if (code === EXIT.usage) throw new UsageError('the demo cannot go on, for the reason above');
     if (code !== expectedExit) throw new Error(`that command should exit ${expectedExit}, and it exited ${code}`);
     return printed.trim();
   };

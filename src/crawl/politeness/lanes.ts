@@ -1,3 +1,4 @@
+import { countUp } from '../../base/values.js';
 import { NETWORK_DEFAULTS } from '../../net/options.js';
 import type { Job, VisitOutcome } from '../../store/model.js';
 import type { VisitOptions } from '../options.js';
@@ -41,7 +42,7 @@ export class Lanes {
   }
 
   enter(lane: string): void {
-    this.visits.set(lane, (this.visits.get(lane) ?? 0) + 1);
+    countUp(this.visits, lane);
   }
 
   leave(lane: string): void {

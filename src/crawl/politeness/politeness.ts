@@ -24,10 +24,14 @@ const LONGEST_WAIT = 5000;
 const FIRST_BACKOFF = 1000;
 const RESENDS = 2;
 
-/** What all the visits of a process share. */
-export interface SharedPoliteness {
+/** Limits that may hold beyond this process. */
+export interface SharedLimits {
   pace: Politeness;
   holds: Holds;
+}
+
+/** What all the visits of a process share. */
+export interface SharedPoliteness extends SharedLimits {
   lanes: Lanes;
   memory: MemoryBudget;
   robots: RobotsCache;

@@ -4,7 +4,7 @@ import type { Redis } from 'ioredis';
 import { NETWORK_DEFAULTS } from '../../net/options.js';
 import { Pacer, TIMER_SLACK } from '../../net/pacer.js';
 import type { VisitOptions } from '../options.js';
-import type { SharedLimits } from '../visitor.js';
+import type { SharedLimits } from '../politeness/politeness.js';
 import { PREFIX } from './protocol.js';
 
 /**
@@ -56,13 +56,8 @@ export function redisLimits(redis: Redis, options: VisitOptions, onFault: (error
     const held = limits.filter(([, perSecond]) => perSecond > 0);
     if (held.length === 0) return;
     const args = [held.length, ...held.map(([key]) => key), ...held.map(([, perSecond]) => 1000 / perSecond)];
-    for (
-      let wait = await orHalt(scripts.assayTake(...args));
-      wait > 0;
-      wait = await orHalt(scripts.assayTake(...args))
-    ) {
-      await sleep(wait);
-    }
+    const tryTurn = (): Promise<number> => orHalt(scripts.assayTake(...args));
+    for (let wait = await tryTurn(); wait > 0; wait = await tryTurn()) await sleep(wait);
   };
   // Visits line up here first, so that only the one in front asks Redis.
   const hosts = new Pacer(rate);

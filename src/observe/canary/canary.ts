@@ -14,8 +14,8 @@ import {
   type Watch,
 } from '../../model/canary.js';
 import type { Transport } from '../../model/exchange.js';
-import { type NetworkOptions, parseCredentials, parseHeaders } from '../../net/options.js';
-import { redact, secretsOf } from '../../net/redaction.js';
+import type { NetworkOptions } from '../../net/options.js';
+import { ownSecretsOf, redact } from '../../net/redaction.js';
 import { serve } from './server.js';
 import type { CanarySettings } from './settings.js';
 import { concealed, credentialsIn } from './visits.js';
@@ -50,10 +50,9 @@ export class Canary implements CanaryIo {
 
   constructor(
     private readonly settings: CanarySettings,
-    { header = [], credentials = {} }: NetworkOptions = {},
+    options: NetworkOptions = {},
   ) {
-    const tokens = [...parseCredentials(credentials).values()].map((token) => ['authorization', token] as const);
-    this.ownSecrets = secretsOf([...parseHeaders(header), ...tokens]);
+    this.ownSecrets = ownSecretsOf(options);
   }
 
   async listen(residents: Resident[]): Promise<void> {

@@ -17,7 +17,7 @@ const CAUSES: Record<string, string> = {
   EADDRNOTAVAIL: 'this machine does not have that address',
 };
 
-export interface Callbacks {
+interface Callbacks {
   onVisit(visit: Visit, response: ServerResponse): void;
   onEmptyConnection(): void;
 }

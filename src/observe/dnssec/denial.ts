@@ -6,7 +6,7 @@ import { type DnsRecord, decodeRdata, labelsOf, nameToWire, readName, TYPE_CODES
 export type HasType = (type: string) => boolean;
 
 /** What signed NSEC or NSEC3 records prove about one name. */
-export type DenialProof = ({ exists: true; has: HasType } | { exists: false; encloser: string; optOut: boolean }) & {
+type DenialProof = ({ exists: true; has: HasType } | { exists: false; encloser: string; optOut: boolean }) & {
   /** The record that says so, in words. */
   record: string;
 };
@@ -83,7 +83,7 @@ export function nsecDenial(records: DnsRecord[]): Denial {
   };
 }
 
-export interface Nsec3 {
+interface Nsec3 {
   hash: string;
   algorithm: number;
   flags: number;

@@ -71,7 +71,7 @@ function signatureIn(rrsig: Buffer): Buffer {
   }
 }
 
-export type VerifiedSet = { broken: DnssecStatus } | { broken?: undefined; wildcardParent?: string };
+type VerifiedSet = { broken: DnssecStatus } | { broken?: undefined; wildcardParent?: string };
 
 export function verifyRecordSet(set: RecordSet, zone: SignedZone): VerifiedSet {
   const { now } = zone;

@@ -1,20 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { canonicalJson } from '../../base/canonical.js';
 import { parseUrl } from '../../base/names.js';
-import { remember } from '../../base/values.js';
+import { jsonIn, remember } from '../../base/values.js';
 import { type HttpExchange, requestMeaning } from '../../model/evidence.js';
 import type { HttpRequest } from '../../model/exchange.js';
 
 /** With one of these, a request asks something else, and not the same thing in another way. */
 const CHANGES_THE_QUESTION = /^(?:authorization|cookie|origin|range|if-.*)$/i;
 
-function plainBody(body = ''): string {
-  try {
-    return canonicalJson(JSON.parse(body)) ?? body;
-  } catch {
-    return body;
-  }
-}
+const plainBody = (body = ''): string => canonicalJson(jsonIn(body)) ?? body;
 
 /** What a request asks, and apart from that, how: the parts that one build may word otherwise than another. */
 function partsOf(request: HttpRequest): { question: string; manner: Set<string> } {

@@ -1,10 +1,10 @@
-import { compareText } from '../../base/values.js';
+import { compareText, countUp } from '../../base/values.js';
 import type { Agent } from '../../model/report.js';
 import { meetsTier } from '../../model/tiers.js';
 import type { ProfileChange } from './checks.js';
 
 /** What may be concluded, given how the two audits went. */
-export interface Certainty {
+interface Certainty {
   /** Whether each side's list of agents is whole. */
   listedBefore: boolean;
   listedAfter: boolean;
@@ -21,8 +21,7 @@ function byName(agents: Agent[]): Map<string, Agent> {
       .toSorted((a, b) => compareText(a.name, b.name) || compareText(rank(a), rank(b)))
       .map((agent) => {
         const name = JSON.stringify([agent.type, agent.name]);
-        seen.set(name, (seen.get(name) ?? 0) + 1);
-        return [`${name} ${seen.get(name)}`, agent];
+        return [`${name} ${countUp(seen, name)}`, agent];
       }),
   );
 }

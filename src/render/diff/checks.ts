@@ -10,7 +10,7 @@ const isClean = (row: Result | undefined): boolean => row?.outcome === 'pass' ||
 const findingsIn = ({ findings, omitted = 0 }: Result): number => findings.length + omitted;
 
 /** How much each side saw of what its checks are about. */
-export interface Completeness {
+interface Completeness {
   /** Nothing went unseen before, so that more findings now are really more. */
   sawAll: boolean;
   /** A side in which a check may have had nothing to examine only because a list of agents was not read. */

@@ -67,7 +67,7 @@ function comingOrGoing(before: SidePresence, after: SidePresence, earlier?: Targ
   return { kind: 'undecided', before: verdict, message: `it could not be seen (${after.reason})`, regression: false };
 }
 
-export function* compareTarget(
+function* compareTarget(
   target: string,
   before: TargetResult | undefined,
   after: TargetResult | undefined,

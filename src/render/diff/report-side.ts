@@ -1,7 +1,7 @@
 import { getHeapStatistics } from 'node:v8';
 import { UsageError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
-import { compareText, listAt, member } from '../../base/values.js';
+import { compareText, countUp, listAt, member } from '../../base/values.js';
 import { readJsonWithin, reportFault } from '../../engine/read-report.js';
 import { REPORT_FORMAT, type Report } from '../../model/report.js';
 import type { Side } from './model.js';
@@ -27,7 +27,7 @@ export function readReports(file: string): [Report, ...Report[]] {
 export function reportSide(file: string, reports: [Report, ...Report[]]): Side {
   const [{ run, suite }] = reports;
   const totals = new Map<string, number>();
-  for (const { target } of reports) totals.set(target, (totals.get(target) ?? 0) + 1);
+  for (const { target } of reports) countUp(totals, target);
   const targets = reports
     .map((report) => ({
       name: report.target,

@@ -15,7 +15,7 @@ export interface KnownFailure {
   note?: string;
 }
 
-export interface Coverage {
+interface Coverage {
   /** Ids of the failing checks all of whose findings are known. */
   known: Set<string>;
   uncovered: { result: Result; findings: Finding[] }[];

@@ -5,7 +5,7 @@ import { BASE_STYLES } from './styles.js';
 
 export const STYLESHEET = BASE_STYLES + REPORT_STYLES;
 
-export interface HtmlPage {
+interface HtmlPage {
   title: string;
   /** All that is in `body`, with its one `main`. */
   body: Fragment;

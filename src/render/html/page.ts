@@ -7,16 +7,13 @@ import { htmlDocument } from './document.js';
 import { EvidenceView } from './evidence.js';
 import { checksSection, issueSections, skippedSection } from './findings.js';
 import { type Fragment, type Html, html } from './markup.js';
-import { fields, heading, timeOf, VERDICT_LOOKS, verdictPill } from './parts.js';
+import { codeList, fields, heading, timeOf, VERDICT_LOOKS, verdictPill } from './parts.js';
 import { absenceSection, agentsSection, masthead, profilesSection } from './summary.js';
 import type { View } from './view.js';
 
-export interface HtmlOptions {
+interface ArticleOptions {
   /** Show no DNS answer or HTTP exchange. */
   withholdEvidence?: boolean;
-}
-
-export interface ArticleOptions extends HtmlOptions {
   /** For element ids, when a page holds several reports. */
   idPrefix?: string;
   /** What a pipeline made of the report. */
@@ -26,15 +23,14 @@ export interface ArticleOptions extends HtmlOptions {
 }
 
 function aboutSection({ report: { tool, suite, run, kind }, evidence, id }: View): Html {
-  const listed = (items: string[]): Fragment => items.length > 0 && html`<code>${items.join(', ')}</code>`;
   return html`<section>${heading(id('about'), 'About this report')}<div class="card padded">
     ${fields([
       ['Time', timeOf(run.observedAt)],
       ['Tool', `${tool.name} ${tool.version}`],
       ['Suite', html`${suite.version} <code class="soft">${suite.digest}</code>`],
-      ['Profiles', listed(run.profiles)],
-      ['Probes', kind === 'audit' && listed(run.optIns)],
-      ['Auditors', listed(run.auditors)],
+      ['Profiles', codeList(run.profiles)],
+      ['Probes', kind === 'audit' && codeList(run.optIns)],
+      ['Auditors', codeList(run.auditors)],
       ['Evidence', kind === 'audit' && !evidence && 'Withheld from this page'],
     ])}</div>
     <p class="colophon">This page shows conformance at one moment. It does not say that an agent is safe or does what it
@@ -66,20 +62,16 @@ export function reportArticle(report: Report, options: ArticleOptions = {}): Htm
   ]}</article>`;
 }
 
-function pageOf(report: Report, options: ArticleOptions): string {
+/** One self-contained page, with no scripts. */
+export function renderHtml(report: Report, options: ArticleOptions = {}): string {
   const title = `${report.target}: ${VERDICT_LOOKS[report.verdict][1]} · agent discovery ${report.kind}`;
   return htmlDocument({ title, body: html`<main>${reportArticle(report, options)}</main>` });
-}
-
-/** One self-contained page, with no scripts. */
-export function renderHtml(report: Report, options: HtmlOptions = {}): string {
-  return pageOf(report, options);
 }
 
 /** Several reports follow a table of them all. */
 export function renderHtmlRuns(runs: Gated[]): string {
   const [only] = runs;
-  if (only && runs.length === 1) return pageOf(only.report, { gated: only });
+  if (only && runs.length === 1) return renderHtml(only.report, { gated: only });
   const title = plural(runs.length, 'target');
   const rows = runs.map(
     ({ report }, index) =>

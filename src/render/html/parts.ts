@@ -65,6 +65,10 @@ export function fields(entries: [label: string, value: Fragment][], className = 
   return html`<dl class="fields ${className}">${rows}</dl>`;
 }
 
+export function codeList(items: string[]): Fragment {
+  return items.length > 0 && html`<code>${items.join(', ')}</code>`;
+}
+
 export function heading(id: string, title: string, total?: number): Html {
   return html`<h2 id="${id}">${title}${total !== undefined && html` <small>${grouped(total)}</small>`}</h2>`;
 }

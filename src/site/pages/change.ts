@@ -1,10 +1,9 @@
-import { type Fragment, type Html, html } from '../../render/html/markup.js';
-import { cut } from '../../render/shown.js';
+import { type Html, html } from '../../render/html/markup.js';
 import { CHANGES, type CrawlFigures, type PublisherChange, sum } from '../summary.js';
 import { columnChart, split } from './charts.js';
 import { VERDICT_ROWS } from './conformance.js';
 import { figure, headRow, numberCell, type Section, seriesLabel, share } from './figures.js';
-import { nameLink, type SiteData } from './layout.js';
+import { type SiteData, someNames } from './layout.js';
 
 const MOST_NAMES = 3;
 
@@ -50,19 +49,14 @@ function historyCard(history: CrawlFigures[]): Html {
 }
 
 export function changeSection(site: SiteData): Section | undefined {
-  const {
-    changes,
-    figures: { history, change },
-  } = site;
+  const { changes, figures } = site;
+  const { history, change } = figures;
   if (!changes || !change) return undefined;
-  const examples = (names: string[]): Fragment => {
-    const { kept, more } = cut(names, MOST_NAMES);
-    return [kept.map((name, index) => [index > 0 && ', ', nameLink(site, name)]), more > 0 && ' and others'];
-  };
+
   const rows = CHANGES.map((key) => {
     const [label, note] = CHANGE_WORDS[key];
     return html`<tr><th scope="row">${seriesLabel({ key, label, note })}</th>
-      <td class="examples">${examples(changes[key])}</td>${numberCell(`change.${key}`, change.publishers[key])}</tr>`;
+      <td class="examples">${someNames(site, changes[key], MOST_NAMES)}</td>${numberCell(`change.${key}`, change.publishers[key])}</tr>`;
   });
   const isAlike = history.find(({ id }) => id === change.since)?.sameMethod;
   return {

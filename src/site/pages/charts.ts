@@ -26,7 +26,7 @@ function chart(description: string, options: Plot.PlotOptions): Html {
   return draw(options, { class: 'chart', role: 'img', 'aria-label': description });
 }
 
-export interface Bar {
+interface Bar {
   label: string;
   /** Written at the right, above the bar. */
   note: string;
@@ -60,18 +60,19 @@ export function barChart(description: string, bars: Bar[], { hasTrack = true } =
   });
 }
 
-/** A bar for each column of a table, beside the table. `lead` picks the rows whose share is written on a bar. */
+/** A bar for each column of a table, beside the table. The share of `rowsOf` a column is written on its bar, as in "80% of 5 pass". */
 export function breakdown<Key extends string>(
   table: Breakdown<Key>,
   caption: string,
-  lead: { word: string; keys(column: string): Key[] },
+  word: string,
+  rowsOf: (column: string) => Key[],
 ): Html {
   const bars = table.columns.map(({ key, label, counts }): Bar => {
     const total = sum(counts);
-    const part = sum(lead.keys(key).map((row) => counts[row]));
+    const part = sum(rowsOf(key).map((row) => counts[row]));
     return {
       label,
-      note: total > 0 ? `${percent(part, total)} of ${grouped(total)} ${lead.word}` : 'none',
+      note: total > 0 ? `${percent(part, total)} of ${grouped(total)} ${word}` : 'none',
       parts: table.rows.map((row) => ({ size: total && counts[row.key] / total, fill: row.fill })),
     };
   });
@@ -91,7 +92,7 @@ export function inlineBar(value: number, most: number, fill: Fill): Html {
   );
 }
 
-export interface Stack {
+interface Stack {
   label: string;
   isFaded: boolean;
   parts: { value: number; fill?: Fill }[];

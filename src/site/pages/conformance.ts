@@ -25,10 +25,8 @@ export function conformanceSection({ figures: { publishers, protocols, crawl } }
     body: breakdown(
       { name: 'verdicts', corner: 'Verdict', rows: VERDICT_ROWS, columns, total: 'Publishers' },
       'Verdicts by protocol',
-      {
-        word: 'pass',
-        keys: () => ['pass'],
-      },
+      'pass',
+      () => ['pass'],
     ),
   };
 }

@@ -7,7 +7,7 @@ import { LINK_STATES, type LinkState, sum } from '../summary.js';
 import { VERDICT_ROWS } from './conformance.js';
 import { counted, empty, figure, headRow, numberCell, type Section, seriesLabel } from './figures.js';
 import { drawGraph } from './graph-drawing.js';
-import { nameLink, type SiteData } from './layout.js';
+import { nameLink, type SiteData, someNames } from './layout.js';
 
 const MOST = { drawings: 4, nodes: 200, links: 600, smallNodes: 14, deadLinks: 5, members: 6, cycles: 3 };
 
@@ -76,10 +76,7 @@ function notables(site: SiteData): Html {
     MOST.deadLinks,
   );
   const loops = cut(cycles, MOST.cycles);
-  const members = (names: string[]): Html => {
-    const { kept, more } = cut(names, MOST.members);
-    return html`<li>${kept.map((name, index) => [index > 0 && ', ', nameLink(site, name)])}${more > 0 && ' and others'}</li>`;
-  };
+  const members = (names: string[]): Html => html`<li>${someNames(site, names, MOST.members)}</li>`;
   const list = (items: Html[]): Html =>
     items.length > 0 ? html`<ul class="names">${items}</ul>` : html`<p class="soft">None.</p>`;
   return html`<div class="notables"><h3>${dead.more > 0 ? 'Some dead links' : 'Dead links'}</h3>

@@ -1,6 +1,7 @@
 import { grouped } from '../../base/values.js';
 import { type Fragment, type Html, html } from '../../render/html/markup.js';
 import { heading } from '../../render/html/parts.js';
+import { sum } from '../summary.js';
 
 /** Rounding never turns some into none, or most into all. */
 export function percent(part: number, whole: number): string {
@@ -51,7 +52,7 @@ export function numberCell(name: string, value: number): Html {
   return html`<td class="number${value === 0 && ' zero'}">${figure(name, value)}</td>`;
 }
 
-export interface Column<Key extends string> {
+interface Column<Key extends string> {
   key: string;
   label: string;
   counts: Record<Key, number>;
@@ -73,16 +74,9 @@ export function breakdownTable<Key extends string>({ name, corner, rows, columns
     (row) => html`<tr><th scope="row">${seriesLabel(row)}</th>
       ${columns.map(({ key, counts }) => numberCell(`${name}.${key}.${row.key}`, counts[row.key]))}</tr>`,
   );
-  const sums = columns.map(({ key, counts }) =>
-    numberCell(
-      `${name}.${key}`,
-      rows.reduce((all, row) => all + counts[row.key], 0),
-    ),
-  );
-  return html`<table class="counts">${headRow(
-    corner,
-    columns.map(({ label }) => label),
-  )}<tbody>${body}</tbody>${total && html`<tfoot><tr><th scope="row">${total}</th>${sums}</tr></tfoot>`}</table>`;
+  const sums = columns.map(({ key, counts }) => numberCell(`${name}.${key}`, sum(rows.map((row) => counts[row.key]))));
+  const labels = columns.map(({ label }) => label);
+  return html`<table class="counts">${headRow(corner, labels)}<tbody>${body}</tbody>${total && html`<tfoot><tr><th scope="row">${total}</th>${sums}</tr></tfoot>`}</table>`;
 }
 
 export interface Section {

@@ -6,7 +6,7 @@ import type { FederationLink } from '../federation.js';
 import { type LinkState, sum } from '../summary.js';
 import type { Fill } from './figures.js';
 
-export interface GraphNode {
+interface GraphNode {
   name: string;
   /** Not set for a target that is no publisher. */
   fill?: Fill;
@@ -19,7 +19,7 @@ interface Placed extends GraphNode {
   degree: number;
 }
 
-export interface Frame {
+interface Frame {
   width: number;
   height: number;
 }

@@ -2,6 +2,7 @@ import { sha256 } from '../../base/values.js';
 import { htmlDocument } from '../../render/html/document.js';
 import { type Fragment, type Html, html } from '../../render/html/markup.js';
 import { timeOf } from '../../render/html/parts.js';
+import { cut } from '../../render/shown.js';
 import type { CrawlSurvey } from '../survey.js';
 
 export interface SiteData extends CrawlSurvey {
@@ -36,7 +37,13 @@ export function nameLink({ publishers }: SiteData, name: string, root = ''): Htm
   return publishers.has(name) ? html`<a href="${root + pageOf(name)}">${label}</a>` : label;
 }
 
-export interface SitePage {
+/** The first few names, as links. */
+export function someNames(site: SiteData, names: string[], most: number): Fragment {
+  const { kept, more } = cut(names, most);
+  return [kept.map((name, index) => [index > 0 && ', ', nameLink(site, name)]), more > 0 && ' and others'];
+}
+
+interface SitePage {
   title: string;
   main: Fragment;
   root?: string;

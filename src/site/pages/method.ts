@@ -1,7 +1,7 @@
 import { SUMMARY_FILE } from '../../badges/summary-files.js';
 import { grouped, plural } from '../../base/values.js';
 import { type Fragment, html } from '../../render/html/markup.js';
-import { fields, timeOf } from '../../render/html/parts.js';
+import { codeList, fields, timeOf } from '../../render/html/parts.js';
 import type { Cap } from '../../store/model.js';
 import type { Download } from '../summary.js';
 import { counted, type Section } from './figures.js';
@@ -24,7 +24,7 @@ function capNotes({ figures: { caps, crawl } }: SiteData): Fragment {
 export function methodSection(site: SiteData): Section {
   const { crawl, protocols } = site.figures;
   const { run } = crawl.settings;
-  const codes = (items: string[]): Fragment => items.length > 0 && html`<code>${items.join(', ')}</code>`;
+
   const asked =
     crawl.method === 'dns-only'
       ? 'Each listed domain was asked for discovery records in DNS, and nothing else unless it had one.'
@@ -49,12 +49,12 @@ export function methodSection(site: SiteData): Section {
       'Suite',
       html`${crawl.suite.version}, run by version ${crawl.toolVersion} of the tool <code class="aside">${crawl.suite.digest}</code>`,
     ],
-    ['Probes', codes(run.optIns) || 'None beyond discovery.'],
-    ['Only', codes(run.only)],
-    ['Skipped', codes(run.skip)],
-    ['Added', codes(run.customChecks.added)],
-    ['Replaced', codes(run.customChecks.replaced)],
-    ['Auditors', codes(run.auditors) || 'None recognised, so no badge counted.'],
+    ['Probes', codeList(run.optIns) || 'None beyond discovery.'],
+    ['Only', codeList(run.only)],
+    ['Skipped', codeList(run.skip)],
+    ['Added', codeList(run.customChecks.added)],
+    ['Replaced', codeList(run.customChecks.replaced)],
+    ['Auditors', codeList(run.auditors) || 'None recognised, so no badge counted.'],
     ['Caps', capNotes(site)],
   ])}</div>`;
   return { id: 'method', title: 'Method', body };

@@ -25,7 +25,7 @@ function row(name: Fragment, note: Fragment, verdict: Fragment, tier: Fragment, 
     <td class="tight" data-label="Best proven tier">${tier}</td><td class="tight number" data-label="Entries">${entries}</td></tr>`;
 }
 
-function choice(name: string, label: string, options: [value: string, label: string][]): Html {
+function choice(name: string, label: string, options: string[][]): Html {
   return html`<label>${label}<select name="${name}"><option value="">Any</option>
     ${options.map(([value, text]) => html`<option value="${value}">${text}</option>`)}</select></label>`;
 }
@@ -37,24 +37,15 @@ function finder(site: SiteData, publishers: SitePublisher[], footer: Fragment, s
     const total = figure(`publisher.${pageOf(name)}`, entries);
     return row(nameLink(site, name), noteOn(site, publisher), verdictPill(verdict), tier && provenMeter(tier), total);
   });
+  const verdicts = VERDICT_ROWS.map(({ key, label }) => [key, label]);
+  const protocols = site.figures.protocols.map(({ id, title }) => [id, title]);
+  const tiers = TIERS.slice(1).map((tier) => [tier, tier]);
   return html`<div id="finder" class="card" data-source="${ASSETS.data}" data-step="${step}">
     <form role="search" class="screen-only" hidden>
       <label class="words">Search<input type="search" name="q" placeholder="Domain, agent or capability" autocomplete="off" spellcheck="false"></label>
-      ${choice(
-        'verdict',
-        'Verdict',
-        VERDICT_ROWS.map(({ key, label }) => [key, label]),
-      )}
-      ${choice(
-        'protocol',
-        'Protocol',
-        site.figures.protocols.map(({ id, title }) => [id, title]),
-      )}
-      ${choice(
-        'tier',
-        'Proves at least',
-        TIERS.slice(1).map((tier) => [tier, tier]),
-      )}</form>
+      ${choice('verdict', 'Verdict', verdicts)}
+      ${choice('protocol', 'Protocol', protocols)}
+      ${choice('tier', 'Proves at least', tiers)}</form>
     <noscript><p class="soft padded screen-only">Search needs scripts. The pages of this list hold every publisher, by name.</p></noscript>
     <p role="status"></p>
     <table class="stacks"><thead><tr><th scope="col">Publisher</th><th scope="col">Verdict</th><th scope="col">Best proven tier</th>

@@ -20,7 +20,7 @@ export interface CrawlStatus {
   status?: CrawlVerdict | 'unreachable';
 }
 
-export interface PublisherPage {
+interface PublisherPage {
   publisher: SitePublisher;
   report: Report;
   history: CrawlStatus[];

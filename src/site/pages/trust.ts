@@ -36,10 +36,8 @@ export function tiersSection({ figures: { tiers, crawl } }: SiteData): Section {
     body: breakdown(
       { name: 'tiers', corner: 'Proves', rows: TIER_ROWS, columns, total: 'Entries' },
       'What each claim proves',
-      {
-        word: 'hold',
-        keys: (claimed) => reaching(claimed as Tier),
-      },
+      'hold',
+      (claimed) => reaching(claimed as Tier),
     ),
   };
 }
@@ -62,10 +60,8 @@ export function dnssecSection({ figures: { protocols } }: SiteData): Section {
     body: breakdown(
       { name: 'dnssec', corner: 'Records', rows: DNSSEC_ROWS, columns, total: 'Publishers' },
       'DNSSEC by protocol',
-      {
-        word: 'secure',
-        keys: () => ['secure'],
-      },
+      'secure',
+      () => ['secure'],
     ),
   };
 }

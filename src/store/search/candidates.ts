@@ -66,12 +66,15 @@ function scoresAmong(reader: CrawlReader, rows: (Agent & PublisherColumns)[], ex
   }
 }
 
+function claimOf({ identity, domain, anchored, hasFailed }: PublisherColumns & Pick<Agent, 'identity'>): IdentityClaim {
+  return { identity, domain, anchored: anchored === 1, hasFailed: hasFailed === 1 };
+}
+
 function candidatesFrom(rows: (Agent & PublisherColumns)[], scores?: Map<number, number>): Match[] {
-  return rows.flatMap(({ id, domain, state, anchored, hasFailed, ...agent }) => {
+  return rows.flatMap((row) => {
+    const { id, domain, state, anchored, hasFailed, ...agent } = row;
     const score = scores ? scores.get(id) : 0;
-    if (score === undefined) return [];
-    const claim = { identity: agent.identity, domain, anchored: anchored === 1, hasFailed: hasFailed === 1 };
-    return { ...claim, agent, state, score };
+    return score === undefined ? [] : { ...claimOf(row), agent, state, score };
   });
 }
 
@@ -103,13 +106,6 @@ export function claimsTo(reader: CrawlReader, identities: string[]): Map<string,
     )
     .all(JSON.stringify(identities.filter(isGlobal)));
   const claims = new Map<string, IdentityClaim[]>();
-  for (const { identity, domain, anchored, hasFailed } of rows) {
-    remember(claims, identity, () => []).push({
-      identity,
-      domain,
-      anchored: anchored === 1,
-      hasFailed: hasFailed === 1,
-    });
-  }
+  for (const row of rows) remember(claims, row.identity, () => []).push(claimOf(row));
   return claims;
 }
