@@ -16,7 +16,7 @@ import {
   nodeIsController,
   type StatedKeyFact,
 } from './rules/dids.js';
-import { type PeerFact, peerServesManifest, relayProblem } from './rules/federation.js';
+import { type HealthyPeerFact, peerServesManifest, relayProblem } from './rules/federation.js';
 import { type FilterFact, filterIsHeeded, type PagingFact, pageIsAsAsked } from './rules/lists.js';
 import {
   type BindingFact,
@@ -31,7 +31,7 @@ import {
 import { hashMatches, keyIsSigners, signatureVerifies, type VerificationFact } from './rules/signatures.js';
 import { hasVersion } from './rules/txt.js';
 import { REGISTRATIONS, WRITES } from './rules/writes.js';
-import type { TxtFact } from './txt.js';
+import type { NodeTxtFact } from './txt.js';
 
 export interface ValidationFact {
   manifest: 'sound' | 'unsound' | 'none';
@@ -70,7 +70,7 @@ const BY_RESOURCE = {
     about: "Each resource's lifecycle.",
     fields: ['status', 'expires', 'successor'],
   }),
-  accounts: collection<{ id: string; autonomous: boolean; holders: number; other?: string }>({
+  accounts: collection<{ id: string; autonomous: boolean; holders: number; other: string }>({
     about: "Each agent's service account, with the number of agents that have it and the name of another.",
     fields: ['id', 'autonomous', 'holders', 'other'],
   }),
@@ -122,7 +122,7 @@ export const IN_A_MANIFEST = ['fetches', 'responses', 'manifests', 'endpoints'];
 
 export const COLLECTIONS = {
   answers: ANSWERS,
-  txt: collection<TxtFact>({
+  txt: collection<NodeTxtFact>({
     about: 'Each TXT record that announces a node, or was meant to.',
     fields: ['text', 'fields', 'url'],
     rules: { ...TXT_RULES, version: hasVersion },
@@ -202,7 +202,7 @@ export const COLLECTIONS = {
     about: "Each peer's base URL in normal form, and its id.",
     fields: ['url', 'node_id'],
   }),
-  healthyPeers: collection<PeerFact>({
+  healthyPeers: collection<HealthyPeerFact>({
     about: 'The fetch of the manifest of each peer that is listed as healthy.',
     fields: ['url'],
     rules: { 'serves-manifest': peerServesManifest },

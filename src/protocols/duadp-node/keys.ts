@@ -6,7 +6,7 @@ import { readMultikey } from '../../crypto/key-formats.js';
 import type { Resolution } from '../../observe/did.js';
 
 /** A key that a DID's own document gives. */
-export interface SigningKey {
+export interface PublishedKey {
   algorithm: 'Ed25519' | 'ES256';
   /** Its did:key, for an Ed25519 key. */
   didKey?: string;
@@ -25,12 +25,12 @@ export function readEitherKey(text: string): PublicKey | undefined {
   return readMultikey(text).key ?? readLegacyKey(text);
 }
 
-function ed25519(key: PublicKey): Omit<SigningKey, 'mayAssert'> {
+function ed25519(key: PublicKey): Omit<PublishedKey, 'mayAssert'> {
   return { algorithm: 'Ed25519', didKey: didKeyOf(key), verifies: (text, signature) => verifies(key, text, signature) };
 }
 
 /** The protocol names ES256 without an encoding, so both that of JWS and DER are taken. */
-function es256(jwk: unknown): Omit<SigningKey, 'mayAssert'> | undefined {
+function es256(jwk: unknown): Omit<PublishedKey, 'mayAssert'> | undefined {
   if (!isObject(jwk) || jwk.crv !== 'P-256' || 'd' in jwk) return undefined;
   try {
     const key = createPublicKey({ key: jwk, format: 'jwk' });
@@ -48,11 +48,11 @@ function es256(jwk: unknown): Omit<SigningKey, 'mayAssert'> | undefined {
 }
 
 /** Those for assertions come first. The TypeScript SDK uses a key whatever its purpose, so the others follow. */
-export function keysOf({ did, document, methods }: Resolution): SigningKey[] {
+export function keysOf({ did, document, methods }: Resolution): PublishedKey[] {
   const written = RELATIONSHIPS.flatMap((name) => listAt(document, name)).filter(isObject);
   const asserting = new Set(methods.assertionMethod);
   const all = new Set([...asserting, ...methods.verificationMethod, ...methods.authentication]);
-  return [...all].flatMap((method): SigningKey[] => {
+  return [...all].flatMap((method): PublishedKey[] => {
     const mayAssert = member(document, 'assertionMethod') === undefined || asserting.has(method);
     if (method.key) return [{ ...ed25519(method.key), mayAssert }];
     if (method.problem.reason === 'private-key-published') return [];

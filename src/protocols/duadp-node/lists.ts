@@ -2,7 +2,7 @@ import { textAt } from '../../base/values.js';
 import type { Subject } from '../../engine/facts.js';
 import { fault, type Problem } from '../../model/problems.js';
 import type { Fetched } from '../../observe/fetch.js';
-import type { Endpoint, ListType } from './manifest.js';
+import type { Endpoint, ListName } from './manifest.js';
 import { problemIn, type ReplyFact } from './replies.js';
 
 export const LARGEST_PAGE = 100;
@@ -34,17 +34,17 @@ export interface Walk {
   gap?: Problem;
 }
 
-export interface Resource extends Item {
-  type: ListType;
+export interface ListedResource extends Item {
+  type: ListName;
   name?: string;
   gaid?: string;
   did?: string;
 }
 
 export interface List extends Omit<Walk, 'items'> {
-  type: ListType;
+  type: ListName;
   endpoint: Endpoint;
-  resources: Resource[];
+  resources: ListedResource[];
   /** Once probed: it is a file on a web server, which need not page, filter or word its errors. */
   isStatic?: boolean;
 }

@@ -1,8 +1,8 @@
 import type { Subject } from '../../engine/facts.js';
 
 export const KINDS = { skills: 'Skill', agents: 'Agent', tools: 'Tool' } as const;
-export type ListType = keyof typeof KINDS;
-export const LIST_TYPES = Object.keys(KINDS) as ListType[];
+export type ListName = keyof typeof KINDS;
+export const LIST_NAMES = Object.keys(KINDS) as ListName[];
 
 export interface Endpoint {
   /** Absolute. */

@@ -1,7 +1,7 @@
 import { parseWebUrl } from '../../base/names.js';
 import type { Problem } from '../../model/problems.js';
 
-export interface TxtFact {
+export interface NodeTxtFact {
   text: string;
   fields: Record<string, string>;
   /** The manifest that a node's record leads to, or was meant to. */
@@ -26,11 +26,11 @@ function fieldsOf(text: string): Record<string, string> {
 }
 
 /** Whether a client would get a manifest's URL from the record as it is written. */
-export function isUsable({ v, url = '' }: TxtFact['fields']): boolean {
+export function isUsable({ v, url = '' }: NodeTxtFact['fields']): boolean {
   return v === VERSION && !/[;,]$/.test(url) && !!parseWebUrl(url);
 }
 
-export function readTxt(text: string, misplaced?: Problem): TxtFact {
+export function readTxt(text: string, misplaced?: Problem): NodeTxtFact {
   const fields = fieldsOf(text);
   // A record with a slip in it is still followed, so that one audit shows the faults of the node as well.
   const url = isUsable(fields) ? fields.url : /https?:\/\/[^\s;,"'“”\\]+/.exec(text)?.[0];

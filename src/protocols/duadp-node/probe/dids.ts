@@ -3,7 +3,7 @@ import type { Subject } from '../../../engine/facts.js';
 import type { Observer } from '../../../observe/observer.js';
 import { derivedFrom } from '../../kit/documents.js';
 import type { NodeFacts, Subjects } from '../collections.js';
-import type { Resource } from '../lists.js';
+import type { ListedResource } from '../lists.js';
 import type { DuadpNode } from '../manifest.js';
 import { didFacts, isWorthResolving, resolveFor, siteDid } from '../read/dids.js';
 import type { NodeReading } from '../read/node.js';
@@ -21,7 +21,7 @@ export async function probeNodeDids(node: DuadpNode, observer: Observer): Promis
   return { nodeDids: { subjects }, responses: { subjects: all.flatMap(({ reply }) => reply ?? []) } };
 }
 
-function linksOf(document: Subject, { subject, did = '' }: Resource, node: DuadpNode): Subject<DidLinkFact> {
+function linksOf(document: Subject, { subject, did = '' }: ListedResource, node: DuadpNode): Subject<DidLinkFact> {
   const identity = member(subject.value, 'identity');
   return derivedFrom(document, {
     did,
@@ -34,7 +34,7 @@ function linksOf(document: Subject, { subject, did = '' }: Resource, node: Duadp
   });
 }
 
-function statedKey({ subject, did = '' }: Resource, known: Map<string, Resolved>): Subjects<'statedKeys'> {
+function statedKey({ subject, did = '' }: ListedResource, known: Map<string, Resolved>): Subjects<'statedKeys'> {
   const path = ['identity', 'keys', 'signing', 'public_key_multibase'];
   const [stated, owner] = [textAt(subject.value, ...path), known.get(did)];
   return stated !== undefined && owner?.resolution?.document ? [factAt(subject, path, { did, stated, owner })] : [];

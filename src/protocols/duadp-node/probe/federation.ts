@@ -7,7 +7,7 @@ import { derivedFrom } from '../../kit/documents.js';
 import type { Collecting } from '../../kit/protocol.js';
 import type { NodeFacts, Subjects } from '../collections.js';
 import { answeringQueries, type List, NONSENSE_SEARCH, type Page, unreadable } from '../lists.js';
-import type { Federation } from '../read/federation.js';
+import type { PeerListing } from '../read/federation.js';
 import { resolveAll } from '../read/resolver.js';
 import { factAt } from '../read/resources.js';
 import { readPage } from '../read/walk.js';
@@ -65,7 +65,7 @@ async function probeSearch(lists: List[], { observer, run }: Collecting): Promis
 }
 
 export async function probeFederation(
-  { isServed, followed, omittedLinks }: Federation,
+  { isServed, followed, omittedLinks }: PeerListing,
   lists: List[],
   context: Collecting,
 ): Promise<NodeFacts> {

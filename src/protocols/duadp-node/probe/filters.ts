@@ -5,12 +5,12 @@ import type { NodeFacts, Subjects } from '../collections.js';
 import type { List } from '../lists.js';
 import { readPage } from '../read/walk.js';
 import { probeSubject } from '../replies.js';
-import { FILTERS, type Filter, type FilterFact, filterIsHeeded } from '../rules/lists.js';
+import { FILTERS, type FilterFact, filterIsHeeded, type ListFilter } from '../rules/lists.js';
 
 const VALUES_TRIED = 2;
 
 /** A comma would make two values of one. */
-function usableValues({ valuesOf }: Filter, resource: unknown): string[] {
+function usableValues({ valuesOf }: ListFilter, resource: unknown): string[] {
   return valuesOf(resource).flatMap((value) => (value?.isWellFormed() && /^[^,]{1,100}$/.test(value) ? value : []));
 }
 

@@ -9,7 +9,7 @@ import { mergeFacts } from '../../kit/facts.js';
 import type { Collecting } from '../../kit/protocol.js';
 import type { NodeFacts, Subjects } from '../collections.js';
 import { gaidsOf, parseGaid } from '../gaid.js';
-import type { List, Resource } from '../lists.js';
+import type { List, ListedResource } from '../lists.js';
 import { resolveAll } from '../read/resolver.js';
 import { claimOf } from '../read/resources.js';
 import type { Revocations } from '../read/revocations.js';
@@ -39,7 +39,7 @@ function errorOf(fetched: Fetched, parent: Subject): Subjects<'errors'> {
 }
 
 /** What is served by name with another signature, tier or signed content than the list has. */
-function variantOf(resource: Resource, fetched: Fetched): Resource[] {
+function variantOf(resource: ListedResource, fetched: Fetched): ListedResource[] {
   const reply = replySubject(fetched, resource.subject);
   const subject = contentOf(reply);
   if (!subject || !isObject(subject.value) || textAt(subject.value, 'metadata', 'name') !== resource.name) return [];
@@ -50,7 +50,7 @@ function variantOf(resource: Resource, fetched: Fetched): Resource[] {
 }
 
 /** A GAID resolves to the copy that is served by name, so its claims have to hold as the listed one's do. */
-async function variantFacts(variants: Resource[], observer: Observer): Promise<NodeFacts> {
+async function variantFacts(variants: ListedResource[], observer: Observer): Promise<NodeFacts> {
   const dids = variants.flatMap(({ subject, did }) => {
     const signer = signerOf(subject.value);
     return signer ? [signer, did ?? signer] : [];
@@ -61,9 +61,9 @@ async function variantFacts(variants: Resource[], observer: Observer): Promise<N
 
 async function probeList(
   list: List,
-  sample: Resource[],
+  sample: ListedResource[],
   observer: Observer,
-): Promise<{ facts: NodeFacts; variants: Resource[] }> {
+): Promise<{ facts: NodeFacts; variants: ListedResource[] }> {
   const { url } = list.endpoint;
   const parent = list.front.envelope as Subject;
   // A `must` rests on the errors, so they come before the sample can use up a rate limit.

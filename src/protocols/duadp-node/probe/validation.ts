@@ -7,7 +7,7 @@ import type { Fetched } from '../../../observe/fetch.js';
 import { contentOf } from '../../kit/documents.js';
 import type { Collecting } from '../../kit/protocol.js';
 import type { NodeFacts, ValidationFact } from '../collections.js';
-import { type DuadpNode, type Endpoint, LIST_TYPES } from '../manifest.js';
+import { type DuadpNode, type Endpoint, LIST_NAMES } from '../manifest.js';
 import {
   bodyOf,
   isStatus,
@@ -51,7 +51,7 @@ function obstacleTo({ url }: Endpoint, node: DuadpNode, domain: string): Problem
   if (!isAtOrUnder(host, domain) && !node.manifestUrls.some((own) => hostOf(new URL(own)) === host)) {
     return notAttempted('other-domain', `nothing is posted to ${host}, which is not the node's own host`);
   }
-  const twin = [...LIST_TYPES, 'publish', 'federation'].find((key) => node.endpoints.get(key)?.url === url);
+  const twin = [...LIST_NAMES, 'publish', 'federation'].find((key) => node.endpoints.get(key)?.url === url);
   return twin
     ? notAttempted('would-write', `nothing is posted to ${url}, which is the ${twin} endpoint too`)
     : undefined;

@@ -2,7 +2,7 @@ import { distinct } from '../../../base/values.js';
 import { contentOf } from '../../kit/documents.js';
 import type { Collecting } from '../../kit/protocol.js';
 import type { NodeFacts, Subjects } from '../collections.js';
-import type { Resource } from '../lists.js';
+import type { ListedResource } from '../lists.js';
 import type { DuadpNode } from '../manifest.js';
 import { probeSubject, replySubject, statusSubject, withQuery } from '../replies.js';
 import { webFingerAnswers } from '../rules/resources.js';
@@ -22,7 +22,11 @@ async function serviceFor(gaid: string, node: DuadpNode, { observer, target }: C
   return places[0] as string;
 }
 
-export async function probeWebFinger(node: DuadpNode, resources: Resource[], context: Collecting): Promise<NodeFacts> {
+export async function probeWebFinger(
+  node: DuadpNode,
+  resources: ListedResource[],
+  context: Collecting,
+): Promise<NodeFacts> {
   const { observer, target } = context;
   const { sample, gap } = sampleOf(resources.filter(({ gaid }) => gaid));
   if (!sample[0]?.gaid) return {};

@@ -7,20 +7,20 @@ import { documentUrl, findTxt, pointersIn } from '../../kit/locators.js';
 import type { Collecting, Reading } from '../../kit/protocol.js';
 import { spellingOf } from '../../kit/spelling.js';
 import { looksLikeManifest, MANIFEST, PREFIX, RECORD, WELL_KNOWN } from '../announcement.js';
-import { isMeantAsDuadp, readTxt, type TxtFact } from '../txt.js';
+import { isMeantAsDuadp, type NodeTxtFact, readTxt } from '../txt.js';
 
 /** Where a target's manifests are, and what DNS has to do with it. */
-export interface Announced extends Pick<Reading, 'backing' | 'ignored'> {
+export interface NodeAnnouncement extends Pick<Reading, 'backing' | 'ignored'> {
   answer?: DnsAnswer;
-  records: Subject<TxtFact>[];
+  records: Subject<NodeTxtFact>[];
   /** Each manifest's URL, with the record that gives it. */
-  manifests: Map<string, Subject<TxtFact> | undefined>;
+  manifests: Map<string, Subject<NodeTxtFact> | undefined>;
 }
 
-export async function readAnnouncement(context: Collecting): Promise<Announced> {
+export async function readAnnouncement(context: Collecting): Promise<NodeAnnouncement> {
   const { target, given } = context;
   const ownUrl = documentUrl(target, MANIFEST);
-  const unannounced: Announced = { records: [], manifests: new Map([[ownUrl, undefined]]) };
+  const unannounced: NodeAnnouncement = { records: [], manifests: new Map([[ownUrl, undefined]]) };
   if (target.url && !normaliseDomain(target.host)) return unannounced;
 
   const { answer, records: meant, ignored } = await findTxt(RECORD, target.host, context);

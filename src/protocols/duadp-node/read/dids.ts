@@ -4,7 +4,7 @@ import { locateDidWeb } from '../../../crypto/did.js';
 import type { Observer } from '../../../observe/observer.js';
 import type { NodeFacts } from '../collections.js';
 import { parseGaid } from '../gaid.js';
-import type { Resource } from '../lists.js';
+import type { ListedResource } from '../lists.js';
 import type { DuadpNode } from '../manifest.js';
 import { nameOf } from '../names.js';
 import { signerOf } from '../resources.js';
@@ -16,11 +16,15 @@ export function siteDid(did: string): string {
 }
 
 /** The resources that have a `did:web` of their own: not the node's, a publisher's or one that several share. */
-export function ownersOfDids(resources: Resource[], node: DuadpNode, domain: string): Map<string, Resource> {
-  const users = new Map<string, Resource[]>();
+export function ownersOfDids(
+  resources: ListedResource[],
+  node: DuadpNode,
+  domain: string,
+): Map<string, ListedResource> {
+  const users = new Map<string, ListedResource[]>();
   for (const resource of resources) if (resource.did) remember(users, resource.did, () => []).push(resource);
   const nodeHosts = [domain, ...node.manifestUrls.flatMap((url) => (parseUrl(url) ? hostOf(new URL(url)) : []))];
-  const owners = [...users].flatMap(([did, [resource, ...others]]): [string, Resource][] => {
+  const owners = [...users].flatMap(([did, [resource, ...others]]): [string, ListedResource][] => {
     const host = locateDidWeb(did)?.host;
     if (!resource || !host || node.dids.includes(did)) return [];
     const isPublishers = did === textAt(resource.subject.value, 'identity', 'provenance', 'publisher');
@@ -32,13 +36,13 @@ export function ownersOfDids(resources: Resource[], node: DuadpNode, domain: str
 }
 
 /** The DID of a resource is resolved when it is the resource's own, or costs nothing more. */
-export function isWorthResolving(did: string, node: DuadpNode, owners: Map<string, Resource>): boolean {
+export function isWorthResolving(did: string, node: DuadpNode, owners: Map<string, ListedResource>): boolean {
   return owners.has(did) || node.dids.includes(did) || did.startsWith('did:key:');
 }
 
 /** Resolves the DIDs, and places each under the resources that name it. */
 export async function resolveFor(
-  resources: Resource[],
+  resources: ListedResource[],
   dids: string[],
   observer: Observer,
 ): Promise<Map<string, Resolved>> {

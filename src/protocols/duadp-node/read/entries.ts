@@ -5,12 +5,12 @@ import type { Expiry } from '../../../model/report.js';
 import { entryDigest } from '../../kit/entries.js';
 import type { DeclaredEndpoint, Entry } from '../../kit/protocol.js';
 import { gaidsOf, parseGaid } from '../gaid.js';
-import type { Resource } from '../lists.js';
+import type { ListedResource } from '../lists.js';
 import { KINDS } from '../manifest.js';
 import { expiryOf, isSigned, signedTierOf, statusIn } from '../resources.js';
 import type { Verified } from '../rules/signatures.js';
 
-export interface Standing {
+interface TierEvidence {
   domain: string;
   now: number;
   verified?: Verified;
@@ -29,7 +29,7 @@ function namesIn(resource: unknown, list: string): string[] {
   return listAt(resource, 'spec', list).flatMap((item) => textAt(item, 'name') ?? []);
 }
 
-function whyUnproven(resource: unknown, { domain, now, verified, isRevoked }: Standing): string | undefined {
+function whyUnproven(resource: unknown, { domain, now, verified, isRevoked }: TierEvidence): string | undefined {
   if (!verified) return isSigned(resource) ? 'its signature was not verified' : 'it is not signed';
   if (!isDidWebAtOrUnder(verified.did, domain)) return `its signer is not a did:web at or under ${domain}`;
   if (!verified.key.mayAssert) return "its signer's document does not allow the key to make assertions";
@@ -44,7 +44,7 @@ function whyNoBadge(resource: unknown, domain: string): string | undefined {
   return status === 'draft' || status === 'suspended' ? `its status is ${status}` : undefined;
 }
 
-export function entryOf({ subject, type, name, gaid, did }: Resource, standing: Standing): Entry[] {
+export function entryOf({ subject, type, name, gaid, did }: ListedResource, standing: TierEvidence): Entry[] {
   if (name === undefined) return [];
   const { value } = subject;
   const { endpoint, protocol } = invocationOf(value);
@@ -73,7 +73,7 @@ export function entryOf({ subject, type, name, gaid, did }: Resource, standing: 
 }
 
 /** "https" is how the protocol's own list of transports spells MCP's Streamable HTTP. */
-export function endpointsOf({ subject: declaredBy, type }: Resource): DeclaredEndpoint[] {
+export function endpointsOf({ subject: declaredBy, type }: ListedResource): DeclaredEndpoint[] {
   const { endpoint: url, protocol, transport } = invocationOf(declaredBy.value);
   if (!url || transport === 'stdio' || transport === 'websocket') return [];
   if (protocol === 'a2a') return [{ kind: 'a2a', url, declaredBy }];
@@ -83,7 +83,7 @@ export function endpointsOf({ subject: declaredBy, type }: Resource): DeclaredEn
   return [{ kind: 'mcp', url, declaredBy, transport: transport === 'https' ? 'streamable-http' : transport, tools }];
 }
 
-export function expiriesOf({ subject, name }: Resource): Expiry[] {
+export function expiriesOf({ subject, name }: ListedResource): Expiry[] {
   const at = expiryOf(subject.value);
   return at && name !== undefined ? [{ kind: 'resource', subject: name, at }] : [];
 }

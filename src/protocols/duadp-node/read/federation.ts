@@ -20,7 +20,7 @@ interface Peer {
   target: string;
 }
 
-export interface Federation {
+export interface PeerListing {
   /** The listing gave JSON. */
   isServed: boolean;
   /** Each other node once, as far as our limit goes. */
@@ -41,7 +41,7 @@ function peerOf(subject: Subject): Peer[] {
   return [{ subject, url, manifestUrl, target, status: textAt(subject.value, 'status') }];
 }
 
-export async function readFederation(node: DuadpNode, { observer, target }: Collecting): Promise<Federation> {
+export async function readFederation(node: DuadpNode, { observer, target }: Collecting): Promise<PeerListing> {
   const endpoint = node.endpoints.get('federation');
   if (!endpoint) return { isServed: false, followed: [], omittedLinks: 0, facts: {} };
   const fetched = await observer.fetchJson(endpoint.url);

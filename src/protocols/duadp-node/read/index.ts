@@ -10,16 +10,16 @@ import type { Collecting, Reading } from '../../kit/protocol.js';
 import { WELL_KNOWN } from '../announcement.js';
 import { COLLECTIONS, gapsIn, IN_A_MANIFEST, type NodeFacts } from '../collections.js';
 import { replySubject } from '../replies.js';
-import { isUsable, type TxtFact } from '../txt.js';
-import { type Announced, readAnnouncement } from './announcement.js';
+import { isUsable, type NodeTxtFact } from '../txt.js';
+import { type NodeAnnouncement, readAnnouncement } from './announcement.js';
 import { endpointsOf, expiriesOf } from './entries.js';
 import { hintsOf, nodeOf } from './manifest.js';
 import { type NodeReading, readNode } from './node.js';
 import { variantNotes } from './signatures.js';
 
-type Source = { fetched: Fetched; record?: Subject<TxtFact> };
+type Source = { fetched: Fetched; record?: Subject<NodeTxtFact> };
 
-async function fetchManifests({ manifests }: Announced, { observer, given }: Collecting): Promise<Source[]> {
+async function fetchManifests({ manifests }: NodeAnnouncement, { observer, given }: Collecting): Promise<Source[]> {
   if (given) return given.kind === 'document' ? [{ fetched: given.fetched }] : [];
   const places = [...manifests].slice(0, LIMITS.documents);
   return Promise.all(places.map(async ([url, record]) => ({ fetched: await fetchDeclared(observer, url), record })));

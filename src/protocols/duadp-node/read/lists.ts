@@ -4,11 +4,11 @@ import type { Observer } from '../../../observe/observer.js';
 import type { NodeFacts } from '../collections.js';
 import { gaidsOf } from '../gaid.js';
 import type { List, Page } from '../lists.js';
-import { type DuadpNode, type Endpoint, LIST_TYPES, type ListType } from '../manifest.js';
+import { type DuadpNode, type Endpoint, LIST_NAMES, type ListName } from '../manifest.js';
 import { isStatus } from '../replies.js';
 import { PAGE_UNREAD, walk } from './walk.js';
 
-async function readList(type: ListType, endpoint: Endpoint, observer: Observer): Promise<List> {
+async function readList(type: ListName, endpoint: Endpoint, observer: Observer): Promise<List> {
   const { items, ...walked } = await walk(endpoint, observer);
   const resources = items.map(({ subject, page }) => ({
     subject,
@@ -23,7 +23,7 @@ async function readList(type: ListType, endpoint: Endpoint, observer: Observer):
 
 export function readLists({ endpoints }: DuadpNode, observer: Observer): Promise<List[]> {
   return Promise.all(
-    LIST_TYPES.flatMap((type) => {
+    LIST_NAMES.flatMap((type) => {
       const endpoint = endpoints.get(type);
       return endpoint ? readList(type, endpoint, observer) : [];
     }),

@@ -6,9 +6,9 @@ import type { Observer } from '../../../observe/observer.js';
 import { derivedFrom, subjectAt } from '../../kit/documents.js';
 import { WELL_KNOWN } from '../announcement.js';
 import type { NodeFacts, Subjects } from '../collections.js';
-import { type DuadpNode, KINDS, LIST_TYPES } from '../manifest.js';
+import { type DuadpNode, KINDS, LIST_NAMES } from '../manifest.js';
 import { isStatus } from '../replies.js';
-import type { TxtFact } from '../txt.js';
+import type { NodeTxtFact } from '../txt.js';
 
 type Resolve = (written: string) => string | undefined;
 
@@ -25,7 +25,7 @@ async function chooseReading(manifest: Subject, bases: string[], observer: Obser
     (written) => parseUrl(written, base)?.href,
     (written) => parseUrl(written.replace(/^\/(?!\/)/, ''), base)?.href,
   ]);
-  const [list = ''] = LIST_TYPES.flatMap((type) => textAt(manifest.value, 'endpoints', type) ?? []);
+  const [list = ''] = LIST_NAMES.flatMap((type) => textAt(manifest.value, 'endpoints', type) ?? []);
   for (const resolve of list ? readings : []) {
     const fetched = await observer.fetchJson(resolve(list) ?? '');
     if (!isStatus(fetched, 404) && fetched.problem?.reason !== 'html-page') return resolve;
@@ -60,7 +60,10 @@ export async function nodeOf(
 }
 
 /** A record's `cap=` beside all that its manifest says it offers. */
-export function hintsOf(record: Subject<TxtFact> | undefined, { manifest, endpoints }: DuadpNode): Subjects<'hints'> {
+export function hintsOf(
+  record: Subject<NodeTxtFact> | undefined,
+  { manifest, endpoints }: DuadpNode,
+): Subjects<'hints'> {
   const hints = record?.value.fields.cap?.split(',').filter((hint) => hint !== '');
   const capabilities = distinct([...textsAt(manifest.value, 'capabilities'), ...endpoints.keys()]);
   return record && hints ? [{ ...derivedFrom(record, { hints, capabilities }), parent: manifest }] : [];

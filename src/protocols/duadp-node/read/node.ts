@@ -2,13 +2,13 @@ import { mergeFacts } from '../../kit/facts.js';
 import type { Collecting, Entry } from '../../kit/protocol.js';
 import { gapsIn, type NodeFacts, OF_RESOURCES } from '../collections.js';
 import { gaidsOf } from '../gaid.js';
-import type { List, Resource } from '../lists.js';
+import type { List, ListedResource } from '../lists.js';
 import type { DuadpNode } from '../manifest.js';
 import { signerOf } from '../resources.js';
 import type { Verified } from '../rules/signatures.js';
 import { didFacts, isWorthResolving, ownersOfDids, resolveFor } from './dids.js';
 import { entryOf } from './entries.js';
-import { type Federation, readFederation } from './federation.js';
+import { type PeerListing, readFederation } from './federation.js';
 import { listFacts, readLists } from './lists.js';
 import type { Resolved } from './resolver.js';
 import { readResourceRecords } from './resource-records.js';
@@ -20,14 +20,14 @@ import { verifySignatures } from './signatures.js';
 export interface NodeReading {
   node: DuadpNode;
   lists: List[];
-  resources: Resource[];
+  resources: ListedResource[];
   /** The DIDs that resources name as their signers. */
   signers: Set<string>;
-  owners: Map<string, Resource>;
+  owners: Map<string, ListedResource>;
   known: Map<string, Resolved>;
   verified: Verified[];
   revocations: Revocations;
-  federation: Federation;
+  federation: PeerListing;
   entries: Entry[];
   facts: NodeFacts;
 }

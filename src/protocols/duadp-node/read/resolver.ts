@@ -8,10 +8,10 @@ import type { Observer } from '../../../observe/observer.js';
 import { contentOf } from '../../kit/documents.js';
 import { keysOf, readLegacyKey } from '../keys.js';
 import { type ReplyFact, replySubject } from '../replies.js';
-import type { Signer } from '../rules/signatures.js';
+import type { KeyHolder } from '../rules/signatures.js';
 import { askInTurn } from '../sample.js';
 
-export interface Resolved extends Signer {
+export interface Resolved extends KeyHolder {
   subject: Subject<Staged & { did: string }>;
   /** For a `did:web`: the fetch, if it gave JSON, and the document, if that is this DID's. */
   reply?: Subject<ReplyFact>;

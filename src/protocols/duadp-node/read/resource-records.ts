@@ -8,7 +8,7 @@ import { joinedTexts } from '../../kit/dns.js';
 import type { Collecting } from '../../kit/protocol.js';
 import type { NodeFacts, Subjects } from '../collections.js';
 import { parseGaid } from '../gaid.js';
-import type { Resource } from '../lists.js';
+import type { ListedResource } from '../lists.js';
 import { KINDS } from '../manifest.js';
 import { isMeantAsDuadp, readTxt } from '../txt.js';
 
@@ -16,7 +16,7 @@ import { isMeantAsDuadp, readTxt } from '../txt.js';
 const BATCH = 50;
 
 /** The name that the resource declares, then those under its GAID's namespace and under the audited domain. */
-function namesFor({ subject, type, name, gaid }: Resource, domain: string): string[] {
+function namesFor({ subject, type, name, gaid }: ListedResource, domain: string): string[] {
   const usual = [parseGaid(gaid)?.namespace ?? domain, domain].map(
     (under) => `_duadp-${KINDS[type].toLowerCase()}.${name}.${under}`,
   );
@@ -32,7 +32,7 @@ interface Found {
   gap?: Problem;
 }
 
-async function findRecord(resource: Resource, names: string[], { observer, target }: Collecting): Promise<Found> {
+async function findRecord(resource: ListedResource, names: string[], { observer, target }: Collecting): Promise<Found> {
   const parent = resource.subject;
   let unseen: Problem | undefined;
   let gap: Problem | undefined;
@@ -73,9 +73,9 @@ async function findRecord(resource: Resource, names: string[], { observer, targe
 
 /** `revoked` holds the resources that DNS says are withdrawn. */
 export async function readResourceRecords(
-  resources: Resource[],
+  resources: ListedResource[],
   context: Collecting,
-): Promise<{ facts: NodeFacts; revoked: Resource[] }> {
+): Promise<{ facts: NodeFacts; revoked: ListedResource[] }> {
   const wanted = resources
     .map((resource) => ({ resource, names: namesFor(resource, context.target.host) }))
     .filter(({ names }) => names.length > 0);

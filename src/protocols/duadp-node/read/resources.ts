@@ -3,7 +3,7 @@ import type { Subject } from '../../../engine/facts.js';
 import { derivedFrom, subjectAt } from '../../kit/documents.js';
 import type { NodeFacts, Subjects } from '../collections.js';
 import { GAID_PATHS, parseGaid } from '../gaid.js';
-import type { Resource } from '../lists.js';
+import type { ListedResource } from '../lists.js';
 import { expiryOf, signedTierOf, statusIn } from '../resources.js';
 
 /** The place of a member, with a fact about it for its value. */
@@ -11,7 +11,7 @@ export function factAt<T>(holder: Subject, path: readonly (string | number)[], v
   return { ...subjectAt(holder, ...path), value };
 }
 
-function gaidSubjects({ subject, type, name }: Resource): Subjects<'gaids'> {
+function gaidSubjects({ subject, type, name }: ListedResource): Subjects<'gaids'> {
   const written = new Map(GAID_PATHS.map((path) => [textAt(subject.value, ...path), path]));
   return [...written].flatMap(([gaid, path]) =>
     gaid === undefined
@@ -20,7 +20,7 @@ function gaidSubjects({ subject, type, name }: Resource): Subjects<'gaids'> {
   );
 }
 
-function accountSubjects(resources: Resource[]): Subjects<'accounts'> {
+function accountSubjects(resources: ListedResource[]): Subjects<'accounts'> {
   const holders = new Map<string, Set<string | undefined>>();
   const accounts = resources.flatMap(({ subject, type, name }) => {
     const id = type === 'agents' ? textAt(subject.value, 'identity', 'service_account', 'id') : undefined;
@@ -33,13 +33,13 @@ function accountSubjects(resources: Resource[]): Subjects<'accounts'> {
       id,
       autonomous: level === 'autonomous',
       holders: names.size,
-      other: first === name ? second : first,
+      other: (first === name ? second : first) ?? '',
     };
     return factAt(subject, ['identity', 'service_account', 'id'], value);
   });
 }
 
-export function claimOf({ subject, type, name }: Resource): Subjects<'claims'>[number] {
+export function claimOf({ subject, type, name }: ListedResource): Subjects<'claims'>[number] {
   return derivedFrom(subject, {
     name,
     list: type,
@@ -52,7 +52,7 @@ export function claimOf({ subject, type, name }: Resource): Subjects<'claims'>[n
 }
 
 /** What follows from the listed resources with no further request. */
-export function resourceFacts(resources: Resource[]): NodeFacts {
+export function resourceFacts(resources: ListedResource[]): NodeFacts {
   const identified = resources.filter(({ subject }) => isObject(member(subject.value, 'identity')));
   const lifecycles = identified.map(({ subject }) => {
     const successor = member(subject.value, 'identity', 'lifecycle', 'successor') ?? undefined;

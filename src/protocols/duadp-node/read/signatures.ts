@@ -2,7 +2,7 @@ import { type JsonObject, member, plural, remember, stepsOf } from '../../../bas
 import type { Subject } from '../../../engine/facts.js';
 import { subjectAt } from '../../kit/documents.js';
 import type { NodeFacts, Subjects } from '../collections.js';
-import type { Page, Resource } from '../lists.js';
+import type { ListedResource, Page } from '../lists.js';
 import { isSigned, signerOf, tiersOf } from '../resources.js';
 import { signatureVerifies, type VerificationFact, type Verified, verifiedBy } from '../rules/signatures.js';
 import type { Resolved } from './resolver.js';
@@ -25,10 +25,10 @@ export function variantNotes(verified: Iterable<Verified>): string[] {
 
 /** `verified` holds the resources whose signatures can prove a tier. */
 export function verifySignatures(
-  resources: Resource[],
+  resources: ListedResource[],
   known: Map<string, Resolved>,
-): { facts: NodeFacts; verified: Map<Resource, Verified> } {
-  const verified = new Map<Resource, Verified>();
+): { facts: NodeFacts; verified: Map<ListedResource, Verified> } {
+  const verified = new Map<ListedResource, Verified>();
   const duplicates = new Map<Page, Map<string, string>>();
   const signatures: Subject[] = [];
   const verifications: Subjects<'verifications'> = [];

@@ -5,7 +5,7 @@ import type { Ruling, Staged } from '../../../engine/facts.js';
 import { fault } from '../../../model/problems.js';
 import { spellingOf } from '../../kit/spelling.js';
 import { readEitherKey } from '../keys.js';
-import type { Signer } from './signatures.js';
+import type { KeyHolder } from './signatures.js';
 
 export interface NodeDidFact extends Staged {
   did: string;
@@ -50,7 +50,7 @@ export function nodeIsController({ did, controllers, publishers }: DidLinkFact):
 export interface StatedKeyFact {
   did: string;
   stated: string;
-  owner: Signer;
+  owner: KeyHolder;
 }
 
 export function keyIsPublished({ did, stated, owner }: StatedKeyFact): Ruling {

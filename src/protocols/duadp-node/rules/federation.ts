@@ -7,13 +7,13 @@ import { looksLikeManifest } from '../announcement.js';
 import { problemIn } from '../replies.js';
 import { signedPart } from '../signing-input.js';
 
-export interface PeerFact {
+export interface HealthyPeerFact {
   /** Of its manifest. */
   url: string;
   fetched: Fetched;
 }
 
-export function peerServesManifest({ url, fetched }: PeerFact): Ruling {
+export function peerServesManifest({ url, fetched }: HealthyPeerFact): Ruling {
   if (looksLikeManifest(fetched.document?.value)) return null;
   return about(url, atThirdParty(problemIn(fetched) ?? fault('other-json', 'this is no manifest')));
 }

@@ -35,7 +35,7 @@ export function pageIsAsAsked({ page, limit, count, cut }: PagingFact): Ruling {
   return isRepeated ? fault('pages-overlap', 'page 2 repeats an item of page 1') : null;
 }
 
-export interface Filter {
+export interface ListFilter {
   /** The values by which a resource must be found. */
   valuesOf(resource: unknown): (string | undefined)[];
   /** Whether a resource without the value must be left out. A search may look further than we do. */
@@ -47,7 +47,7 @@ function longestWord(text = ''): string | undefined {
   return text.match(/[a-z]{4,40}/gi)?.reduce((longest, word) => (word.length > longest.length ? word : longest));
 }
 
-function exactly(holder: string, name: string, nonsense: string): Filter {
+function exactly(holder: string, name: string, nonsense: string): ListFilter {
   return { valuesOf: (resource) => [textAt(resource, holder, name)], isExact: true, nonsense };
 }
 
@@ -61,7 +61,7 @@ export const FILTERS = {
   trust_tier: exactly('metadata', 'trust_tier', 'no-such-tier'),
   capability: { valuesOf: (resource) => textsAt(resource, 'spec', 'capabilities'), nonsense: 'no-such-capability' },
   protocol: exactly('spec', 'protocol', 'no-such-protocol'),
-} satisfies Record<string, Filter>;
+} satisfies Record<string, ListFilter>;
 
 export interface FilterFact {
   filter: keyof typeof FILTERS;
@@ -80,7 +80,7 @@ export function filterIsHeeded({ filter, values, holder, page }: FilterFact): Pr
     const message = `a value that nothing has still returns ${plural(items.length, 'resource')}`;
     return items.length === 0 ? null : fault('filter-ignored', message);
   }
-  const { valuesOf, isExact }: Filter = FILTERS[filter];
+  const { valuesOf, isExact }: ListFilter = FILTERS[filter];
   const value = quote(values.join());
   const has = (item: unknown): boolean =>
     valuesOf(item).some((own) => values.some((one) => own?.toLowerCase().includes(one.toLowerCase())));

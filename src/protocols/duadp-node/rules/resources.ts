@@ -5,7 +5,7 @@ import type { PredicateContext, Ruling } from '../../../engine/facts.js';
 import { fault, type Problem } from '../../../model/problems.js';
 import type { Fetched } from '../../../observe/fetch.js';
 import { gaidsOf, parseGaid } from '../gaid.js';
-import { KINDS, type ListType } from '../manifest.js';
+import { KINDS, type ListName } from '../manifest.js';
 import { isStatus, problemIn, statusOf } from '../replies.js';
 import { isSigned, statusIn } from '../resources.js';
 import { signedPart } from '../signing-input.js';
@@ -15,7 +15,7 @@ export interface GaidFact {
   /** Its domain in normal form, or null. */
   namespace: string | null;
   /** The list that holds the resource, and its name there. */
-  list: ListType;
+  list: ListName;
   name?: string;
 }
 

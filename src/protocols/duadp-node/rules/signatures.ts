@@ -5,23 +5,23 @@ import { decodeBase64, UNSUPPORTED_KEY } from '../../../crypto/key-formats.js';
 import type { Ruling } from '../../../engine/facts.js';
 import { fault, type Problem, unobserved } from '../../../model/problems.js';
 import type { Resolution } from '../../../observe/did.js';
-import type { SigningKey } from '../keys.js';
+import type { PublishedKey } from '../keys.js';
 import { omit, signingInputs } from '../signing-input.js';
 
 /** A DID, and what came of resolving it. */
-export interface Signer {
+export interface KeyHolder {
   did: string;
   /** Not set when it was not asked for. */
   resolution?: Resolution;
   /** Why it has no document. */
   problem?: Problem;
-  keys: SigningKey[];
+  keys: PublishedKey[];
 }
 
 /** How a signature verified. The key is from the DID's own document, never from the resource. */
 export interface Verified {
   did: string;
-  key: SigningKey;
+  key: PublishedKey;
   variant: string;
 }
 
@@ -29,7 +29,7 @@ export interface VerificationFact {
   resource: JsonObject;
   tiers: string[];
   /** Whom the resource names as its signer. */
-  signer?: Signer;
+  signer?: KeyHolder;
   /** A member that the page gives twice, within the resource or around it. */
   repeatedKey?: string;
   /** The key that fits the signature: the signer's, or else one of `identity.did`. Alone, it proves nothing. */
@@ -40,7 +40,7 @@ export interface VerificationFact {
 
 const algorithmOf = (resource: JsonObject): string => textAt(resource, 'signature', 'algorithm') ?? 'Ed25519';
 
-export function verifiedBy(resource: JsonObject, signer: Signer | undefined): Verified | undefined {
+export function verifiedBy(resource: JsonObject, signer: KeyHolder | undefined): Verified | undefined {
   const signature = decodeBase64(member(resource, 'signature', 'value')) ?? Buffer.alloc(0);
   const keys = signer?.keys.filter((key) => key.algorithm === algorithmOf(resource)) ?? [];
   if (!signer || keys.length === 0) return undefined;
@@ -64,7 +64,7 @@ function laterAdditions(resource: JsonObject): [string, JsonObject][] {
   ];
 }
 
-function whyUnverified(resource: JsonObject, signer: Signer): Problem {
+function whyUnverified(resource: JsonObject, signer: KeyHolder): Problem {
   const { did, resolution, keys } = signer;
   const added = laterAdditions(resource).find(([, earlier]) => verifiedBy(earlier, signer));
   if (added) return fault('altered-by-node', `the signature does not cover ${added[0]}, added after signing`);

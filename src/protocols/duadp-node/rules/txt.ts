@@ -1,9 +1,9 @@
 import { quote } from '../../../base/secrets.js';
 import { fault, type Problem } from '../../../model/problems.js';
 import type { Reason } from '../../../model/reasons.js';
-import { type TxtFact, VERSION } from '../txt.js';
+import { type NodeTxtFact, VERSION } from '../txt.js';
 
-export function hasVersion({ text, fields: { v: version }, misplaced }: TxtFact): Problem | null {
+export function hasVersion({ text, fields: { v: version }, misplaced }: NodeTxtFact): Problem | null {
   if (version === VERSION) return misplaced ?? null;
   const miss = (reason: Reason, cause: string): Problem =>
     fault(reason, cause, { found: quote(text), expected: `v=${VERSION}, then fields divided by spaces` });

@@ -1,7 +1,7 @@
 import { type CanaryReply, jsonReply, type Resident } from '../../../../model/canary.js';
 import type { Io } from '../../../../model/evidence.js';
 import { WELL_KNOWN } from '../../announcement.js';
-import { LIST_TYPES } from '../../manifest.js';
+import { LIST_NAMES } from '../../manifest.js';
 
 const VERSION = '0.1.3';
 
@@ -23,7 +23,7 @@ export function nodeResident(origin: string, io: Pick<Io, 'nonce'>): Resident {
     if (method !== 'GET') return undefined;
     const base = origin + (prefix ?? '');
     const identity = identityAt(base, io);
-    const served = [...LIST_TYPES, 'federation'];
+    const served = [...LIST_NAMES, 'federation'];
     if (route === WELL_KNOWN) {
       const endpoints = Object.fromEntries(served.map((name) => [name, `${base}/api/v1/${name}`]));
       return jsonReply({ protocol_version: VERSION, ...identity, endpoints, capabilities: served });
@@ -33,6 +33,6 @@ export function nodeResident(origin: string, io: Pick<Io, 'nonce'>): Resident {
       return jsonReply({ status: 'healthy', protocol_version: VERSION, ...identity, uptime_seconds: 0 });
     }
     if (route === '/api/v1/federation') return jsonReply({ protocol_version: VERSION, ...identity, peers: [] });
-    return LIST_TYPES.some((type) => route === `/api/v1/${type}`) ? listReply([], identity) : undefined;
+    return LIST_NAMES.some((type) => route === `/api/v1/${type}`) ? listReply([], identity) : undefined;
   };
 }

@@ -5,7 +5,7 @@ import { didKeyOf } from '../../../../crypto/did.js';
 import type { PublicKey } from '../../../../crypto/ed25519.js';
 import { readKeyObject } from '../../../../crypto/key-formats.js';
 import type { Io } from '../../../../model/evidence.js';
-import { KINDS, type ListType } from '../../manifest.js';
+import { KINDS, type ListName } from '../../manifest.js';
 import { signedPart } from '../../signing-input.js';
 
 export type Draft = JsonObject & { metadata: JsonObject & { name: string }; identity: JsonObject };
@@ -23,7 +23,7 @@ export class Drafts {
   constructor(
     private readonly io: Io,
     private readonly namespace: string,
-    private readonly type: ListType,
+    private readonly type: ListName,
     private readonly nodeUrl: string,
   ) {
     const der = Buffer.from(PKCS8_HEADER + sha256(io.nonce('key of the write checks')), 'hex');
