@@ -107,7 +107,7 @@
   options: { field: total, as: counted }
   pointer: /meta/total
   reason: wrong-total
-  message: '"meta.total" is {found}, but the pages hold {expected} in all'
+  message: '"meta.total" is {found}, but the pages hold {items} in all'
   note: Every page is read, whatever "meta.total" says.
   fix: Count every match before the page is cut from them.
 
@@ -140,7 +140,7 @@
       - properties: { page: { const: 1 }, limit: { const: 50 }, count: { maximum: 50 } }
     description: page 1 and a limit of 20
   reason: wrong-default
-  message: with no parameters, the list gives page {page} and limit {limit}, and the page holds {count}
+  message: with no parameters, the list gives page {page}, limit {limit} and {items}
   note: 50 is taken too, which the reference node and the TypeScript server use.
   fix: Default to page=1 and limit=20.
 
@@ -180,14 +180,14 @@
             minimum: 1
             description: 1 or more, or status 400
             reason: below-one
-            message: '"meta.page" is {found}, and the page holds {count}'
+            message: '"meta.page" is {found}, on a page of {items}'
       else:
         properties:
           limit:
             minimum: 1
             description: 1 or more, or status 400
             reason: below-one
-            message: '"meta.limit" is {found}, and the page holds {count}'
+            message: '"meta.limit" is {found}, on a page of {items}'
   note: It is tried with limit=0, limit=-1 and page=0. SQLite reads a negative limit as no limit at all.
   fix: Refuse such a value with 400, or put 1 or the default in its place.
 

@@ -148,13 +148,13 @@ export const COLLECTIONS = {
   responses: replies('Each reply that gave JSON, from any endpoint or DID.'),
   pages: replies('Each fetch of a page of skills, agents or tools.'),
   envelopes: published('Each such page.', ['data', 'meta']),
-  totals: collection<{ total?: number; counted: number }>({
+  totals: collection<{ total?: number; counted: number; items: string }>({
     about: "Each list's `meta.total`, beside the number of items on all of its pages.",
-    fields: ['total', 'counted'],
+    fields: ['total', 'counted', 'items'],
   }),
   paging: collection<PagingFact>({
     about: 'Each request that tries `page` or `limit`, with the `meta` and the number of items that it got.',
-    fields: ['tries', 'page', 'limit', 'count', 'size', 'surplus'],
+    fields: ['tries', 'page', 'limit', 'count', 'items', 'size', 'surplus'],
     rules: { 'as-asked': pageIsAsAsked },
   }),
   filters: collection<FilterFact>({

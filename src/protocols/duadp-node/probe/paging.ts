@@ -1,4 +1,4 @@
-import { member } from '../../../base/values.js';
+import { member, plural } from '../../../base/values.js';
 import type { Subject } from '../../../engine/facts.js';
 import { BLOCKED } from '../../../observe/block.js';
 import type { Observer } from '../../../observe/observer.js';
@@ -40,7 +40,8 @@ function totalOf(list: List, pages: Page[]): Subjects<'totals'> {
   const counted = list.resources.length;
   const stating = pages.filter(({ total }) => total !== undefined);
   const page = stating.find(({ total }) => total !== counted) ?? stating[0];
-  return page?.envelope && !list.gap ? [derivedFrom(page.envelope, { total: page.total, counted })] : [];
+  const items = plural(counted, 'item');
+  return page?.envelope && !list.gap ? [derivedFrom(page.envelope, { total: page.total, counted, items })] : [];
 }
 
 export async function probePaging(list: List, observer: Observer): Promise<NodeFacts> {
@@ -55,9 +56,13 @@ export async function probePaging(list: List, observer: Observer): Promise<NodeF
   const tooLarge = await readPage(endpoint, { limit: LARGEST_PAGE + 1 }, observer);
   const tooSmall = await belowOne(list, observer);
   /** A request that is out of bounds may be refused, with one of `refusals`. That is an answer, and holds nothing. */
-  const subjectOf = (page: Page, fact: Omit<PagingFact, 'count'>, ...refusals: number[]): Subject<PagingFact> => {
+  const subjectOf = (
+    page: Page,
+    fact: Omit<PagingFact, 'count' | 'items'>,
+    ...refusals: number[]
+  ): Subject<PagingFact> => {
     const [number, size] = ['page', 'limit'].map((name) => member(page.envelope?.value, 'meta', name));
-    const value = { ...fact, page: number, limit: size, count: countOf(page) };
+    const value = { ...fact, page: number, limit: size, count: countOf(page), items: plural(countOf(page), 'item') };
     const unseen = isStatus(page.fetched, ...refusals) ? undefined : unreadable(page);
     return { ...probeSubject(page.fetched, front.envelope as Subject, value), unseen };
   };

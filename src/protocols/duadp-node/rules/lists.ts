@@ -11,8 +11,9 @@ export interface PagingFact {
   /** As "meta" gives them. */
   page?: unknown;
   limit?: unknown;
-  /** The number of items on the page. */
+  /** The number of items on the page, and that in words. */
   count: number;
+  items: string;
   /** The larger of `limit` and `count`, and how far `count` is past `limit`. */
   size?: number;
   surplus?: number;
@@ -20,11 +21,11 @@ export interface PagingFact {
   cut?: { page: number; limit: number; listed: number; items: unknown[]; earlier: unknown[] };
 }
 
-export function pageIsAsAsked({ page, limit, count, cut }: PagingFact): Ruling {
+export function pageIsAsAsked({ page, limit, count, items, cut }: PagingFact): Ruling {
   if (!cut) return undefined;
   const due = Math.max(0, Math.min(cut.limit, cut.listed - (cut.page - 1) * cut.limit));
   if (count !== due) {
-    return fault('wrong-page-size', `the page has ${plural(count, 'item')}, where ${due} of the ${cut.listed} belong`);
+    return fault('wrong-page-size', `the page has ${items}, where ${due} of the ${cut.listed} belong`);
   }
   if (Number.isInteger(page) && Number.isInteger(limit) && (page !== cut.page || limit !== cut.limit)) {
     const details = { found: quote({ page, limit }), expected: quote({ page: cut.page, limit: cut.limit }) };
