@@ -163,3 +163,10 @@ describe('the verdict', () => {
     expect(cases.map(combinedVerdict)).toEqual(['pass', 'inconclusive', 'fail', 'absent']);
   });
 });
+
+test('a missing member is reported with the others, unless the schema words its own failure', () => {
+  const findingFor = (schema) =>
+    rows([check('a', { schema })], { things: { subjects: [thing({ url: 'u' })] } })[0].findings[0];
+  expect(findingFor({ required: ['ok'] }).found).toBe('only "url"');
+  expect(findingFor({ required: ['ok'], message: 'not ok' })).toMatchObject({ message: 'not ok', found: undefined });
+});
