@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { unlessThrown } from './errors.js';
 
 export type JsonObject = Record<string, unknown>;
 
@@ -69,11 +70,7 @@ export function countUp<K>(counts: Map<K, number>, key: K): number {
 
 /** Undefined for text that is not JSON. */
 export function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return unlessThrown(() => JSON.parse(text));
 }
 
 /** A whole number with its thousands marked. `toLocaleString` would first spend 20 ms loading locale data. */

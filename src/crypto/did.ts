@@ -2,7 +2,7 @@ import { isDid as hasDidSyntax } from '../base/formats.js';
 import { LIMITS } from '../base/limits.js';
 import { isAtOrUnder, normaliseDomain } from '../base/names.js';
 import { quote } from '../base/secrets.js';
-import { isObject, type JsonObject, listAt, textAt } from '../base/values.js';
+import { isObject, type JsonObject, listAt, remember, textAt } from '../base/values.js';
 import { fault, type Problem, pastLimit } from '../model/problems.js';
 import type { KeyReading, PublicKey } from './ed25519.js';
 import { readMethodKey } from './key-formats.js';
@@ -79,9 +79,7 @@ export function resolutionOf(did: string, document: JsonObject): DidKeys {
       return { id: typeof item === 'string' ? absolute(item) : '', problem };
     }
     const names = { id: absolute(textAt(method, 'id')), controller: textAt(method, 'controller') };
-    const reading = readings.get(method) ?? { ...names, ...readMethodKey(method) };
-    readings.set(method, reading);
-    return reading;
+    return remember(readings, method, () => ({ ...names, ...readMethodKey(method) }));
   };
   const under = (name: Relationship): VerificationMethod[] =>
     listAt(document, name).slice(0, LIMITS.rootKeys).map(read);

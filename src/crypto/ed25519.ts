@@ -1,6 +1,7 @@
 import { createPublicKey, type KeyObject, verify } from 'node:crypto';
 import { Point } from '@noble/ed25519';
 import { base58 } from '@scure/base';
+import { unlessThrown } from '../base/errors.js';
 import { fault, type Problem } from '../model/problems.js';
 
 export const KEY_BYTES = 32;
@@ -19,29 +20,19 @@ export interface PublicKey {
 
 export type KeyReading = { key: PublicKey; problem?: undefined } | { key?: undefined; problem: Problem };
 
-function pointOf(bytes: Uint8Array): Point | undefined {
-  try {
-    return Point.fromBytes(bytes, false);
-  } catch {
-    return undefined;
-  }
-}
-
 /** node:crypto accepts a signature that anyone can write under a key of small order, so every key passes here first. */
 export function screenKey(raw: Uint8Array): KeyReading {
   if (raw.length !== KEY_BYTES) {
     return { problem: fault('malformed-key', `the key has ${raw.length} bytes, where Ed25519 has ${KEY_BYTES}`) };
   }
-  const point = pointOf(raw);
+  const point = unlessThrown(() => Point.fromBytes(raw, false));
   if (!point) return { problem: fault('malformed-key', 'the key is not the canonical form of an Ed25519 point') };
   if (point.isSmallOrder()) {
     return { problem: fault('small-order-key', 'the key has small order, so anyone can sign for it') };
   }
   const bytes = Buffer.from(raw);
-  const object = createPublicKey({
-    format: 'jwk',
-    key: { kty: 'OKP', crv: 'Ed25519', x: bytes.toString('base64url') },
-  });
+  const jwk = { kty: 'OKP', crv: 'Ed25519', x: bytes.toString('base64url') };
+  const object = createPublicKey({ format: 'jwk', key: jwk });
   return { key: { multikey: `z${base58.encode(Buffer.concat([MULTICODEC_PREFIX, bytes]))}`, bytes, object } };
 }
 

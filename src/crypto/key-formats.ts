@@ -1,5 +1,6 @@
 import { createPublicKey, type KeyObject, X509Certificate } from 'node:crypto';
 import { base58 } from '@scure/base';
+import { unlessThrown } from '../base/errors.js';
 import { CLOCK_SKEW, formatTime } from '../base/time.js';
 import { member, textAt } from '../base/values.js';
 import { fault, type Problem } from '../model/problems.js';
@@ -10,14 +11,9 @@ export const UNSUPPORTED_KEY = 'unsupported-key';
 
 const malformed = (message: string): KeyReading => ({ problem: fault('malformed-key', message) });
 const unsupported = (message: string): KeyReading => ({ problem: fault(UNSUPPORTED_KEY, message) });
+const EXPOSED = fault('private-key-published', 'the key is published with its private half');
 
-function decodeBase58(text: string): Buffer | undefined {
-  try {
-    return Buffer.from(base58.decode(text));
-  } catch {
-    return undefined;
-  }
-}
+const decodeBase58 = (text: string): Buffer | undefined => unlessThrown(() => Buffer.from(base58.decode(text)));
 
 /** Multibase, of which only base58btc (`z`) is read. */
 export function decodeMultibase(text: unknown): Buffer | undefined {
@@ -37,15 +33,8 @@ export function readMultikey(text: string): KeyReading {
   return screenKey(bytes.subarray(2));
 }
 
-function readBase58Key(text: string): KeyReading {
-  const bytes = decodeBase58(text);
-  return bytes ? screenKey(bytes) : malformed('the key is not base58');
-}
-
 function readJwk(jwk: unknown): KeyReading {
-  if (member(jwk, 'd') !== undefined) {
-    return { problem: fault('private-key-published', 'the key is published with its private half') };
-  }
+  if (member(jwk, 'd') !== undefined) return { problem: EXPOSED };
   if (textAt(jwk, 'kty') !== 'OKP' || textAt(jwk, 'crv') !== 'Ed25519') return unsupported('the JWK is not Ed25519');
   const bytes = decodeBase64(member(jwk, 'x'));
   return bytes ? screenKey(bytes) : malformed('the "x" of the JWK is not base64url');
@@ -58,11 +47,8 @@ export function readKeyObject(object: KeyObject): KeyReading {
 
 /** A SubjectPublicKeyInfo in DER. */
 export function readSpki(der: Buffer): KeyReading {
-  try {
-    return readKeyObject(createPublicKey({ key: der, format: 'der', type: 'spki' }));
-  } catch {
-    return malformed('the key is not a SubjectPublicKeyInfo');
-  }
+  const reading = unlessThrown(() => readKeyObject(createPublicKey({ key: der, format: 'der', type: 'spki' })));
+  return reading ?? malformed('the key is not a SubjectPublicKeyInfo');
 }
 
 /** A key from a PEM file. One that came in a certificate counts until `notAfter`. */
@@ -94,14 +80,14 @@ export function* readPem(text: string, now: number): Generator<PemKey> {
 
 /** The key of a DID verification method, in whichever of the three usual members holds it. */
 export function readMethodKey(method: unknown): KeyReading {
-  if (member(method, 'secretKeyMultibase') !== undefined) {
-    return { problem: fault('private-key-published', 'the key is published with its private half') };
-  }
+  if (member(method, 'secretKeyMultibase') !== undefined) return { problem: EXPOSED };
   const multibase = textAt(method, 'publicKeyMultibase');
   if (multibase !== undefined) return readMultikey(multibase);
   if (member(method, 'publicKeyJwk') !== undefined) return readJwk(member(method, 'publicKeyJwk'));
   const bare = textAt(method, 'publicKeyBase58');
   if (bare === undefined) return unsupported('the method has no publicKeyMultibase, publicKeyJwk or publicKeyBase58');
   // Bare bytes do not say what they are, and an X25519 key has as many.
-  return /^Ed25519/.test(textAt(method, 'type') ?? '') ? readBase58Key(bare) : unsupported('the key is not Ed25519');
+  if (!textAt(method, 'type')?.startsWith('Ed25519')) return unsupported('the key is not Ed25519');
+  const bytes = decodeBase58(bare);
+  return bytes ? screenKey(bytes) : malformed('the key is not base58');
 }

@@ -63,10 +63,8 @@ export function signDocument<T extends object>(document: T, signer: Signer, crea
 export function sealOf(document: JsonObject, duplicates: string[] = []): Seal {
   const seal = { digest: digestOf(document), proof: document.proof };
   if (duplicates.length > 0) {
-    return {
-      ...seal,
-      flaw: fault('duplicate-key', `${quote(duplicates[0])} is written twice, which voids the signature`),
-    };
+    const message = `${quote(duplicates[0])} is written twice, which voids the signature`;
+    return { ...seal, flaw: fault('duplicate-key', message) };
   }
   const context = member(document.proof, '@context');
   if (context === undefined || canonicalJson(context) === canonicalJson(document['@context'])) return seal;
@@ -85,7 +83,7 @@ export function proofFlaw({ digest, proof }: Seal): Problem | undefined {
   if (decodeMultibase(proof.proofValue)?.length !== SIGNATURE_BYTES) {
     return fault('malformed-proof', `the proofValue is not ${SIGNATURE_BYTES} bytes in multibase`);
   }
-  const did = didOf(textAt(proof, 'verificationMethod') ?? '');
+  const did = didOf(methodOf({ proof }));
   if (did.startsWith('did:key:') || locateDidWeb(did)) return undefined;
   return fault('malformed-proof', `the proof names ${quote(proof.verificationMethod)}, which is no did:key or did:web`);
 }

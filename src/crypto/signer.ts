@@ -1,6 +1,6 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, type KeyObject, sign } from 'node:crypto';
-import { UsageError } from '../base/errors.js';
-import { didKeyOf, didOf, locateDidWeb } from './did.js';
+import { UsageError, unlessThrown } from '../base/errors.js';
+import { didKeyOf, locateDidWeb } from './did.js';
 import type { PublicKey } from './ed25519.js';
 import { readKeyObject } from './key-formats.js';
 
@@ -20,13 +20,11 @@ export function generateKey(): string {
 
 function readPrivateKey(pem: string, name: string): KeyObject {
   if (pem.includes('ENCRYPTED')) throw new UsageError(`${name} is encrypted; decrypt it first with \`openssl pkey\``);
-  try {
-    return createPrivateKey(pem);
-  } catch {
-    const isPublic = /^(?:-----BEGIN (?:PUBLIC KEY|CERTIFICATE)-----|did:key:)/m.test(pem);
-    const cause = isPublic ? 'holds only a public key' : 'is not a whole PEM private key';
-    throw new UsageError(`${name} ${cause}; \`assay keygen\` writes the kind that is needed`);
-  }
+  const key = unlessThrown(() => createPrivateKey(pem));
+  if (key) return key;
+  const isPublic = /^(?:-----BEGIN (?:PUBLIC KEY|CERTIFICATE)-----|did:key:)/m.test(pem);
+  const cause = isPublic ? 'holds only a public key' : 'is not a whole PEM private key';
+  throw new UsageError(`${name} ${cause}; \`assay keygen\` writes the kind that is needed`);
 }
 
 /** The same key under a `did:web`. With no `#fragment`, the method is named after the key. */
@@ -36,7 +34,7 @@ export function signingAs(signer: Signer, didUrl: string): Signer {
   if (!isOwnDidKey && !(locateDidWeb(did) && /^[\w.~%-]+$/.test(fragment))) {
     throw new UsageError(`"${didUrl}" is neither a did:web, such as did:web:audit.example, nor this key's did:key`);
   }
-  return { ...signer, did: didOf(didUrl), method: `${did}#${fragment}` };
+  return { ...signer, did, method: `${did}#${fragment}` };
 }
 
 /** `name` is what messages call the key. */

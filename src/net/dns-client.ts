@@ -56,7 +56,7 @@ export class DnsClient {
     this.resolvers = addresses.map((address) => ({ address, label: formatHostPort(address), channels: [] }));
     this.tries = triesAmong(addresses.length);
     const pacer = new Pacer(rate);
-    if (pacer.limits) this.turn = sharedTurn ?? ((resolver) => pacer.turn(resolver));
+    if (rate > 0) this.turn = sharedTurn ?? ((resolver) => pacer.turn(resolver));
   }
 
   async ask(question: DnsQuestion): Promise<DnsOutcome> {

@@ -1,6 +1,6 @@
 import type { Readable, Transform } from 'node:stream';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
-import { NetworkFailure } from '../model/exchange.js';
+import { type HttpResponse, NetworkFailure } from '../model/exchange.js';
 
 export const ACCEPT_ENCODING = 'gzip, br';
 
@@ -57,4 +57,10 @@ export async function* decodedChunks(
   } finally {
     raw.destroy();
   }
+}
+
+export function mediaTypeOf({ headers }: Pick<HttpResponse, 'headers'>): string {
+  const types = (headers['content-type'] ?? '').split(/,(?=\s*[\w.+-]+\/)/).map((type) => type.split(';')[0]);
+  // Of a repeated header, the Fetch standard takes the last.
+  return (types.at(-1) ?? '').trim().toLowerCase();
 }

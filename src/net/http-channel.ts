@@ -220,10 +220,8 @@ export class HttpChannel {
     }
     if (all.length > 1) {
       const addresses = firstAddresses(all, LIMITS.addressesCompared).map(formatHostPort);
-      this.choices = {
-        addresses,
-        ...(all.length > addresses.length && { omittedAddresses: all.length - addresses.length }),
-      };
+      const omittedAddresses = all.length - addresses.length;
+      this.choices = omittedAddresses > 0 ? { addresses, omittedAddresses } : { addresses };
     }
     return firstAddresses(all, LIMITS.addressesTried);
   }

@@ -10,8 +10,7 @@ import {
   stoppedFailure,
 } from '../model/exchange.js';
 import { EventStream } from './event-stream.js';
-import { decodedChunks, Oversized } from './http-body.js';
-import { mediaTypeOf } from './media-type.js';
+import { decodedChunks, mediaTypeOf, Oversized } from './http-body.js';
 import type { HostPort } from './options.js';
 import { describeSocketError, type Handshake } from './tls-connection.js';
 
@@ -57,15 +56,8 @@ export class HttpConnection {
     return this.stream !== undefined;
   }
 
-  async request({
-    url,
-    method,
-    headers,
-    body,
-    maxBytes = LIMITS.bodyBytes,
-    keepsStart,
-    until,
-  }: HttpRequest): Promise<HttpResponse> {
+  async request(request: HttpRequest): Promise<HttpResponse> {
+    const { url, method, headers, body, maxBytes = LIMITS.bodyBytes, keepsStart, until } = request;
     this.used = true;
     const { pathname, search } = new URL(url);
     const reply = await this.client.request({ path: pathname + search, method, headers, body }).catch((error) => {

@@ -90,13 +90,10 @@ export interface Addresses {
 }
 
 export async function lookUpAddresses(ask: AskDns, host: string): Promise<Addresses> {
-  const lookups = await Promise.all([
-    lookUp(ask, { name: host, type: 'A' }),
-    lookUp(ask, { name: host, type: 'AAAA' }),
-  ]);
+  const lookups = await Promise.all((['A', 'AAAA'] as const).map((type) => lookUp(ask, { name: host, type })));
   const addresses = lookups.flatMap(({ records }) => records.map(addressOf));
   if (addresses.length > 0) return { addresses, lookups };
-  const alias = lookups[0].steps.slice(1).at(-1)?.name;
+  const alias = lookups[0]?.steps.slice(1).at(-1)?.name;
   const lack = lookups.some(isNxdomain) ? 'does not exist in DNS (NXDOMAIN)' : 'has no A or AAAA record';
   const message = alias ? `${host} is a CNAME for ${alias}, which ${lack}` : `${host} ${lack}`;
   const failure = lookups.find((lookup) => lookup.failure)?.failure ?? { code: 'no-address', message };

@@ -13,13 +13,9 @@ export class Pacer {
     this.interval = perSecond > 0 ? 1000 / perSecond : 0;
   }
 
-  get limits(): boolean {
-    return this.interval > 0;
-  }
-
   /** `alsoWaitFor` runs inside the turn, so that a second limit cannot bunch up what this one has spaced. */
   async turn(key: string, alsoWaitFor?: () => Promise<void>): Promise<void> {
-    if (!this.limits) return alsoWaitFor?.();
+    if (this.interval === 0) return alsoWaitFor?.();
     const previous = this.lanes.get(key) ?? Promise.resolve(Number.NEGATIVE_INFINITY);
     const waited = previous.then(async (due) => {
       while (performance.now() < due) await sleep(due - performance.now());

@@ -15,10 +15,8 @@ export function secretsOf(headers: Iterable<readonly [string, string | undefined
     if (PUBLIC_NAME.test(name)) return [];
     const shortest = CREDENTIAL_NAME.test(name) ? SHORTEST_CREDENTIAL : SHORTEST_SECRET;
     const parts = name === 'cookie' ? value.split(/;\s*/).map((pair) => pair.replace(/^[^=]*=/, '')) : [];
-    const forms = [value.replace(/^(?:Bearer|Basic|Token)\s+/i, ''), ...parts].filter(
-      (part) => part.length >= shortest,
-    );
-    return forms.flatMap((form) => {
+    return [value.replace(/^(?:Bearer|Basic|Token)\s+/i, ''), ...parts].flatMap((form) => {
+      if (form.length < shortest) return [];
       const inJson = JSON.stringify(form).slice(1, -1);
       return [form, encodeURIComponent(form), inJson, inJson.replaceAll('/', '\\/')];
     });

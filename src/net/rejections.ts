@@ -1,6 +1,6 @@
 import tls, { type DetailedPeerCertificate } from 'node:tls';
 import { formatTime } from '../base/time.js';
-import { NetworkFailure } from '../model/exchange.js';
+import { type FailureCode, NetworkFailure } from '../model/exchange.js';
 
 /** Why a certificate is not acceptable. */
 export interface Rejection {
@@ -23,34 +23,29 @@ function issuerOf({ issuer }: DetailedPeerCertificate): string {
   return JSON.stringify([...names].join(', ').slice(0, 200));
 }
 
-function failureOf(code: string, host: string, leaf: DetailedPeerCertificate, issuer: string): NetworkFailure {
+function failureOf(code: string, host: string, leaf: DetailedPeerCertificate, issuer: string): [FailureCode, string] {
   const subject = `the certificate of ${host}`;
   const advice = 'give --ca if that is a private CA, or if your network inspects TLS';
   switch (code) {
     case 'CERT_HAS_EXPIRED': {
       const end = Date.parse(leaf.valid_to);
-      const what =
-        end < Date.now() ? `${subject} expired on ${formatTime(end)}` : `an issuer of ${subject} has expired`;
-      return new NetworkFailure('certificate-expired', what);
+      if (end < Date.now()) return ['certificate-expired', `${subject} expired on ${formatTime(end)}`];
+      return ['certificate-expired', `an issuer of ${subject} has expired`];
     }
     case 'CERT_NOT_YET_VALID':
-      return new NetworkFailure('certificate-untrusted', `${subject} is not valid before ${leaf.valid_from}`);
+      return ['certificate-untrusted', `${subject} is not valid before ${leaf.valid_from}`];
     case 'ERR_TLS_CERT_ALTNAME_INVALID': {
       const names = (leaf.subjectaltname ?? 'no names').replaceAll('DNS:', '').slice(0, 200);
-      return new NetworkFailure('certificate-name-mismatch', `${host} presents a certificate for ${names}`);
+      return ['certificate-name-mismatch', `${host} presents a certificate for ${names}`];
     }
-    case 'UNABLE_TO_VERIFY_LEAF_SIGNATURE':
-      return new NetworkFailure(
-        'certificate-chain-incomplete',
-        `${subject} comes without its issuer, ${issuer}: serve the full chain, or ${advice}`,
-      );
+    case 'UNABLE_TO_VERIFY_LEAF_SIGNATURE': {
+      const message = `${subject} comes without its issuer, ${issuer}: serve the full chain, or ${advice}`;
+      return ['certificate-chain-incomplete', message];
+    }
     case SELF_SIGNED:
-      return new NetworkFailure('certificate-untrusted', `${subject} is self-signed; for staging, give --ca`);
+      return ['certificate-untrusted', `${subject} is self-signed; for staging, give --ca`];
     default:
-      return new NetworkFailure(
-        'certificate-untrusted',
-        `${subject} is not trusted (${code}): it comes from ${issuer}; ${advice}`,
-      );
+      return ['certificate-untrusted', `${subject} is not trusted (${code}): it comes from ${issuer}; ${advice}`];
   }
 }
 
@@ -62,7 +57,7 @@ export function describeRejection(code: string, host: string, chain: DetailedPee
   const mayBeInspected =
     NO_ROOT.test(code) && !tls.checkServerIdentity(host, leaf) && !leaf.raw.includes(LOGGED_IN_PUBLIC);
   return {
-    failure: failureOf(code, host, leaf, issuer),
+    failure: new NetworkFailure(...failureOf(code, host, leaf, issuer)),
     lacksRoot: NO_ROOT.test(code) || code === SELF_SIGNED,
     unknownIssuer: mayBeInspected ? issuer : undefined,
   };

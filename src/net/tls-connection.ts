@@ -79,11 +79,7 @@ function chainOf(leaf: DetailedPeerCertificate): DetailedPeerCertificate[] {
 /** Makes a socket the one that the deadline, or the end of the run, destroys. */
 type TrackSocket = <S extends Socket>(socket: S) => S;
 
-async function startTls(
-  host: string,
-  options: tls.ConnectionOptions,
-  watch: TrackSocket,
-): Promise<Omit<Handshake, 'trustedBy'>> {
+async function startTls(host: string, options: tls.ConnectionOptions, watch: TrackSocket): Promise<Handshake> {
   /** Reading a chain out of OpenSSL is slow, and Node has already done so for one that it trusts. */
   let trusted: DetailedPeerCertificate | undefined;
   const socket = tls.connect({

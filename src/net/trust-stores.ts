@@ -1,6 +1,6 @@
 import { X509Certificate } from 'node:crypto';
 import tls, { type SecureContext } from 'node:tls';
-import { UsageError } from '../base/errors.js';
+import { UsageError, unlessThrown } from '../base/errors.js';
 
 /**
  * The roots that a chain may rest on, in two stores. Node does not tell which root it verified a chain against, and the
@@ -14,9 +14,7 @@ export class TrustStores {
   private machineStore?: SecureContext;
 
   constructor(private readonly ca?: string) {
-    try {
-      if (ca !== undefined) new X509Certificate(ca);
-    } catch {
+    if (ca !== undefined && !unlessThrown(() => new X509Certificate(ca))) {
       throw new UsageError('--ca: the file holds no PEM certificate');
     }
   }

@@ -74,12 +74,9 @@ export async function fetchEverywhere(observer: Observer, url: string, options?:
   const first = await observer.fetchJson(url, options);
   if (!observer.asksEveryAddress || !first.choices) return first;
   const { pins, notes } = pinsFor(first);
+  const fetchAt = (pin: FetchOptions['pin']): Promise<Fetched> => observer.fetchJson(url, { ...options, pin });
   const pinned = await Promise.all(
-    pins.map(async (pin) => ({
-      pin,
-      address: pin.address,
-      fetched: await observer.fetchJson(url, { ...options, pin }),
-    })),
+    pins.map(async (pin) => ({ pin, address: pin.address, fetched: await fetchAt(pin) })),
   );
   const unrouted = pinned.filter(({ fetched }) => fetched.noIpv6Route).map(({ address }) => address);
   if (unrouted.length > 0) notes.push(`not asked at ${unrouted.join(', ')}, as this machine has no IPv6 route`);

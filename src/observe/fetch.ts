@@ -6,7 +6,7 @@ import type { Io, Summarise } from '../model/evidence.js';
 import type { HttpRequest, HttpResponse } from '../model/exchange.js';
 import { fault, type Problem, problemOf, unobserved } from '../model/problems.js';
 import { eventsIn, type ServerEvent } from '../net/event-stream.js';
-import { mediaTypeOf } from '../net/media-type.js';
+import { mediaTypeOf } from '../net/http-body.js';
 import type { Comparison } from './every-address.js';
 import { describeStatus, obstacleIn } from './status.js';
 
@@ -104,10 +104,8 @@ export async function fetchUrl(io: Pick<Io, 'http'>, url: string, options: Fetch
         return stop('status', fault('redirect-loop', `the redirects go round in a loop, back to ${to}`));
       }
       if (fetched.redirects.length > LIMITS.redirects) {
-        return stop(
-          'status',
-          unobserved('too-many-redirects', `the redirects go on past ${describeLimit('redirects')}`),
-        );
+        const message = `the redirects go on past ${describeLimit('redirects')}`;
+        return stop('status', unobserved('too-many-redirects', message));
       }
       fetched.finalUrl = to;
       continue;

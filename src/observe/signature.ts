@@ -37,12 +37,8 @@ export async function checkSignature(seal: Seal, fetcher: Fetcher): Promise<Sign
   if (named && !isSignedBy(seal, named)) return { signer, problem: ALTERED };
 
   const { methods, problem, gap, fetched } = await resolveDid(signer, fetcher);
-  if (problem) {
-    return {
-      signer,
-      problem: fetched ? undecidedBy("the signer's DID document", problem) : { ...problem, outcome: 'fail' },
-    };
-  }
+  if (problem && fetched) return { signer, problem: undecidedBy("the signer's DID document", problem) };
+  if (problem) return { signer, problem: { ...problem, outcome: 'fail' } };
   const method = methods.assertionMethod.find((listed) => listed.id === id && (listed.controller ?? signer) === signer);
   if (!method)
     return { signer, problem: gap ?? fault('key-not-listed', `${signer} has no assertionMethod ${quote(id)}`) };

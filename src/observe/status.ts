@@ -22,11 +22,8 @@ export function describeStatus(status: number): Problem {
     return fault('forbidden', 'access is forbidden (403); a rule that hides dot-folders is a common cause', details);
   }
   if (status === 525 || status === 526) {
-    return fault(
-      'server-error',
-      `the CDN cannot make a trusted TLS connection to the origin server (${status})`,
-      details,
-    );
+    const message = `the CDN cannot make a trusted TLS connection to the origin server (${status})`;
+    return fault('server-error', message, details);
   }
   if (status >= 500) return fault('server-error', `the server failed (${status})`, details);
   return fault('unexpected-status', `the server answers ${status}`, details);

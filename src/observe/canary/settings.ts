@@ -1,6 +1,6 @@
 import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { isIP } from 'node:net';
-import { UsageError } from '../../base/errors.js';
+import { UsageError, unlessThrown } from '../../base/errors.js';
 import { hostOf, parseHttpsUrl } from '../../base/names.js';
 import { formatTime } from '../../base/time.js';
 import type { Run } from '../../model/report.js';
@@ -42,18 +42,12 @@ function originOf(text: string): URL {
   return url;
 }
 
-function parsed<T>(parse: () => T, complaint: string): T {
-  try {
-    return parse();
-  } catch {
-    throw new UsageError(complaint);
-  }
-}
-
 /** `host` is not given behind a proxy, where the certificate is for the proxy's eyes alone. */
 function requireUsable(cert: string, key: string, host?: string): void {
-  const leaf = parsed(() => new X509Certificate(cert), '--canary-cert holds no PEM certificate');
-  const secret = parsed(() => createPrivateKey(key), '--canary-key holds no PEM private key without a passphrase');
+  const leaf = unlessThrown(() => new X509Certificate(cert));
+  if (!leaf) throw new UsageError('--canary-cert holds no PEM certificate');
+  const secret = unlessThrown(() => createPrivateKey(key));
+  if (!secret) throw new UsageError('--canary-key holds no PEM private key without a passphrase');
   if (!leaf.checkPrivateKey(secret)) throw new UsageError('--canary-key is not the key of the first --canary-cert');
   const end = Date.parse(leaf.validTo);
   if (end < Date.now()) throw new UsageError(`--canary-cert expired on ${formatTime(end)}`);
@@ -75,9 +69,8 @@ function listenAddress(url: URL, given: string | undefined): CanarySettings['lis
 export function canarySettings(options: CanaryOptions): CanarySettings | undefined {
   const { canary, canaryCert: cert, canaryKey: key, canaryListen, canaryRounds, canaryWait: wait } = options;
   if (canary === undefined) {
-    const stray = Object.entries({ cert, key, listen: canaryListen, rounds: canaryRounds, wait }).find(
-      ([, value]) => value !== undefined,
-    );
+    const dependent = { cert, key, listen: canaryListen, rounds: canaryRounds, wait };
+    const stray = Object.entries(dependent).find(([, value]) => value !== undefined);
     if (stray) throw new UsageError(`--canary-${stray[0]} needs --canary URL`);
     return undefined;
   }

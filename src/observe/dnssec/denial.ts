@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { base32hexnopad } from '@scure/base';
+import { unlessThrown } from '../../base/errors.js';
 import { isAtOrUnder, parentOf } from '../../base/names.js';
 import { type DnsRecord, decodeRdata, labelsOf, nameToWire, readName, TYPE_CODES } from '../../net/dns-wire.js';
 
@@ -53,12 +54,9 @@ function typesOfNsec({ rdata }: DnsRecord): HasType {
 
 export function nsecDenial(records: DnsRecord[]): Denial {
   const links = records.flatMap((record) => {
-    try {
-      const [owner, next] = [record.name, record.target ?? ''];
-      return [{ owner, next, has: typesOfNsec(record), record: `${owner}. NSEC ${next}.` }];
-    } catch {
-      return [];
-    }
+    const [owner, next] = [record.name, record.target ?? ''];
+    const has = unlessThrown(() => typesOfNsec(record));
+    return has ? [{ owner, next, has, record: `${owner}. NSEC ${next}.` }] : [];
   });
   const about = (name: string): DenialProof | undefined => {
     const match = links.find(({ owner }) => owner === name);

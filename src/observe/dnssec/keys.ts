@@ -7,7 +7,6 @@ export interface ZoneKey {
   rdata: Buffer;
   algorithm: number;
   keyTag: number;
-  material: Buffer;
 }
 
 const ZONE_KEY = 0x0100;
@@ -23,18 +22,16 @@ function rsaKey(material: Buffer): JsonWebKey {
   return { kty: 'RSA', e: encoded(material.subarray(start, end)), n: encoded(material.subarray(end)) };
 }
 
-function curveKey(crv: string): (material: Buffer) => JsonWebKey {
-  return (material) => {
-    const half = material.length / 2;
-    return { kty: 'EC', crv, x: encoded(material.subarray(0, half)), y: encoded(material.subarray(half)) };
-  };
+function curveKey(crv: string, material: Buffer): JsonWebKey {
+  const half = material.length / 2;
+  return { kty: 'EC', crv, x: encoded(material.subarray(0, half)), y: encoded(material.subarray(half)) };
 }
 
 const ALGORITHMS: Record<number, { hash: string | null; toJwk(material: Buffer): JsonWebKey }> = {
   8: { hash: 'sha256', toJwk: rsaKey },
   10: { hash: 'sha512', toJwk: rsaKey },
-  13: { hash: 'sha256', toJwk: curveKey('P-256') },
-  14: { hash: 'sha384', toJwk: curveKey('P-384') },
+  13: { hash: 'sha256', toJwk: (material) => curveKey('P-256', material) },
+  14: { hash: 'sha384', toJwk: (material) => curveKey('P-384', material) },
   15: { hash: null, toJwk: (material) => ({ kty: 'OKP', crv: 'Ed25519', x: encoded(material) }) },
 };
 
@@ -48,12 +45,7 @@ export function keyTagOf(rdata: Buffer): number {
 export function zoneKeysOf(records: DnsRecord[]): ZoneKey[] {
   return records
     .filter(({ rdata }) => (rdata.readUInt16BE(0) & (ZONE_KEY | REVOKED)) === ZONE_KEY && rdata[2] === 3)
-    .map(({ rdata }) => ({
-      rdata,
-      algorithm: rdata.readUInt8(3),
-      keyTag: keyTagOf(rdata),
-      material: rdata.subarray(4),
-    }));
+    .map(({ rdata }) => ({ rdata, algorithm: rdata.readUInt8(3), keyTag: keyTagOf(rdata) }));
 }
 
 export function delegationOf({ name, rdata }: DnsRecord): Delegation {
@@ -93,7 +85,7 @@ export function verifyWith(key: ZoneKey, data: Buffer, signature: Buffer): boole
   const algorithm = ALGORITHMS[key.algorithm];
   if (!algorithm) return false;
   try {
-    const publicKey = createPublicKey({ format: 'jwk', key: algorithm.toJwk(key.material) });
+    const publicKey = createPublicKey({ format: 'jwk', key: algorithm.toJwk(key.rdata.subarray(4)) });
     return verify(algorithm.hash, data, { key: publicKey, dsaEncoding: 'ieee-p1363' }, signature);
   } catch {
     return false;

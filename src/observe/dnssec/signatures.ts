@@ -1,3 +1,4 @@
+import { unlessThrown } from '../../base/errors.js';
 import { describeLimit, LIMITS } from '../../base/limits.js';
 import { CLOCK_SKEW, formatTime } from '../../base/time.js';
 import { bogus, type DnssecStatus, undecided } from '../../model/dnssec.js';
@@ -64,11 +65,7 @@ function instantAt(rrsig: Buffer, offset: number, now: number): number {
 
 /** The signature's bytes follow the signer's name, which RFC 4034 forbids compressing. */
 function signatureIn(rrsig: Buffer): Buffer {
-  try {
-    return rrsig.subarray(readName(rrsig, RRSIG_HEADER).end);
-  } catch {
-    return Buffer.alloc(0);
-  }
+  return unlessThrown(() => rrsig.subarray(readName(rrsig, RRSIG_HEADER).end)) ?? Buffer.alloc(0);
 }
 
 type VerifiedSet = { broken: DnssecStatus } | { broken?: undefined; wildcardParent?: string };

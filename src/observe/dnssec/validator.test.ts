@@ -91,30 +91,25 @@ it.each([
 });
 
 it.each([
-  ['no signature', `TXT ${A}`, answer(txt(A)), 'bogus signature-missing'],
-  ["a sibling zone's signature", `TXT ${A}`, answer(evil.signed(A, 'TXT', 'x')), 'bogus key-missing'],
-  ['an unsigned zone as signer', `TXT ${A}`, answer(makeZone('plain.test').signed(A, 'TXT', 'x')), 'bogus key-missing'],
-  ['a signer that is no zone', `TXT ${A}`, answer(makeZone(A).signed(A, 'TXT', 'x')), 'bogus key-missing'],
-  [
-    'a record added to a set',
-    `TXT ${A}`,
-    answer([...good.signed(A, 'TXT', 'x'), ...txt(A)]),
-    'bogus signature-invalid',
-  ],
-  [
-    "another name's records",
-    `TXT ${A}`,
-    answer(as(A, good.signed('b.good.test', 'TXT', 'x'))),
-    'bogus signature-invalid',
-  ],
-  ['a wildcard with no proof', 'TXT b.w.good.test', answer(as('b.w.good.test', wildcard)), UNPROVEN],
-  ['a wildcard over a real name', 'TXT real.w.good.test', answer(as('real.w.good.test', wildcard), atReal), UNPROVEN],
-  [
-    'a wildcard past a closer name',
-    'TXT b.real.w.good.test',
-    answer(as('b.real.w.good.test', wildcard), atReal),
-    UNPROVEN,
-  ],
+  ['no signature', txt(A), 'signature-missing'],
+  ["a sibling zone's signature", evil.signed(A, 'TXT', 'x'), 'key-missing'],
+  ['an unsigned zone as signer', makeZone('plain.test').signed(A, 'TXT', 'x'), 'key-missing'],
+  ['a signer that is no zone', makeZone(A).signed(A, 'TXT', 'x'), 'key-missing'],
+  ['a record added to a set', [...good.signed(A, 'TXT', 'x'), ...txt(A)], 'signature-invalid'],
+  ["another name's records", as(A, good.signed('b.good.test', 'TXT', 'x')), 'signature-invalid'],
+])('rejects %s', async (_, records, reason) => {
+  expect(await statusOf(`TXT ${A}`, answer(records))).toBe(`bogus ${reason}`);
+});
+
+it.each([
+  ['with no proof', 'b.w.good.test', []],
+  ['over a real name', 'real.w.good.test', atReal],
+  ['past a closer name', 'b.real.w.good.test', atReal],
+])('rejects a wildcard %s', async (_, name, proof) => {
+  expect(await statusOf(`TXT ${name}`, answer(as(name, wildcard), proof))).toBe(UNPROVEN);
+});
+
+it.each([
   ['denial of a type that exists', `TXT ${A}`, noData(atA), UNPROVEN],
   ['denial by the gap before a name', `TXT ${A}`, noName(apex), UNPROVEN],
   ['denial of a CNAME', `TXT ${A}`, noData(good.nsec(A, 'good.test', 'CNAME')), UNPROVEN],
@@ -133,21 +128,15 @@ it.each([
   expect(await statusOf(asked, reply)).toBe(expected);
 });
 
+const unknownDs = { name: 'good.test', type: 'DS', data: { ...good.ds, algorithm: 99 } };
+
 it.each([
-  [
-    'no proof',
-    { authorities: [{ name: 'test', type: 'SOA', data: { mname: 'ns', rname: 'x' } }] },
-    'bogus denial-missing',
-  ],
+  ['no proof', noData({ name: 'test', type: 'SOA', data: { mname: 'ns', rname: 'x' } }), UNPROVEN],
   ["a reply of the resolver's own", {}, 'undecided resolver-lacks-dnssec'],
   ['an NSEC that lists the DS', noData(goodCut), UNPROVEN],
   ["another delegation's NSEC", noData(plainCut), UNPROVEN],
   ["the child's own NSEC", noData(apex), 'bogus key-missing'],
-  [
-    'an unsigned DS of an unknown algorithm',
-    answer([{ name: 'good.test', type: 'DS', data: { ...good.ds, algorithm: 99 } }]),
-    'bogus signature-missing',
-  ],
+  ['an unsigned DS of an unknown algorithm', answer([unknownDs]), 'bogus signature-missing'],
   ['an unsigned CNAME', answer([{ name: 'good.test', type: 'CNAME', data: 'plain.test' }]), 'bogus signature-missing'],
   ['SERVFAIL', { flags: RCODE.SERVFAIL }, 'undecided dns-refused'],
 ])('does not take a zone for unsigned when its DS question gets %s', async (_, reply, expected) => {

@@ -86,10 +86,8 @@ export class Validator {
     const own = await this.zoneOf(home);
     if (ends(own) && own.reason === 'unsigned') return own;
     if (message.authorities.length > 0) return status;
-    return undecided(
-      'dns-unanswered',
-      `the resolver made up an empty reply for ${type} ${name}; try another --resolver`,
-    );
+    const cause = `the resolver made up an empty reply for ${type} ${name}`;
+    return undecided('dns-unanswered', `${cause}; try another --resolver`);
   }
 
   /**
@@ -156,11 +154,8 @@ export class Validator {
     const usable = usableDelegations(delegations);
     if (usable.length === 0) {
       const algorithms = distinct(delegations.map(({ algorithm }) => algorithm)).join(', ');
-      return insecure(
-        name,
-        'unsupported-algorithm',
-        `the DS of ${name} uses an unsupported algorithm (${algorithms}) or digest`,
-      );
+      const cause = `the DS of ${name} uses an unsupported algorithm (${algorithms}) or digest`;
+      return insecure(name, 'unsupported-algorithm', cause);
     }
     const message = await this.query({ name, type: 'DNSKEY' });
     if (ends(message)) return message;

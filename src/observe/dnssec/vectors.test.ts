@@ -32,12 +32,9 @@ describe.each([
   const { zone, algorithm, keyTag } = delegation;
   const keysWith = (flags) =>
     zoneKeysOf([read({ name: zone, type: 'DNSKEY', data: { flags, algorithm, key: Buffer.from(key, 'base64') } })]);
-  const data = { ...fields, algorithm, keyTag, typeCovered: record.type, originalTTL: 3600, signersName: zone };
-  const rrsig = read({
-    name: record.name,
-    type: 'RRSIG',
-    data: { ...data, signature: Buffer.from(signature, 'base64') },
-  });
+  const header = { ...fields, algorithm, keyTag, typeCovered: record.type, originalTTL: 3600, signersName: zone };
+  const data = { ...header, signature: Buffer.from(signature, 'base64') };
+  const rrsig = read({ name: record.name, type: 'RRSIG', data });
   const faultAt = (seconds, records = [record], signatures = [rrsig]) =>
     verifyRecordSet({ ...record, records, signatures }, { name: zone, keys: keysWith(257), now: seconds * 1000 }).broken
       ?.reason;
@@ -52,9 +49,8 @@ describe.each([
   });
 
   it('verifies within the dates only', () => {
-    expect(
-      [fields.inception - 3600, fields.inception, fields.expiration, fields.expiration + 1].map((at) => faultAt(at)),
-    ).toEqual(['signature-early', undefined, undefined, 'signature-expired']);
+    const times = [fields.inception - 3600, fields.inception, fields.expiration, fields.expiration + 1];
+    expect(times.map((at) => faultAt(at))).toEqual(['signature-early', undefined, undefined, 'signature-expired']);
   });
 
   it('takes a repeated record, but not an added one', () => {
@@ -87,9 +83,8 @@ it.each([
 });
 
 it('orders names as RFC 4034, section 6.1, does', () => {
-  const names = ['', 'a.', 'yljkjljk.a.', 'z.a.', 'zabc.a.', 'z.', '\\001.z.', '*.z.', '\\200.z.'].map(
-    (n) => `${n}example`,
-  );
+  const prefixes = ['', 'a.', 'yljkjljk.a.', 'z.a.', 'zabc.a.', 'z.', '\\001.z.', '*.z.', '\\200.z.'];
+  const names = prefixes.map((prefix) => `${prefix}example`);
   expect(names.toReversed().sort(compareNames)).toEqual(names);
 });
 

@@ -60,15 +60,10 @@ export class Recorder implements Io {
     const occurrence = this.occurrenceOf(request);
     const id = requestId(request, occurrence);
     const outcome = await this.transport.http(request, this.dns, stopwatch);
-    if (
-      summarise &&
-      outcome.response?.status === 200 &&
-      !outcome.response.oversized &&
-      !isBotChallenge(outcome.response)
-    ) {
-      const { body } = outcome.response;
-      const summary = Buffer.from(JSON.stringify(await summarise(body)));
-      outcome.response = { ...outcome.response, body: summary, summaryOf: sha256(body) };
+    const { response } = outcome;
+    if (summarise && response?.status === 200 && !response.oversized && !isBotChallenge(response)) {
+      const summary = Buffer.from(JSON.stringify(await summarise(response.body)));
+      outcome.response = { ...response, body: summary, summaryOf: sha256(response.body) };
     }
     this.requests.push({
       id,

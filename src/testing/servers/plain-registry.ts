@@ -72,10 +72,8 @@ export async function startPlainRegistry(options: PlainRegistryOptions): Promise
         capabilities.includes(query.capability) &&
         protocols.some((protocol) => query.protocols.includes(protocol)),
     );
-    return [
-      200,
-      { results: [...new Map(found.map((agent) => [agent.did, agent])).values()].slice(0, query.max_results) },
-    ];
+    const byDid = new Map(found.map((agent) => [agent.did, agent]));
+    return [200, { results: [...byDid.values()].slice(0, query.max_results) }];
   };
 
   const server = createServer(tls, async (incoming, outgoing) => {

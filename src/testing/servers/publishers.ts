@@ -35,12 +35,8 @@ export function zoneFileOf(domain: string, subdomains: string[] = []): string {
 }
 
 /** AgentRoot publishers `p0.crawl.test` and on, with their DNS on NSD and their zone files on nginx. */
-export async function startPublishers({
-  count,
-  addressOf = () => '127.0.0.1',
-  hintsOf,
-  directives,
-}: Plan): Promise<Publishers> {
+export async function startPublishers(plan: Plan): Promise<Publishers> {
+  const { count, addressOf = () => '127.0.0.1', hintsOf, directives } = plan;
   const domains = Array.from({ length: count }, (_, index) => `p${index}.${ZONE}`);
   const hosts = domains.flatMap((domain, index) => {
     const hints = hintsOf?.(index) ?? [];
@@ -63,19 +59,12 @@ export async function startPublishers({
     addresses: hosts.map(({ address }) => address),
     directives,
   });
+  const toNginx = ['--ca', nginx.caFile, '--connect-to', nginx.connectTo, '--allow-private'];
   return {
     nsd,
     nginx,
     domains,
-    flags: (resolver) => [
-      '--resolver',
-      resolver,
-      '--ca',
-      nginx.caFile,
-      '--connect-to',
-      nginx.connectTo,
-      '--allow-private',
-    ],
+    flags: (resolver) => ['--resolver', resolver, ...toNginx],
     stop: async () => void (await Promise.all([nsd.stop(), nginx.stop()])),
   };
 }
