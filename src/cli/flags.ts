@@ -68,9 +68,8 @@ export function addAuditorFlag(command: Command): Command {
 }
 
 function headerLines(given: string[] = []): string[] {
-  const texts = given.map((line) => (line.startsWith('@') ? readText(line.slice(1)) : line));
-  const fromFiles = texts.flatMap((text, index) => (text === given[index] ? text : text.split(/\r?\n/)));
-  return [...(process.env.ASSAY_HEADER ?? '').split(/\r?\n/), ...fromFiles].filter((line) => line.trim() !== '');
+  const lines = given.flatMap((line) => (line.startsWith('@') ? readText(line.slice(1)).split(/\r?\n/) : line));
+  return [...(process.env.ASSAY_HEADER ?? '').split(/\r?\n/), ...lines].filter((line) => line.trim() !== '');
 }
 
 /** Parsed flags as the library takes them: it wants the text of a file, where a flag names the file. */

@@ -43,7 +43,7 @@ export function addProbeFlags(command: Command): Command {
 }
 
 /** Reads the files and the environment that those flags refer to. */
-export async function withProbesRead<Flags extends AuditOptions>(flags: Flags): Promise<Flags> {
+export function withProbesRead<Flags extends AuditOptions>(flags: Flags): Flags {
   const tokens = TOKEN_VARIABLES.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : []));
   const [canaryCert, canaryKey] = [flags.canaryCert, flags.canaryKey].map((file) => file && readText(file));
   return { ...flags, canaryCert, canaryKey, ...(flags.allowWrites && { credentials: Object.fromEntries(tokens) }) };

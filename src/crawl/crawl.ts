@@ -7,13 +7,13 @@ import { distinct, plural } from '../base/values.js';
 import { finishCrawl, listCrawls, listDigestOf, markStaging, noteList, startCrawl } from '../store/crawls.js';
 import { explainDatabaseError, openForWriting, type Writable } from '../store/file.js';
 import { Frontier } from '../store/frontier.js';
-import type { CrawlSettings, CrawlSummary, Method, VisitOutcome, Visitor } from '../store/model.js';
+import type { CrawlSettings, CrawlSummary, Method, Visitor } from '../store/model.js';
 import { CrawlReader } from '../store/reader.js';
-import { type QueuedJob, storeOutcomes } from '../store/results.js';
+import { type JobOutcome, storeOutcomes } from '../store/results.js';
 import { type Sql, statementsOf } from '../store/statements.js';
 import { InspectionWatch } from './inspection-watch.js';
 import { type ListSource, TargetList } from './list/list.js';
-import { CRAWL_DEFAULTS, type CrawlOptions, requireSoundNumbers, visitOptions } from './options.js';
+import { type CrawlOptions, type Notify, numbersIn, visitOptions } from './options.js';
 import { laneWidth, nextLanes } from './politeness/lanes.js';
 import { drain, type Feed } from './scheduler.js';
 import { LocalVisitor } from './visitor.js';
@@ -48,13 +48,9 @@ class CrawlRun {
     private readonly db: Writable['db'],
     private readonly auditor: Auditor,
     private readonly options: CrawlOptions,
-    private readonly notify: (message: string) => void,
+    private readonly notify: Notify,
   ) {
-    const {
-      depth = CRAWL_DEFAULTS.depth,
-      maxPeers = CRAWL_DEFAULTS.maxPeers,
-      maxHosts = CRAWL_DEFAULTS.maxHosts,
-    } = options;
+    const { depth, maxPeers, maxHosts } = numbersIn(options);
     this.sql = statementsOf(db);
     this.method = options.dnsOnly ? 'dns-only' : 'full';
     this.settings = { depth, maxPeers, maxHosts, run: auditor.plan };
@@ -114,13 +110,13 @@ class CrawlRun {
     const { sql, options, settings } = this;
     const frontier = await this.load(list);
     const { id } = this.latest();
-    const rates = visitOptions(options);
+    const numbers = numbersIn(options);
     const report = (): void => {
       if (!options.onProgress) return;
       const { targets, done, verdicts } = this.latest();
       options.onProgress({ targets, done, found: verdicts.pass + verdicts.fail, verdicts });
     };
-    const store = (outcomes: [QueuedJob, VisitOutcome][]): void => {
+    const store = (outcomes: JobOutcome[]): void => {
       if (outcomes.length === 0) return;
       const machineRoots = outcomes.flatMap(([, outcome]) => ('tls' in outcome && outcome.tls?.trustedBy) || []);
       this.atomically(() => {
@@ -129,17 +125,17 @@ class CrawlRun {
       });
       report();
     };
-    const watch = new InspectionWatch(rates.concurrency);
-    const commit = (outcomes: [QueuedJob, VisitOutcome][]): void => {
+    const watch = new InspectionWatch(numbers.concurrency);
+    const commit = (outcomes: JobOutcome[]): void => {
       store(watch.sift(outcomes));
       watch.requireClearView();
     };
     const feed = (lane?: string): Feed => ({
       claims: frontier.claims(lane),
-      width: (latest) => (lane === undefined ? Number.POSITIVE_INFINITY : laneWidth(lane, rates, latest)),
+      width: (latest) => (lane === undefined ? Number.POSITIVE_INFINITY : laneWidth(lane, numbers, latest)),
     });
     const retry = (): number => {
-      const count = frontier.addRetries(options.retries ?? CRAWL_DEFAULTS.retries);
+      const count = frontier.addRetries(numbers.retries);
       if (count > 0) this.notify(`trying ${plural(count, 'undecided target')} again`);
       return count;
     };
@@ -170,11 +166,7 @@ class CrawlRun {
   }
 }
 
-async function openVisitor(
-  auditor: Auditor,
-  options: CrawlOptions,
-  notify: (message: string) => void,
-): Promise<Visitor> {
+async function openVisitor(auditor: Auditor, options: CrawlOptions, notify: Notify): Promise<Visitor> {
   // Made even when workers do the visiting, so that a wrong network option is refused here.
   const local = new LocalVisitor(auditor, visitOptions(options), notify);
   if (options.redis === undefined) return local;
@@ -188,7 +180,6 @@ async function openVisitor(
  * or the entries themselves. Called again, it resumes.
  */
 export async function crawl(list: ListSource, options: CrawlOptions): Promise<CrawlSummary> {
-  requireSoundNumbers(options);
   const notify = options.onNotice ?? (() => {});
   const auditor = await Auditor.create(visitOptions(options));
   const entries = await TargetList.open(list, options.column);

@@ -1,14 +1,12 @@
 import { remember } from '../base/values.js';
-import type { CertificatesSeen, VisitOutcome } from '../store/model.js';
-import type { QueuedJob } from '../store/results.js';
+import type { CertificatesSeen } from '../store/model.js';
+import type { JobOutcome } from '../store/results.js';
 import { CrawlStopped } from './options.js';
 
 /** Unrelated sites under one unknown issuer that stop a crawl which has run out of targets, and trusted none. */
 const FEWEST_SITES = 3;
 /** Those in a row that stop it on the way: before any certificate was trusted, and after. */
 const SITES_IN_A_ROW = { atFirst: 10, later: 100 };
-
-type JobOutcome = [QueuedJob, VisitOutcome];
 
 /** What one process has seen since it last met a certificate that it trusts. */
 interface Streak {

@@ -1,6 +1,7 @@
-import type { AuditOptions } from '../audit/options.js';
+import type { AuditOptions, SuiteOptions } from '../audit/options.js';
 import { UsageError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
+import { NETWORK_DEFAULTS, type NetworkOptions } from '../net/options.js';
 import type { CrawlSummary } from '../store/model.js';
 
 export interface CrawlProgress {
@@ -13,12 +14,9 @@ export interface CrawlProgress {
 }
 
 export interface CrawlOptions
-  extends Pick<
-    AuditOptions,
-    | ('profile' | 'only' | 'skip' | 'suite' | 'at' | 'auditor' | 'trustAnchor' | 'endpoints' | 'queries')
-    | ('resolver' | 'ca' | 'proxy' | 'connectTo' | 'header' | 'contact' | 'allowPrivate')
-    | ('timeout' | 'rate' | 'ipRate' | 'dnsRate')
-  > {
+  extends SuiteOptions,
+    Omit<NetworkOptions, 'credentials'>,
+    Pick<AuditOptions, 'auditor' | 'trustAnchor' | 'endpoints' | 'queries'> {
   /** The SQLite file. An unfinished crawl in it is resumed. */
   db: string;
   /** Start a new crawl in the database, unless the latest is unfinished and has the same settings. */
@@ -51,7 +49,10 @@ export interface CrawlOptions
   onNotice?(message: string): void;
 }
 
+export type Notify = (message: string) => void;
+
 export const CRAWL_DEFAULTS = {
+  ...NETWORK_DEFAULTS,
   depth: 3,
   maxPeers: LIMITS.linksPerNode,
   maxHosts: 100,
@@ -70,21 +71,26 @@ export const CRAWL_RANGES = {
   patience: [0, 86_400],
 } satisfies Record<string, [least: number, most: number]>;
 
-export function requireSoundNumbers(options: CrawlOptions): void {
+type CrawlNumbers = typeof CRAWL_DEFAULTS;
+
+/** Each as it is given, or else its default. One that is out of its range is refused. */
+export function numbersIn(options: Partial<CrawlNumbers>): CrawlNumbers {
+  const numbers = { ...CRAWL_DEFAULTS };
+  for (const name of Object.keys(numbers) as (keyof CrawlNumbers)[]) numbers[name] = options[name] ?? numbers[name];
   for (const [name, [least, most]] of Object.entries(CRAWL_RANGES)) {
-    const value = options[name as keyof typeof CRAWL_RANGES] ?? least;
+    const value = numbers[name as keyof typeof CRAWL_RANGES];
     if (!Number.isInteger(value) || value < least || value > most) {
       throw new UsageError(`${name} takes a whole number from ${least} to ${most}`);
     }
   }
+  return numbers;
 }
 
 /** What a visitor needs, as plain JSON. It is picked member by member, so that no crawl can write or burst. */
 export function visitOptions(options: Omit<CrawlOptions, 'db'>) {
   const { profile, only, skip, suite, at, auditor, trustAnchor, endpoints = false, queries = false } = options;
-  const { resolver, ca, proxy, connectTo, header, contact, allowPrivate, timeout, ipRate, dnsRate } = options;
-  const { rate = CRAWL_DEFAULTS.rate, concurrency = CRAWL_DEFAULTS.concurrency } = options;
-  const { patience = CRAWL_DEFAULTS.patience, exclude = [] } = options;
+  const { resolver, ca, proxy, connectTo, header, contact, allowPrivate, exclude = [] } = options;
+  const { timeout, rate, ipRate, dnsRate, concurrency, patience } = numbersIn(options);
   return {
     ...{ profile, only, skip, suite, at, auditor, trustAnchor, endpoints, queries, everyAddress: false },
     ...{ resolver, ca, proxy, connectTo, header, contact, allowPrivate, timeout, rate, ipRate, dnsRate },

@@ -28,19 +28,13 @@ export function summaryLine({ id, targets, verdicts }: CrawlSummary): string {
   return `Crawl ${id} is complete. ${plural(targets, 'target')}: ${counts.join(', ')}.`;
 }
 
-interface ProgressStream {
-  isTTY?: boolean;
-  columns?: number;
-  write(text: string): unknown;
-}
-
 /** One line that is redrawn on a terminal, and a plain line now and then elsewhere. */
 export class ProgressDisplay {
   private readonly samples: { at: number; done: number }[] = [];
   private readonly timer: NodeJS.Timeout;
   private latest?: CrawlProgress;
 
-  constructor(private readonly output: ProgressStream) {
+  constructor(private readonly output: Pick<NodeJS.WriteStream, 'isTTY' | 'columns' | 'write'>) {
     this.timer = setInterval(() => this.show(), output.isTTY ? TERMINAL_INTERVAL : LOG_INTERVAL).unref();
   }
 
@@ -58,10 +52,8 @@ export class ProgressDisplay {
   private show(): void {
     const [first] = this.samples;
     if (!this.latest || !first) return;
-    const line = progressLine(
-      this.latest,
-      ((this.latest.done - first.done) * 1000) / Math.max(1, Date.now() - first.at),
-    );
+    const perSecond = ((this.latest.done - first.done) * 1000) / Math.max(1, Date.now() - first.at);
+    const line = progressLine(this.latest, perSecond);
     // A line that wraps cannot be redrawn.
     this.output.write(this.output.isTTY ? `\r\x1b[K${line.slice(0, (this.output.columns || 80) - 1)}` : `${line}\n`);
   }

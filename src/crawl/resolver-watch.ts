@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AskDns } from '../model/exchange.js';
 import { isAnswered } from '../net/dns-wire.js';
-import { CrawlStopped } from './options.js';
+import { CrawlStopped, type Notify } from './options.js';
 
 /** Between control questions, so that a list full of broken domains adds few. */
 const SPACING = 250;
@@ -23,7 +23,7 @@ export class ResolverWatch {
   constructor(
     private readonly ask: AskDns,
     private readonly patience: number,
-    private readonly notify: (message: string) => void,
+    private readonly notify: Notify,
     private readonly closed: AbortSignal,
   ) {}
 

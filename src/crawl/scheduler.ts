@@ -1,5 +1,5 @@
 import type { VisitOutcome, Visitor } from '../store/model.js';
-import type { QueuedJob } from '../store/results.js';
+import type { JobOutcome, QueuedJob } from '../store/results.js';
 
 /** Outcomes are committed this often, which bounds the work that a crash can cost. */
 const COMMIT_INTERVAL = 200;
@@ -24,14 +24,14 @@ const hasRoom = (feed: Running): boolean => feed.active < feed.width(feed.latest
 export function drain(
   feeds: Feed[],
   visitor: Visitor,
-  commit: (outcomes: [QueuedJob, VisitOutcome][]) => void,
+  commit: (outcomes: JobOutcome[]) => void,
   signal?: AbortSignal,
 ): Promise<void> {
   return new Promise((resolve, reject) => {
     /** The feeds that may have room, in the order of their turns. */
     const ready = new Set<Running>(feeds.map((feed) => ({ ...feed, active: 0 })));
     const waits = new Set<NodeJS.Timeout>();
-    const outcomes: [QueuedJob, VisitOutcome][] = [];
+    const outcomes: JobOutcome[] = [];
     let isRefillDue = false;
     let active = 0;
     let isOver = false;

@@ -4,14 +4,13 @@ import { messageOf } from '../base/errors.js';
 import { parseTarget, type Target } from '../base/target.js';
 import type { Transport } from '../model/exchange.js';
 import { Network } from '../net/network.js';
-import { NETWORK_DEFAULTS } from '../net/options.js';
 import { localPoliteness } from '../net/pacer.js';
 import { PROTOCOLS } from '../protocols/index.js';
 import type { Protocol } from '../protocols/kit/protocol.js';
 import { absencesIn, digestOf } from '../store/digest.js';
 import type { Job, Visited, VisitOutcome, Visitor } from '../store/model.js';
 import { Load } from './load.js';
-import type { VisitOptions } from './options.js';
+import type { Notify, VisitOptions } from './options.js';
 import { localHolds } from './politeness/holds.js';
 import { Lanes } from './politeness/lanes.js';
 import { MemoryBudget } from './politeness/memory.js';
@@ -37,10 +36,10 @@ export class LocalVisitor implements Visitor {
   constructor(
     private readonly auditor: Auditor,
     private readonly options: VisitOptions,
-    private readonly notify: (message: string) => void,
+    private readonly notify: Notify,
     limits?: SharedLimits,
   ) {
-    const pace = limits?.pace ?? localPoliteness(options.rate, options.ipRate ?? NETWORK_DEFAULTS.ipRate);
+    const pace = limits?.pace ?? localPoliteness(options.rate, options.ipRate);
     this.network = new Network(options, pace);
     this.protocols = PROTOCOLS.filter(({ id }) => auditor.plan.profiles.includes(id));
     this.shared = {
@@ -97,8 +96,7 @@ export class LocalVisitor implements Visitor {
 
     const { isDnsSound } = probe;
     if (politeness.crowdedLane) return { outcome: { lane: politeness.crowdedLane }, isDnsSound };
-    const timeout = (this.options.timeout ?? NETWORK_DEFAULTS.timeout) * 1000;
-    const mayBeOurs = result.reason === 'timeout' && this.load.stalled - stalled > timeout / 4;
+    const mayBeOurs = result.reason === 'timeout' && this.load.stalled - stalled > (this.options.timeout * 1000) / 4;
     const wasHeld = result.verdict === 'absent' && politeness.heldUntil > Date.now();
     if (result.retryAfter !== undefined || mayBeOurs || wasHeld) {
       result.retryAfter = Math.max(0, politeness.heldUntil - Date.now());

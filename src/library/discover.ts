@@ -1,26 +1,12 @@
 import { audit } from '../audit/auditor.js';
 import type { AuditOptions } from '../audit/options.js';
 import { TIERS } from '../model/tiers.js';
+import type { NetworkOptions } from '../net/options.js';
 import type { FoundAgent } from '../store/search/search.js';
 
 export interface DiscoverOptions
-  extends Pick<
-    AuditOptions,
-    | ('profile' | 'auditor' | 'at' | 'trustAnchor')
-    | (
-        | 'resolver'
-        | 'ca'
-        | 'proxy'
-        | 'connectTo'
-        | 'header'
-        | 'contact'
-        | 'allowPrivate'
-        | 'timeout'
-        | 'rate'
-        | 'ipRate'
-        | 'dnsRate'
-      )
-  > {
+  extends Omit<NetworkOptions, 'credentials'>,
+    Pick<AuditOptions, 'profile' | 'auditor' | 'at' | 'trustAnchor'> {
   /** Also give the entries of a profile that fails its audit. */
   includeFailed?: boolean;
 }

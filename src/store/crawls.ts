@@ -1,44 +1,22 @@
 import { TOOL } from '../base/package.js';
 import { formatTime } from '../base/time.js';
 import type { Suite } from '../model/check.js';
-import { CRAWL_VERDICTS, type CrawlSettings, type CrawlSummary, type CrawlVerdict, type Method } from './model.js';
-import type { Sql } from './statements.js';
+import { CRAWL_VERDICTS, type CrawlSettings, type CrawlSummary, type Method } from './model.js';
+import { type Sql, withoutNulls } from './statements.js';
 
-interface CrawlRecord extends Record<CrawlVerdict, number> {
-  id: number;
-  method: Method;
-  settings: string;
-  tool_version: string;
-  suite_version: string;
-  suite_digest: string;
-  started_at: string;
-  finished_at: string | null;
-  repeated_lines: number;
-  unusable_lines: number;
-  targets: number;
-}
+/** A row of `crawls` as a `CrawlSummary`. */
+const SUMMARY = `json_object(
+  'id', id, 'method', method, 'settings', json(settings), 'toolVersion', tool_version,
+  'suite', json_object('version', suite_version, 'digest', suite_digest),
+  'startedAt', started_at, 'finishedAt', finished_at,
+  'repeatedLines', repeated_lines, 'unusableLines', unusable_lines,
+  'targets', targets, 'done', ${CRAWL_VERDICTS.join(' + ')},
+  'verdicts', json_object(${CRAWL_VERDICTS.map((verdict) => `'${verdict}', ${verdict}`).join(', ')}))`;
 
 /** Oldest first. */
 export function listCrawls(sql: Sql): CrawlSummary[] {
-  return sql<CrawlRecord>('SELECT * FROM crawls ORDER BY id')
-    .all()
-    .map(({ pass, fail, inconclusive, absent, excluded, ...row }) => {
-      const verdicts = { pass, fail, inconclusive, absent, excluded };
-      return {
-        id: row.id,
-        method: row.method,
-        settings: JSON.parse(row.settings),
-        toolVersion: row.tool_version,
-        suite: { version: row.suite_version, digest: row.suite_digest },
-        startedAt: row.started_at,
-        ...(row.finished_at && { finishedAt: row.finished_at }),
-        repeatedLines: row.repeated_lines,
-        unusableLines: row.unusable_lines,
-        targets: row.targets,
-        done: CRAWL_VERDICTS.reduce((sum, verdict) => sum + verdicts[verdict], 0),
-        verdicts,
-      };
-    });
+  const rows = sql<string>(`SELECT ${SUMMARY} FROM crawls ORDER BY id`).pluck().all();
+  return rows.map((row) => withoutNulls(JSON.parse(row)));
 }
 
 /** What an unfinished crawl before it had left to do is dropped. */

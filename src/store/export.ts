@@ -3,18 +3,13 @@ import { plainJson } from '../base/plain-text.js';
 import { maskSecrets } from '../base/secrets.js';
 import { distinct } from '../base/values.js';
 import type { Agent, Expiry } from '../model/report.js';
-import type { AuditDetails, Cap, CrawlSummary, CrawlVerdict, ProfileResult, TargetSource } from './model.js';
-import { capsMet } from './model.js';
+import { type AuditDetails, type Cap, type CrawlSummary, capsMet, type ProfileResult } from './model.js';
 import type { CrawlReader, TargetRow } from './reader.js';
 
 /** A row does not say when it was seen, so that two crawls of an unchanged world export the same bytes. */
-export interface ExportRow {
+export interface ExportRow extends Pick<TargetRow, 'verdict' | 'reason' | 'source' | 'depth'> {
   /** A domain, or the URL of a target that has no DNS behind it. */
   domain: string;
-  verdict: CrawlVerdict;
-  reason: string | null;
-  source: TargetSource;
-  depth: number | null;
   profiles: Omit<ProfileResult, 'omittedLinks'>[];
   /** Ids of the checks that failed, at any level. */
   failed: string[];

@@ -125,12 +125,8 @@ export interface Visited {
   audit?: AuditDetails & { containsSecrets: boolean /** Gzipped JSON, in base64. */; report: string };
 }
 
-interface Deferred {
-  /** What was crowded: a host, an address, or the visitor's own memory. */
-  lane: string;
-}
-
-export type VisitOutcome = Visited | Deferred;
+/** A visit that gave way names what was crowded: a host, an address, or the visitor's own memory. */
+export type VisitOutcome = Visited | { lane: string };
 
 /** Visits targets, in this process or through workers. */
 export interface Visitor {

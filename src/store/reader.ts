@@ -2,7 +2,7 @@ import { gunzipSync } from 'node:zlib';
 import type { Database } from 'better-sqlite3';
 import { UsageError } from '../base/errors.js';
 import { plural } from '../base/values.js';
-import type { Level } from '../model/check.js';
+import type { Check } from '../model/check.js';
 import type { Agent, Report } from '../model/report.js';
 import { withBadge } from '../model/tiers.js';
 import { listCrawls } from './crawls.js';
@@ -32,13 +32,7 @@ interface CapCut {
   links: number;
 }
 
-export interface CheckRow {
-  id: string;
-  profile: string;
-  level: Level;
-  title: string;
-  fix: string;
-}
+export type CheckRow = Pick<Check, 'id' | 'profile' | 'level' | 'title' | 'fix'>;
 
 const TARGETS = `
   SELECT id, name, source, depth, verdict, reason, checked_at AS checkedAt,
@@ -137,9 +131,8 @@ export class CrawlReader {
 
   /** The checks of the suite that the crawl ran with. */
   checks(crawl: number): CheckRow[] {
-    return this.sql<CheckRow>('SELECT id, profile, level, title, fix FROM checks WHERE crawl = ? ORDER BY id').all(
-      crawl,
-    );
+    const query = 'SELECT id, profile, level, title, fix FROM checks WHERE crawl = ? ORDER BY id';
+    return this.sql<CheckRow>(query).all(crawl);
   }
 
   caps(crawl: number): CapCut[] {

@@ -15,6 +15,8 @@ export interface QueuedJob extends Job {
   notBefore?: number;
 }
 
+export type JobOutcome = [QueuedJob, VisitOutcome];
+
 /** The wait before a first retry. It doubles with each further one. */
 const RETRY_DELAY = 2000;
 
@@ -111,12 +113,7 @@ function storeDetails(sql: Sql, { id, name, attempts }: QueuedJob, visited: Visi
  * Stores outcomes and takes their targets off the frontier. Called inside one transaction, so that a result and the
  * links that it found are never apart. `profiles` are those that the crawl asks for.
  */
-export function storeOutcomes(
-  sql: Sql,
-  crawl: number,
-  profiles: string[],
-  outcomes: [QueuedJob, VisitOutcome][],
-): void {
+export function storeOutcomes(sql: Sql, crawl: number, profiles: string[], outcomes: JobOutcome[]): void {
   const change = { pass: 0, fail: 0, inconclusive: 0, absent: 0, excluded: 0 };
   const dequeue = sql('DELETE FROM queue WHERE target = ?');
   const update = sql(

@@ -5,10 +5,10 @@ import { UsageError } from '../../base/errors.js';
 import { plainText } from '../../base/plain-text.js';
 import { parseTarget } from '../../base/target.js';
 import { distinct } from '../../base/values.js';
+import { stopOnSignal } from '../exit.js';
 import { addAuditorFlag, addNetworkFlags, addSuiteFlags, withFilesRead } from '../flags.js';
 import { addOutputFlags, type OutputFlags, prepareOutput } from '../output.js';
 import { addProbeFlags, withProbesRead } from '../probe-flags.js';
-import { stopOnSignal } from '../stop-signal.js';
 
 type Flags = AuditOptions & OutputFlags & { config?: string };
 
@@ -45,7 +45,7 @@ async function run(typed: string[], { config }: Flags, command: Command): Promis
   const targets = distinct((typed.length > 0 ? typed : configured).map((text) => parseTarget(text).name));
   if (targets.length === 0) throw new UsageError('name a domain or an HTTPS URL, as in: assay check example.com');
   const deliver = await prepareOutput(flags, targets, inputsOf(command));
-  const options = await withProbesRead(withFilesRead(flags));
+  const options = withProbesRead(withFilesRead(flags));
   const stop = options.allowWrites ? stopAfterCleanUp() : undefined;
   try {
     await deliver(await auditAll(targets, options, stop));

@@ -3,9 +3,8 @@ import { crawl } from '../../crawl/crawl.js';
 import { CRAWL_DEFAULTS, CRAWL_RANGES, type CrawlOptions, CrawlStopped } from '../../crawl/options.js';
 import { readOptOuts } from '../../crawl/politeness/opt-outs.js';
 import { ProgressDisplay, summaryLine } from '../../crawl/progress.js';
-import { EXIT } from '../exit.js';
+import { EXIT, exitNow, stopOnSignal } from '../exit.js';
 import { addAuditorFlag, addNetworkFlags, addSuiteFlags, integerFrom, repeated, withFilesRead } from '../flags.js';
-import { exitNow, stopOnSignal } from '../stop-signal.js';
 
 async function run(list: string, flags: CrawlOptions): Promise<void> {
   const exclude = (await Promise.all((flags.exclude ?? []).map(readOptOuts))).flat();
@@ -35,11 +34,7 @@ async function run(list: string, flags: CrawlOptions): Promise<void> {
 
 export function define(command: Command): void {
   const count = (flag: string, name: keyof typeof CRAWL_RANGES, meaning: string): Command =>
-    command.option(
-      flag,
-      `${meaning} (default: ${CRAWL_DEFAULTS[name]})`,
-      integerFrom(CRAWL_RANGES[name][0], CRAWL_RANGES[name][1]),
-    );
+    command.option(flag, `${meaning} (default: ${CRAWL_DEFAULTS[name]})`, integerFrom(...CRAWL_RANGES[name]));
   command
     .description('audit a list of domains, and the peers behind them, into a database; run it again to resume')
     .argument('<list>', 'a file with a domain on each line, or a CSV file; - for standard input')

@@ -1,5 +1,4 @@
 import { countUp } from '../../base/values.js';
-import { NETWORK_DEFAULTS } from '../../net/options.js';
 import type { Job, VisitOutcome } from '../../store/model.js';
 import type { VisitOptions } from '../options.js';
 import { laneWeight, memoryLaneWidth } from './memory.js';
@@ -22,9 +21,8 @@ export function nextLanes(lanes: string[]): string[] {
 }
 
 /** How many visits keep a lane busy at its rate. More would only wait, unless the server leaves each hanging. */
-export function laneWidth(lane: string, rates: Rates, latest?: VisitOutcome): number {
+export function laneWidth(lane: string, { rate, ipRate, timeout }: Rates, latest?: VisitOutcome): number {
   if (laneWeight(lane) > 0) return memoryLaneWidth(lane);
-  const { rate, ipRate = NETWORK_DEFAULTS.ipRate, timeout = NETWORK_DEFAULTS.timeout } = rates;
   const seconds = latest && 'verdict' in latest && latest.reason === 'timeout' ? Math.max(1, timeout) : 1;
   const perSecond = lane.startsWith('host') ? rate : ipRate;
   return perSecond === 0 ? Number.POSITIVE_INFINITY : Math.max(2, Math.ceil(perSecond * seconds));

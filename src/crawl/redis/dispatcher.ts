@@ -6,7 +6,7 @@ import type { Auditor } from '../../audit/auditor.js';
 import { messageOf } from '../../base/errors.js';
 import { plural } from '../../base/values.js';
 import type { Job, VisitOutcome, Visitor } from '../../store/model.js';
-import { CrawlStopped, type VisitOptions } from '../options.js';
+import { CrawlStopped, type Notify, type VisitOptions } from '../options.js';
 import { mayDefer } from '../politeness/lanes.js';
 import {
   type Batch,
@@ -58,7 +58,7 @@ export class Dispatcher implements Visitor {
     private readonly redis: Redis,
     private readonly place: string,
     private readonly brief: RunSettings,
-    private readonly notify: (message: string) => void,
+    private readonly notify: Notify,
   ) {
     const defaultJobOptions = { removeOnComplete: true, removeOnFail: true };
     this.queue = new Queue<Batch>(QUEUE, { connection: redis, prefix: PREFIX, defaultJobOptions });
@@ -67,12 +67,7 @@ export class Dispatcher implements Visitor {
     void this.serve();
   }
 
-  static async connect(
-    url: string,
-    auditor: Auditor,
-    options: VisitOptions,
-    notify: (message: string) => void,
-  ): Promise<Dispatcher> {
+  static async connect(url: string, auditor: Auditor, options: VisitOptions, notify: Notify): Promise<Dispatcher> {
     const brief = { options, fingerprint: fingerprintOf(auditor) };
     return new Dispatcher(await connectRedis(url), placeOf(url), brief, notify);
   }

@@ -1,7 +1,6 @@
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
-import { NETWORK_DEFAULTS } from '../../net/options.js';
 import { Pacer, TIMER_SLACK } from '../../net/pacer.js';
 import type { VisitOptions } from '../options.js';
 import type { SharedLimits } from '../politeness/politeness.js';
@@ -39,7 +38,7 @@ type Scripts = Record<'assayTake' | 'assayBook' | 'assayExtend', (...args: (stri
 
 /** Rates and holds that all the workers on one Redis keep together. `onFault` is told when Redis refuses a command. */
 export function redisLimits(redis: Redis, options: VisitOptions, onFault: (error: unknown) => void): SharedLimits {
-  const { rate, ipRate = NETWORK_DEFAULTS.ipRate, dnsRate = NETWORK_DEFAULTS.dnsRate } = options;
+  const { rate, ipRate, dnsRate } = options;
   redis.defineCommand('assayTake', { lua: TAKE });
   redis.defineCommand('assayBook', { lua: BOOK, numberOfKeys: 1 });
   redis.defineCommand('assayExtend', { lua: EXTEND, numberOfKeys: 1 });

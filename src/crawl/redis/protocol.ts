@@ -49,32 +49,29 @@ export function placeOf(url: string): string {
   throw new UsageError('--redis takes a URL such as redis://127.0.0.1:6379');
 }
 
+function within(seconds: number, work: Promise<unknown>): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(reject, seconds * 1000, new Error(`no reply in ${seconds} s`));
+    void work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
 /** Refuses a Redis that is not there at the start. Later it reconnects without end, and commands wait for that. */
 export async function connectRedis(url: string): Promise<Redis> {
   const place = placeOf(url);
   const redis = new Redis(url, { lazyConnect: true, maxRetriesPerRequest: null, retryStrategy: () => 250 });
-  let timer: NodeJS.Timeout | undefined;
   try {
-    await new Promise((resolve, reject) => {
-      timer = setTimeout(reject, 10_000, new Error('no reply in 10 s'));
-      // The listener stays, as an error event that nobody hears is printed with its stack.
-      redis.on('error', reject).connect().then(resolve, reject);
-    });
+    // The listener stays, as an error event that nobody hears is printed with its stack.
+    const ready = new Promise((resolve, reject) => redis.on('error', reject).connect().then(resolve, reject));
+    await within(10, ready);
     return redis;
   } catch (error) {
     redis.disconnect();
     throw new UsageError(`cannot use ${place}: ${messageOf(error) || 'the connection was refused'}`);
-  } finally {
-    clearTimeout(timer);
   }
 }
 
 /** For tidying up, which must not hang on a Redis that has gone. */
 export async function ifQuick(work: Promise<unknown>): Promise<void> {
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise((resolve) => {
-    timer = setTimeout(resolve, 1000);
-  });
-  await Promise.race([work.catch(() => {}), late]);
-  clearTimeout(timer);
+  await within(1, work).catch(() => {});
 }

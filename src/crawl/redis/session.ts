@@ -2,20 +2,17 @@ import type { Redis } from 'ioredis';
 import PQueue from 'p-queue';
 import { Auditor } from '../../audit/auditor.js';
 import { UsageError } from '../../base/errors.js';
-import { NETWORK_DEFAULTS } from '../../net/options.js';
+import type { NetworkOptions } from '../../net/options.js';
 import type { Job, VisitOutcome } from '../../store/model.js';
-import type { CrawlOptions, VisitOptions } from '../options.js';
+import type { CrawlOptions, Notify, VisitOptions } from '../options.js';
 import { LocalVisitor } from '../visitor.js';
 import { redisLimits } from './limits.js';
 import { fingerprintOf, MAIL_LIFE, mailKey, type RunSettings, type WorkerMessage } from './protocol.js';
 
 const MAIL_INTERVAL = 25;
 
-export type WorkerOptions = Pick<
-  CrawlOptions,
-  | ('resolver' | 'ca' | 'proxy' | 'trustAnchor' | 'connectTo' | 'header' | 'allowPrivate')
-  | ('timeout' | 'rate' | 'ipRate' | 'dnsRate' | 'concurrency')
->;
+export type WorkerOptions = Omit<NetworkOptions, 'credentials' | 'contact'> &
+  Pick<CrawlOptions, 'trustAnchor' | 'concurrency'>;
 
 /** A worker's own options replace the crawl's, but it cannot be less polite. */
 export function mergeOptions(crawl: VisitOptions, own: WorkerOptions): VisitOptions {
@@ -23,7 +20,7 @@ export function mergeOptions(crawl: VisitOptions, own: WorkerOptions): VisitOpti
     Array.isArray(value) ? value.length > 0 : value !== undefined,
   );
   const lower = (name: 'rate' | 'ipRate' | 'dnsRate'): number => {
-    const limits = [crawl[name] ?? NETWORK_DEFAULTS[name], own[name] ?? 0].filter((rate) => rate > 0);
+    const limits = [crawl[name], own[name] ?? 0].filter((rate) => rate > 0);
     return limits.length > 0 ? Math.min(...limits) : 0;
   };
   return {
@@ -49,7 +46,7 @@ export class Session {
     private readonly run: string,
     auditor: Auditor,
     options: VisitOptions,
-    notify: (message: string) => void,
+    notify: Notify,
   ) {
     this.visitor = new LocalVisitor(auditor, options, notify, redisLimits(redis, options, this.end));
     this.visits.concurrency = this.visitor.capacity;
@@ -64,7 +61,7 @@ export class Session {
     run: string,
     brief: RunSettings,
     own: WorkerOptions,
-    notify: (message: string) => void,
+    notify: Notify,
   ): Promise<Session> {
     const options = mergeOptions(brief.options, own);
     const auditor = await Auditor.create(options);

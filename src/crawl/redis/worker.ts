@@ -5,7 +5,7 @@ import { type Job as QueueJob, Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { messageOf, UsageError } from '../../base/errors.js';
 import { Network } from '../../net/network.js';
-import { CrawlStopped } from '../options.js';
+import { CrawlStopped, type Notify } from '../options.js';
 import { type Batch, briefKey, connectRedis, ifQuick, PREFIX, placeOf, QUEUE } from './protocol.js';
 import { Session, sendMail, type WorkerOptions } from './session.js';
 
@@ -30,7 +30,7 @@ class BatchWorker {
   constructor(
     private readonly redis: Redis,
     private readonly options: WorkerOptions,
-    private readonly notify: (message: string) => void,
+    private readonly notify: Notify,
     private readonly fail: (error: unknown) => void,
   ) {
     this.worker = new Worker<Batch>(QUEUE, null, {
@@ -127,12 +127,7 @@ class BatchWorker {
 }
 
 /** Serves every crawl on one Redis until `signal` says stop. It outlasts a restart of Redis. */
-export async function work(
-  url: string,
-  options: WorkerOptions,
-  notify: (message: string) => void,
-  signal: AbortSignal,
-): Promise<void> {
+export async function work(url: string, options: WorkerOptions, notify: Notify, signal: AbortSignal): Promise<void> {
   // A wrong network option is refused now, not when the first batch comes.
   new Network(options).close();
   const redis = await connectRedis(url);

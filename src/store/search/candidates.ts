@@ -13,7 +13,7 @@ export interface Match extends IdentityClaim {
   score: number;
 }
 
-interface PublisherColumns {
+interface EntryRow extends Agent {
   id: number;
   domain: string;
   state: State;
@@ -50,7 +50,7 @@ function scoresIn(db: Database, expression: string): Map<number, number> {
 }
 
 /** Dropped entries are not in the stored full-text table, so they get one like it in memory. */
-function scoresAmong(reader: CrawlReader, rows: (Agent & PublisherColumns)[], expression: string): Map<number, number> {
+function scoresAmong(reader: CrawlReader, rows: EntryRow[], expression: string): Map<number, number> {
   const db = openSqlite(':memory:');
   try {
     db.exec(reader.sql("SELECT sql FROM sqlite_schema WHERE name = 'agent_text'").pluck().get() as string);
@@ -66,11 +66,11 @@ function scoresAmong(reader: CrawlReader, rows: (Agent & PublisherColumns)[], ex
   }
 }
 
-function claimOf({ identity, domain, anchored, hasFailed }: PublisherColumns & Pick<Agent, 'identity'>): IdentityClaim {
+function claimOf({ identity, domain, anchored, hasFailed }: Pick<EntryRow, keyof IdentityClaim>): IdentityClaim {
   return { identity, domain, anchored: anchored === 1, hasFailed: hasFailed === 1 };
 }
 
-function candidatesFrom(rows: (Agent & PublisherColumns)[], scores?: Map<number, number>): Match[] {
+function candidatesFrom(rows: EntryRow[], scores?: Map<number, number>): Match[] {
   return rows.flatMap((row) => {
     const { id, domain, state, anchored, hasFailed, ...agent } = row;
     const score = scores ? scores.get(id) : 0;
@@ -81,11 +81,11 @@ function candidatesFrom(rows: (Agent & PublisherColumns)[], scores?: Map<number,
 /** With no words in `text`, every entry. */
 export function candidatesFor(reader: CrawlReader, text: string, withDropped: boolean): Match[] {
   const expression = matchExpression(text);
-  const read = (from: string, ...values: string[]): (Agent & PublisherColumns)[] =>
+  const read = (from: string, ...values: string[]): EntryRow[] =>
     reader
       .sql(`SELECT ${COLUMNS} FROM ${from}`)
       .all(...values)
-      .map(agentFrom<Agent & PublisherColumns>);
+      .map(agentFrom<EntryRow>);
   const dropped = withDropped ? read(`${DROPPED} AS entry`) : [];
   if (!expression) return candidatesFrom([...read('indexed_agents AS entry'), ...dropped]);
 
@@ -100,7 +100,7 @@ export function candidatesFor(reader: CrawlReader, text: string, withDropped: bo
 /** Every claim in the index to each of these identities, whether or not its entry matches the search. */
 export function claimsTo(reader: CrawlReader, identities: string[]): Map<string, IdentityClaim[]> {
   const rows = reader
-    .sql<PublisherColumns & Pick<Agent, 'identity'>>(
+    .sql<Pick<EntryRow, keyof IdentityClaim>>(
       `SELECT DISTINCT identity, domain, anchored, ${HAS_FAILED} FROM indexed_agents AS entry
        WHERE identity IN (SELECT value FROM json_each(?))`,
     )
