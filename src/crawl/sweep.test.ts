@@ -23,14 +23,8 @@ test('the short cut decides only what the probe would decide alike', async () =>
   for (const { name, domain } of lab.scenarios) {
     if ((await sweep(network.dns, PROTOCOLS, domain)) !== 'nothing') continue;
     shortened.push(name);
-    const probed = await new Probe(network.open(), new OptOuts([])).run(
-      parseTarget(domain),
-      { among: PROTOCOLS },
-      {
-        dnsOnly: true,
-        isListed: true,
-      },
-    );
+    const probe = new Probe(network.open(), new OptOuts([]));
+    const probed = await probe.run(parseTarget(domain), { among: PROTOCOLS }, { dnsOnly: true, isListed: true });
     expect(probed).toMatchObject({ verdict: 'absent', reason: 'no-record' });
   }
   expect(shortened).toEqual(['empty', 'no-data']);

@@ -9,6 +9,13 @@ const TXT = '_agentroot TXT';
 const INLINE = '"v=ar1 type=agent name=Rail endpoint=https://{domain}/agent protocol=a2a"';
 const stateOf = (row?: { profiles: { state: string }[] }) => row?.profiles[0]?.state;
 
+/** A world whose every domain has been crawled once. */
+async function crawled(...scenarios: Scenario[]) {
+  const world = await worldOf(...scenarios);
+  await world.run(scenarios.map(({ name }) => `${name}.test`));
+  return world;
+}
+
 const matching = (db: string, words: string) =>
   readCrawls(db, ({ sql }) => sql('SELECT domain FROM agent_text(?) ORDER BY domain').pluck().all(words));
 
@@ -38,8 +45,7 @@ test('records leave the index when DNS goes, and return with it', async () => {
 });
 
 test('the index holds what is published now', async () => {
-  const { lab, db, run } = await worldOf(publisher('a'));
-  await run(['a.test']);
+  const { lab, db, run } = await crawled(publisher('a'));
   lab.site('a').setRoute(ZONE_PATH, { set: { '/records/0/description': 'Books ferries.' } });
   await run(['a.test'], again);
   expect([await matching(db, 'rail journey'), await matching(db, 'ferries')]).toEqual([[], ['a.test']]);
@@ -49,8 +55,7 @@ test.each([
   ['its server', (site) => site.setRoute(ZONE_PATH, { status: 502 })],
   ['its DNS', (site) => site.setRecords(TXT, { fault: 'servfail' })],
 ])('a publisher is pending and keeps its records while %s gives no answer', async (_, spoil) => {
-  const { lab, db, run } = await worldOf(publisher('a'));
-  await run(['a.test']);
+  const { lab, db, run } = await crawled(publisher('a'));
   spoil(lab.site('a'));
   expect(stateOf((await run(['a.test'], { ...again, retries: 1 }))['a.test'])).toBe('pending');
   expect(await indexed(db)).toEqual(['a.test pending']);
@@ -58,8 +63,7 @@ test.each([
 });
 
 test('what is no longer listed is still verified, and an opt-out removes it', async () => {
-  const { db, run } = await worldOf(publisher('a'), publisher('b'));
-  await run(['a.test', 'b.test']);
+  const { db, run } = await crawled(publisher('a'), publisher('b'));
   expect((await run(['b.test'], again))['a.test']).toMatchObject({ verdict: 'pass', source: 'earlier', depth: null });
   expect((await run(['b.test'], { ...again, exclude: ['a.test'] }))['a.test']?.verdict).toBe('excluded');
   expect(await indexed(db)).toEqual(['b.test verified']);
@@ -67,8 +71,7 @@ test('what is no longer listed is still verified, and an opt-out removes it', as
 });
 
 test('a crawl of one profile leaves the listings of another alone', async () => {
-  const { db, run } = await worldOf(publisher('a'));
-  await run(['a.test']);
+  const { db, run } = await crawled(publisher('a'));
   await run(['a.test'], { ...again, profile: ['duadp'] });
   expect(await indexed(db)).toEqual(['a.test verified']);
 });
@@ -106,8 +109,7 @@ describe('a node that needs no DNS record', () => {
   const nodeIn = (row?: ExportRow) => row?.profiles.find(({ id }) => id === 'duadp-node')?.state;
 
   test('keeps its records while we cannot reach it, and is tried again', async () => {
-    const { lab, db, run, notices } = await worldOf(node());
-    await run(['a.test']);
+    const { lab, db, run, notices } = await crawled(node());
     lab.site('a').setRoute('/robots.txt', { fault: 'hang' });
     const rows = await run(['a.test'], { ...again, timeout: 1, retries: 1 });
     expect(rows['a.test']).toMatchObject({ verdict: 'absent', reason: 'timeout' });
@@ -117,24 +119,21 @@ describe('a node that needs no DNS record', () => {
   });
 
   test('keeps them too when another profile at its domain is audited', async () => {
-    const { lab, db, run } = await worldOf(node({ [NODE_TXT]: null, [TXT]: INLINE }));
-    await run(['a.test']);
+    const { lab, db, run } = await crawled(node({ [NODE_TXT]: null, [TXT]: INLINE }));
     lab.site('a').setRoute(MANIFEST, { status: 502 });
     expect(nodeIn((await run(['a.test'], again))['a.test'])).toBe('pending');
     expect(await indexed(db)).toEqual(['a.test pending', 'a.test verified']);
   });
 
   test('loses them when its server says that the file has gone', async () => {
-    const { lab, db, run } = await worldOf(node());
-    await run(['a.test']);
+    const { lab, db, run } = await crawled(node());
     lab.site('a').setRoute(MANIFEST, { status: 404 });
     expect(nodeIn((await run(['a.test'], again))['a.test'])).toBe('failed');
     expect(await indexed(db)).toEqual([]);
   });
 
   test.each([MANIFEST, '/api/v1/skills'])('loses them with the record that it had, though %s is down', async (path) => {
-    const { lab, db, run } = await worldOf(node({}));
-    await run(['a.test']);
+    const { lab, db, run } = await crawled(node({}));
     expect(await indexed(db)).toEqual(['a.test verified']);
     lab.site('a').setRecords(NODE_TXT, null);
     lab.site('a').handle(path, () => ({ status: 502 }));
@@ -152,27 +151,21 @@ test('records leave when their DNS goes, though the question of another profile 
   expect(await indexed(db)).toEqual([]);
 });
 
-test('a verified URL keeps its records while DNS gives no answer, and loses them when the record goes', async () => {
-  const { lab, db, run } = await worldOf(publisher('a'));
-  const url = `https://a.test${ZONE_PATH}`;
-  await run([url]);
-  expect(await indexed(db)).toEqual([`${url} verified`]);
-  lab.site('a').setRecords(TXT, { fault: 'servfail' });
-  await run([url], again);
-  expect(await indexed(db)).toEqual([`${url} pending`]);
-  lab.site('a').setRecords(TXT, null);
-  await run([url], again);
-  expect(await indexed(db)).toEqual([]);
-});
-
 test.each([
+  ['a zone', publisher('a'), `https://a.test${ZONE_PATH}`, TXT],
   ['a registry', hub('a'), peerUrl('a.test'), '_ossa-agent._tcp SRV'],
   ['a node', { name: 'a', base: 'node-small' }, 'https://a.test/.well-known/duadp.json', '_duadp TXT'],
-])('the verified URL of %s is pending too while DNS gives no answer', async (_, scenario, url, record) => {
-  const { lab, db, run } = await worldOf(scenario);
-  await run([url]);
-  expect(await indexed(db)).toEqual([`${url} verified`]);
-  lab.site('a').setRecords(record, { fault: 'servfail' });
-  await run([url], again);
-  expect(await indexed(db)).toEqual([`${url} pending`]);
-});
+])(
+  'the verified URL of %s is pending while DNS is silent, and goes with its record',
+  async (_, scenario, url, record) => {
+    const { lab, db, run } = await worldOf(scenario);
+    await run([url]);
+    expect(await indexed(db)).toEqual([`${url} verified`]);
+    lab.site('a').setRecords(record, { fault: 'servfail' });
+    await run([url], again);
+    expect(await indexed(db)).toEqual([`${url} pending`]);
+    lab.site('a').setRecords(record, null);
+    await run([url], again);
+    expect(await indexed(db)).toEqual([]);
+  },
+);
