@@ -19,8 +19,8 @@ import {
   PREFIX,
   placeOf,
   QUEUE,
-  type RunSettings,
   type WorkerMessage,
+  type WorkerSettings,
 } from './protocol.js';
 
 const POLL_INTERVAL = 20;
@@ -57,7 +57,7 @@ export class Dispatcher implements Visitor {
   private constructor(
     private readonly redis: Redis,
     private readonly place: string,
-    private readonly brief: RunSettings,
+    private readonly brief: WorkerSettings,
     private readonly notify: Notify,
   ) {
     const defaultJobOptions = { removeOnComplete: true, removeOnFail: true };

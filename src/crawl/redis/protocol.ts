@@ -21,7 +21,7 @@ export const mailKey = (run: string): string => `${PREFIX}:mail:${run}`;
 export const BRIEF_LIFE = 5;
 export const MAIL_LIFE = 60;
 
-export interface RunSettings {
+export interface WorkerSettings {
   options: VisitOptions;
   fingerprint: string;
 }

@@ -7,7 +7,7 @@ import type { Job, VisitOutcome } from '../../store/model.js';
 import type { CrawlOptions, Notify, VisitOptions } from '../options.js';
 import { LocalVisitor } from '../visitor.js';
 import { redisLimits } from './limits.js';
-import { fingerprintOf, MAIL_LIFE, mailKey, type RunSettings, type WorkerMessage } from './protocol.js';
+import { fingerprintOf, MAIL_LIFE, mailKey, type WorkerMessage, type WorkerSettings } from './protocol.js';
 
 const MAIL_INTERVAL = 25;
 
@@ -59,7 +59,7 @@ export class Session {
   static async open(
     redis: Redis,
     run: string,
-    brief: RunSettings,
+    brief: WorkerSettings,
     own: WorkerOptions,
     notify: Notify,
   ): Promise<Session> {
