@@ -1,22 +1,20 @@
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { packagePath } from './base/package.js';
-import { scratchDirectory, start } from './testing/cli.js';
+import { start, workspace } from './testing/cli.js';
 import { serveSamples } from './testing/sample-reports.js';
 
 test("each check is a test in an implementer's own run", async () => {
   const { lab } = await serveSamples();
-  onTestFinished(() => lab.close());
-  const cwd = scratchDirectory();
-  writeFileSync(join(cwd, 'package.json'), JSON.stringify({ name: 'implementer' }));
+  const { cwd, read, write } = workspace({ 'package.json': { name: 'implementer' } });
   mkdirSync(join(cwd, 'node_modules'));
   symlinkSync(packagePath('.'), join(cwd, 'node_modules/agent-assay'));
   symlinkSync(packagePath('node_modules/vitest'), join(cwd, 'node_modules/vitest'));
   const known = [{ target: 'missing.test', check: 'agentroot.zone.status' }];
-  writeFileSync(join(cwd, 'baseline.json'), JSON.stringify({ format: 1, kind: 'baseline', known }));
-  writeFileSync(
-    join(cwd, 'conformance.test.mjs'),
+  write('baseline.json', { format: 1, kind: 'baseline', known });
+  write(
+    'conformance.test.mjs',
     `import { describeConformance } from 'agent-assay/vitest';
     import { beforeAll } from 'vitest';
     const lab = ${JSON.stringify(lab.options)};
@@ -27,7 +25,7 @@ test("each check is a test in an implementer's own run", async () => {
   );
   const args = [packagePath('node_modules/vitest/vitest.mjs'), 'run', '--reporter=json', '--outputFile=out.json'];
   const { code } = await start(process.execPath, args, { cwd }).finished;
-  const file = JSON.parse(readFileSync(join(cwd, 'out.json'), 'utf8')).testResults[0];
+  const file = JSON.parse(read('out.json')).testResults[0];
   const tests = file.assertionResults;
   const having = (status) =>
     tests.filter((one) => one.status === status).map((one) => `${one.ancestorTitles[0]} ${one.title.split(':')[0]}`);

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { publish } from '../testing/endpoints.js';
+import { expectReplays } from '../testing/scenarios.js';
 import { suiteWith } from '../testing/suites.js';
-import { assessmentOf, replay } from './replay/replay.js';
+import { assessmentOf } from './replay/replay.js';
 
 const ZONE = '/.well-known/agentroot.json';
 // Built from parts, so that no scanner takes this file for a leak.
@@ -60,7 +61,7 @@ describe('a secret that no check reports', () => {
     expect(report.containsSecrets).toBe(true);
     expect(report.profiles.flatMap(({ notes }) => notes).join()).toContain(`${place} holds what looks like a secret`);
     expect(JSON.stringify(assessmentOf(report))).not.toContain(TOKEN.slice(4));
-    expect(await replay(report)).toEqual(assessmentOf(report));
+    await expectReplays(report);
   });
 
   test('is not the key that a web page gives to every browser', async () => {

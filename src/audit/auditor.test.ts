@@ -1,9 +1,8 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { afterAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { MissingExchange } from '../observe/evidence/replayer.js';
-import { assay, scratchDirectory } from '../testing/cli.js';
+import { assay } from '../testing/cli.js';
 import { auditScenario, labWith, reasonsByCheck } from '../testing/scenarios.js';
+import { suiteWith } from '../testing/suites.js';
 import { audit } from './auditor.js';
 import { replay } from './replay/replay.js';
 
@@ -13,7 +12,6 @@ const lab = await labWith(
   ),
   ...['duadp-bad-agents', 'duadp-private-key', 'nothing-published'],
 );
-afterAll(() => lab.close());
 
 describe('choosing checks', () => {
   test('--only keeps the prerequisites, so a dead server cannot pass', async () => {
@@ -48,11 +46,14 @@ describe('choosing checks', () => {
   });
 
   test("an auditor's own must decides the verdict, but not the state", async () => {
-    const directory = scratchDirectory();
-    const check = { id: 'acme.docs', title: 'Docs', level: 'must', basis: 'convention', cite: 'https://acme.test/' };
-    const rule = { each: 'records', ifNone: 'fail', schema: { required: ['docs'] }, fix: 'Add docs.' };
-    writeFileSync(join(directory, 'acme.yaml'), JSON.stringify([{ ...check, ...rule }]));
-    const report = await auditScenario(lab, 'agentroot-good', { suite: [directory], profile: ['agentroot'] });
+    const suite = suiteWith({
+      id: 'acme.docs',
+      level: 'must',
+      each: 'records',
+      ifNone: 'fail',
+      schema: { required: ['docs'] },
+    });
+    const report = await auditScenario(lab, 'agentroot-good', { suite, profile: ['agentroot'] });
     expect(report).toMatchObject({ verdict: 'fail', profiles: [{ state: 'verified' }] });
     expect(report.run.customChecks).toEqual({ added: ['acme.docs'], replaced: [] });
   });

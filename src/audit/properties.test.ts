@@ -1,10 +1,9 @@
 import fc from 'fast-check';
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { canonicalJson } from '../base/canonical.js';
 import { reportFault } from '../engine/read-report.js';
-import { loadScenarios, startLab } from '../lab/lab.js';
-import { auditScenario } from '../testing/scenarios.js';
-import { assessmentOf, replay } from './replay/replay.js';
+import { loadScenarios } from '../lab/lab.js';
+import { auditScenario, expectReplays, labOf } from '../testing/scenarios.js';
 
 // PROPERTY_RUNS=5000 PROPERTY_SEED=1 searches further than CI has time to.
 const settings = {
@@ -14,11 +13,10 @@ const settings = {
 const patience = 60_000 + settings.numRuns * 1000;
 
 const PUBLISHERS = ['agentroot-live', 'duadp-live', 'node-good', 'mesh-good'];
-const lab = await startLab({
-  scenarios: loadScenarios().filter(({ name }) => PUBLISHERS.includes(name)),
-  keepRequests: 0,
-});
-afterAll(() => lab.close());
+const lab = await labOf(
+  loadScenarios().filter(({ name }) => PUBLISHERS.includes(name)),
+  { keepRequests: 0 },
+);
 
 // The lab's flags lift the address guard, so no generated text may be a URL with an address of its own.
 const text = fc.string({ unit: 'binary', maxLength: 30 });
@@ -107,7 +105,7 @@ async function expectSoundReport(name) {
   expect(report.results.filter(({ outcome }) => outcome === 'error')).toEqual([]);
   expect(reportFault(report)).toBeUndefined();
   expect(canonicalJson(report), 'it can be signed').toBeDefined();
-  expect(await replay(report)).toEqual(assessmentOf(report));
+  await expectReplays(report);
 }
 
 test.each(PUBLISHERS)(

@@ -1,14 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, describe, expect, test } from 'vitest';
 import { packagePath } from '../base/package.js';
-import { reasonsByCheck } from '../testing/scenarios.js';
+import { expectReplays, reasonsByCheck } from '../testing/scenarios.js';
 import { signUnderPrivateRoot } from '../testing/servers/bind.js';
 import { startNginx } from '../testing/servers/nginx.js';
 import { startNsd } from '../testing/servers/nsd.js';
 import { startUnbound } from '../testing/servers/unbound.js';
 import { audit } from './auditor.js';
 import { lint } from './lint/lint.js';
-import { assessmentOf, replay } from './replay/replay.js';
 
 const shared = (path) => readFileSync(packagePath(`../shared/${path}`), 'utf8');
 const published = (file) => shared(`data/published/${file}`);
@@ -61,7 +60,7 @@ describe('the examples in the two protocol documents, served as written', () => 
       { id: 'agentroot', verdict: 'pass', state: 'verified', dnssec: { status: 'secure' } },
     ]);
     expect(report.agents.map(({ name }) => name)).toEqual(['code-reviewer', 'assistant', 'db-tools', 'coding-helpers']);
-    expect(await replay(report)).toEqual(assessmentOf(report));
+    await expectReplays(report);
   });
 
   test('nor does the inline record', async () => {
@@ -103,7 +102,7 @@ describe('on real servers', async () => {
   ])('%s fails for its own fault', async (domain, reasons) => {
     const report = await audit(domain, options);
     expect([report.verdict, reasonsByCheck(report, 'fail')]).toEqual(['fail', reasons]);
-    expect(await replay(report)).toEqual(assessmentOf(report));
+    await expectReplays(report);
   });
 
   test("an installer's record with no endpoint draws a warning", async () => {

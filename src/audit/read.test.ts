@@ -1,17 +1,11 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { parseTarget } from '../base/target.js';
-import type { Lab } from '../lab/lab.js';
 import { Network } from '../net/network.js';
-import { labWith } from '../testing/badges.js';
+import { labWith } from '../testing/scenarios.js';
 import { Auditor, audit } from './auditor.js';
 
 const NAMES = ['agentroot-live', 'trust-agentroot-badged', 'trust-badged', 'mesh-good', 'node-small'];
-let lab: Lab;
-
-beforeAll(async () => {
-  lab = await labWith(...NAMES);
-});
-afterAll(() => lab?.close());
+const lab = await labWith(...NAMES);
 
 /** What an action returns, and the HTTPS requests that it made. */
 async function watched(action) {

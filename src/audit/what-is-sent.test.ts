@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { distinct, textAt } from '../base/values.js';
 import { parseJson } from '../model/document.js';
 import { labWith } from '../testing/scenarios.js';
@@ -45,7 +45,6 @@ test.each([
   'blocked-everywhere',
 ])('the docs list each kind of request in a default audit of %s', async (name) => {
   const lab = await labWith(name);
-  onTestFinished(() => lab.close());
   await audit(lab.site(name).target, lab.options);
   const terms = distinct(lab.requests.flatMap(termsOf));
   expect(terms).toContain('/.well-known/ossa-agents.json');

@@ -3,18 +3,18 @@ import { DataIntegrityProof } from '@digitalbazaar/data-integrity';
 import * as Multikey from '@digitalbazaar/ed25519-multikey';
 import { createSignCryptosuite, createVerifyCryptosuite } from '@digitalbazaar/eddsa-jcs-2022-cryptosuite';
 import * as vc from '@digitalbazaar/vc';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { member } from '../base/values.js';
 import { didDocument } from '../crypto/did.js';
 import { sealOf } from '../crypto/proof.js';
-import type { Lab } from '../lab/lab.js';
 import { checkSignature } from '../observe/signature.js';
-import type { Badge } from '../protocols/kit/badges/credential.js';
-import { auditor, labWith, pathsIn, publishBadges, reportOn, withValue } from '../testing/badges.js';
+import { auditor, pathsIn, publishBadges, reportOn, withValue } from '../testing/badges.js';
+import { labWith } from '../testing/scenarios.js';
 import { revokeBadges, verify } from './index.js';
 
-let lab: Lab;
-let badge: Badge, statusList: unknown;
+const lab = await labWith('trust-attested');
+const { badges, statusList } = await publishBadges(lab, await reportOn(lab, 'trust-attested'));
+const { badge } = badges[0];
 
 async function documentLoader(url) {
   const controller = didDocument(auditor.did, auditor.key);
@@ -30,13 +30,6 @@ async function theyAccept(credential) {
   return (await vc.verifyCredential({ credential: structuredClone(credential), suite, documentLoader, checkStatus }))
     .verified;
 }
-
-beforeAll(async () => {
-  lab = await labWith('trust-attested');
-  const issuance = await publishBadges(lab, await reportOn(lab, 'trust-attested'));
-  [badge, statusList] = [issuance.badges[0].badge, issuance.statusList];
-}, 60_000);
-afterAll(() => lab?.close());
 
 test("Digital Bazaar's verifier accepts our badge and status list", async () => {
   expect([await theyAccept(badge), await theyAccept(statusList)]).toEqual([true, true]);

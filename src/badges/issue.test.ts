@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
+import { afterEach, describe, expect, test, vi } from 'vitest';
 import { eligibilityOf } from '../audit/replay/eligibility.js';
 import { replay } from '../audit/replay/replay.js';
 import { suiteFor } from '../audit/suite.js';
@@ -8,32 +8,27 @@ import { DAY } from '../base/time.js';
 import { didKeyOf } from '../crypto/did.js';
 import { digestOf, signDocument } from '../crypto/proof.js';
 import { REGISTRY } from '../lab/extras/attest.js';
-import type { Lab } from '../lab/lab.js';
 import { parseJson } from '../model/document.js';
-import type { Report } from '../model/report.js';
 import { bitAt, revocationsIn } from '../protocols/kit/badges/bitstring.js';
 import { BadgeChecker } from '../protocols/kit/badges/checker.js';
 import { obstaclesTo } from '../protocols/kit/badges/summary.js';
 import { entryDigest } from '../protocols/kit/entries.js';
-import { auditor, labWith, PLACES, publishBadges, reportOn, withValue } from '../testing/badges.js';
+import { auditor, PLACES, publishBadges, reportOn, withValue } from '../testing/badges.js';
+import { labWith, rowOf } from '../testing/scenarios.js';
 import { safeFileName } from './folder.js';
 import { createSigner, generateKey, issueBadges, revokeBadges, signReport, verify } from './index.js';
 
-let lab: Lab;
-let good: Report;
+const names = ['attested', 'attestation-expiring', 'attestation-lifted', 'key-server-down', 'key-private'];
+const badged = ['badged', 'badge-expired', 'badge-revoked', 'badge-by-url', 'badge-apart'];
+const lab = await labWith('duadp-good', 'node-good', ...[...names, ...badged].map((name) => `trust-${name}`));
+const good = await reportOn(lab, 'trust-attested');
+
 const issue = (report, options = {}) =>
   issueBadges(signReport(report, auditor), { signer: auditor, ...PLACES, staging: true, ...options });
 const tiersOf = ({ agents }) => [agents[0].claimedTier, agents[0].provenTier];
 const failures = ({ results }) =>
   results.filter(({ outcome }) => outcome === 'fail').map(({ check, findings }) => `${check} ${findings[0].reason}`);
 
-beforeAll(async () => {
-  const names = ['attested', 'attestation-expiring', 'attestation-lifted', 'key-server-down', 'key-private'];
-  const badged = ['badged', 'badge-expired', 'badge-revoked', 'badge-by-url', 'badge-apart'];
-  lab = await labWith('duadp-good', 'node-good', ...[...names, ...badged].map((name) => `trust-${name}`));
-  good = await reportOn(lab, 'trust-attested');
-}, 60_000);
-afterAll(() => lab?.close());
 afterEach(() => vi.useRealTimers());
 
 describe('issuing', () => {
@@ -82,7 +77,7 @@ describe('issuing', () => {
   test('a must that was skipped, but not for an opt-in, holds back all but a staging badge', async () => {
     const report = await reportOn(lab, 'trust-attested', { queries: true });
     Object.assign(report.run, { staging: [], trustAnchors: [] });
-    const row = report.results.find(({ check }) => check === 'duadp.dnssec.not-bogus');
+    const row = rowOf(report, 'duadp.dnssec.not-bogus');
     const blocking = async (isStaging) => obstaclesTo(isStaging, eligibilityOf(report, await suiteFor()).obstacles);
     expect(await blocking(false)).toEqual([]);
     Object.assign(row, { outcome: 'skipped', findings: [{ reason: 'resolver-lacks-dnssec', message: 'no DNSSEC' }] });
@@ -235,7 +230,7 @@ describe('a published badge', () => {
     const { badges } = await publishBadges(lab, report);
     report.tool.version = '0.0.1';
     report.results.push({
-      ...report.results.find(({ check }) => check === 'duadp.badge.current'),
+      ...rowOf(report, 'duadp.badge.current'),
       check: 'duadp.badge.retired',
     });
     const older = signReport(report, auditor);
@@ -261,7 +256,7 @@ describe('a published badge', () => {
     expect(tiersOf(await reportOn(lab, 'trust-badge-apart'))).toEqual(['audited', 'audited']);
     const stranger = await reportOn(lab, 'trust-badge-apart', { auditor: [] });
     expect([stranger.verdict, ...tiersOf(stranger)]).toEqual(['pass', 'audited', 'org-verified']);
-    expect(stranger.results.find(({ check }) => check === 'duadp.badge.supported').outcome).toBe('not-applicable');
+    expect(rowOf(stranger, 'duadp.badge.supported').outcome).toBe('not-applicable');
   });
 
   test("has a stranger's report held to the values of an ordinary document", async () => {

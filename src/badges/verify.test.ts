@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
-import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterEach, describe, expect, onTestFinished, test } from 'vitest';
 import { UsageError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
 import { packagePath } from '../base/package.js';
@@ -9,24 +9,24 @@ import { member } from '../base/values.js';
 import { digestOf, signDocument } from '../crypto/proof.js';
 import { createAjv } from '../engine/ajv.js';
 import { REGISTRY } from '../lab/extras/attest.js';
-import type { Lab } from '../lab/lab.js';
-import type { Report } from '../model/report.js';
 import { combinedVerdict, verdictOf } from '../model/verdict.js';
-import type { Badge } from '../protocols/kit/badges/credential.js';
 import { verificationText } from '../render/verification-text.js';
-import { auditor, labWith, pathsIn, publishBadges, reportOn, silentResolver, withValue } from '../testing/badges.js';
+import { auditor, pathsIn, publishBadges, reportOn, silentResolver, withValue } from '../testing/badges.js';
+import { labWith, rowOf } from '../testing/scenarios.js';
 import { suiteWith } from '../testing/suites.js';
 import { createSigner, generateKey, publicForm, revokeBadges, signReport, verify } from './index.js';
 
 const FAILING = 'duadp.attestation.current';
-let lab: Lab;
-let good: Report, failed: Report, signed: Report, badge: Badge, statusList: unknown;
+const lab = await labWith('trust-attested', 'trust-attestation-expired');
+const good = await reportOn(lab, 'trust-attested');
+const failed = await reportOn(lab, 'trust-attestation-expired');
+const { signed, statusList, badges: issued } = await publishBadges(lab, good);
+const { badge } = issued[0];
 const silent = await silentResolver();
 
 const offline = (document, options = {}) => verify(document, { resolver: [silent.address], timeout: 0.2, ...options });
 const online = (document, options = {}) => verify(document, { ...lab.options, ...options });
 const outcomes = ({ answers }) => Object.values(answers).map(({ outcome, reason }) => reason ?? outcome);
-const rowOf = (report, id) => report.results.find(({ check }) => check === id);
 
 function resigned(report, ...edits) {
   const copy = structuredClone(report);
@@ -56,16 +56,6 @@ function backdate(report) {
 function asFirstRelease(report) {
   report.tool = { name: report.tool.name, version: '0.1.0' };
 }
-
-beforeAll(async () => {
-  lab = await labWith('trust-attested', 'trust-attestation-expired');
-  good = await reportOn(lab, 'trust-attested');
-  failed = await reportOn(lab, 'trust-attestation-expired');
-  const published = await publishBadges(lab, good);
-  ({ signed, statusList } = published);
-  badge = published.badges[0].badge;
-}, 60_000);
-afterAll(() => Promise.all([lab?.close(), silent.close()]));
 
 describe('a signed report', () => {
   test('verifies with no network, and its issuer is asked about only with --auditor', async () => {

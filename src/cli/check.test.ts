@@ -1,18 +1,14 @@
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { beforeEach, describe, expect, test } from 'vitest';
 import { packagePath } from '../base/package.js';
 import { assay, scratchDirectory } from '../testing/cli.js';
-import { type Samples, schemaErrors, serveSamples, ZONE } from '../testing/sample-reports.js';
+import { schemaErrors, serveSamples, ZONE } from '../testing/sample-reports.js';
 import { define } from './commands/check.js';
 
-let samples: Samples;
+const samples = await serveSamples();
 let cwd: string;
-beforeAll(async () => {
-  samples = await serveSamples();
-});
-afterAll(() => samples.lab.close());
 beforeEach(() => {
   cwd = scratchDirectory();
 });

@@ -1,4 +1,3 @@
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
@@ -7,8 +6,7 @@ import { applyConfig } from './config.js';
 import { addNetworkFlags } from './flags.js';
 
 function targetsIn(text) {
-  const file = join(scratchDirectory(), 'assay.yaml');
-  writeFileSync(file, text);
+  const file = join(scratchDirectory({ 'assay.yaml': text }), 'assay.yaml');
   return applyConfig(addNetworkFlags(new Command('check')), file);
 }
 

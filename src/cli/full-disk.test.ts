@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { packagePath } from '../base/package.js';
 import { generateKey } from '../crypto/signer.js';
 import { assay, scratchDirectory, start } from '../testing/cli.js';
@@ -13,10 +13,7 @@ const RECORD = 'v=ar1 manifest=https://a.test/.well-known/agentroot.json';
 const inShell = (line, args, cwd) =>
   start('bash', ['-c', line, 'bash', process.execPath, packagePath('dist/cli/main.js'), ...args], { cwd }).finished;
 
-let report = '';
-beforeAll(async () => {
-  report = JSON.stringify(await reportAfter({}));
-});
+const report = JSON.stringify(await reportAfter({}));
 
 function folderOfInputs(cwd = scratchDirectory()) {
   writeFileSync(join(cwd, 'report.json'), report);

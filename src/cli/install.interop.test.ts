@@ -1,13 +1,11 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { packagePath } from '../base/package.js';
-import { start } from '../testing/cli.js';
+import { scratchDirectory, start } from '../testing/cli.js';
 
 const timeout = 900_000;
-const scratch = mkdtempSync(join(tmpdir(), 'assay-install-'));
-afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+const scratch = scratchDirectory();
 
 // Debian has no Node that npm 12 runs on. It is not the one that runs this test, so that their bindings differ.
 const NODE = process.version.startsWith('v24.') ? 'nodejs>=22.22.2,<23' : 'nodejs>=24.15,<25';

@@ -1,14 +1,11 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../base/limits.js';
 import { generateKey } from '../crypto/signer.js';
-import { assay } from '../testing/cli.js';
+import { assay, scratchDirectory } from '../testing/cli.js';
 
-const cwd = mkdtempSync(join(tmpdir(), 'assay-large-'));
-afterAll(() => rmSync(cwd, { recursive: true }));
-writeFileSync(join(cwd, 'key'), generateKey());
+const cwd = scratchDirectory({ key: generateKey() });
 
 const URLS = '--report-url=https://a.test/r --status-url=https://a.test/s';
 // With no target, or one that is not a name, `check` cannot reach the network whatever it makes of the file.

@@ -1,10 +1,9 @@
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { TOOL } from '../base/package.js';
 import { silentResolver } from '../testing/badges.js';
 import { assay } from '../testing/cli.js';
 
 const resolver = await silentResolver();
-afterAll(() => resolver.close());
 
 test('help and the version exit 0', async () => {
   expect(await assay(['--version'])).toMatchObject({ code: 0, stdout: `${TOOL.version}\n` });

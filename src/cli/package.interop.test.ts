@@ -1,26 +1,20 @@
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { packagePath } from '../base/package.js';
-import { loadScenarios, startLab } from '../lab/lab.js';
-import { start } from '../testing/cli.js';
+import { loadScenarios } from '../lab/lab.js';
+import { scratchDirectory, start } from '../testing/cli.js';
 import { writeExamples } from '../testing/docs.js';
+import { labOf } from '../testing/scenarios.js';
 
 const INSTALL_TIME = 900_000;
-const scratch = mkdtempSync(join(tmpdir(), 'assay-package-'));
+const scratch = scratchDirectory();
 const scenarios = loadScenarios();
-const lab = await startLab({
-  scenarios: [
-    { name: 'example', domain: 'example.com', base: scenarios.find(({ name }) => name === 'demo-harbour') },
-    { name: 'auditor', domain: 'audit.example', dns: { '@ A': '127.0.0.1' } },
-    ...scenarios,
-  ],
-});
-afterAll(async () => {
-  await lab.close();
-  rmSync(scratch, { recursive: true, force: true });
-});
+const lab = await labOf([
+  { name: 'example', domain: 'example.com', base: scenarios.find(({ name }) => name === 'demo-harbour') },
+  { name: 'auditor', domain: 'audit.example', dns: { '@ A': '127.0.0.1' } },
+  ...scenarios,
+]);
 
 async function run(cwd, program, ...args) {
   const { code, stdout, stderr } = await start(program, args, { cwd }).finished;

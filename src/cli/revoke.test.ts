@@ -1,32 +1,25 @@
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { signReport } from '../badges/index.js';
 import { updateStatusFile } from '../badges/status-file.js';
 import { packagePath } from '../base/package.js';
 import { signDocument } from '../crypto/proof.js';
-import type { Lab } from '../lab/lab.js';
 import { bitAt, revocationsIn } from '../protocols/kit/badges/bitstring.js';
-import { auditor, auditorKey, labWith, PLACES, reportOn } from '../testing/badges.js';
-import { assay, scratchDirectory, start } from '../testing/cli.js';
+import { auditor, auditorKey, PLACES } from '../testing/badges.js';
+import { scratchDirectory, start, workspace } from '../testing/cli.js';
+import { auditAlone } from '../testing/scenarios.js';
 
-let lab: Lab, signed: object;
-
-beforeAll(async () => {
-  lab = await labWith('agentroot-good');
-  signed = signReport(await reportOn(lab, 'agentroot-good'), auditor);
-});
-afterAll(() => lab?.close());
+const signed = signReport(await auditAlone('agentroot-good'), auditor);
 
 function practice() {
-  const cwd = scratchDirectory();
-  const read = (name) => JSON.parse(readFileSync(join(cwd, name), 'utf8'));
-  const run = async (line) => expect(await assay(line.split(' '), { cwd })).toMatchObject({ code: 0 });
-  writeFileSync(join(cwd, 'signed.json'), JSON.stringify(signed));
-  writeFileSync(join(cwd, 'key'), auditorKey);
+  const { cwd, write, ...files } = workspace({ 'signed.json': signed, key: auditorKey });
+  const read = (name) => JSON.parse(files.read(name));
+  const run = async (line) => expect(await files.run(line)).toMatchObject({ code: 0 });
   return {
     cwd,
     read,
+    write,
     async issue(out) {
       const places = `--report-url ${PLACES.reportUrl} --status-url ${PLACES.statusUrl}`;
       await run(`badge issue signed.json --key key ${places} --staging --status status.json --out ${out}`);
@@ -48,11 +41,11 @@ test("revoking a badge revokes its agent's earlier ones, wherever they are kept,
 });
 
 test('on a list of 0.1.0, the earlier ones are found in superseded/', async () => {
-  const { cwd, read, issue, revoke, revoked } = practice();
+  const { read, write, issue, revoke, revoked } = practice();
   const badges = [...(await issue('a')), ...(await issue('a'))];
   const list = read('status.json');
   delete list.credentialSubject.holderList;
-  writeFileSync(join(cwd, 'status.json'), JSON.stringify(signDocument(list, auditor)));
+  write('status.json', signDocument(list, auditor));
   await revoke('a/timetables.json');
   expect(revoked(badges)).toEqual([true, false, true, false]);
 });

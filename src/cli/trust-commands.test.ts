@@ -1,31 +1,15 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { signReport } from '../badges/index.js';
 import { REGISTRY } from '../lab/extras/attest.js';
-import type { Lab } from '../lab/lab.js';
-import { auditor, auditorKey, labWith, PLACES, reportOn } from '../testing/badges.js';
-import { assay, scratchDirectory } from '../testing/cli.js';
+import { auditor, auditorKey, PLACES, reportOn } from '../testing/badges.js';
+import { workspace } from '../testing/cli.js';
+import { labWith } from '../testing/scenarios.js';
 
 const ISSUE = `badge issue signed.json --key auditor.key --report-url ${PLACES.reportUrl} --status-url ${PLACES.statusUrl} --out badges`;
 const SLOW = { timeout: 180_000 };
-let lab: Lab;
-
-function workspace() {
-  const cwd = scratchDirectory();
-  return {
-    cwd,
-    run: (line, ...more) => assay([...line.split(' '), ...more], { cwd }),
-    read: (name) => readFileSync(join(cwd, name), 'utf8'),
-    write: (name, content) =>
-      writeFileSync(join(cwd, name), typeof content === 'object' ? JSON.stringify(content) : content),
-  };
-}
-
-beforeAll(async () => {
-  lab = await labWith('duadp-good', 'agentroot-good');
-}, 60_000);
-afterAll(() => lab?.close());
+const lab = await labWith('duadp-good', 'agentroot-good');
 
 test('from a first key to a published badge, and its revocation', SLOW, async () => {
   const { run, read, write } = workspace();
@@ -114,7 +98,6 @@ test("badge files never take another's place, and a renewal keeps the earlier ba
     stderr: expect.stringContaining('written twice'),
   });
 
-  mkdirSync(join(cwd, 'trust'));
   write('trust/status-2.json', 'mine');
   write('notes.json', 'mine');
   const here = `${ISSUE.replace(/badges$/, '.')} --staging`;

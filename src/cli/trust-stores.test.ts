@@ -1,23 +1,13 @@
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, it } from 'vitest';
-import { assessmentOf, replay } from '../audit/replay/replay.js';
-import type { Lab } from '../lab/lab.js';
+import { expect, it } from 'vitest';
 import { readCrawls } from '../store/reader.js';
 import { assay, scratchDirectory } from '../testing/cli.js';
-import { labWith } from '../testing/scenarios.js';
+import { expectReplays, labWith } from '../testing/scenarios.js';
 import { issueCertificate } from '../testing/servers/certificates.js';
 
-let lab: Lab;
-let root: string;
-let flags: string[];
-beforeAll(async () => {
-  lab = await labWith('agentroot-good');
-  const at = lab.flags.indexOf('--ca');
-  root = lab.flags[at + 1];
-  flags = lab.flags.toSpliced(at, 2);
-});
-afterAll(() => lab.close());
+const lab = await labWith('agentroot-good');
+const at = lab.flags.indexOf('--ca');
+const [root, flags] = [lab.flags[at + 1], lab.flags.toSpliced(at, 2)];
 
 async function check(env, ...more) {
   const args = ['check', 'agentroot-good.test', '--no-endpoints', '--format', 'json', ...flags, ...more];
@@ -25,16 +15,14 @@ async function check(env, ...more) {
 }
 
 async function unrelatedRoot() {
-  const file = join(scratchDirectory(), 'unrelated.pem');
-  writeFileSync(file, (await issueCertificate()).cert);
-  return file;
+  return join(scratchDirectory({ 'unrelated.pem': (await issueCertificate()).cert }), 'unrelated.pem');
 }
 
 it('adds --ca to NODE_EXTRA_CA_CERTS, whose roots make the run staging', async () => {
   const report = await check({ NODE_EXTRA_CA_CERTS: root }, '--ca', await unrelatedRoot());
   expect(report.verdict).toBe('pass');
   expect(report.run.staging).toContain('NODE_EXTRA_CA_CERTS');
-  expect(await replay(report)).toEqual(assessmentOf(report));
+  await expectReplays(report);
 });
 
 it('does not name that variable when no chain rests on it', async () => {

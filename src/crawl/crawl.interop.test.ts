@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { assay, scratchDirectory } from '../testing/cli.js';
 import { exported, launch, mostWithin, whenDone } from '../testing/crawls.js';
+import { stoppedAfterUse } from '../testing/lifetime.js';
 import { type Plan, startPublishers } from '../testing/servers/publishers.js';
 import { startRedis } from '../testing/servers/redis.js';
 import { RCODE, replyTo, startScriptedDns } from '../testing/servers/scripted.js';
@@ -36,8 +37,7 @@ async function internet(plan: Plan) {
 }
 
 async function cluster(size: number) {
-  const redis = await startRedis();
-  onTestFinished(() => redis.stop());
+  const redis = stoppedAfterUse(await startRedis());
   const workers = Array.from({ length: size }, () => launch(['worker', '--redis', redis.url]));
   await Promise.all(workers.map((worker) => worker.says('waiting for work')));
   return { redis, workers, flags: ['--redis', redis.url] };
@@ -200,8 +200,7 @@ test('a worker whose resolver is dead says so, marks nothing, and leaves its bat
 }, async () => {
   const { command, result, undisturbed } = await internet({ count: 5 });
   const { flags } = await cluster(0);
-  const deaf = await startScriptedDns((query) => replyTo(query, { flags: RCODE.REFUSED }));
-  onTestFinished(() => deaf.stop());
+  const deaf = stoppedAfterUse(await startScriptedDns((query) => replyTo(query, { flags: RCODE.REFUSED })));
   const worker = launch(['worker', ...flags, '--resolver', deaf.address]);
   const crawler = launch(command(...NO_LIMITS, ...flags, '--patience', '2', '--retries', '0'));
   expect((await worker.finished).code).toBe(3);

@@ -1,5 +1,3 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readSuite } from '../audit/suite.js';
 import { scratchDirectory } from '../testing/cli.js';
@@ -17,11 +15,7 @@ const SOUND = `- id: acme.record.has-docs
   fix: Add "docs".
 `;
 
-function load(text) {
-  const directory = scratchDirectory();
-  writeFileSync(join(directory, 'acme.yaml'), text);
-  return readSuite([directory]);
-}
+const load = (text) => readSuite([scratchDirectory({ 'acme.yaml': text })]);
 
 test('an added check joins the profile that has its collection, and leaves the digest of the suite alone', async () => {
   const { checks, digest } = await load(SOUND);

@@ -1,22 +1,11 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { expect, it, onTestFinished } from 'vitest';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
 import { UsageError } from '../base/errors.js';
+import { scratchDirectory } from '../testing/cli.js';
 import { loadScenarios, startLab } from './lab.js';
 
-function directoryOf(files: Record<string, string>): string {
-  const directory = mkdtempSync(join(tmpdir(), 'scenarios-'));
-  onTestFinished(() => rmSync(directory, { recursive: true }));
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(directory, name)), { recursive: true });
-    writeFileSync(join(directory, name), text);
-  }
-  return directory;
-}
-
 it('serves a subset whose base is in another file', async () => {
-  const directory = directoryOf({
+  const directory = scratchDirectory({
     'a/heir.yaml': '- { name: heir, base: first, http: { /x: { set: { /__proto__: 1 } } } }',
     'b/first.yaml': '\uFEFF- name: first\r\n  http:\r\n    /x: { json: { "{name}": "{id}" } }\r\n',
   });
@@ -51,7 +40,7 @@ it.each([
   ['  tls:\n    a:8443: expired', 5, 'only "refused" takes a port'],
   ['  with:\n    nothing: {}', 5, 'there is no such extra'],
 ])('refuses %j with the file, line and cause', async (rest, line, cause) => {
-  const directory = directoryOf({
+  const directory = scratchDirectory({
     'x.yaml': `- name: first\n  http: { /x: { json: { a: [] } } }\n- name: second\n${rest}\n`,
   });
   const error = await (async () => startLab({ scenarios: loadScenarios(directory) }))().catch((thrown) => thrown);

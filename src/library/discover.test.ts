@@ -1,9 +1,8 @@
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { labWith } from '../testing/scenarios.js';
 import { discover } from './discover.js';
 
 const lab = await labWith('trust-attested', 'agentroot-wrong-domain', 'agentroot-dead-server', 'nothing-published');
-afterAll(() => lab.close());
 
 test('agents come with their domain, state and proven tier', async () => {
   expect(await discover('trust-attested.test', lab.options)).toMatchObject([

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import * as library from '../index.js';
-import { loadScenarios, startLab } from '../lab/lab.js';
 import { scratchDirectory } from '../testing/cli.js';
+import { labWith } from '../testing/scenarios.js';
 import { describeConformance } from '../vitest.js';
 
 const { UsageError } = library;
@@ -84,8 +84,7 @@ test.each([[null], ['crawl.db'], [['a']]])('%j is not taken for options', async 
 });
 
 test('one set of network options serves every function that uses the network, and undefined is no option', async () => {
-  const lab = await startLab({ scenarios: loadScenarios().filter(({ name }) => name === 'agentroot-inline') });
-  onTestFinished(() => lab.close());
+  const lab = await labWith('agentroot-inline');
   const { domain } = lab.site('agentroot-inline');
   const network = { ...lab.options, header: [], credentials: {}, contact: 'a@b.test', timeout: 9, unset: undefined };
   const db = join(scratchDirectory(), 'crawl.db');

@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
 import { audit } from '../audit/auditor.js';
-import { assessmentOf, replay } from '../audit/replay/replay.js';
 import { assay } from '../testing/cli.js';
-import { stoppedAfterTest } from '../testing/loopback-audit.js';
+import { stoppedAfterUse } from '../testing/lifetime.js';
+import { expectReplays } from '../testing/scenarios.js';
 import { startNginx } from '../testing/servers/nginx.js';
 import { startNsd, zoneText } from '../testing/servers/nsd.js';
 import { startTinyproxy } from '../testing/servers/tinyproxy.js';
@@ -15,12 +15,12 @@ const ONLY_HTTP2 = (refusal) => ({
 
 async function publish(settings = {}) {
   const files = { [`example.test${PATH}`]: JSON.stringify({ domain: 'example.test', records: [] }) };
-  const nginx = stoppedAfterTest(await startNginx({ names: ['example.test'], files, ...settings }));
+  const nginx = stoppedAfterUse(await startNginx({ names: ['example.test'], files, ...settings }));
   const records = [
     ...['127.0.0.1', ...(settings.addresses ?? [])].map((address) => `@ A ${address}`),
     `_agentroot TXT "v=ar1 manifest=https://example.test${PATH}"`,
   ];
-  const nsd = stoppedAfterTest(await startNsd({ 'example.test': zoneText('example.test', records.join('\n')) }));
+  const nsd = stoppedAfterUse(await startNsd({ 'example.test': zoneText('example.test', records.join('\n')) }));
   const options = { resolver: [nsd.address], ca: nginx.ca, connectTo: [nginx.connectTo], allowPrivate: true };
   const flags = ['--resolver', nsd.address, '--ca', nginx.caFile, '--connect-to', nginx.connectTo, '--allow-private'];
   return { nginx, flags, run: (more = {}) => audit('example.test', { ...options, ...more }) };
@@ -31,7 +31,7 @@ const findingsOf = ({ results }, name) => results.find(({ check }) => check === 
 it.each([505, 444])('passes an nginx that meets HTTP/1.1 with "return %i"', async (refusal) => {
   const report = await (await publish(ONLY_HTTP2(refusal))).run();
   expect(report.verdict).toBe('pass');
-  expect(await replay(report)).toEqual(assessmentOf(report));
+  await expectReplays(report);
 });
 
 it('passes an nginx that offers both, and retires each connection at its first request', async () => {
@@ -59,7 +59,7 @@ it("warns of nginx's address in the document, but not of its request id", async 
 
 it('carries an audit through tinyproxy, to each address and over HTTP/2', async () => {
   const { nginx, flags } = await publish({ ...ONLY_HTTP2(505), addresses: ['127.0.0.2'] });
-  const proxy = stoppedAfterTest(await startTinyproxy('BasicAuth ann opensesame'));
+  const proxy = stoppedAfterUse(await startTinyproxy('BasicAuth ann opensesame'));
   const args = ['check', 'example.test', ...flags, '--proxy', `http://ann:opensesame@${proxy.address}`];
   const [json, text] = [await assay([...args, '--format', 'json']), await assay(args)];
   expect(JSON.parse(json.stdout)).toMatchObject({ verdict: 'pass', run: { proxy: `http://${proxy.address}` } });
@@ -71,7 +71,7 @@ it('carries an audit through tinyproxy, to each address and over HTTP/2', async 
 
 it.each(['BasicAuth ann opensesame', 'ConnectPort 443'])('is inconclusive behind a tinyproxy with %s', async (rule) => {
   const { nginx, run } = await publish();
-  const report = await run({ proxy: stoppedAfterTest(await startTinyproxy(rule)).address });
+  const report = await run({ proxy: stoppedAfterUse(await startTinyproxy(rule)).address });
   expect([report.verdict, findingsOf(report, 'reachable')[0].reason]).toEqual(['inconclusive', 'proxy-failed']);
   expect(nginx.accessLog()).toEqual([]);
 });

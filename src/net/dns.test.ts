@@ -2,7 +2,8 @@ import dnsPacket from 'dns-packet';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { LIMITS } from '../base/limits.js';
-import { openAudit, stoppedAfterTest } from '../testing/loopback-audit.js';
+import { stoppedAfterUse } from '../testing/lifetime.js';
+import { openAudit } from '../testing/loopback-audit.js';
 import { answerFrom, RCODE, replyTo, startScriptedDns } from '../testing/servers/scripted.js';
 import { addressOf, decodeMessage, labelsOf, malformationOf, nameToWire, readName, stringsOf } from './dns-wire.js';
 
@@ -73,8 +74,8 @@ describe('the client', () => {
   });
 
   it('moves on from a failing resolver, and stays with the one that works', async () => {
-    const bad = stoppedAfterTest(await startScriptedDns((query) => replyTo(query, { flags: RCODE.REFUSED })));
-    const good = stoppedAfterTest(await startScriptedDns(answerFrom([])));
+    const bad = stoppedAfterUse(await startScriptedDns((query) => replyTo(query, { flags: RCODE.REFUSED })));
+    const good = stoppedAfterUse(await startScriptedDns(answerFrom([])));
     const { observer } = await openAudit({ resolver: [bad.address, good.address] });
     for (const type of ['A', 'TXT']) expect((await observer.lookUp(NAME, type)).failure).toBeUndefined();
     expect([bad.queries.length, good.queries.length]).toEqual([1, 2]);
@@ -82,7 +83,7 @@ describe('the client', () => {
 
   it('tries every resolver, and names each of them and --resolver when none answers', async () => {
     const dead = await Promise.all([1, 2, 3, 4].map(() => startScriptedDns(() => undefined)));
-    const good = stoppedAfterTest(await startScriptedDns((query) => say(query, 'x')));
+    const good = stoppedAfterUse(await startScriptedDns((query) => say(query, 'x')));
     await Promise.all(dead.map((server) => server.stop()));
     const addresses = dead.map(({ address }) => address);
     expect((await ask(undefined, { resolver: [...addresses, good.address] })).texts).toEqual(['x']);

@@ -12,7 +12,7 @@ import {
   replayOf,
   serveSite,
   siteCertificate,
-  stoppedAfterTest,
+  stoppedAfterUse,
 } from '../testing/loopback-audit.js';
 import { issueCertificate } from '../testing/servers/certificates.js';
 import { answerFrom, listen } from '../testing/servers/scripted.js';
@@ -24,7 +24,7 @@ async function fetchFrom(handler, options = {}, tls = {}) {
 }
 
 async function fetchFromServer(server, options = {}) {
-  const { port } = stoppedAfterTest(await listen(server));
+  const { port } = stoppedAfterUse(await listen(server));
   return (await openAudit(options)).observer.fetchJson(`https://example.test:${port}/`);
 }
 
@@ -186,7 +186,7 @@ describe('replies that never finish, or are not HTTP', () => {
       .map(([code, fields, text]) => [`HTTP/1.1 ${code} X`, ...fields, '', text].join('\r\n'));
     let script = {};
     const server = rawTls((socket) => socket.write(script.messages.join(''), 'latin1', () => socket[script.end]()));
-    const { port } = stoppedAfterTest(await listen(server));
+    const { port } = stoppedAfterUse(await listen(server));
     const { observer, recorder } = await openAudit();
     const ask = (through, index) => through.send(`https://example.test:${port}/${index}`, { until: {} });
     const live = [];
@@ -212,7 +212,7 @@ describe('replies that never finish, or are not HTTP', () => {
 
 describe('handshakes', () => {
   it('ends a stalled handshake, and does not wait for that origin again', async () => {
-    const server = stoppedAfterTest(await listen(createTcpServer()));
+    const server = stoppedAfterUse(await listen(createTcpServer()));
     const { observer } = await openAudit({ timeout: 0.5, connectTo: [`::127.0.0.1:${server.port}`] });
     for (const path of ['a', 'b']) {
       expect((await observer.fetch(`https://example.test/${path}`)).problem.reason).toBe('timeout');
@@ -222,7 +222,7 @@ describe('handshakes', () => {
 
   it('abandons a handshake when the audit is closed', async () => {
     const { observer, transport } = await openAudit({ timeout: 600 });
-    const { port } = stoppedAfterTest(await listen(createTcpServer(() => transport.close())));
+    const { port } = stoppedAfterUse(await listen(createTcpServer(() => transport.close())));
     expect((await observer.fetch(`https://example.test:${port}/`)).problem.message).toBe('the run was stopped');
   });
 
@@ -302,7 +302,7 @@ describe('connections', () => {
   });
 
   it('dials again when the server hangs up straight after a reply that promised to stay', async () => {
-    const { port } = stoppedAfterTest(await listen(rawTls((socket) => socket.end('HTTP/1.1 204 OK\r\n\r\n'))));
+    const { port } = stoppedAfterUse(await listen(rawTls((socket) => socket.end('HTTP/1.1 204 OK\r\n\r\n'))));
     const { observer } = await openAudit();
     for (let round = 0; round < 30; round++) {
       expect((await observer.send(`https://example.test:${port}/`, {})).response.status).toBe(204);

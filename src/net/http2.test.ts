@@ -4,7 +4,8 @@ import { createServer as createTlsServer } from 'node:tls';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { LIMITS } from '../base/limits.js';
-import { openAudit, replayOf, siteCertificate, stoppedAfterTest } from '../testing/loopback-audit.js';
+import { stoppedAfterUse } from '../testing/lifetime.js';
+import { openAudit, replayOf, siteCertificate } from '../testing/loopback-audit.js';
 import { listen } from '../testing/servers/scripted.js';
 
 const ok = (_, response) => response.end('{"a":1}');
@@ -16,7 +17,7 @@ async function serve(handler, { both = false, ...options } = {}, server?) {
     request.on('error', () => {});
     handler(request, response);
   });
-  const { port, sockets } = stoppedAfterTest(await listen(server));
+  const { port, sockets } = stoppedAfterUse(await listen(server));
   return { ...(await openAudit(options)), url: `https://example.test:${port}/`, sockets, versions };
 }
 

@@ -3,7 +3,8 @@ import { createServer as createSecureServer } from 'node:https';
 import { connect } from 'node:net';
 import { afterEach, expect, it, vi } from 'vitest';
 import { holdClosedPort } from '../lab/listener.js';
-import { openAudit, replayOf, serveSite, siteCertificate, stoppedAfterTest } from '../testing/loopback-audit.js';
+import { closedAfterUse, stoppedAfterUse } from '../testing/lifetime.js';
+import { openAudit, replayOf, serveSite, siteCertificate } from '../testing/loopback-audit.js';
 import { issueCertificate } from '../testing/servers/certificates.js';
 import { listen } from '../testing/servers/scripted.js';
 import { parseProxy } from './proxy.js';
@@ -20,16 +21,13 @@ function tunnel({ url }, client) {
 async function through({ onConnect = tunnel, server = createServer(), prefix = 'http://', ...options } = {}) {
   const asked = [];
   server.on('connect', (request, client) => asked.push(request) && onConnect(request, client));
-  const { port } = stoppedAfterTest(await listen(server));
+  const { port } = stoppedAfterUse(await listen(server));
   const site = await serveSite((_, response) => response.end('{}'));
   const { observer, recorder } = await openAudit({ proxy: `${prefix}127.0.0.1:${port}`, ...options });
   return { ...(await observer.fetchJson(site.url())), asked, site, recorder };
 }
 
-async function closedPort() {
-  const { port, close } = await holdClosedPort();
-  return stoppedAfterTest({ port, stop: close }).port;
-}
+const closedPort = async () => closedAfterUse(await holdClosedPort()).port;
 
 it('asks for the vetted address, and shows its credentials to the proxy alone', async () => {
   const { document, asked, site, recorder } = await through({ prefix: 'http://ann:p%40ss@' });

@@ -1,11 +1,12 @@
 import { createServer } from 'node:https';
 import { describe, expect, it } from 'vitest';
 import { audit } from '../audit/auditor.js';
-import { assessmentOf, replay } from '../audit/replay/replay.js';
 import { LIMITS } from '../base/limits.js';
 import { discover } from '../library/discover.js';
 import { sameAtEveryAddress } from '../protocols/kit/rules/documents.js';
-import { authority, siteCertificate, stoppedAfterTest } from '../testing/loopback-audit.js';
+import { stoppedAfterUse } from '../testing/lifetime.js';
+import { authority, siteCertificate } from '../testing/loopback-audit.js';
+import { expectReplays, rowOf } from '../testing/scenarios.js';
 import { answerFrom, listen, startScriptedDns } from '../testing/servers/scripted.js';
 import { fetchEverywhere } from './every-address.js';
 import { Observer } from './observer.js';
@@ -27,12 +28,12 @@ async function publish(handlers, { isAnnounced = true, records = [] } = {}) {
       requests.push(address);
       (request.url === PATH ? handler : status(404))(request, response);
     });
-    ({ port } = stoppedAfterTest(await listen(server, address, port)));
+    ({ port } = stoppedAfterUse(await listen(server, address, port)));
     records.push({ name: 'example.test', type: 'A', data: address });
   }
   if (isAnnounced)
     records.push({ name: '_agentroot.example.test', type: 'TXT', data: `v=ar1 manifest=https://example.test${PATH}` });
-  const dns = stoppedAfterTest(await startScriptedDns(answerFrom(records)));
+  const dns = stoppedAfterUse(await startScriptedDns(answerFrom(records)));
   const options = {
     ...{ resolver: [dns.address], ca: authority.cert, connectTo: [`:::${port}`], allowPrivate: true },
     ...{ profile: ['agentroot'], rate: 0, ipRate: 0 },
@@ -43,8 +44,8 @@ async function publish(handlers, { isAnnounced = true, records = [] } = {}) {
 async function audited(handlers, setup?, more = (_) => ({})) {
   const { options, requests, port } = await publish(handlers, setup);
   const report = await audit('example.test', { ...options, ...more(port) });
-  expect(await replay(JSON.parse(JSON.stringify(report)))).toEqual(assessmentOf(report));
-  const row = (name) => report.results.find(({ check }) => check === `agentroot.zone.${name}`);
+  await expectReplays(report);
+  const row = (name) => rowOf(report, `agentroot.zone.${name}`);
   return { report, requests, row };
 }
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { reportAfter } from '../testing/sample-reports.js';
-import { auditScenario, labWith } from '../testing/scenarios.js';
+import { auditAlone } from '../testing/scenarios.js';
 import { chainOf } from './chain.js';
 
 test.each([
@@ -30,8 +30,7 @@ test.each([
   ['trust-agentroot-badged', ['holds', 'holds', 'missing', 'holds']],
   ['mesh-canary-endless', ['holds', 'holds', 'missing', 'missing']],
 ])('the chain of %s', async (name, states) => {
-  const lab = await labWith(name);
-  const report = await auditScenario(lab, name).finally(() => lab.close());
+  const report = await auditAlone(name);
   const profile = report.profiles.find(({ absence }) => !absence);
   expect(chainOf(report, profile).map(({ state }) => state)).toEqual(states);
 });

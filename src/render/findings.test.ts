@@ -7,7 +7,7 @@ import { REASONS } from '../model/reasons.js';
 import type { Report } from '../model/report.js';
 import { undecidedBy } from '../observe/signature.js';
 import { HOSTILE, reportAfter, SECRET } from '../testing/sample-reports.js';
-import { auditScenario, labWith } from '../testing/scenarios.js';
+import { auditAlone, rowOf } from '../testing/scenarios.js';
 import { suiteWith } from '../testing/suites.js';
 import { FORMATS } from './formats.js';
 import { gate } from './gate/gate.js';
@@ -23,7 +23,7 @@ const record = (id, more) => ({
 });
 const zoneOf = (records) => ({ name: 'agentroot.json', content: JSON.stringify({ domain: 'a.test', records }) });
 const linted = async (records, options) => (await lint(zoneOf(records), options))[0];
-const findingsOf = ({ results }, id) => results.find(({ check }) => check === id).findings;
+const findingsOf = (report, id) => rowOf(report, id).findings;
 const render = async (format, report) => (await FORMATS[format].load())([gate(report)], {});
 
 describe.each(Object.keys(FORMATS).filter((format) => format !== 'json'))('%s', (format) => {
@@ -117,8 +117,7 @@ describe('a finding', () => {
   });
 
   test("puts a peer's silence down to a third party, and keeps the row's fix", async () => {
-    const lab = await labWith('duadp-peer-unavailable');
-    const report = await auditScenario(lab, 'duadp-peer-unavailable').finally(() => lab.close());
+    const report = await auditAlone('duadp-peer-unavailable');
     expect(report.results.find(({ outcome }) => outcome === 'inconclusive')).toMatchObject({
       fix: expect.any(String),
       findings: [{ reason: 'unavailable', trouble: 'third-party' }],

@@ -1,9 +1,9 @@
 import MarkdownIt from 'markdown-it';
 import { SaxesParser } from 'saxes';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { lint } from '../audit/lint/lint.js';
-import { HOSTILE, SAMPLES, type Samples, SECRET, schemaErrors, serveSamples } from '../testing/sample-reports.js';
-import { auditScenario, labWith } from '../testing/scenarios.js';
+import { HOSTILE, SAMPLES, SECRET, schemaErrors, serveSamples } from '../testing/sample-reports.js';
+import { auditAlone } from '../testing/scenarios.js';
 import { FORMATS } from './formats.js';
 import { gate } from './gate/gate.js';
 import { renderHtml } from './html/page.js';
@@ -12,16 +12,11 @@ import { terminalOf } from './terminal.js';
 const NAMES = SAMPLES.map(({ name }) => name);
 const FOR_PEOPLE = Object.keys(FORMATS).filter((format) => format !== 'json');
 const reports = {};
-let samples: Samples;
-
-beforeAll(async () => {
-  samples = await serveSamples();
-  for (const name of NAMES) reports[name] = await samples.report(name);
-  reports.orphan = await samples.report('missing', { skip: ['agentroot.zone.status'] });
-  const content = '{\n  "domain": "a.test",\n  "records": [{ "type": "agent", "id": "A" }]\n}';
-  [reports.lint] = await lint({ name: 'my site/agentroot.json', content });
-});
-afterAll(() => samples.lab.close());
+const samples = await serveSamples();
+for (const name of NAMES) reports[name] = await samples.report(name);
+reports.orphan = await samples.report('missing', { skip: ['agentroot.zone.status'] });
+const content = '{\n  "domain": "a.test",\n  "records": [{ "type": "agent", "id": "A" }]\n}';
+[reports.lint] = await lint({ name: 'my site/agentroot.json', content });
 
 const renderRuns = async (format, runs, terminal = {}) => (await FORMATS[format].load())(runs, terminal);
 const render = (format, name, terminal) => renderRuns(format, [gate(reports[name])], terminal);
@@ -235,8 +230,7 @@ describe('html', () => {
   });
 
   test('shows what the canary received', async () => {
-    const lab = await labWith('mesh-canary-endless');
-    const report = await auditScenario(lab, 'mesh-canary-endless').finally(() => lab.close());
+    const report = await auditAlone('mesh-canary-endless');
     expect(renderHtml(report)).toMatch(
       /<summary>Evidence<\/summary>(?:(?!<\/details>).)*the canary peer received \d+ requests/s,
     );

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { assay, scratchDirectory } from '../testing/cli.js';
 import { serveSamples } from '../testing/sample-reports.js';
 import { gate } from './gate/gate.js';
@@ -8,7 +8,6 @@ import { lineHashes } from './line-hashes.js';
 import { renderSarif } from './sarif.js';
 
 const samples = await serveSamples();
-afterAll(() => samples.lab.close());
 
 const runOf = async (...names) =>
   JSON.parse(renderSarif(await Promise.all(names.map(async (name) => gate(await samples.report(name)))))).runs[0];

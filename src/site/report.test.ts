@@ -1,35 +1,26 @@
-import {
-  copyFileSync,
-  existsSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  watch,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
+import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, watch, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import Sqlite from 'better-sqlite3';
 import { parse } from 'csv-parse/sync';
 import { parseHTML } from 'linkedom';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { sha256 } from '../base/values.js';
-import { type Lab, loadScenarios, startLab } from '../lab/lab.js';
 import { clipped } from '../render/clip.js';
 import { readCrawls } from '../store/reader.js';
 import { assay, scratchDirectory, startAssay } from '../testing/cli.js';
 import { crawlLab, crawlWorldTwice, startWorld } from '../testing/ecosystem.js';
+import { closedAfterUse } from '../testing/lifetime.js';
 import { type Figures, recount } from '../testing/recount.js';
 import { HOSTILE, SECRET, schemaErrors } from '../testing/sample-reports.js';
+import { labWith } from '../testing/scenarios.js';
 import { pageOf } from './pages/layout.js';
 import { ecosystemReport } from './report.js';
 import type { EcosystemSummary } from './summary.js';
 
-const home = mkdtempSync(join(tmpdir(), 'assay-site-'));
+const home = scratchDirectory();
 const [db, out] = [join(home, 'crawl.db'), join(home, 'site')];
-let lab: Lab;
+const lab = closedAfterUse(await startWorld());
 let summary: EcosystemSummary;
 
 const filesIn = (folder) => readdirSync(folder, { recursive: true }).filter((file) => file.includes('.'));
@@ -48,16 +39,10 @@ async function siteAfter(change, options = {}) {
 }
 
 beforeAll(async () => {
-  lab = await startWorld();
   await crawlWorldTwice(lab, db);
   const run = await assay(['report', '--db', db, '--out', out]);
   expect(run).toMatchObject({ code: 0, stdout: `${join(out, 'index.html')}\n` });
   summary = JSON.parse(read('summary.json'));
-});
-
-afterAll(async () => {
-  await lab?.close();
-  rmSync(home, { recursive: true });
 });
 
 describe('figures', () => {
@@ -333,9 +318,7 @@ describe('what the pages say of the crawl', () => {
   });
 
   test('a node known by URL is a publisher though its list is missing, and a URL that serves nothing is not', async () => {
-    const scenarios = loadScenarios().filter(({ name }) => name === 'node-list-missing');
-    const own = await startLab({ scenarios });
-    onTestFinished(() => own.close());
+    const own = await labWith('node-list-missing');
     own.site('node-list-missing').setRecords('_duadp TXT', []);
     const folder = scratchDirectory();
     const files = { db: join(folder, 'crawl.db'), out: folder };

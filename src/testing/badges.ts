@@ -1,10 +1,11 @@
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
-import { audit } from '../audit/auditor.js';
 import type { AuditOptions } from '../audit/options.js';
 import { createSigner, generateKey, type Issuance, issueBadges, type Signed, signReport } from '../badges/index.js';
-import { type Lab, loadScenarios, startLab } from '../lab/lab.js';
+import type { Lab } from '../lab/lab.js';
 import type { Report } from '../model/report.js';
+import { closedAfterUse } from './lifetime.js';
+import { auditScenario, stored } from './scenarios.js';
 
 export const auditorKey = generateKey();
 export const auditor = createSigner(auditorKey);
@@ -13,22 +14,9 @@ export const PLACES = {
   statusUrl: 'https://trust-auditor.test/status.json',
 };
 
-/** A lab with these scenarios, and the auditor's own site. */
-export function labWith(...names: string[]): Promise<Lab> {
-  return startLab({ scenarios: loadScenarios().filter(({ name }) => [...names, 'trust-auditor'].includes(name)) });
-}
-
 /** The report as it would be read from a file. */
 export async function reportOn(lab: Lab, name: string, options: AuditOptions = {}): Promise<Report> {
-  const site = lab.site(name);
-  const report = await audit(site.target, {
-    ...lab.options,
-    endpoints: false,
-    queries: false,
-    ...site.options,
-    ...options,
-  });
-  return JSON.parse(JSON.stringify(report));
+  return stored(await auditScenario(lab, name, options));
 }
 
 /** Signs a report, issues its staging badges, and serves the report and the status list. */
@@ -41,10 +29,10 @@ export async function publishBadges(lab: Lab, report: Report): Promise<Issuance 
 }
 
 /** A resolver that never answers, and counts what it is asked. */
-export async function silentResolver(): Promise<{ address: string; questions: number; close(): void }> {
-  const socket = createSocket('udp4').bind(0, '127.0.0.1');
+export async function silentResolver(): Promise<{ address: string; questions: number }> {
+  const socket = closedAfterUse(createSocket('udp4').bind(0, '127.0.0.1'));
   await once(socket, 'listening');
-  const resolver = { address: `127.0.0.1:${socket.address().port}`, questions: 0, close: () => void socket.close() };
+  const resolver = { address: `127.0.0.1:${socket.address().port}`, questions: 0 };
   socket.on('message', () => resolver.questions++);
   return resolver;
 }

@@ -1,9 +1,9 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { dirname, join } from 'node:path';
 import { packagePath } from '../base/package.js';
+import { afterUse } from './lifetime.js';
 
 export interface Finished {
   code: number | null;
@@ -46,9 +46,26 @@ export function assay(args: string[], settings?: RunSettings): Promise<Finished>
   return startAssay(args, settings).finished;
 }
 
-/** A directory that lasts until the current test ends. */
-export function scratchDirectory(): string {
+function writeIn(directory: string, name: string, content: string | object): void {
+  mkdirSync(dirname(join(directory, name)), { recursive: true });
+  writeFileSync(join(directory, name), typeof content === 'string' ? content : JSON.stringify(content));
+}
+
+/** A directory with these files, which lasts for the current test or file. An object is written as JSON. */
+export function scratchDirectory(files: Record<string, string | object> = {}): string {
   const directory = mkdtempSync(join(tmpdir(), 'assay-test-'));
-  onTestFinished(() => rmSync(directory, { recursive: true, force: true }));
+  afterUse(() => rmSync(directory, { recursive: true, force: true }));
+  for (const [name, content] of Object.entries(files)) writeIn(directory, name, content);
   return directory;
+}
+
+/** A scratch directory to run the command line in. `line` is split at its spaces. */
+export function workspace(files?: Record<string, string | object>) {
+  const cwd = scratchDirectory(files);
+  return {
+    cwd,
+    run: (line: string, ...more: string[]) => assay([...line.split(' '), ...more], { cwd }),
+    read: (name: string) => readFileSync(join(cwd, name), 'utf8'),
+    write: (name: string, content: string | object) => writeIn(cwd, name, content),
+  };
 }

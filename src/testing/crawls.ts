@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { crawl } from '../crawl/crawl.js';
 import type { CrawlOptions } from '../crawl/options.js';
-import { type Lab, type Scenario, startLab } from '../lab/lab.js';
+import type { Lab, Scenario } from '../lab/lab.js';
 import { type ExportRow, exportRow } from '../store/export.js';
 import { readCrawls } from '../store/reader.js';
 import { scratchDirectory, startAssay } from './cli.js';
+import { labOf } from './scenarios.js';
 
 export const ZONE_PATH = '/.well-known/agentroot.json';
 export const REGISTRY_ROUTE = 'agents/.well-known/ossa-agents.json';
@@ -55,8 +56,7 @@ export interface World {
 
 /** A lab and a database that last until the current test ends. */
 export async function worldOf(...scenarios: Scenario[]): Promise<World> {
-  const lab = await startLab({ scenarios, keepRequests: 100_000 });
-  onTestFinished(() => lab.close());
+  const lab = await labOf(scenarios, { keepRequests: 100_000 });
   const dir = scratchDirectory();
   const db = join(dir, 'crawl.db');
   const notices: string[] = [];

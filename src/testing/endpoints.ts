@@ -1,8 +1,7 @@
-import { onTestFinished } from 'vitest';
 import type { AuditOptions } from '../audit/options.js';
 import { LIMITS } from '../base/limits.js';
-import { loadScenarios, startLab } from '../lab/lab.js';
-import { auditScenario } from './scenarios.js';
+import { loadScenarios } from '../lab/lab.js';
+import { auditScenario, labOf } from './scenarios.js';
 
 /** A lab, closed when the test ends, in which `probed.test` publishes these AgentRoot records and routes. */
 export async function publish(records: object[], http = {}, extras = {}) {
@@ -15,8 +14,7 @@ export async function publish(records: object[], http = {}, extras = {}) {
   const zone = { '/.well-known/agentroot.json': { set: { '/records': described } } };
   const base = loadScenarios().find(({ name }) => name === 'agentroot-good');
   const scenario = { name: 'probed', about: 'Probed.', base, http: { ...zone, ...http }, with: extras };
-  const lab = await startLab({ scenarios: [scenario] });
-  onTestFinished(() => lab.close());
+  const lab = await labOf([scenario]);
   const audit = (options?: AuditOptions) => auditScenario(lab, 'probed', { endpoints: true, ...options });
   return { lab, site: lab.site('probed'), audit };
 }

@@ -7,6 +7,7 @@ import type { Politeness } from '../net/pacer.js';
 import { Recorder } from '../observe/evidence/recorder.js';
 import { Replayer } from '../observe/evidence/replayer.js';
 import { Observer } from '../observe/observer.js';
+import { stoppedAfterUse } from './lifetime.js';
 import { issueCertificate } from './servers/certificates.js';
 import { type DnsScript, listen, replyTo, startScriptedDns } from './servers/scripted.js';
 
@@ -15,11 +16,6 @@ export const siteCertificate = await issueCertificate({
   names: ['example.test', '*.example.test', 'other.test', '127.0.0.1'],
   issuer: authority,
 });
-
-export function stoppedAfterTest<T extends { stop(): Promise<void> }>(server: T): T {
-  onTestFinished(() => server.stop());
-  return server;
-}
 
 export const everyNameIsLoopback: DnsScript = (query) =>
   replyTo(query, { answers: query.type === 'A' ? [{ name: query.name, type: 'A', data: '127.0.0.1' }] : [] });
@@ -31,7 +27,7 @@ export async function serveSite(handler: RequestListener, tls: ServerOptions = {
     requests.push(request);
     handler(request, response);
   });
-  const listening = stoppedAfterTest(await listen(server, host));
+  const listening = stoppedAfterUse(await listen(server, host));
   const url = (path = '/', name = 'example.test'): string => `https://${name}:${listening.port}${path}`;
   return { ...listening, requests, url };
 }
@@ -45,7 +41,7 @@ type Setup = NetworkOptions & { dns?: DnsScript; hooks?: AuditHooks; politeness?
 
 /** The live path of one audit of `example.test`, with a resolver of its own. It is closed when the test ends. */
 export async function openAudit({ dns = everyNameIsLoopback, hooks, politeness, ...options }: Setup = {}) {
-  const resolver = stoppedAfterTest(await startScriptedDns(dns));
+  const resolver = stoppedAfterUse(await startScriptedDns(dns));
   const lifted = { allowPrivate: true, rate: 0, ipRate: 0, dnsRate: 0, timeout: 40 };
   const network = new Network({ resolver: [resolver.address], ca: authority.cert, ...lifted, ...options }, politeness);
   const transport = network.open('example.test', hooks);

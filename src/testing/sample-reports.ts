@@ -1,10 +1,10 @@
-import { audit } from '../audit/auditor.js';
 import type { AuditOptions } from '../audit/options.js';
 import { readText } from '../base/files.js';
 import { packagePath } from '../base/package.js';
 import { createAjv } from '../engine/ajv.js';
 import { type Lab, type Scenario, startLab } from '../lab/lab.js';
 import type { Report } from '../model/report.js';
+import { auditScenario, labOf } from './scenarios.js';
 
 /** The errors of a value under one of the schemas in `reports/`. */
 export function schemaErrors(name: string, value: unknown): unknown[] {
@@ -91,16 +91,14 @@ export interface Samples {
 export async function reportAfter(change: object, options?: AuditOptions, more: object = {}): Promise<Report> {
   const base = zone('two-agents', { set: { '/records': [record('a'), record('b')] } });
   const lab = await startLab({ scenarios: [zone('changing', change, { base, ...more })] });
-  const settings = { ...lab.options, endpoints: false, queries: false, ...options };
-  return audit('changing.test', settings).finally(() => lab.close());
+  return auditScenario(lab, 'changing', options).finally(() => lab.close());
 }
 
 export async function serveSamples(more: Scenario[] = []): Promise<Samples> {
-  const lab = await startLab({ scenarios: [...SAMPLES, ...more] });
+  const lab = await labOf([...SAMPLES, ...more]);
   return {
     lab,
-    report: (name, options) =>
-      audit(lab.site(name).target, { ...lab.options, endpoints: false, queries: false, ...options }),
+    report: (name, options) => auditScenario(lab, name, options),
     flags: [...lab.flags, '--no-endpoints', '--no-queries'],
   };
 }

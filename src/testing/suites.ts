@@ -1,10 +1,7 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { scratchDirectory } from './cli.js';
 
 /** The `suite` option for an auditor's one check, with its wording filled in. */
 export function suiteWith(check: object): string[] {
-  const directory = scratchDirectory();
   const rest = {
     title: 'Ours',
     basis: 'convention',
@@ -12,6 +9,5 @@ export function suiteWith(check: object): string[] {
     ifNone: 'not-applicable',
     fix: 'Mend it.',
   };
-  writeFileSync(join(directory, 'ours.yaml'), JSON.stringify([{ ...rest, ...check }]));
-  return [directory];
+  return [scratchDirectory({ 'ours.yaml': [{ ...rest, ...check }] })];
 }

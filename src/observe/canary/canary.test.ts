@@ -1,25 +1,16 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Agent, request } from 'undici';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { audit } from '../../audit/auditor.js';
-import { assessmentOf, replay, replayLoosely } from '../../audit/replay/replay.js';
+import { replay, replayLoosely } from '../../audit/replay/replay.js';
 import { suiteFor } from '../../audit/suite.js';
-import type { Credentials } from '../../lab/authority.js';
-import { type Lab, startLab } from '../../lab/lab.js';
 import { holdClosedPort, listen } from '../../lab/listener.js';
 import { assay, scratchDirectory } from '../../testing/cli.js';
-import { reasonsByCheck } from '../../testing/scenarios.js';
+import { expectReplays, labOf, reasonsByCheck, rowOf, stored } from '../../testing/scenarios.js';
 import { startPlainRegistry } from '../../testing/servers/plain-registry.js';
 
 // The lab gives only a resolver and a CA here. The registry is one that shares no code with it.
-let lab: Lab;
-let tls: Credentials;
-beforeAll(async () => {
-  lab = await startLab({ scenarios: [] });
-  tls = await lab.certificateFor('127.0.0.1');
-});
-afterAll(() => lab.close());
+const lab = await labOf([]);
+const tls = await lab.certificateFor('127.0.0.1');
 
 async function stage(settings = {}) {
   const { port, close } = await holdClosedPort();
@@ -35,14 +26,11 @@ async function stage(settings = {}) {
   };
 }
 
-const rowOf = (report, name) => report.results.find(({ check }) => check === `duadp.canary.${name}`);
-const stored = (report) => JSON.parse(JSON.stringify(report));
+const canaryRow = (report, name) => rowOf(report, `duadp.canary.${name}`);
 
 describe('through the command line', () => {
   async function check(target, ...flags) {
-    const directory = scratchDirectory();
-    for (const [name, text] of Object.entries({ ca: lab.options.ca, ...tls }))
-      writeFileSync(join(directory, name), text);
+    const directory = scratchDirectory({ ca: lab.options.ca, ...tls });
     const network = ['--resolver', lab.options.resolver[0], '--ca', 'ca', '--allow-private', '--timeout', '30'];
     return assay(['check', target, '--no-endpoints', '--format', 'json', ...network, ...flags], { cwd: directory });
   }
@@ -66,14 +54,14 @@ describe('through the command line', () => {
     expect(report.profiles[0].notes).toContainEqual(expect.stringContaining('stopped at depth 2'));
     expect(report.run.canary).toEqual({ url: canary, rounds: 32 });
     expect(stdout).not.toContain('PRIVATE KEY');
-    expect(await replay(report)).toEqual(assessmentOf(report));
+    await expectReplays(report);
   });
 
   test('an endless one fails, though the default rate limits are on', async () => {
     const { registry, canary } = await stage({ depth: Number.POSITIVE_INFINITY });
     const { code, stdout } = await check(registry.url, '--canary', canary, ...files);
     expect(code).toBe(1);
-    expect(rowOf(JSON.parse(stdout), 'depth-bounded').findings).toMatchObject([{ reason: 'unbounded' }]);
+    expect(canaryRow(JSON.parse(stdout), 'depth-bounded').findings).toMatchObject([{ reason: 'unbounded' }]);
     expect(registry.queries.filter(({ headers }) => headers['x-hops'])).toHaveLength(32);
   });
 
@@ -98,13 +86,13 @@ describe('a loop that may have ended for another reason does not pass', () => {
     [508, 'pass'],
   ])('an echo that gets %i is %s', async (status, outcome) => {
     const { run } = await stage({ ...endless, before: (hops) => (hops > 0 ? status : undefined) });
-    expect(rowOf(await run({ queries: false }), 'depth-bounded').outcome).toBe(outcome);
+    expect(canaryRow(await run({ queries: false }), 'depth-bounded').outcome).toBe(outcome);
   });
 
   test('an echo that is answered only once the node has given up on the canary', async () => {
     const wait = () => new Promise((resolve) => setTimeout(resolve, 5000));
     const { run } = await stage({ depth: 1, before: (hops) => (hops > 0 ? wait() : undefined) });
-    expect(rowOf(await run({ queries: false }), 'depth-bounded')).toMatchObject({
+    expect(canaryRow(await run({ queries: false }), 'depth-bounded')).toMatchObject({
       outcome: 'inconclusive',
       findings: [{ reason: 'timeout' }],
     });
@@ -117,7 +105,7 @@ describe('a loop that may have ended for another reason does not pass', () => {
       return isSpent ? 200 : undefined;
     };
     const { run } = await stage({ ...endless, before });
-    expect(rowOf(await run({ queries: false }), 'depth-bounded')).toMatchObject({
+    expect(canaryRow(await run({ queries: false }), 'depth-bounded')).toMatchObject({
       outcome: 'inconclusive',
       findings: [{ reason: 'canary-not-reached' }],
     });
@@ -127,8 +115,8 @@ describe('a loop that may have ended for another reason does not pass', () => {
 test("a node that distrusts the canary's certificate is not blamed", async () => {
   const report = await (await stage({ ca: undefined })).run();
   expect(reasonsByCheck(report, 'inconclusive')).toEqual({ 'duadp.canary.asks-peers': ['canary-unreachable'] });
-  expect(rowOf(report, 'asks-peers').findings[0].message).toContain('does the node trust --canary-cert?');
-  expect(rowOf(report, 'stays-local').outcome).toBe('blocked');
+  expect(canaryRow(report, 'asks-peers').findings[0].message).toContain('does the node trust --canary-cert?');
+  expect(canaryRow(report, 'stays-local').outcome).toBe('blocked');
 });
 
 test('an echo carries end-to-end headers unchanged, and their credentials stay out of the report', async () => {
@@ -149,8 +137,8 @@ test('an echo carries end-to-end headers unchanged, and their credentials stay o
   expect(echoes[0].headers['x-private']).toBeUndefined();
   expect(registry.queries.filter(({ body }) => body === echoes[0].body)).toHaveLength(2);
   expect(JSON.stringify(report)).not.toMatch(/peer-token-0123|cookie-4567|key-890123|staging-gate-13579/);
-  expect(rowOf(report, 'depth-bounded').outcome).toBe('pass');
-  expect(await replay(stored(report))).toEqual(assessmentOf(report));
+  expect(canaryRow(report, 'depth-bounded').outcome).toBe('pass');
+  await expectReplays(report);
 });
 
 test("other people's queries are answered, but neither sent back nor recorded", async () => {
@@ -179,11 +167,13 @@ test('replay follows what the canary saw', async () => {
   const report = stored(await (await stage()).run({ queries: false }));
   const seen = (name) => report.evidence.canary.find((sighting) => sighting.name === `duadp ${name}`);
   Object.assign(seen('local'), { count: 1, visits: seen('plain').visits });
-  expect(rowOf(await replay(report), 'stays-local').outcome).toBe('fail');
+  expect(canaryRow(await replay(report), 'stays-local').outcome).toBe('fail');
 
   report.evidence.canary = report.evidence.canary.filter((sighting) => sighting !== seen('local'));
   await expect(replay(report)).rejects.toThrow("the canary's part in duadp local");
-  expect(rowOf((await replayLoosely(report, await suiteFor())).assessment, 'stays-local').outcome).toBe('inconclusive');
+  expect(canaryRow((await replayLoosely(report, await suiteFor())).assessment, 'stays-local').outcome).toBe(
+    'inconclusive',
+  );
 });
 
 test('a port that is taken is a usage error, and nothing is sent', async () => {

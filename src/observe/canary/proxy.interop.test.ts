@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { startLab } from '../../lab/lab.js';
 import { holdClosedPort } from '../../lab/listener.js';
-import { loadScenarios } from '../../lab/load.js';
-import { auditScenario, reasonsByCheck } from '../../testing/scenarios.js';
+import { stoppedAfterUse } from '../../testing/lifetime.js';
+import { auditScenario, labWith, reasonsByCheck } from '../../testing/scenarios.js';
 import { startNginx } from '../../testing/servers/nginx.js';
 import { startPlainRegistry } from '../../testing/servers/plain-registry.js';
 
@@ -25,9 +25,7 @@ test('the canary works in plain HTTP behind nginx', async () => {
 });
 
 test("nginx's own answers to a POST mean that the endpoint is not offered", async () => {
-  const scenarios = loadScenarios().filter(({ name }) => name === 'duadp-good');
-  const lab = await startLab({ scenarios });
-  onTestFinished(() => lab.close());
+  const lab = await labWith('duadp-good');
   const host = 'agents.duadp-good.test';
   const files = {
     [`${host}/.well-known/ossa-agents.json`]: lab.site('duadp-good').body('agents/.well-known/ossa-agents.json'),
@@ -35,8 +33,7 @@ test("nginx's own answers to a POST mean that the endpoint is not offered", asyn
   };
   const spa = 'try_files $uri /index.html;';
   for (const directives of ['', spa, `${spa} error_page 405 =200 /index.html;`, 'location /api { deny all; }']) {
-    const nginx = await startNginx({ names: [host], files, directives });
-    onTestFinished(() => nginx.stop());
+    const nginx = stoppedAfterUse(await startNginx({ names: [host], files, directives }));
     const options = {
       queries: true,
       ca: lab.options.ca + nginx.ca,

@@ -1,13 +1,11 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { audit } from '../../audit/auditor.js';
-import { assessmentOf, replay } from '../../audit/replay/replay.js';
-import { authority, serveSite, stoppedAfterTest } from '../../testing/loopback-audit.js';
-import { reasonsByCheck } from '../../testing/scenarios.js';
-import { signUnderPrivateRoot } from '../../testing/servers/bind.js';
+import { stoppedAfterUse } from '../../testing/lifetime.js';
+import { authority, serveSite } from '../../testing/loopback-audit.js';
+import { expectReplays, reasonsByCheck } from '../../testing/scenarios.js';
 import { issueCertificate } from '../../testing/servers/certificates.js';
 import { startDnsmasq } from '../../testing/servers/dnsmasq.js';
-import { startNsd } from '../../testing/servers/nsd.js';
-import { startUnbound } from '../../testing/servers/unbound.js';
+import { startSignedWorld } from '../../testing/signed-world.js';
 
 const SRV = '_ossa-agent._tcp SRV 10 1 443 agents\nagents A 127.0.0.1';
 const HINTS = '_ossa-agent._tcp TXT "v=ossa1"';
@@ -23,16 +21,7 @@ const PLANS = {
   'stale-nsec3.test': { records: 'www A 127.0.0.1', unchained: INLINE, nsec3: {} },
 };
 
-let world = {};
-
-beforeAll(async () => {
-  const { zones, trustAnchor } = await signUnderPrivateRoot(PLANS);
-  const nsd = await startNsd(zones);
-  world = { nsd };
-  world = { nsd, trustAnchor, unbound: await startUnbound(nsd, trustAnchor) };
-});
-
-afterAll(() => Promise.all([world.unbound?.stop(), world.nsd?.stop()]));
+const world = await startSignedWorld(PLANS);
 
 /** Audits against a server of this test, which has a sound DUADP document for every host. */
 async function audited(target, resolver, options) {
@@ -48,20 +37,20 @@ async function audited(target, resolver, options) {
     ...{ resolver: [resolver.address], trustAnchor: world.trustAnchor, ca: authority.cert, allowPrivate: true },
     ...{ connectTo: [`:::${port}`], endpoints: false, queries: false, timeout: 40, ...options },
   });
-  expect(await replay(report)).toEqual(assessmentOf(report));
+  await expectReplays(report);
   return report;
 }
 
 describe('through dnsmasq', () => {
   test.each(['signed.test', 'unsigned.test', 'srv-alone.test'])('--filterwin2k leaves %s undecided', async (domain) => {
-    const dnsmasq = stoppedAfterTest(await startDnsmasq(world.unbound, '--filterwin2k'));
+    const dnsmasq = stoppedAfterUse(await startDnsmasq(world.unbound, '--filterwin2k'));
     const report = await audited(domain, dnsmasq, { profile: ['duadp'] });
     expect([report.verdict, reasonsByCheck(report, 'fail')]).toEqual(['inconclusive', {}]);
     expect(JSON.stringify(report.results)).toContain('the resolver blanks SRV answers; try another --resolver');
   });
 
   test('with no filter, a publisher passes and a name without the record is absent, from the cache too', async () => {
-    const dnsmasq = stoppedAfterTest(await startDnsmasq(world.unbound));
+    const dnsmasq = stoppedAfterUse(await startDnsmasq(world.unbound));
     const verdicts = [];
     for (const domain of ['signed.test', 'nsec.test', 'signed.test', 'nsec.test']) {
       verdicts.push((await audited(domain, dnsmasq, { profile: ['duadp'] })).verdict);
@@ -71,7 +60,7 @@ describe('through dnsmasq', () => {
 
   test('names that it answers for itself are not called bogus', async () => {
     const record = '--txt-record=_agentroot.app.office,v=ar1 type=agent name=Bot endpoint=https://app.office/bot';
-    const dnsmasq = stoppedAfterTest(await startDnsmasq(world.unbound, '--local=/office/', record));
+    const dnsmasq = stoppedAfterUse(await startDnsmasq(world.unbound, '--local=/office/', record));
     const { verdict, profiles } = await audited('app.office', dnsmasq, { profile: ['agentroot'] });
     expect([verdict, profiles[0].dnssec.status]).toEqual(['pass', 'undecided']);
   });

@@ -1,14 +1,12 @@
 import dnsPacket from 'dns-packet';
 import fc from 'fast-check';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { remember } from '../../base/values.js';
 import { UdpChannel } from '../../net/dns-sockets.js';
 import { encodeQuery } from '../../net/dns-wire.js';
 import { lookUp } from '../../net/lookup.js';
 import { openAudit, replayOf } from '../../testing/loopback-audit.js';
-import { signUnderPrivateRoot } from '../../testing/servers/bind.js';
-import { startNsd } from '../../testing/servers/nsd.js';
-import { startUnbound } from '../../testing/servers/unbound.js';
+import { startSignedWorld } from '../../testing/signed-world.js';
 import { Observer } from '../observer.js';
 import { parseAnchors } from './anchors.js';
 import { Validator } from './validator.js';
@@ -139,16 +137,7 @@ const CASES = [
   return { name, type, ours, unbounds };
 });
 
-let world = {};
-
-beforeAll(async () => {
-  const { zones, trustAnchor } = await signUnderPrivateRoot(PLANS);
-  const nsd = await startNsd(zones);
-  world = { nsd };
-  world = { nsd, trustAnchor, unbound: await startUnbound(nsd, trustAnchor) };
-});
-
-afterAll(() => Promise.all([world.unbound?.stop(), world.nsd?.stop()]));
+const world = await startSignedWorld(PLANS);
 
 async function askUnbound(query) {
   const channel = new UdpChannel({ host: '127.0.0.1', port: world.unbound.port });

@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
 import { auditAll } from '../../audit/auditor.js';
-import { assessmentOf, replay } from '../../audit/replay/replay.js';
 import { outcomesOf, publish } from '../../testing/endpoints.js';
-import { reasonsByCheck } from '../../testing/scenarios.js';
+import { expectReplays, reasonsByCheck } from '../../testing/scenarios.js';
 
 const URL = 'https://probed.test/mcp';
 const RECORD = { type: 'mcp', transport: 'streamable-http', endpoint: URL, tools: [{ name: 'a', description: 'A.' }] };
@@ -116,7 +115,7 @@ test.each([
   });
   const report = await audit();
   expect([opened, open.size]).toEqual([count, 0]);
-  expect(await replay(JSON.parse(JSON.stringify(report)))).toEqual(assessmentOf(report));
+  await expectReplays(report);
 });
 
 test('a session is ended even when the audit is stopped in the middle of it', async () => {

@@ -1,21 +1,18 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { lint } from '../../audit/lint/lint.js';
-import { assessmentOf, replay } from '../../audit/replay/replay.js';
 import { suiteFor } from '../../audit/suite.js';
 import { LIMITS } from '../../base/limits.js';
 import { distinct } from '../../base/values.js';
 import { outcomesOf, publish } from '../../testing/endpoints.js';
-import { auditScenario, labWith, reasonsByCheck } from '../../testing/scenarios.js';
+import { auditScenario, expectReplays, labWith, reasonsByCheck, rowOf } from '../../testing/scenarios.js';
 
 const mcp = (path) => ({ type: 'mcp', transport: 'streamable-http', endpoint: `https://probed.test${path}` });
 const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const probesIn = (lab) => lab.requests.filter(({ url }) => url && !/(agentroot|ossa-agents|duadp)\.json$/.test(url));
 const sent = (lab) => probesIn(lab).map(({ method, body }) => (body ? JSON.parse(body).method : method));
-const row = ({ results }, id) => results.find(({ check }) => check === id);
 
 async function scenario(name, options?) {
   const lab = await labWith(name);
-  onTestFinished(() => lab.close());
   return { lab, report: await auditScenario(lab, name, options) };
 }
 
@@ -68,7 +65,7 @@ test('a URL is probed once however it is spelt, and each entry is held to its ow
     { ...mcp('.:443/mcp#b'), tools: [{ name: 'b', description: 'B.' }] },
   ];
   const { lab, audit } = await publish(records, {}, { 'mcp-server': { '/mcp': { tools: ['a'] } } });
-  const { findings } = row(await audit(), 'endpoints.mcp.declared-tools');
+  const { findings } = rowOf(await audit(), 'endpoints.mcp.declared-tools');
   expect(sent(lab)).toEqual(['initialize', 'notifications/initialized', 'tools/list', 'DELETE']);
   expect(findings.map(({ subject }) => subject)).toEqual(['https://probed.test/.well-known/agentroot.json#/records/1']);
 });
@@ -97,7 +94,7 @@ test('past the budget of URLs, a clean sample does not pass', async () => {
   const { lab, audit } = await publish(records, {}, { 'mcp-server': { '/mcp/*': {} } });
   const report = await audit();
   expect(sent(lab).filter((method) => method === 'initialize')).toHaveLength(LIMITS.endpointsProbed);
-  expect(row(report, 'endpoints.mcp.address').findings[0].message).toContain('3 URLs not probed');
+  expect(rowOf(report, 'endpoints.mcp.address').findings[0].message).toContain('3 URLs not probed');
   expect([report.verdict, outcomesOf(report)['endpoints.mcp.protocol']]).toEqual(['pass', 'blocked']);
 });
 
@@ -113,8 +110,8 @@ test('an origin that hangs is given up on, another is still probed, and no other
   );
   const report = await audit({ timeout: 2 });
   expect(probesIn(lab).filter(({ url }) => url.includes('hangs'))).toHaveLength(LIMITS.endpointTimeouts);
-  expect(row(report, 'endpoints.mcp.initialize-result').examined).toBe(1);
-  expect(await replay(JSON.parse(JSON.stringify(report)))).toEqual(assessmentOf(report));
+  expect(rowOf(report, 'endpoints.mcp.initialize-result').examined).toBe(1);
+  await expectReplays(report);
   const others = ({ results }) => results.filter(({ profile }) => profile !== 'endpoints');
   expect(others(report)).toEqual(others(await audit({ endpoints: false })));
 });
@@ -139,7 +136,6 @@ test('an output schema too large to compile quickly is undecided', async () => {
 
 test('junk in any place of any document is a finding, never an error', async () => {
   const lab = await labWith('agentroot-live');
-  onTestFinished(() => lab.close());
   const site = lab.site('agentroot-live');
   const keys = [
     '/agent/.well-known/agent-card.json',

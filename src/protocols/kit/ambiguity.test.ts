@@ -1,17 +1,12 @@
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { issueBadges, signReport } from '../../badges/index.js';
 import { REGISTRY } from '../../lab/extras/attest.js';
-import type { Lab } from '../../lab/lab.js';
-import { auditor, labWith, PLACES, reportOn } from '../../testing/badges.js';
+import { auditor, PLACES, reportOn } from '../../testing/badges.js';
+import { labWith } from '../../testing/scenarios.js';
 
 const ZONE = '/.well-known/agentroot.json';
 const before = (name, added) => (text) => text.replace(`"${name}":`, `${added}, $&`);
-let lab: Lab;
-
-beforeAll(async () => {
-  lab = await labWith('trust-agentroot-badged', 'trust-badged', 'node-badged');
-});
-afterAll(() => lab?.close());
+const lab = await labWith('trust-agentroot-badged', 'trust-badged', 'node-badged');
 
 async function expectNoTrust(name) {
   const report = await reportOn(lab, name);

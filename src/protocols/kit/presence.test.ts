@@ -1,14 +1,8 @@
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { FORMATS } from '../../render/formats.js';
 import { gate } from '../../render/gate/gate.js';
 import { hub, plainSite, publisher, worldOf, ZONE_PATH } from '../../testing/crawls.js';
-import { auditScenario, labWith } from '../../testing/scenarios.js';
-
-async function reportOn(name) {
-  const lab = await labWith(name);
-  onTestFinished(() => lab.close());
-  return auditScenario(lab, name);
-}
+import { auditAlone } from '../../testing/scenarios.js';
 
 describe('an absence', () => {
   test.each([
@@ -17,7 +11,7 @@ describe('an absence', () => {
     ['nothing-listens', 'nothing-listens.test could not be read'],
     ['serves-its-parent', 'This host serves the document of serves-its-parent.test'],
   ])('in %s has its caveat in every format', async (name, caveat) => {
-    const report = await reportOn(name);
+    const report = await auditAlone(name);
     expect(report.agents).toEqual([]);
     for (const [format, { load }] of Object.entries(FORMATS)) {
       const output = (await load())([gate(report)], {}).replaceAll('\\', '');
@@ -26,12 +20,12 @@ describe('an absence', () => {
   });
 
   test('has no caveat when the server said that nothing is there', async () => {
-    const { profiles } = await reportOn('nothing-published');
+    const { profiles } = await auditAlone('nothing-published');
     expect(profiles.map(({ absence }) => absence.caveat)).toEqual([undefined, undefined, undefined]);
   });
 
   test("takes no wildcard's answer for a near miss", async () => {
-    const { profiles } = await reportOn('wildcard-srv-for-mail');
+    const { profiles } = await auditAlone('wildcard-srv-for-mail');
     expect(profiles.flatMap(({ notes }) => notes)).toEqual([]);
   });
 });

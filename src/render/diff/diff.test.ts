@@ -1,9 +1,8 @@
-import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { lint } from '../../audit/lint/lint.js';
 import { crawl } from '../../crawl/crawl.js';
-import { assay, scratchDirectory } from '../../testing/cli.js';
+import { assay, scratchDirectory, workspace } from '../../testing/cli.js';
 import { HOSTILE, reportAfter, schemaErrors, serveSamples, ZONE } from '../../testing/sample-reports.js';
 import { diffOf } from './compare.js';
 import { reportSide } from './report-side.js';
@@ -127,17 +126,15 @@ test('keys and tiers', async () => {
 
 describe('assay diff', () => {
   test('two reports', async () => {
-    const cwd = scratchDirectory();
     const after = await reportAfter({ set: { '/records/0/id': HOSTILE[3] } });
-    const files = {
+    const { run, read } = workspace({
       a: await reportAfter({}),
       b: { format: 1, kind: 'batch', reports: [after, { ...after, target: 'z.test' }] },
       other: { ...after, target: 'other.test' },
       newer: { ...after, format: 2 },
       foreign: {},
-    };
-    for (const [name, value] of Object.entries(files)) writeFileSync(join(cwd, name), JSON.stringify(value));
-    const diff = (line) => assay(['diff', ...line.split(' ')], { cwd });
+    });
+    const diff = (line) => run(`diff ${line}`);
 
     const { code, stdout } = await diff('a b');
     expect(code).toBe(1);
@@ -145,7 +142,7 @@ describe('assay diff', () => {
     expect(stdout.replaceAll('\n', '')).not.toMatch(/\p{Cc}/u);
     expect((await diff('a a')).code).toBe(0);
     await diff('a b --out d.json');
-    expect(schemaErrors('diff', JSON.parse(readFileSync(join(cwd, 'd.json'), 'utf8')))).toEqual([]);
+    expect(schemaErrors('diff', JSON.parse(read('d.json')))).toEqual([]);
     for (const line of ['a', 'a other', 'a newer', 'a foreign', 'a missing', 'a b --out a', 'a b --from 1']) {
       expect(await diff(line)).toMatchObject({ code: 2, stdout: '', stderr: expect.stringMatching(/^assay: .*\n$/) });
     }
@@ -155,7 +152,6 @@ describe('assay diff', () => {
     const cwd = scratchDirectory();
     const steady = ['leaving', 'silenced', 'steady'].map((name) => ({ name, base: 'agentroot-good' }));
     const { lab } = await serveSamples(steady);
-    onTestFinished(() => lab.close());
     const names = ['passing', 'missing', 'nothing', 'leaving', 'silenced', 'steady'].map((name) => `${name}.test`);
     const run = (db, list) => crawl(list, { ...lab.options, db: join(cwd, db), again: true, retries: 0 });
     await run('one.db', names);

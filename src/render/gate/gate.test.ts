@@ -1,7 +1,5 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { assay, scratchDirectory } from '../../testing/cli.js';
+import { workspace } from '../../testing/cli.js';
 import { reportAfter } from '../../testing/sample-reports.js';
 import { suiteWith } from '../../testing/suites.js';
 import { renderJunit } from '../junit.js';
@@ -116,11 +114,11 @@ test('a known failure does not hide that another subject of its check gave no an
 });
 
 test('the names in one zone file are known apart', async () => {
-  const cwd = scratchDirectory();
+  const { run, write } = workspace();
   const [broken, sound] = ['v=ar1; type=agent', 'v=ar1 type=agent name=a endpoint=https://a.test/'];
   const lint = (values, ...flags) => {
-    writeFileSync(join(cwd, 'zone'), values.map((value, n) => `_agentroot.n${n}.test. TXT "${value}"\n`).join(''));
-    return assay(['lint', 'zone', '--baseline', 'b.json', ...flags], { cwd });
+    write('zone', values.map((value, n) => `_agentroot.n${n}.test. TXT "${value}"\n`).join(''));
+    return run('lint zone --baseline b.json', ...flags);
   };
   expect((await lint([broken, sound], '--update-baseline')).code).toBe(0);
   expect((await lint([broken, broken])).code).toBe(1);
@@ -130,6 +128,6 @@ test('the names in one zone file are known apart', async () => {
   expect(new Set(results.map((one) => one.partialFingerprints['assayFinding/v1'])).size).toBe(results.length);
 
   const known = [{ target: 'zone', check: 'agentroot.txt.version' }];
-  writeFileSync(join(cwd, 'b.json'), JSON.stringify({ format: 1, kind: 'baseline', known }));
+  write('b.json', { format: 1, kind: 'baseline', known });
   expect((await lint([broken, sound])).code).toBe(0);
 });

@@ -1,11 +1,11 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { packagePath } from '../../base/package.js';
 import { assay, scratchDirectory } from '../../testing/cli.js';
 import { examplesIn } from '../../testing/docs.js';
-import { type Samples, schemaErrors, serveSamples } from '../../testing/sample-reports.js';
+import { schemaErrors, serveSamples } from '../../testing/sample-reports.js';
 
 const page = readFileSync(packagePath('docs/ci.md'), 'utf8');
 const examples = examplesIn('implementers');
@@ -13,11 +13,7 @@ const [config, github] = ['ci/staging.yaml', '.github/workflows/discovery.yaml']
 const [baseline, gitlab] = [...page.matchAll(/```(?:yaml|json)\n(.*?)```/gs)].map(([, text]) => parse(text));
 const steps = github.jobs.assay.steps;
 
-let samples: Samples;
-beforeAll(async () => {
-  samples = await serveSamples();
-});
-afterAll(() => samples.lab.close());
+const samples = await serveSamples();
 
 test('the config and the baseline in the manual fit their schemas', () => {
   expect([...schemaErrors('config', config), ...schemaErrors('baseline', baseline)]).toEqual([]);
@@ -27,9 +23,7 @@ test.each([
   ['GitHub Actions', steps.map(({ run }) => run), ['summary', steps.at(-2).with.sarif_file, steps.at(-1).with.path]],
   ['GitLab CI', gitlab.assay.script, [...gitlab.assay.artifacts.paths, gitlab.assay.artifacts.reports.junit]],
 ])('the recipe for %s fails on a failure, and writes what it uploads', async (_, script, files) => {
-  const cwd = scratchDirectory();
-  mkdirSync(join(cwd, 'ci'));
-  writeFileSync(join(cwd, 'ci/staging.yaml'), 'targets: [failing.test]');
+  const cwd = scratchDirectory({ 'ci/staging.yaml': 'targets: [failing.test]' });
   const words = script
     .find((line) => line?.includes('assay'))
     .replace('"$GITHUB_STEP_SUMMARY"', 'summary')

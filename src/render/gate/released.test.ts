@@ -1,6 +1,5 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { packagePath } from '../../base/package.js';
-import type { Lab } from '../../lab/lab.js';
 import { auditScenario, labWith } from '../../testing/scenarios.js';
 import { readBaseline, updatedBaseline } from './baseline.js';
 import { gate } from './gate.js';
@@ -8,11 +7,7 @@ import { gate } from './gate.js';
 // Release 0.1.0 wrote it with `--fail-on should --update-baseline`, for scenarios whose checks have since been eased.
 const baseline = readBaseline(packagePath('src/render/gate/released/0.1.0/baseline.json'));
 const names = [...new Set(baseline.map(({ target }) => target.replace('.test', '')))];
-let lab: Lab;
-beforeAll(async () => {
-  lab = await labWith(...names, 'agentroot-good');
-});
-afterAll(() => lab.close());
+const lab = await labWith(...names, 'agentroot-good');
 
 test.each(names)('a baseline of 0.1.0 still lets %s through', async (name) => {
   const report = await auditScenario(lab, name);

@@ -1,7 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Browser } from 'playwright-core';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import {
   axeViolations,
   DESKTOP,
@@ -12,24 +11,19 @@ import {
   visit,
 } from '../../testing/browser.js';
 import { scratchDirectory } from '../../testing/cli.js';
-import { HOSTILE, type Samples, serveSamples } from '../../testing/sample-reports.js';
+import { closedAfterUse } from '../../testing/lifetime.js';
+import { HOSTILE, serveSamples } from '../../testing/sample-reports.js';
 import { gate } from '../gate/gate.js';
 import { renderHtmlRuns } from './page.js';
 
-let browser: Browser;
-let samples: Samples;
-beforeAll(async () => {
-  [browser, samples] = await Promise.all([launchBrowser(), serveSamples()]);
-});
-afterAll(() => Promise.all([browser?.close(), samples?.lab.close()]));
+const browser = closedAfterUse(await launchBrowser());
+const samples = await serveSamples();
 
 async function open(names, options, edit = (page) => page) {
   const file = join(scratchDirectory(), 'report.html');
   const reports = await Promise.all(names.split(' ').map((name) => samples.report(name)));
   writeFileSync(file, edit(renderHtmlRuns(reports.map((report) => gate(report)))));
-  const visited = await visit(browser, file, options);
-  onTestFinished(visited.close);
-  return visited;
+  return closedAfterUse(await visit(browser, file, options));
 }
 
 const DARK_PHONE = { ...PHONE, colorScheme: 'dark' };

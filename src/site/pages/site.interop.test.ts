@@ -1,17 +1,17 @@
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
-import type { Browser } from 'playwright-core';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { startLab } from '../../lab/lab.js';
 import { axeViolations, DESKTOP, launchBrowser, PHONE, sidewaysOverflow, visit } from '../../testing/browser.js';
+import { scratchDirectory } from '../../testing/cli.js';
 import { crawlLab, crawlWorldTwice, registry, registryUrl, startWorld } from '../../testing/ecosystem.js';
+import { afterUse, closedAfterUse } from '../../testing/lifetime.js';
 import { HOSTILE } from '../../testing/sample-reports.js';
 import { ecosystemReport } from '../report.js';
 import { pageOf } from './layout.js';
 
-const home = mkdtempSync(join(tmpdir(), 'assay-pages-'));
+const home = scratchDirectory();
 const TYPES = { '.html': 'text/html', '.css': 'text/css', '.js': 'text/javascript' };
 const CROWD = 205;
 
@@ -19,7 +19,8 @@ const server = createServer(({ url }, response) => {
   const { pathname } = new URL(url, 'http://127.0.0.1');
   response.setHeader('content-type', TYPES[extname(pathname)]).end(readFileSync(join(home, pathname)));
 });
-let browser: Browser;
+afterUse(() => server.close());
+const browser = closedAfterUse(await launchBrowser());
 
 async function build(name, start, fill) {
   const db = join(home, `${name}.db`);
@@ -49,23 +50,12 @@ beforeAll(async () => {
       ),
   );
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-  browser = await launchBrowser();
 }, 300_000);
-
-afterAll(async () => {
-  await browser?.close();
-  server.close();
-  rmSync(home, { recursive: true });
-});
 
 const fromFile = (file) => join(home, file);
 const fromServer = (file) => `http://127.0.0.1:${server.address().port}/${file}`;
 
-async function open(place, options) {
-  const opened = await visit(browser, place, options);
-  onTestFinished(opened.close);
-  return opened;
-}
+const open = async (place, options) => closedAfterUse(await visit(browser, place, options));
 
 const DARK_PHONE = { ...PHONE, colorScheme: 'dark' };
 const PAGES = [

@@ -1,18 +1,15 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { DAY, formatTime } from '../../base/time.js';
 import { startLab } from '../../lab/lab.js';
-import { assay } from '../../testing/cli.js';
+import { assay, scratchDirectory } from '../../testing/cli.js';
 import { crawlLab, registry, registryUrl, WITHOUT_DNS, zone } from '../../testing/ecosystem.js';
 import { SAMPLES, SECRET, ZONE } from '../../testing/sample-reports.js';
 import { outranks } from './identity.js';
 import { search } from './search.js';
 
-const home = mkdtempSync(join(tmpdir(), 'assay-search-'));
-const db = join(home, 'crawl.db');
+const db = join(scratchDirectory(), 'crawl.db');
 
 const record = (id, more = {}) => ({
   type: 'agent',
@@ -72,8 +69,6 @@ beforeAll(async () => {
     await lab.close();
   }
 });
-
-afterAll(() => rmSync(home, { recursive: true }));
 
 test('results are ranked by proven tier, then by how the publisher stands; a claim counts for nothing', async () => {
   const agents = await search({ db, capability: 'translate' });
@@ -194,7 +189,7 @@ test.each([
   [{ domain: 'https://a.test/' }, /not a domain/],
   [{ limit: -1 }, /whole number/],
   [{ text: 'a '.repeat(600) }, /over 1000/],
-  [{ db: join(home, 'none.db') }, /no such file/],
+  [{ db: join(scratchDirectory(), 'none.db') }, /no such file/],
 ])('a mistake is a UsageError: %#', async (query, message) => {
   await expect(search({ db, ...query })).rejects.toMatchObject({
     name: 'UsageError',
@@ -231,7 +226,7 @@ describe('assay search', () => {
 
   test('the chart libraries are not loaded', async () => {
     const { stderr } = await assay(['search', '--db', db, 'tea'], { env: { NODE_DEBUG: 'esm' } });
-    expect(stderr).toContain('ecosystem/search.js');
+    expect(stderr).toContain('commands/search.js');
     expect(stderr).not.toMatch(/observablehq|linkedom|d3-force/);
   });
 });

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { Redis } from 'ioredis';
 import { expect, it } from 'vitest';
 import { Observer } from '../../observe/observer.js';
-import { openAudit, stoppedAfterTest } from '../loopback-audit.js';
+import { stoppedAfterUse } from '../lifetime.js';
+import { openAudit } from '../loopback-audit.js';
 import { signUnderPrivateRoot } from './bind.js';
 import { startNginx } from './nginx.js';
 import { startNsd, zoneText } from './nsd.js';
@@ -11,10 +12,10 @@ import { startUnbound } from './unbound.js';
 
 it('fetches from nginx on one connection, through Unbound and a signed zone in NSD', async () => {
   const { zones, trustAnchor } = await signUnderPrivateRoot({ 'example.test': { records: '@ A 127.0.0.1' } });
-  const unbound = stoppedAfterTest(await startUnbound(stoppedAfterTest(await startNsd(zones)), trustAnchor));
+  const unbound = stoppedAfterUse(await startUnbound(stoppedAfterUse(await startNsd(zones)), trustAnchor));
   const files = { 'example.test/a.json': '{"a":1}' };
   const directives = 'gzip on; gzip_types *; gzip_min_length 1;';
-  const nginx = stoppedAfterTest(await startNginx({ names: ['example.test'], files, directives }));
+  const nginx = stoppedAfterUse(await startNginx({ names: ['example.test'], files, directives }));
   const { recorder } = await openAudit({ resolver: [unbound.address], ca: nginx.ca, connectTo: [nginx.connectTo] });
   const observer = new Observer(recorder, [trustAnchor]);
 
@@ -29,8 +30,8 @@ it('fetches from nginx on one connection, through Unbound and a signed zone in N
 });
 
 it('resolves an unsigned zone with no root above it', async () => {
-  const nsd = stoppedAfterTest(await startNsd({ 'example.test': zoneText('example.test', '@ TXT hello') }));
-  const { observer } = await openAudit({ resolver: [stoppedAfterTest(await startUnbound(nsd)).address] });
+  const nsd = stoppedAfterUse(await startNsd({ 'example.test': zoneText('example.test', '@ TXT hello') }));
+  const { observer } = await openAudit({ resolver: [stoppedAfterUse(await startUnbound(nsd)).address] });
   expect((await observer.lookUp('example.test', 'TXT')).records).toHaveLength(1);
 });
 
@@ -39,7 +40,7 @@ it('says why NSD rejects a zone', async () => {
 });
 
 it('starts Redis, and leaves nothing behind', async () => {
-  const server = stoppedAfterTest(await startRedis());
+  const server = stoppedAfterUse(await startRedis());
   const client = new Redis(server.url);
   expect(await client.ping()).toBe('PONG');
   await client.quit();

@@ -6,7 +6,7 @@ import { agentCardHandler, jsonRpcHandler, restHandler, UserBuilder } from '@a2a
 import express from 'express';
 import { expect, test, vi } from 'vitest';
 import { outcomesOf, publish } from '../../../testing/endpoints.js';
-import { stoppedAfterTest } from '../../../testing/loopback-audit.js';
+import { stoppedAfterUse } from '../../../testing/lifetime.js';
 import { reasonsByCheck } from '../../../testing/scenarios.js';
 import { listen } from '../../../testing/servers/scripted.js';
 import { signedForms } from './signed-forms.js';
@@ -61,7 +61,7 @@ async function probeSdkAgent(supportedInterfaces, enabled) {
     .use('/.well-known/agent-card.json', agentCardHandler({ agentCardProvider: requestHandler }))
     .use('/rpc', jsonRpcHandler(options))
     .use('/rest', restHandler(options));
-  const { port } = stoppedAfterTest(await listen(createServer(await lab.certificateFor('agent.probed.test'), app)));
+  const { port } = stoppedAfterUse(await listen(createServer(await lab.certificateFor('agent.probed.test'), app)));
   site.setRecords('agent A', '127.0.0.1');
   const report = await audit({ connectTo: [`agent.probed.test:::${port}`, ...lab.options.connectTo] });
   expect(executor.execute).not.toHaveBeenCalled();

@@ -4,9 +4,8 @@ import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, test, vi } from 'vitest';
-import { assessmentOf, replay } from '../../../audit/replay/replay.js';
 import { outcomesOf, publish } from '../../../testing/endpoints.js';
-import { reasonsByCheck } from '../../../testing/scenarios.js';
+import { expectReplays, reasonsByCheck } from '../../../testing/scenarios.js';
 
 const TOOLS = ['arrivals', 'delays', 'departures'];
 
@@ -88,7 +87,7 @@ test.each([
   expect(called).not.toHaveBeenCalled();
   expect(opened).toHaveBeenCalledTimes(sessions);
   await expect.poll(() => open.size, { timeout: 20_000 }).toBe(0);
-  expect(await replay(JSON.parse(JSON.stringify(report)))).toEqual(assessmentOf(report));
+  await expectReplays(report);
 });
 
 test.each([
