@@ -31,6 +31,6 @@ await build({
 });
 chmodSync('dist/cli/main.js', 0o755);
 
-const { SOURCE_DIGEST_FILE } = await import('../dist/base/build-id.js');
-writeFileSync(SOURCE_DIGEST_FILE, (await import('../dist/base/source-digest.js')).sourceDigest());
+const { SOURCE_DIGEST_FILE, sourceDigest } = await import('../dist/base/build-id.js');
+writeFileSync(SOURCE_DIGEST_FILE, sourceDigest());
 await import('./compile-suite.mjs');

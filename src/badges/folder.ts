@@ -23,6 +23,8 @@ export function safeFileName(name: string): string {
   return /^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)/i.test(stem) ? `_${stem}` : stem;
 }
 
+type HeldFile = { name: string; badge?: Badge };
+
 function badgeAt(path: string): Badge | undefined {
   try {
     const value = readJsonFile(path);
@@ -32,9 +34,9 @@ function badgeAt(path: string): Badge | undefined {
   }
 }
 
-function badgesIn(directory: string): Badge[] {
+function filesIn(directory: string): HeldFile[] {
   const names = existsSync(directory) ? readdirSync(directory) : [];
-  return names.flatMap((name) => (name.endsWith('.json') ? (badgeAt(join(directory, name)) ?? []) : []));
+  return names.map((name) => ({ name, badge: name.endsWith('.json') ? badgeAt(join(directory, name)) : undefined }));
 }
 
 /** The badges that these replaced, as far as their folders hold them. A list of 0.1.0 does not say whose each place is. */
@@ -45,7 +47,8 @@ export function supersededBy(files: string[], now: number): Badge[] {
     const [badge, home] = [badgeAt(file), dirname(realpathSync(file))];
     const isCurrent = basename(home) !== SUPERSEDED;
     const folder = isCurrent ? join(home, SUPERSEDED) : home;
-    return remember(folders, folder, () => badgesIn(folder)).filter((old) => {
+    const earlier = remember(folders, folder, () => filesIn(folder).flatMap((held) => held.badge ?? []));
+    return earlier.filter((old) => {
       if (!badge || keyOf(old) !== keyOf(badge) || Date.parse(old.validUntil) <= now) return false;
       return old.validFrom < badge.validFrom || (isCurrent && old.validFrom === badge.validFrom);
     });
@@ -55,7 +58,7 @@ export function supersededBy(files: string[], now: number): Badge[] {
 /** The files of `badge issue`. Nothing is overwritten but the status list and the files of a badge that is renewed. */
 export class BadgeFolder {
   /** By lower-case name, as some file systems ignore case. Undefined for a file that holds no badge. */
-  private readonly files = new Map<string, { name: string; badge?: Badge }>();
+  private readonly files = new Map<string, HeldFile>();
   private isNewList = false;
   /** What the auditor should know about the files that were written. */
   readonly warnings: string[] = [];
@@ -65,19 +68,12 @@ export class BadgeFolder {
     private readonly statusFile: string,
   ) {
     try {
-      for (const name of existsSync(directory) ? readdirSync(directory) : []) {
-        this.files.set(name.toLowerCase(), {
-          name,
-          badge: name.endsWith('.json') ? badgeAt(join(directory, name)) : undefined,
-        });
-      }
+      for (const file of filesIn(directory)) this.files.set(file.name.toLowerCase(), file);
     } catch (error) {
       throw fileError('use the folder', directory, error);
     }
-    const reserved = [
-      'status.json',
-      ...(resolve(dirname(statusFile)) === resolve(directory) ? [basename(statusFile)] : []),
-    ];
+    const isListHere = resolve(dirname(statusFile)) === resolve(directory);
+    const reserved = ['status.json', ...(isListHere ? [basename(statusFile)] : [])];
     for (const name of reserved) this.files.set(name.toLowerCase(), { name });
   }
 

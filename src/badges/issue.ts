@@ -110,10 +110,8 @@ async function auditedTrust({ evidence, run, profiles }: Report): Promise<Map<st
 /** Replays a signed report, and issues a badge to each agent that it shows to have earned one. It uses no network. */
 export async function issueBadges(signedReport: object, options: IssueOptions): Promise<Issuance> {
   const { staging = false, days = LONGEST_BADGE_DAYS } = options;
-  const [reportUrl, statusUrl] = [
-    hostedUrl('--report-url', options.reportUrl),
-    hostedUrl('--status-url', options.statusUrl),
-  ];
+  const reportUrl = hostedUrl('--report-url', options.reportUrl);
+  const statusUrl = hostedUrl('--status-url', options.statusUrl);
   if (reportUrl === statusUrl) throw new UsageError('--report-url and --status-url are the same');
   if (!(days > 0 && days <= LONGEST_BADGE_DAYS)) throw new UsageError(`a badge lasts up to ${LONGEST_BADGE_DAYS} days`);
   const flaw = reportFault(signedReport);
@@ -136,14 +134,8 @@ export async function issueBadges(signedReport: object, options: IssueOptions): 
   if (earned.length === 0) return { badges: [], refusals, warnings: [] };
   const { observedAt, optIns } = report.run;
   const digest = seal.digest as string;
-  const evidence = {
-    id: reportUrl,
-    type: 'AssayReport',
-    digest,
-    observedAt,
-    suiteVersion: report.suite.version,
-    optIns,
-  };
+  const suiteVersion = report.suite.version;
+  const evidence = { id: reportUrl, type: 'AssayReport', digest, observedAt, suiteVersion, optIns };
   const trusts = await auditedTrust(report);
 
   const badges = earned.map(({ name, subject, until }): IssuedBadge => {
@@ -165,9 +157,8 @@ export async function issueBadges(signedReport: object, options: IssueOptions): 
     return { badge, svg: badgeImage(badge), snippet: { trust: { ...audited, level: 'audited', badges: [entry] } } };
   });
   const dids = report.agents.map(({ key }) => key);
-  const isOwn = distinct(earned.map(({ subject }) => subject.domain)).some((domain) =>
-    isPublisher(signer, { domain, dids }),
-  );
+  const domains = distinct(earned.map(({ subject }) => subject.domain));
+  const isOwn = domains.some((domain) => isPublisher(signer, { domain, dids }));
   const warnings = isOwn ? [`${signer.did} is the publisher's own, and a self-issued badge proves no tier`] : [];
   return { badges, statusList: list.sign(signer, now), refusals, warnings };
 }

@@ -6,10 +6,9 @@ import { quote } from '../base/secrets.js';
 import { isObject, type JsonObject, listAt, remember, textAt } from '../base/values.js';
 import { parseSigned } from '../crypto/signed-json.js';
 import { fault } from '../model/problems.js';
+import { answerOf, type VerificationAnswer } from './verification.js';
 
 export const SUMMARY_FILE = 'summary.json';
-
-import { answerOf, type VerificationAnswer } from './verification.js';
 
 /** Anyone can sign a summary, so it does not get to name any other file of the reader's. */
 const DOWNLOAD_PATH = /^data\/[a-z][a-z.]*$/;
@@ -52,8 +51,6 @@ export async function filesAnswer(summary: JsonObject, folder?: string): Promise
   );
   if (changed) return answerOf(fault('file-differs', `not as signed: ${changed}`));
   if (!missing) return answerOf(undefined, `as signed: ${same}`);
-  return {
-    outcome: 'not-asked',
-    message: `not beside it, so not compared: ${missing}${same && `; as signed: ${same}`}`,
-  };
+  const message = `not beside it, so not compared: ${missing}${same && `; as signed: ${same}`}`;
+  return { outcome: 'not-asked', message };
 }

@@ -68,16 +68,15 @@ export function summaryNotes(summary: unknown): string[] {
   const [id, done, targets] = ['id', 'done', 'targets'].map((name) => quote(member(summary, 'crawl', name)));
   const startedAt = textAt(summary, 'crawl', 'startedAt');
   const isStaging = listAt(summary, 'crawl', 'settings', 'run', 'staging').length > 0;
-  return [
-    ...(startedAt
-      ? [`it is of crawl ${id}, begun at ${quote(startedAt)}, with ${done} of ${targets} targets done`]
-      : []),
-    ...(isStaging ? ['STAGING: the crawl did not see the public internet as others do'] : []),
-  ];
+  const notes: string[] = [];
+  if (startedAt)
+    notes.push(`it is of crawl ${id}, begun at ${quote(startedAt)}, with ${done} of ${targets} targets done`);
+  if (isStaging) notes.push('STAGING: the crawl did not see the public internet as others do');
+  return notes;
 }
 
 export function reportSubject({ target, verdict, suite, run }: Report): VerifiedSubject {
-  const { observedAt, at, profiles, only, skip, customChecks, staging, trustAnchors, optIns } = run;
+  const { observedAt, at, profiles, only, skip, customChecks, optIns } = run;
   const given = {
     '--at': at === undefined ? [] : [at],
     '--profile': PROTOCOLS.every(({ id }) => profiles.includes(id)) ? [] : profiles,
@@ -86,16 +85,8 @@ export function reportSubject({ target, verdict, suite, run }: Report): Verified
     '--suite, for the checks': [...customChecks.added, ...customChecks.replaced],
   };
   const caveats = Object.entries(given).flatMap(([flag, values]) => (values.length > 0 ? `${flag} ${values}` : []));
-  const isStaging = staging.length + trustAnchors.length > 0;
-  return {
-    target,
-    observedAt,
-    suiteVersion: suite.version,
-    staging: isStaging,
-    optIns,
-    auditVerdict: verdict,
-    caveats,
-  };
+  const staging = run.staging.length + run.trustAnchors.length > 0;
+  return { target, observedAt, suiteVersion: suite.version, staging, optIns, auditVerdict: verdict, caveats };
 }
 
 export function badgeSubject({ credentialSubject, evidence, staging }: Badge): VerifiedSubject {

@@ -106,8 +106,9 @@ async function verifySigned(isReport: boolean, verifying: Verifying): Promise<Fi
   const { value, duplicates, name, folder, fetcher, suite, plan } = verifying;
   const signature = await checkSignature(sealOf(value, duplicates), fetcher);
   if (signature.problem?.outcome === 'fail') return unsigned(signature);
+  const { signer } = signature;
   const answers = {
-    signature: answerOf(signature.problem, `signed by ${signature.signer}`),
+    signature: answerOf(signature.problem, `signed by ${signer}`),
     issuer: issuerAnswer(signature, plan.auditors),
     reproduced: notApplicable('a crawl summary holds no evidence'),
     current: notApplicable('it records one moment, and neither expires nor can be revoked'),
@@ -115,20 +116,15 @@ async function verifySigned(isReport: boolean, verifying: Verifying): Promise<Fi
   if (!isReport && !isCrawlSummary(value)) throw foreign(name);
   const flaw = isReport ? reportProblem(value) : newerFormat(value, CRAWL_SUMMARY_FORMAT);
   refuseNewer(flaw, name);
-  if (flaw) return { signer: signature.signer, answers: { ...answers, reproduced: answerOf(flaw) } };
+  if (flaw) return { signer, answers: { ...answers, reproduced: answerOf(flaw) } };
   if (!isReport) {
-    const files = await filesAnswer(value, folder);
-    return { signer: signature.signer, answers: { ...answers, files }, notes: summaryNotes(value) };
+    return { signer, answers: { ...answers, files: await filesAnswer(value, folder) }, notes: summaryNotes(value) };
   }
 
   const report = value as unknown as Report;
   const reproduction = await reproduce(report, suite);
-  return {
-    signer: signature.signer,
-    subject: reportSubject(report),
-    answers: { ...answers, reproduced: reproducedAnswer(reproduction) },
-    reproduction,
-  };
+  const reproduced = reproducedAnswer(reproduction);
+  return { signer, subject: reportSubject(report), answers: { ...answers, reproduced }, reproduction };
 }
 
 async function verifyBadge({ value, duplicates, name, fetcher, plan }: Verifying): Promise<Findings> {
@@ -191,10 +187,8 @@ export async function verify(input: Uint8Array | string | object, options: Verif
   const transport = network.open(headerDomainOf(plan.auditors));
   const verifying = { value, duplicates, name, folder, suite, plan, fetcher: new Observer(new Recorder(transport)) };
   try {
-    return conclude(
-      kind,
-      await (kind === 'badge' ? verifyBadge(verifying) : verifySigned(kind === 'report', verifying)),
-    );
+    const findings = await (kind === 'badge' ? verifyBadge(verifying) : verifySigned(kind === 'report', verifying));
+    return conclude(kind, findings);
   } finally {
     await transport.close();
     network.close();

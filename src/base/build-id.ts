@@ -1,10 +1,19 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { packagePath, TOOL } from './package.js';
-import { sourceDigest } from './source-digest.js';
 import { sha256 } from './values.js';
 
 /** Written by `npm run build`, since an installed package has no source. */
 export const SOURCE_DIGEST_FILE = packagePath('dist/source-digest.txt');
+
+/** A digest of the code and the suites, in a clone. Tests and samples decide nothing in a report. */
+export function sourceDigest(): string {
+  const files = ['src', 'suites'].flatMap((folder) =>
+    readdirSync(packagePath(folder), { recursive: true, encoding: 'utf8' })
+      .filter((file) => /(?<!\.test)\.(?:ts|yaml)$/.test(file))
+      .map((file) => `${folder}/${file.replaceAll('\\', '/')}`),
+  );
+  return sha256(JSON.stringify(files.sort().map((file) => [file, sha256(readFileSync(packagePath(file)))])));
+}
 
 let id: string | undefined;
 

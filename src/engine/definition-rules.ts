@@ -74,10 +74,8 @@ export function requireSound(check: CheckDefinition, vocabulary: Vocabulary, com
   const stray = Object.keys(check.where ?? {}).find((field) => !spec.fields?.includes(field));
   if (stray) refuse(['where', stray], unknown('field', stray, spec.fields));
   if (vocabulary.advisory && check.level === 'must') {
-    refuse(
-      ['level'],
-      `checks of ${vocabulary.id} count towards no verdict; use "should", and run with --fail-on should`,
-    );
+    const advice = 'use "should", and run with --fail-on should';
+    refuse(['level'], `checks of ${vocabulary.id} count towards no verdict; ${advice}`);
   }
   if (!check.schema === !check.predicate) refuse([], 'a check has either a "schema" or a "predicate"');
   if (check.schema && check.options) refuse(['options'], '"options" goes with a predicate');

@@ -80,8 +80,6 @@ export interface PredicateContext {
   memory: Map<unknown, unknown>;
 }
 
-export const NOT_APPLICABLE = 'not-applicable';
-
 /** A rule that takes options, and fits any collection with the fields that it reads. */
 export interface Predicate<Value = never, Options = never> {
   about: string;
@@ -89,7 +87,7 @@ export interface Predicate<Value = never, Options = never> {
   reads?: readonly string[];
   /** A `field` or `stage` option is checked against the collection at load. A final `?` makes an option optional. */
   options?: Record<string, `${'field' | 'stage' | 'text' | 'number'}${'' | '?'}`>;
-  test(value: Value, options: Options, context: PredicateContext): Problem[] | typeof NOT_APPLICABLE;
+  test(value: Value, options: Options, context: PredicateContext): Ruling;
 }
 
 /** What a profile's suite may name. */

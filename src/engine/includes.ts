@@ -15,7 +15,7 @@ type Shared = Record<string, Partial<CheckDefinition>>;
 let shared: Shared | undefined;
 
 /** The rules that several profiles include, by name. */
-export function sharedRules(): Shared {
+function sharedRules(): Shared {
   const folder = packagePath(`suites/${SHARED_FOLDER}`);
   shared ??= Object.assign(
     {},

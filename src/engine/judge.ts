@@ -5,18 +5,9 @@ import { member } from '../base/values.js';
 import type { Check, Finding, Outcome, Result } from '../model/check.js';
 import { fault, type Problem } from '../model/problems.js';
 import { adviceFor, type Reason } from '../model/reasons.js';
-import {
-  type Collection,
-  type Facts,
-  NOT_APPLICABLE,
-  type PredicateContext,
-  type Rule,
-  type Subject,
-  type Vocabulary,
-} from './facts.js';
+import type { Collection, Facts, PredicateContext, Rule, Ruling, Subject, Vocabulary } from './facts.js';
 import { namesOf } from './naming.js';
-import { schemaProblems } from './schema-problems.js';
-import { validatorFor } from './validators.js';
+import { problemsIn, validatorFor } from './validators.js';
 
 export interface Case {
   /** Names the subject of a finding that has no other. */
@@ -85,24 +76,13 @@ function clears({ passedOn, faulty }: Judgement, subject: Subject): boolean {
   return lineage.some((link) => passedOn.has(link)) && !lineage.some((link) => faulty.has(link));
 }
 
-function examine(
-  check: Check,
-  vocabulary: Vocabulary,
-  context: PredicateContext,
-  room: number,
-): Problem[] | typeof NOT_APPLICABLE {
+function examine(check: Check, vocabulary: Vocabulary, context: PredicateContext, room: number): Ruling {
   const { subject } = context;
-  if (subject.unseen) return [subject.unseen];
-  if (check.when && !validatorFor(check.when)(subject.value)) return NOT_APPLICABLE;
-  if (check.schema) {
-    const validate = validatorFor(check.schema);
-    return validate(subject.value) ? [] : schemaProblems(validate.errors ?? [], room);
-  }
+  if (subject.unseen) return subject.unseen;
+  if (check.when && !validatorFor(check.when)(subject.value)) return undefined;
+  if (check.schema) return problemsIn(subject.value, check.schema, room);
   const rule = member(vocabulary.collections, check.each, 'rules', check.predicate ?? '') as Rule<unknown> | undefined;
-  if (rule && !check.options) {
-    const ruling = rule(subject.value, context);
-    return ruling === undefined ? NOT_APPLICABLE : [ruling ?? []].flat();
-  }
+  if (rule && !check.options) return rule(subject.value, context);
   const predicate = vocabulary.predicates[check.predicate ?? ''];
   if (!predicate) throw new Error(`no predicate named ${check.predicate}`);
   return predicate.test(subject.value as never, (check.options ?? {}) as never, context);
@@ -145,8 +125,9 @@ function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, { ta
   for (const subject of subjects) {
     if (conditions.some(([field, wanted]) => !mayBe(subject, field, wanted))) continue;
     if (!unmet.every((need) => clears(need, subject))) continue;
-    const problems = examine(check, vocabulary, { now, subject, memory }, LIMITS.findingsPerCheck - counts.fail);
-    if (problems === NOT_APPLICABLE) continue;
+    const ruling = examine(check, vocabulary, { now, subject, memory }, LIMITS.findingsPerCheck - counts.fail);
+    if (ruling === undefined) continue;
+    const problems = [ruling ?? []].flat();
     (problems.length > 0 ? faulty : passedOn).add(subject);
     for (const problem of problems) {
       note(problem.outcome === 'fail' && !subject.unseen ? inWordsOf(check, problem, subject.value) : problem, subject);
@@ -155,10 +136,7 @@ function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, { ta
   const examined = passedOn.size + faulty.size;
   if (gap && unmet.length === 0) note(gap, { label: target });
   if (examined === 0 && !gap && unmet.length === 0 && check.ifNone === 'fail') {
-    const { reason, message, position } = whenEmpty ?? {
-      reason: 'none-found',
-      message: `there is nothing in "${check.each}"`,
-    };
+    const { reason = 'none-found', message = `there is nothing in "${check.each}"`, position } = whenEmpty ?? {};
     note(fault((check.reason ?? reason) as Reason, message, { position }), { label: target });
   }
 
@@ -184,36 +162,28 @@ function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, { ta
   return conclude(examined > 0 ? 'pass' : 'not-applicable');
 }
 
+function unexamined(check: Check, outcome: Outcome, subject: string, reason: Reason, message: string): Judgement {
+  const findings = [{ subject, reason, message: presentable(message), ...(outcome === 'error' && adviceFor(reason)) }];
+  return { result: resultOf(check, outcome, { findings }), passedOn: new Set(), faulty: new Set() };
+}
+
 /** One row for each check. Pure: no network, clock or randomness. */
 export function judge(checks: Check[], vocabulary: Vocabulary, audited: Case): Result[] {
+  const { target, optIns, isOffline } = audited;
   const judged = new Map<string, Judgement>();
-  for (const check of checks) {
-    const unexamined = (outcome: Outcome, reason: Reason, message: string): Judgement => ({
-      result: resultOf(check, outcome, {
-        findings: [
-          {
-            subject: audited.target,
-            reason,
-            message: presentable(message),
-            ...(outcome === 'error' && adviceFor(reason)),
-          },
-        ],
-      }),
-      passedOn: new Set(),
-      faulty: new Set(),
-    });
+  const judgementOf = (check: Check): Judgement => {
+    if (check.optIn && !optIns.includes(check.optIn)) {
+      const reason = isOffline ? 'offline' : 'needs-opt-in';
+      return unexamined(check, 'skipped', target, reason, `runs only with --${check.optIn}`);
+    }
     const unmet = check.needs.flatMap((id) => judged.get(id) ?? []).filter(({ result }) => causeOf(result));
     try {
-      judged.set(
-        check.id,
-        check.optIn && !audited.optIns.includes(check.optIn)
-          ? unexamined('skipped', audited.isOffline ? 'offline' : 'needs-opt-in', `runs only with --${check.optIn}`)
-          : judgeOne(check, unmet, vocabulary, audited),
-      );
+      return judgeOne(check, unmet, vocabulary, audited);
     } catch (error) {
-      judged.set(check.id, unexamined('error', 'internal-error', `a bug in this tool: ${messageOf(error)}`));
+      return unexamined(check, 'error', target, 'internal-error', `a bug in this tool: ${messageOf(error)}`);
     }
-  }
+  };
+  for (const check of checks) judged.set(check.id, judgementOf(check));
   return [...judged.values()].map(({ result }) => result);
 }
 

@@ -1,7 +1,6 @@
-import { readdirSync } from 'node:fs';
 import { basename, join, sep } from 'node:path';
 import { UsageError } from '../base/errors.js';
-import { fileError, readText } from '../base/files.js';
+import { readText } from '../base/files.js';
 import { parseHttpsUrl } from '../base/names.js';
 import { packagePath } from '../base/package.js';
 import { distinct, member, sha256 } from '../base/values.js';
@@ -11,7 +10,7 @@ import { SOURCES_FILE_SCHEMA, SUITE_FILE_SCHEMA } from './definition-schema.js';
 import type { Vocabulary } from './facts.js';
 import { SHARED_FOLDER, withFormerStage, withIncluded } from './includes.js';
 import { REQUIREMENTS_FILE } from './requirements.js';
-import { readYamlFile } from './yaml-file.js';
+import { readYamlFile, yamlFilesUnder } from './yaml-file.js';
 
 type Sources = Record<string, { title: string; url?: string; sections: Record<string, string | [string, string]> }>;
 
@@ -24,12 +23,7 @@ const BUILT_IN = packagePath('suites');
 const SOURCES = /(?:^|\.)sources\.ya?ml$/;
 
 function yamlFiles(directory: string): string[] {
-  try {
-    const files = readdirSync(directory, { recursive: true, encoding: 'utf8' });
-    return files.filter((file) => /\.ya?ml$/.test(file) && !basename(file).startsWith('.')).sort();
-  } catch (error) {
-    throw fileError('read the suite folder', directory, error);
-  }
+  return yamlFilesUnder(directory, 'read the suite folder').filter((file) => !basename(file).startsWith('.'));
 }
 
 function readSources(directory: string): Sources {
@@ -59,23 +53,9 @@ let restated: Record<string, string> | undefined;
 
 /** Wording is left out, and a rule that was only restated keeps its digest, so that `diff` still compares its rows. */
 function ruleDigest(check: CheckDefinition): string {
-  const { id, level, needs, each, where, ifNone, schema, predicate, options, reason, optIn, forBadge, revision } =
-    check;
-  const deciding = [
-    id,
-    level,
-    needs,
-    each,
-    where,
-    ifNone,
-    schema,
-    predicate,
-    options,
-    reason,
-    optIn,
-    forBadge,
-    revision,
-  ];
+  const { id, level, needs, each, where, ifNone, optIn, forBadge, revision } = check;
+  const rule = [check.schema, check.predicate, check.options, check.reason];
+  const deciding = [id, level, needs, each, where, ifNone, ...rule, optIn, forBadge, revision];
   const withoutWording = (key: string, value: unknown): unknown =>
     (key === 'description' || key === 'message') && typeof value === 'string' ? undefined : value;
   const digest = sha256(JSON.stringify(check.when ? [...deciding, check.when] : deciding, withoutWording)).slice(0, 16);
@@ -161,14 +141,10 @@ export function loadSuite(vocabularies: Vocabulary[], directories: string[] = []
     }
     entries.set(check.id, { check: { ...check, custom: earlier ? 'replaced' : 'added' }, refuse });
   }
+  const rules = builtIn.map(({ check }) => check.rule);
   return {
     version: readText(join(BUILT_IN, 'VERSION')).trim(),
-    digest: sha256(
-      builtIn
-        .map(({ check }) => check.rule)
-        .sort()
-        .join(),
-    ),
+    digest: sha256(rules.sort().join()),
     checks: inDependencyOrder(entries),
   };
 }

@@ -4,8 +4,8 @@ import { LIMITS } from '../base/limits.js';
 import { packagePath } from '../base/package.js';
 import { member } from '../base/values.js';
 import { requireParsable } from '../model/input-size.js';
-import { REPORT_FORMAT, type Report } from '../model/report.js';
-import { firstProblem } from './first-problem.js';
+import { REPORT_FORMAT } from '../model/report.js';
+import { firstProblem } from './validators.js';
 
 let schema: object | undefined;
 
@@ -17,10 +17,6 @@ export function reportFault(value: unknown): string | undefined {
   schema ??= JSON.parse(readText(packagePath('reports/report.schema.json'))) as object;
   const problem = firstProblem(schema, value);
   return problem && `is damaged: at ${problem.pointer}, ${problem.message}`;
-}
-
-export function isReport(value: unknown): value is Report {
-  return reportFault(value) === undefined;
 }
 
 /** One of our own JSON files. */
@@ -40,11 +36,4 @@ export function readJsonWithin(path: string, mostValues: number): unknown {
       `${path} ${isCut ? 'is cut short or damaged' : 'is not JSON; a report is written with --format json'}`,
     );
   }
-}
-
-export function readReport(path: string): Report {
-  const value = readJsonFile(path);
-  const fault = reportFault(value);
-  if (fault) throw new UsageError(`${path} ${fault}`);
-  return value as Report;
 }

@@ -37,12 +37,8 @@ function expectation(schema: unknown): string | undefined {
   if (typeof schema.format === 'string') return FORMATS[schema.format]?.expected ?? `in the format ${schema.format}`;
   if (typeof schema.pattern === 'string') return `text that matches ${schema.pattern}`;
   if (schema.type === 'array' && textAt(schema, 'items', 'type') === 'string') return 'an array of strings';
-  return schema.type
-    ? [schema.type]
-        .flat()
-        .map((type) => TYPE_NAMES[String(type)])
-        .join(' or ')
-    : undefined;
+  const types = [schema.type ?? []].flat().map((type) => TYPE_NAMES[String(type)]);
+  return types.length > 0 ? types.join(' or ') : undefined;
 }
 
 function nameOf(pointer: string): string {
@@ -60,11 +56,9 @@ function misspelling(wanted: string, data: unknown): string | undefined {
 /** Shows what was served instead, such as an API's error or the right object inside a wrapper. */
 function membersOf(data: unknown): string {
   const names = Object.keys(data ?? {});
-  return names.length > 0
-    ? `only ${quote(names)
-        .replace(/^\[|\]$/g, '')
-        .replaceAll('","', '", "')}`
-    : 'no members at all';
+  if (names.length === 0) return 'no members at all';
+  const list = quote(names).replace(/^\[|\]$/g, '');
+  return `only ${list.replaceAll('","', '", "')}`;
 }
 
 /** A value of the wrong type that would be right without its quotes. */

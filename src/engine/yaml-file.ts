@@ -1,12 +1,12 @@
+import { readdirSync } from 'node:fs';
 import { type Alias, type Document, isMap, isNode, Lexer, LineCounter, parseDocument, visit } from 'yaml';
 import { messageOf, UsageError } from '../base/errors.js';
-import { readText } from '../base/files.js';
+import { fileError, readText } from '../base/files.js';
 import { LIMITS } from '../base/limits.js';
 import { stepsOf } from '../base/values.js';
 import { requireParsable, tooLarge } from '../model/input-size.js';
 import type { Position } from '../model/problems.js';
-import { schemaProblems } from './schema-problems.js';
-import { validatorFor } from './validators.js';
+import { problemsIn } from './validators.js';
 
 export const SECOND_DOCUMENT = 'a second document starts here; keep one in each file';
 
@@ -94,7 +94,7 @@ export function parseYamlFile(name: string, text: string): Yaml {
   return parseYaml(text);
 }
 
-export interface YamlFile<T> {
+interface YamlFile<T> {
   value: T;
   /** Throws with the file, the line and the cause. */
   refuse(path: Path, cause: string): never;
@@ -107,12 +107,19 @@ export function readYamlFile<T>(file: string, schema: object): YamlFile<T> {
   const refuse = (path: Path, cause: string): never => {
     throw new UsageError(`${file}:${locate(path).line}: ${cause}`);
   };
-  const validate = validatorFor(schema);
-  if (!validate(value)) {
-    const problems = schemaProblems(validate.errors ?? []);
-    // A misspelt key is also a missing one; the misspelling is the cause.
-    const problem = problems.find(({ reason }) => reason === 'not-allowed') ?? problems[0];
-    refuse(stepsOf(problem?.pointer ?? ''), problem?.message ?? 'the file is not valid');
-  }
+  const problems = problemsIn(value, schema);
+  // A misspelt key is also a missing one; the misspelling is the cause.
+  const problem = problems.find(({ reason }) => reason === 'not-allowed') ?? problems[0];
+  if (problem) refuse(stepsOf(problem.pointer ?? ''), problem.message);
   return { value: value as T, refuse };
+}
+
+/** At any depth, in order, and relative to the directory. `action` is what a refusal says could not be done. */
+export function yamlFilesUnder(directory: string, action: string): string[] {
+  try {
+    const files = readdirSync(directory, { recursive: true, encoding: 'utf8' });
+    return files.filter((file) => /\.ya?ml$/.test(file)).sort();
+  } catch (error) {
+    throw fileError(action, directory, error);
+  }
 }

@@ -3,7 +3,6 @@ import { extname } from 'node:path';
 import { messageOf } from '../base/errors.js';
 import { normaliseDomain } from '../base/names.js';
 import { isObject, remember } from '../base/values.js';
-import type { Path } from '../engine/yaml-file.js';
 import { mergeMembers } from './json-edits.js';
 import { type Blanks, fillIn } from './placeholders.js';
 import { checkShape, refuse, type Scenario } from './scenario.js';
@@ -61,11 +60,10 @@ async function applyExtras(site: Site, lineage: Scenario[], blanks: Blanks): Pro
     }
   }
   for (const [name, { options, layer }] of wanted) {
-    const path: Path = ['with', name];
     try {
       await (await loadExtra(name))(options, site);
     } catch (error) {
-      refuse(layer, path, `${name}, in ${site.name}: ${messageOf(error)}`);
+      refuse(layer, ['with', name], `${name}, in ${site.name}: ${messageOf(error)}`);
     }
   }
 }

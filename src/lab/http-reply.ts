@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { prettyJson } from '../base/files.js';
 import { mergeMembers } from './json-edits.js';
-import type { HttpFault, Reply } from './scenario.js';
+import type { Reply } from './scenario.js';
 
 const DRIP_INTERVAL = 100;
 const BOMB_MEBIBYTES = 256;
@@ -48,11 +48,8 @@ function* withoutEnd(start: Buffer): Generator<Buffer> {
   for (const filler = spaces(2 ** 16); ; ) yield filler;
 }
 
-function whole(res: ServerResponse, body: Buffer): void {
-  res.end(body);
-}
-
-const DELIVERIES: Record<HttpFault, (res: ServerResponse, body: Buffer) => void> = {
+/** The ways in which a reply can go wrong on its way. */
+export const DELIVERIES = {
   hang: () => {},
   drip: (res, body) => drip(res, (count) => res.write(Buffer.of(body[count] ?? 0x20))),
   'drip-headers': (res) => drip(res, (count) => res.socket?.write(count ? 'a' : 'HTTP/1.1 200 OK\r\nx-drip: ')),
@@ -65,7 +62,7 @@ const DELIVERIES: Record<HttpFault, (res: ServerResponse, body: Buffer) => void>
   'bad-gzip': (res) => res.setHeader('content-encoding', 'gzip').end('this is not gzip'),
   reset: (res) => res.destroy(),
   'not-http': (res) => res.socket?.end('220 mail ready\r\n'),
-};
+} satisfies Record<string, (res: ServerResponse, body: Buffer) => void>;
 
 export async function sendReply(res: ServerResponse, reply: Reply, path: string): Promise<void> {
   if (reply.delay) await sleep(reply.delay, undefined, { ref: false });
@@ -79,11 +76,11 @@ export async function sendReply(res: ServerResponse, reply: Reply, path: string)
   const own = Object.entries(reply.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
   for (const [name, value] of Object.entries(mergeMembers(defaults, Object.fromEntries(own)))) {
     // Node writes header values as Latin-1; servers send UTF-8.
-    res.setHeader(
-      name,
-      [value].flat().map((text) => Buffer.from(String(text)).toString('latin1')),
-    );
+    const values = [value].flat().map((text) => Buffer.from(String(text)).toString('latin1'));
+    res.setHeader(name, values);
   }
   res.statusCode = reply.status ?? (reply.redirect === undefined ? 200 : 302);
-  (reply.fault ? DELIVERIES[reply.fault] : whole)(res, reply.gzip ? gzipSync(body) : body);
+  const sent = reply.gzip ? gzipSync(body) : body;
+  if (reply.fault) DELIVERIES[reply.fault](res, sent);
+  else res.end(sent);
 }

@@ -1,20 +1,8 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileError } from '../base/files.js';
 import { packagePath } from '../base/package.js';
-import { type Path, readYamlFile } from '../engine/yaml-file.js';
+import { type Path, readYamlFile, yamlFilesUnder } from '../engine/yaml-file.js';
 import { FILE_SCHEMA, refuse, type Scenario } from './scenario.js';
-
-function filesUnder(directory: string): string[] {
-  try {
-    return readdirSync(directory, { recursive: true, encoding: 'utf8' })
-      .filter((file) => /\.ya?ml$/.test(file))
-      .sort()
-      .map((file) => join(directory, file));
-  } catch (error) {
-    throw fileError('read', directory, error);
-  }
-}
 
 function readScenarios(file: string): Scenario[] {
   const yaml = readYamlFile<Scenario[]>(file, FILE_SCHEMA);
@@ -26,7 +14,8 @@ function readScenarios(file: string): Scenario[] {
 
 /** Every scenario under a directory. Each holds its base, so that any subset of them can be served. */
 export function loadScenarios(directory?: string): Scenario[] {
-  const scenarios = filesUnder(directory ?? packagePath('fixtures')).flatMap(readScenarios);
+  const folder = directory ?? packagePath('fixtures');
+  const scenarios = yamlFilesUnder(folder, 'read').flatMap((file) => readScenarios(join(folder, file)));
   return linkBases(scenarios, directory !== undefined);
 }
 

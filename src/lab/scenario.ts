@@ -1,22 +1,12 @@
 import { UsageError } from '../base/errors.js';
 import { type JsonObject, stepsOf } from '../base/values.js';
-import { schemaProblems } from '../engine/schema-problems.js';
-import { validatorFor } from '../engine/validators.js';
+import { problemsIn } from '../engine/validators.js';
 import type { Path } from '../engine/yaml-file.js';
+import { DELIVERIES } from './http-reply.js';
 
 const DNSSEC_MODES = ['signed', 'unsigned', 'expired', 'altered', 'stripped', 'wrong-ds'] as const;
 const DNS_FAULTS = ['servfail', 'refused', 'formerr', 'silent', 'malformed', 'mismatched', 'truncated'] as const;
-export const HTTP_FAULTS = [
-  'hang',
-  'drip',
-  'drip-headers',
-  'endless',
-  'cut-off',
-  'gzip-bomb',
-  'bad-gzip',
-  'reset',
-  'not-http',
-] as const;
+export const HTTP_FAULTS = Object.keys(DELIVERIES);
 const TLS_FAULTS = [
   'expired',
   'expiring',
@@ -33,7 +23,6 @@ const TLS_FAULTS = [
 
 export type DnssecMode = (typeof DNSSEC_MODES)[number];
 export type DnsFault = (typeof DNS_FAULTS)[number];
-export type HttpFault = (typeof HTTP_FAULTS)[number];
 export type TlsFault = (typeof TLS_FAULTS)[number];
 
 /** Records in zone-file form, a fault, or the answers to successive questions (the last one stays). */
@@ -52,7 +41,7 @@ export interface Reply {
   gzip?: boolean;
   /** Milliseconds to wait before replying. */
   delay?: number;
-  fault?: HttpFault;
+  fault?: keyof typeof DELIVERIES;
 }
 
 /** What differs from the route that is already there. Null removes a member, except that `json: null` is a document. */
@@ -153,8 +142,6 @@ export function refuse(scenario: Scenario, path: Path, cause: string): never {
 
 /** Holds a scenario that a program made to the rules of one in a file. */
 export function checkShape(scenario: Scenario): void {
-  const validate = validatorFor(INLINE_SCHEMA);
-  if (validate(scenario)) return;
-  const [problem] = schemaProblems(validate.errors ?? []);
-  refuse(scenario, stepsOf(problem?.pointer ?? ''), problem?.message ?? 'it is not valid');
+  const [problem] = problemsIn(scenario, INLINE_SCHEMA);
+  if (problem) refuse(scenario, stepsOf(problem.pointer ?? ''), problem.message);
 }

@@ -1,4 +1,4 @@
-import { compareText, isObject, sha256 } from '../base/values.js';
+import { compareText, countUp, isObject, sha256 } from '../base/values.js';
 import type { CanaryIo, Sighting } from './canary.js';
 import type { AskDns, ConnectionFacts, DnsQuestion, Failure, HttpOutcome, HttpRequest, Stopwatch } from './exchange.js';
 
@@ -84,12 +84,7 @@ export function requestId(request: HttpRequest, occurrence: number): string {
 /** Numbers the requests of one meaning in the order in which they are made. */
 export function occurrenceCounter(): (request: HttpRequest) => number {
   const counts = new Map<string, number>();
-  return (request) => {
-    const meaning = requestMeaning(request);
-    const count = (counts.get(meaning) ?? 0) + 1;
-    counts.set(meaning, count);
-    return count;
-  };
+  return (request) => countUp(counts, requestMeaning(request));
 }
 
 export function deriveNonce(seed: string, label: string): string {

@@ -2,7 +2,7 @@ import { type JsonObject, textAt, textsAt } from '../../base/values.js';
 import type { LabRequest } from '../routes.js';
 import type { Reply } from '../scenario.js';
 import type { Site } from '../site.js';
-import type { Host, ListType, Resource } from './resources.js';
+import { type Host, LIST_TYPES, type ListType, type Resource } from './resources.js';
 import type { Switch } from './switches.js';
 
 /** The bearer tokens that the node accepts. Each is a publisher of its own, and neither is an admin. */
@@ -126,8 +126,7 @@ export class LabNode {
     const subject = query.get('resource');
     if (this.breaks('no-webfinger')) return this.error(404, 'not_found');
     if (subject === null) return this.error(400, 'missing_resource');
-    const types = Object.keys(this.resources) as ListType[];
-    const [path] = types.flatMap((type) =>
+    const [path] = LIST_TYPES.flatMap((type) =>
       this.served(type)
         .filter((resource) => textAt(resource, 'identity', 'gaid') === subject || resource.metadata?.uri === subject)
         .map(({ metadata }) => `/api/v1/${type}/${metadata?.name}`),

@@ -9,6 +9,7 @@ import type { Site } from '../site.js';
 
 export const KINDS = { skills: 'Skill', agents: 'Agent', tools: 'Tool' } as const;
 export type ListType = keyof typeof KINDS;
+export const LIST_TYPES = Object.keys(KINDS) as ListType[];
 
 export type Resource = JsonObject & { metadata: JsonObject & { name: string } };
 

@@ -7,7 +7,7 @@ import { parseJson } from '../../model/document.js';
 import type { LabRequest } from '../routes.js';
 import type { Reply } from '../scenario.js';
 import type { LabNode } from './node.js';
-import { KINDS, type ListType, type Resource } from './resources.js';
+import { KINDS, LIST_TYPES, type ListType, type Resource } from './resources.js';
 
 const jsonIn = (body: Buffer | string): unknown => parseJson(Buffer.from(body)).document?.value;
 
@@ -48,7 +48,7 @@ export function publish(node: LabNode, request: LabRequest): Reply {
   const publisher = node.publisherOf(request);
   if (!publisher) return node.error(401, 'unauthenticated');
   const payload = jsonIn(request.body);
-  const type = (Object.keys(KINDS) as ListType[]).find((list) => KINDS[list] === textAt(payload, 'kind'));
+  const type = LIST_TYPES.find((list) => KINDS[list] === textAt(payload, 'kind'));
   if (!type || !(isOssa(payload) || node.breaks('publishes-anything'))) return node.error(400, 'invalid_resource');
   const resource = asStored(node, type, payload as Resource);
   const { name } = resource.metadata;
@@ -97,7 +97,7 @@ export function revoke(node: LabNode, request: LabRequest): Reply {
   const publisher = node.publisherOf(request);
   const isOwner = publisher !== undefined && node.publishers.get(name) === publisher;
   if (!isOwner && !node.breaks('anonymous-revocation')) return node.error(401, 'unauthenticated');
-  for (const type of Object.keys(KINDS) as ListType[]) {
+  for (const type of LIST_TYPES) {
     node.resources[type] = node.resources[type].filter(({ metadata }) => metadata.name !== name);
   }
   return { status: 201, json: { accepted: true } };

@@ -1,5 +1,5 @@
 import { member, textAt } from '../../base/values.js';
-import { messageIn, responseTo, rpcError, UNKNOWN_METHOD } from '../endpoints/json-rpc.js';
+import { messageIn, responseTo, rpcError, UNKNOWN_METHOD } from '../json-rpc.js';
 import type { LabRequest } from '../routes.js';
 import type { Reply } from '../scenario.js';
 import type { Site } from '../site.js';

@@ -73,17 +73,11 @@ async function auditAndIssue(options: BadgeOptions, site: Site, lab: Lab): Promi
   const signer = auditorFor(options, site, lab);
   const profile = options.document === undefined ? ['duadp'] : undefined;
   const report = await audit(site.target, { ...lab.options, profile, endpoints: false, queries: false });
-  const places = { reportUrl: site.url(REPORT), statusUrl: site.url(STATUS) };
+  const terms = { reportUrl: site.url(REPORT), statusUrl: site.url(STATUS), staging: true, days: options.days };
   const honest = signReport(report, signer);
-  const { badges, statusList, refusals } = await issueBadges(honest, {
-    signer,
-    ...places,
-    staging: true,
-    days: options.days,
-  });
-  const issued = badges.find(
-    ({ badge }) => (options.agent ?? badge.credentialSubject.name) === badge.credentialSubject.name,
-  );
+  const { badges, statusList, refusals } = await issueBadges(honest, { signer, ...terms });
+  const { agent } = options;
+  const issued = agent ? badges.find(({ badge }) => badge.credentialSubject.name === agent) : badges[0];
   if (!issued) throw new Error(`${site.name} earned no badge: ${refusals.join('; ')}`);
 
   const served = signDocument<Report>(changed(JSON.parse(JSON.stringify(honest)), options.report), signer);

@@ -4,6 +4,7 @@ import {
   didDocumentOf,
   type Edit,
   type Host,
+  LIST_TYPES,
   type ListType,
   makeResource,
   newIdentity,
@@ -46,7 +47,7 @@ export function duadpNode(options: NodeOptions, site: Site): void {
   const handle = (key: string, handler: Handler): void => {
     if (!site.route(key)) site.handle(key, handler);
   };
-  for (const type of Object.keys(node.resources) as ListType[]) {
+  for (const type of LIST_TYPES) {
     const given = options[type] ?? [];
     const names =
       typeof given === 'number' ? Array.from({ length: given }, (_, index) => `${type}-${index + 1}`) : given;

@@ -29,9 +29,7 @@ export function meshRegistry(options: RegistryOptions & { others?: RegistryOptio
   const forward = forwarderFor(site);
   for (const { host, url } of site.routes.filter(({ target }) => target === '/.well-known/ossa-agents.json')) {
     const own = host === `agents.${site.domain}` ? options : { depth: options.depth, ...options.others };
-    site.handle(
-      `POST ${new URL(MESH_PATH, url).href}`,
-      registryHandler(host, () => documentAt(url, site), own, forward),
-    );
+    const handler = registryHandler(host, () => documentAt(url, site), own, forward);
+    site.handle(`POST ${new URL(MESH_PATH, url).href}`, handler);
   }
 }

@@ -1,5 +1,7 @@
+import { textsAt } from '../../base/values.js';
 import type { HttpOutcome, HttpRequest } from '../../model/exchange.js';
 import { Network } from '../../net/network.js';
+import type { LabOptions } from '../lab.js';
 import type { Site } from '../site.js';
 
 /** Gives up after `patience` seconds. */
@@ -13,18 +15,15 @@ function afterIdling(seconds: number, act: () => void): NodeJS.Timeout {
 
 /** Lets a server in the lab call others, over sockets that lead to the lab and nowhere else. */
 export function forwarderFor(site: Site): Forward {
-  let open: (() => Network) | undefined;
+  let options: LabOptions | undefined;
   let network: Network | undefined;
-  site.onListening(({ options }) => {
-    open = () => {
-      const own = (site.options.connectTo ?? []) as string[];
-      return new Network({ ...options, connectTo: [...own, ...options.connectTo] });
-    };
+  site.onListening((lab) => {
+    options = lab.options;
   });
   site.onClose(() => network?.close());
   return async (request, patience) => {
-    network ??= open?.();
-    if (!network) throw new Error('the lab is not listening yet');
+    if (!options) throw new Error('the lab is not listening yet');
+    network ??= new Network({ ...options, connectTo: [...textsAt(site.options, 'connectTo'), ...options.connectTo] });
     const transport = network.open();
     const timer = afterIdling(patience, () => transport.close());
     try {

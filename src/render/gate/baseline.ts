@@ -4,7 +4,7 @@ import { prettyJson, readBytes, readText } from '../../base/files.js';
 import { normaliseDomain } from '../../base/names.js';
 import { packagePath } from '../../base/package.js';
 import { compareText, member } from '../../base/values.js';
-import { firstProblem } from '../../engine/first-problem.js';
+import { firstProblem } from '../../engine/validators.js';
 import { parseJson } from '../../model/document.js';
 import { requireParsable } from '../../model/input-size.js';
 import type { Position } from '../../model/problems.js';

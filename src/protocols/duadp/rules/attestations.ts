@@ -2,7 +2,7 @@ import { quote } from '../../../base/secrets.js';
 import { CLOCK_SKEW, formatTime, parseTime } from '../../../base/time.js';
 import { distinct, member } from '../../../base/values.js';
 import type { PublicKey } from '../../../crypto/ed25519.js';
-import { NOT_APPLICABLE, type Predicate } from '../../../engine/facts.js';
+import type { Predicate } from '../../../engine/facts.js';
 import { fault, type Problem, unobserved } from '../../../model/problems.js';
 import type { Reason } from '../../../model/reasons.js';
 import type { KeySource } from '../read/root-keys.js';
@@ -34,10 +34,10 @@ export const notAhead: Predicate<unknown, { field: string }> = {
   options: { field: 'field' },
   test(value, { field }, { now }) {
     const time = parseTime(member(value, field));
-    if (time === undefined) return NOT_APPLICABLE;
-    if (time <= now + CLOCK_SKEW) return [];
+    if (time === undefined) return undefined;
+    if (time <= now + CLOCK_SKEW) return null;
     const details = { pointer: `/${field}`, found: formatTime(time) };
-    return [fault('not-yet-valid', `${details.found} is still to come`, details)];
+    return fault('not-yet-valid', `${details.found} is still to come`, details);
   },
 };
 

@@ -3,7 +3,7 @@ import { packagePath } from '../../../base/package.js';
 import { DAY } from '../../../base/time.js';
 import { isObject, type JsonObject, member, plural } from '../../../base/values.js';
 import type { Proof } from '../../../crypto/proof.js';
-import { firstProblem } from '../../../engine/first-problem.js';
+import { firstProblem } from '../../../engine/validators.js';
 import { fault, type Problem, unobserved } from '../../../model/problems.js';
 
 export const BADGE_TYPE = 'ossa-conformance-v1';

@@ -1,7 +1,7 @@
 import { quote } from '../../../base/secrets.js';
 import { DAY, formatTime, parseTime } from '../../../base/time.js';
 import { member, plural, remember } from '../../../base/values.js';
-import { NOT_APPLICABLE, type Predicate, type Staged, type Subject } from '../../../engine/facts.js';
+import type { Predicate, Staged, Subject } from '../../../engine/facts.js';
 import { fault } from '../../../model/problems.js';
 import type { CertificateFact } from '../certificates.js';
 
@@ -13,10 +13,7 @@ function fieldOf(value: unknown, field: string): unknown {
 const stage: Predicate<Staged, { stage: string }> = {
   about: 'The subject got through the named stage. One that did not reach it is not examined.',
   options: { stage: 'stage' },
-  test({ stages }, options) {
-    const outcome = stages[options.stage];
-    return outcome === undefined ? NOT_APPLICABLE : [outcome ?? []].flat();
-  },
+  test: ({ stages }, options) => stages[options.stage],
 };
 
 /** The first subject with each text, by parent. */
@@ -27,12 +24,12 @@ const unique: Predicate<unknown, { field: string }> = {
   options: { field: 'field' },
   test(value, { field }, { subject, memory }) {
     const text = fieldOf(value, field);
-    if (typeof text !== 'string') return NOT_APPLICABLE;
+    if (typeof text !== 'string') return undefined;
     const siblings = remember(memory as Holders, subject.parent, () => new Map<unknown, Subject>());
     const first = remember(siblings, text, () => subject);
-    if (first === subject) return [];
+    if (first === subject) return null;
     const message = `${quote(text)} is already the ${quote(field)} of ${first.source?.pointer || first.label}`;
-    return [fault('duplicate', message, { pointer: `/${field}`, found: quote(text) })];
+    return fault('duplicate', message, { pointer: `/${field}`, found: quote(text) });
   },
 };
 
@@ -41,10 +38,10 @@ const same: Predicate<unknown, { field: string; as: string }> = {
   options: { field: 'field', as: 'field' },
   test(value, options) {
     const [found, expected] = [options.field, options.as].map((field) => fieldOf(value, field));
-    if (found === undefined || expected === undefined) return NOT_APPLICABLE;
-    if (JSON.stringify(found) === JSON.stringify(expected)) return [];
+    if (found === undefined || expected === undefined) return undefined;
+    if (JSON.stringify(found) === JSON.stringify(expected)) return null;
     const details = { found: quote(found), expected: quote(expected) };
-    return [fault('mismatch', `${details.found} is not ${details.expected}`, details)];
+    return fault('mismatch', `${details.found} is not ${details.expected}`, details);
   },
 };
 
@@ -55,13 +52,13 @@ const subset: Predicate<unknown, { field: string; of: string }> = {
   options: { field: 'field', of: 'field' },
   test(value, options, { memory }) {
     const [items, whole] = [options.field, options.of].map((field) => fieldOf(value, field));
-    if (!Array.isArray(items) || !Array.isArray(whole)) return NOT_APPLICABLE;
+    if (!Array.isArray(items) || !Array.isArray(whole)) return undefined;
     // Thousands of subjects may share one long list.
     const { known, shown } = remember(memory as Wholes, whole, () => ({ known: new Set(whole), shown: quote(whole) }));
     const strays = items.filter((item) => !known.has(item));
-    if (strays.length === 0) return [];
+    if (strays.length === 0) return null;
     const details = { found: quote(strays), expected: `only items of ${shown}` };
-    return [fault('not-a-subset', `${details.found} of the ${options.field} are not among the ${options.of}`, details)];
+    return fault('not-a-subset', `${details.found} of the ${options.field} are not among the ${options.of}`, details);
   },
 };
 
@@ -70,12 +67,12 @@ const notExpired: Predicate<unknown, { field: string; days?: number }> = {
   options: { field: 'field', days: 'number?' },
   test(value, { field, days = 0 }, { now }) {
     const end = parseTime(fieldOf(value, field));
-    if (end === undefined) return NOT_APPLICABLE;
+    if (end === undefined) return undefined;
     const details = { pointer: `/${field}`, found: formatTime(end) };
-    if (end <= now) return [fault('expired', `it expired on ${formatTime(end)}`, details)];
-    if (end - now > days * DAY) return [];
+    if (end <= now) return fault('expired', `it expired on ${formatTime(end)}`, details);
+    if (end - now > days * DAY) return null;
     const left = plural(Math.floor((end - now) / DAY), 'day');
-    return [fault('expires-soon', `it expires in ${left}`, { ...details, expected: `more than ${days} days ahead` })];
+    return fault('expires-soon', `it expires in ${left}`, { ...details, expected: `more than ${days} days ahead` });
   },
 };
 
@@ -88,11 +85,9 @@ const renewalNotOverdue: Predicate<CertificateFact, { days: number }> = {
   options: { days: 'number' },
   test({ notBefore, notAfter }, { days }, { now }) {
     const end = Date.parse(notAfter);
-    if (end <= now) return [fault('expired', `it expired on ${notAfter}`, { found: notAfter })];
-    if (end - now > Math.min(days * DAY, (end - Date.parse(notBefore)) * OVERDUE_SHARE)) return [];
-    return [
-      fault('expires-soon', `it expires in ${plural(Math.floor((end - now) / DAY), 'day')}`, { found: notAfter }),
-    ];
+    if (end <= now) return fault('expired', `it expired on ${notAfter}`, { found: notAfter });
+    if (end - now > Math.min(days * DAY, (end - Date.parse(notBefore)) * OVERDUE_SHARE)) return null;
+    return fault('expires-soon', `it expires in ${plural(Math.floor((end - now) / DAY), 'day')}`, { found: notAfter });
   },
 };
 

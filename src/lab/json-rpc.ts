@@ -1,6 +1,6 @@
-import { isObject, type JsonObject } from '../../base/values.js';
-import { parseJson } from '../../model/document.js';
-import type { LabRequest } from '../routes.js';
+import { isObject, type JsonObject } from '../base/values.js';
+import { parseJson } from '../model/document.js';
+import type { LabRequest } from './routes.js';
 
 export type Outcome = { result: unknown } | { error: { code: number; message: string; data?: unknown } };
 
