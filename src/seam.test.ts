@@ -36,7 +36,7 @@ test('no code outside a protocol names a profile or its locators, or matches on 
 
 test.each([
   "if (profile === 'duadp') return;",
-  "import { parseGaid } from '../protocols/duadp-node/gaid.js';",
+  "import { parseGaid } from '../protocols/duadp-node/resources.js';",
   "const path = '/.well-known/agentroot.json';",
   "rows.find((row) => row.check === 'agentroot.txt.present');",
   "const area = row.check.split('.')[1];",

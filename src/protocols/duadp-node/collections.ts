@@ -5,33 +5,16 @@ import { BADGE_COLLECTIONS } from '../kit/badges/examine.js';
 import { CERTIFICATES } from '../kit/certificates.js';
 import { ANSWERS, TXT_RULES } from '../kit/dns.js';
 import { fetchesSpec } from '../kit/documents.js';
+import type { NodeTxtFact } from './announcement.js';
 import type { ReplyFact } from './replies.js';
 import { APPLICATIONS } from './rules/applications.js';
 import { CANARY } from './rules/canary.js';
-import {
-  type DidLinkFact,
-  keyIsPublished,
-  leadsToManifest,
-  type NodeDidFact,
-  nodeIsController,
-  type StatedKeyFact,
-} from './rules/dids.js';
-import { type HealthyPeerFact, peerServesManifest, relayProblem } from './rules/federation.js';
-import { type FilterFact, filterIsHeeded, type PagingFact, pageIsAsAsked } from './rules/lists.js';
-import {
-  type BindingFact,
-  type GaidFact,
-  gaidNamesResource,
-  noLongerServed,
-  recordAgrees,
-  servedByName,
-  type WithdrawalFact,
-  webFingerAnswers,
-} from './rules/resources.js';
-import { hashMatches, keyIsSigners, signatureVerifies, type VerificationFact } from './rules/signatures.js';
-import { hasVersion } from './rules/txt.js';
+import { keyIsPublished, leadsToManifest, nodeIsController } from './rules/dids.js';
+import { hasVersion, peerServesManifest } from './rules/discovery.js';
+import { type FilterFact, filterIsHeeded, pageIsAsAsked } from './rules/lists.js';
+import { gaidNamesResource, noLongerServed, recordAgrees, servedByName, webFingerAnswers } from './rules/resources.js';
+import { hashMatches, keyIsSigners, relayProblem, signatureVerifies } from './rules/signatures.js';
 import { REGISTRATIONS, WRITES } from './rules/writes.js';
-import type { NodeTxtFact } from './txt.js';
 
 export interface ValidationFact {
   manifest: 'sound' | 'unsound' | 'none';
@@ -43,6 +26,11 @@ export interface ValidationFact {
   /** The reply's "valid" or null, and the start of its "errors". */
   valid?: unknown;
   said?: string;
+}
+
+/** Facts that only schemas judge. A collector has to give each of the fields. */
+function recorded<Field extends string>(about: string, fields: Field[]): CollectionSpec<Record<Field, unknown>> {
+  return { about, fields };
 }
 
 function replies(about: string): CollectionSpec<ReplyFact> {
@@ -60,16 +48,13 @@ const BY_RESOURCE = {
     about: "Each resource's kind and tiers. `signedTier` is the first of those that stands for a signature.",
     fields: ['name', 'list', 'kind', 'tier', 'reputedTier', 'signedTier', 'resource'],
   }),
-  gaids: collection<GaidFact>({
+  gaids: collection({
     about: 'Each GAID, from `identity.gaid` and `metadata.uri`.',
     fields: ['gaid', 'namespace', 'list', 'name'],
     rules: { 'names-its-resource': gaidNamesResource },
   }),
   identities: published("Each resource's `identity`.", ['did', 'gaid', 'keys', 'service_account', 'provenance']),
-  lifecycles: collection<{ status?: string; expires?: string; successor?: unknown }>({
-    about: "Each resource's lifecycle.",
-    fields: ['status', 'expires', 'successor'],
-  }),
+  lifecycles: recorded("Each resource's lifecycle.", ['status', 'expires', 'successor']),
   accounts: collection<{ id: string; autonomous: boolean; holders: number; other: string }>({
     about: "Each agent's service account, with the number of agents that have it and the name of another.",
     fields: ['id', 'autonomous', 'holders', 'other'],
@@ -85,28 +70,25 @@ const BY_RESOURCE = {
     'status',
     'exp',
   ]),
-  bindings: collection<BindingFact>({
-    about: 'Each such record, beside its resource.',
-    rules: { agrees: recordAgrees },
-  }),
+  bindings: collection({ about: 'Each such record, beside its resource.', rules: { agrees: recordAgrees } }),
   dids: collection<Staged & { did: string }>({
     about: "Each DID that signs a resource, or is a resource's own `did:web`.",
     fields: ['did'],
     stages: ['resolves'],
   }),
   didDocuments: published("The document of each resource's own `did:web`.", ['id', 'controller', 'service']),
-  didLinks: collection<DidLinkFact>({
+  didLinks: collection({
     about: 'Each such document, beside what its resource declares.',
     fields: ['hasEncryptionKey', 'hasEndpoint', 'agreementKeys', 'invocationServices'],
     rules: { 'controlled-by-node': nodeIsController },
   }),
-  statedKeys: collection<StatedKeyFact>({
+  statedKeys: collection({
     about: "Each signing key that a resource states, beside its DID's keys.",
     fields: ['did'],
     rules: { published: keyIsPublished },
   }),
   signatures: published("Each resource's `signature`.", ['algorithm', 'value', 'signer', 'timestamp']),
-  verifications: collection<VerificationFact>({
+  verifications: collection({
     about: 'Each signature, with the keys that it is held against. `signedBy` is the DID under which it verifies.',
     fields: ['tiers', 'signedBy'],
     rules: { verifies: signatureVerifies, attributed: keyIsSigners },
@@ -127,18 +109,12 @@ export const COLLECTIONS = {
     fields: ['text', 'fields', 'url'],
     rules: { ...TXT_RULES, version: hasVersion },
   }),
-  hints: collection<{ hints: string[]; capabilities: string[] }>({
-    about: "Each TXT record's `cap=`, with what its manifest offers.",
-    fields: ['hints', 'capabilities'],
-  }),
+  hints: recorded("Each TXT record's `cap=`, with what its manifest offers.", ['hints', 'capabilities']),
   fetches: replies('Each fetch of a manifest.'),
   certificates: CERTIFICATES,
   manifests: published('Each manifest.', ['protocol_version', 'node_name', 'node_id', 'endpoints', 'capabilities']),
-  endpoints: collection<{ key: string; url: string; isList: boolean }>({
-    about: "Each of a manifest's endpoints, made absolute.",
-    fields: ['key', 'url', 'isList'],
-  }),
-  nodeDids: collection<NodeDidFact>({
+  endpoints: recorded("Each of a manifest's endpoints, made absolute.", ['key', 'url', 'isList']),
+  nodeDids: collection({
     about:
       "Each `did:web` or `did:key` that a manifest gives as the node's, with the document that was fetched for it.",
     fields: ['did', 'document'],
@@ -152,7 +128,7 @@ export const COLLECTIONS = {
     about: "Each list's `meta.total`, beside the number of items on all of its pages.",
     fields: ['total', 'counted', 'items'],
   }),
-  paging: collection<PagingFact>({
+  paging: collection({
     about: 'Each request that tries `page` or `limit`, with the `meta` and the number of items that it got.',
     fields: ['tries', 'page', 'limit', 'count', 'items', 'size', 'surplus'],
     rules: { 'as-asked': pageIsAsAsked },
@@ -165,14 +141,8 @@ export const COLLECTIONS = {
       'heeds-several-values': (fact) => (fact.values.length > 1 ? filterIsHeeded(fact) : undefined),
     },
   }),
-  unknownNames: collection<{ status?: number }>({
-    about: 'Each request for a name that does not exist.',
-    fields: ['status'],
-  }),
-  errors: collection<{ status?: number; body: unknown; content: string; mediaType: string }>({
-    about: 'Each error that a list endpoint was led to give.',
-    fields: ['status', 'body', 'content', 'mediaType'],
-  }),
+  unknownNames: recorded('Each request for a name that does not exist.', ['status']),
+  errors: recorded('Each error that a list endpoint was led to give.', ['status', 'body', 'content', 'mediaType']),
   ...BY_RESOURCE,
   items: collection({ about: 'Each request for one resource by name.', rules: { 'as-listed': servedByName } }),
   webfingerQueries: collection({
@@ -180,17 +150,13 @@ export const COLLECTIONS = {
     rules: { answers: webFingerAnswers },
   }),
   webfingerAnswers: published('Each answer to one.', ['subject', 'links', 'properties']),
-  webfingerService: collection<{
-    asks: 'listed' | 'unknown' | 'nothing';
-    status?: number;
-    headers?: object;
-  }>({
+  webfingerService: collection<{ asks: 'listed' | 'unknown' | 'nothing'; status?: number; headers?: object }>({
     about: 'Queries to a working WebFinger: for a `listed` GAID, an `unknown` one, and `nothing`.',
     fields: ['asks', 'status', 'headers'],
   }),
   revocationPages: replies('Each fetch of a page of revocations.'),
   revocations: published('Each revocation.', ['gaid', 'revoked_at', 'reason']),
-  withdrawals: collection<WithdrawalFact>({
+  withdrawals: collection({
     about: 'Each revoked GAID, looked for in the lists and by name.',
     fields: ['gaid'],
     rules: { 'no-longer-served': noLongerServed },
@@ -198,11 +164,8 @@ export const COLLECTIONS = {
   federationFetches: replies('Each fetch of a federation listing.'),
   federations: published('Each federation listing.', ['protocol_version', 'node_name', 'peers']),
   peers: published('Each peer in one.', ['url', 'name', 'status', 'node_id']),
-  peerIds: collection<{ url: string; node_id?: string }>({
-    about: "Each peer's base URL in normal form, and its id.",
-    fields: ['url', 'node_id'],
-  }),
-  healthyPeers: collection<HealthyPeerFact>({
+  peerIds: recorded("Each peer's base URL in normal form, and its id.", ['url', 'node_id']),
+  healthyPeers: collection({
     about: 'The fetch of the manifest of each peer that is listed as healthy.',
     fields: ['url'],
     rules: { 'serves-manifest': peerServesManifest },
@@ -225,6 +188,8 @@ export const COLLECTIONS = {
 };
 
 export type NodeFacts = FactsOf<typeof COLLECTIONS>;
+
+export type NodeProbed = { facts: NodeFacts; notes: string[] };
 
 export type Subjects<Name extends keyof NodeFacts> = NonNullable<NodeFacts[Name]>['subjects'];
 

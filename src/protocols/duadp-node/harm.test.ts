@@ -1,13 +1,10 @@
-import { afterEach, describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { LAB_TOKENS, nodeOn } from '../../lab/duadp-node/node.js';
-import type { Lab } from '../../lab/lab.js';
 import { auditScenario, labWith, reasonsByCheck } from '../../testing/scenarios.js';
 
-let lab: Lab;
-afterEach(() => lab?.close());
-
 async function serve(name) {
-  lab = await labWith(name);
+  const lab = await labWith(name);
+  onTestFinished(() => lab.close());
   const node = nodeOn(lab.site(name));
   const state = () => structuredClone([node.resources, node.peers, node.revocations]);
   return { node, state, site: lab.site(name), audit: (more) => auditScenario(lab, name, more) };

@@ -6,6 +6,7 @@ import { readSuite } from '../../audit/suite.js';
 import { LIMITS } from '../../base/limits.js';
 import { LAB_TOKENS, nodeOn } from '../../lab/duadp-node/node.js';
 import { type Lab, loadScenarios, startLab } from '../../lab/lab.js';
+import { pathsIn, withValue } from '../../testing/badges.js';
 import { startAssay } from '../../testing/cli.js';
 import { auditScenario, reasonsByCheck } from '../../testing/scenarios.js';
 import { entryDigest } from '../kit/entries.js';
@@ -55,10 +56,7 @@ describe('entries', () => {
   test.each([
     [{ signer: 'none' }, 'it is not signed'],
     [{ signer: 'key' }, 'its signer is not a did:web at or under it.test'],
-    [
-      { set: { '/identity/gaid': 'agent://bank.test/skills/word-count' } },
-      'its GAID is not in the namespace of it.test',
-    ],
+    [{ set: { '/identity/gaid': 'agent://b.test/skills/word-count' } }, 'its GAID is not in the namespace of it.test'],
     [{ set: { '/identity/lifecycle/status': 'suspended' } }, 'its status is suspended'],
   ])('%j earns no badge', async (edit, obstacle) => {
     const { audit } = await serve({ edit: { 'word-count': edit } });
@@ -129,6 +127,7 @@ describe('a copy that is served by name', () => {
 
 describe('the walk', () => {
   const plain = (name) => ({ apiVersion: 'ossa/v0.4', kind: 'Skill', metadata: { name } });
+  const pageOf = (data, total, page, limit) => ({ json: { data, meta: { total, page, limit, node_name: 'Node' } } });
 
   test.each([400, 404, 500])('ends where the page after a short one is a %i', async (status) => {
     const { site, audit } = await serve();
@@ -140,7 +139,7 @@ describe('the walk', () => {
     const { site, node, audit } = await serve();
     site.handle('GET /api/v1/skills?limit=100', ({ url }) => {
       const data = node.resources.skills.slice(Number(url.searchParams.get('page') ?? 1) - 1).slice(0, 1);
-      return { json: { data, meta: { total: 1, page: 1, limit: 100, node_name: 'Node' } } };
+      return pageOf(data, 1, 1, 100);
     });
     site.handle(LIST, ({ url }) =>
       url.search ? undefined : node.page(node.resources.skills.slice(0, 1), url.searchParams),
@@ -164,8 +163,7 @@ describe('the walk', () => {
     const all = Array.from({ length: 5 }, (_, index) => (index === 2 ? {} : plain(`n${index}`)));
     site.handle(LIST, ({ url }) => {
       const page = Number(url.searchParams.get('page') ?? first);
-      const data = page === hole ? [] : all.slice((page - first) * 2).slice(0, 2);
-      return { json: { data, meta: { total: 5, page, limit: 2, node_name: 'Node' } } };
+      return pageOf(page === hole ? [] : all.slice((page - first) * 2).slice(0, 2), 5, page, 2);
     });
     expect((await audit()).verdict).toBe(verdict);
   });
@@ -174,7 +172,7 @@ describe('the walk', () => {
     const { site, audit } = await serve();
     site.handle(LIST, ({ url }) => {
       const page = Number(url.searchParams.get('page') ?? 1);
-      return { json: { data: [plain(`n${page}`)], meta: { total: 1, page, limit: 1, node_name: 'Node' } } };
+      return pageOf([plain(`n${page}`)], 1, page, 1);
     });
     const report = await audit();
     expect([report.verdict, report.agents.length]).toEqual(['inconclusive', LIMITS.listPages]);
@@ -278,20 +276,13 @@ test('no value anywhere in a resource, a peer or a revocation makes an error', a
     skills: ['word-count'],
     edit: { 'word-count': { set: { '/identity/operational': { endpoint: 'https://it.test/', protocol: 'mcp' } } } },
   });
-  const pathsIn = (value) =>
-    Object.entries(value).flatMap(([key, item]) => [
-      [key],
-      ...(item && typeof item === 'object' ? pathsIn(item).map((path) => [key, ...path]) : []),
-    ]);
   const awkward = [null, '', '..', '\ud800', '%', 'did:web:', 'did:key:z', 'agent://[/a/b', [], { toString: 1 }];
   const values = fc.oneof(fc.constantFrom(...awkward), fc.jsonValue({ maxDepth: 1 }));
   const spoilt = (sound, seed) =>
     pathsIn(sound).flatMap((path, index) =>
       fc.sample(values, { seed: seed + index, numRuns: 8 }).map((value) => {
-        const copy = structuredClone(sound);
-        if (copy.metadata) copy.metadata.version = `${index}.0.0`;
-        path.slice(0, -1).reduce((holder, key) => holder[key], copy)[path.at(-1)] = value;
-        return copy;
+        const copy = sound.metadata ? withValue(sound, ['metadata', 'version'], `${index}.0.0`) : sound;
+        return withValue(copy, path, value);
       }),
     );
   node.resources.skills = [...spoilt(node.resources.skills[0], 1), ...awkward.slice(1)];

@@ -2,12 +2,11 @@ import type { Protocol } from '../kit/protocol.js';
 import { COMMON_PREDICATES } from '../kit/rules/predicates.js';
 import { MANIFEST, RECORD } from './announcement.js';
 import { COLLECTIONS } from './collections.js';
-import { parseGaid } from './gaid.js';
-import { entryAt } from './names.js';
 import { nodeResident } from './probe/canary/resident.js';
 import { probe } from './probe/index.js';
 import { olderDialects } from './read/announcement.js';
 import { type NodesReading, read } from './read/index.js';
+import { entryAt, parseGaid } from './resources.js';
 
 export const duadpNode: Protocol<NodesReading> = {
   id: 'duadp-node',

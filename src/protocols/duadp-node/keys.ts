@@ -2,7 +2,6 @@ import { createPublicKey, verify } from 'node:crypto';
 import { isObject, listAt, member, textAt } from '../../base/values.js';
 import { didKeyOf, RELATIONSHIPS } from '../../crypto/did.js';
 import { type PublicKey, screenKey, verifies } from '../../crypto/ed25519.js';
-import { readMultikey } from '../../crypto/key-formats.js';
 import type { Resolution } from '../../observe/did.js';
 
 /** A key that a DID's own document gives. */
@@ -21,10 +20,6 @@ export function readLegacyKey(text: string | undefined): PublicKey | undefined {
   return text && /^z[\w-]{43}=?$/.test(text) ? screenKey(Buffer.from(text.slice(1), 'base64url')).key : undefined;
 }
 
-export function readEitherKey(text: string): PublicKey | undefined {
-  return readMultikey(text).key ?? readLegacyKey(text);
-}
-
 function ed25519(key: PublicKey): Omit<PublishedKey, 'mayAssert'> {
   return { algorithm: 'Ed25519', didKey: didKeyOf(key), verifies: (text, signature) => verifies(key, text, signature) };
 }
@@ -34,13 +29,10 @@ function es256(jwk: unknown): Omit<PublishedKey, 'mayAssert'> | undefined {
   if (!isObject(jwk) || jwk.crv !== 'P-256' || 'd' in jwk) return undefined;
   try {
     const key = createPublicKey({ key: jwk, format: 'jwk' });
-    const verifies = (text: string, signature: Buffer): boolean =>
-      verify(
-        'sha256',
-        Buffer.from(text),
-        { key, dsaEncoding: signature.length === 64 ? 'ieee-p1363' : 'der' },
-        signature,
-      );
+    const verifies = (text: string, signature: Buffer): boolean => {
+      const dsaEncoding = signature.length === 64 ? 'ieee-p1363' : 'der';
+      return verify('sha256', Buffer.from(text), { key, dsaEncoding }, signature);
+    };
     return { algorithm: 'ES256', verifies };
   } catch {
     return undefined;

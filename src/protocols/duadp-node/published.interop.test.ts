@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { assessmentOf, replay } from '../../audit/replay/replay.js';
 import { packagePath } from '../../base/package.js';
 import { type Lab, startLab } from '../../lab/lab.js';
@@ -97,6 +97,7 @@ describe('resources signed by the TypeScript SDK', () => {
 
   describe.each(vectors)('$file', ({ file, signing_input_file, signer }) => {
     const text = read(`duadp-signed/${file}`);
+    const otherSigner = vectors.find((vector) => vector.signer !== signer).signer;
 
     test('has the signing input that the SDK had', () => {
       const [first] = signingInputs(JSON.parse(text));
@@ -118,10 +119,7 @@ describe('resources signed by the TypeScript SDK', () => {
       ['its spec', (resource) => Object.assign(resource.spec, { added: true })],
       ['its top level', (resource) => Object.assign(resource, { added: true })],
       ['its signature', ({ signature }) => Object.assign(signature, { value: `A${signature.value.slice(1)}` })],
-      [
-        'its signer',
-        ({ signature }) => Object.assign(signature, { signer: vectors.find((v) => v.signer !== signer).signer }),
-      ],
+      ['its signer', ({ signature }) => Object.assign(signature, { signer: otherSigner })],
     ])('fails once %s is altered', async (_, alter) => {
       const resource = JSON.parse(text);
       alter(resource);
@@ -152,14 +150,11 @@ describe.each([
       },
     };
     const lab = await startLab({ scenarios: [{ name: 'did', about: file, domain: did.split(':')[2], http }] });
-    try {
-      const report = await auditScenario(lab, 'did', ONLY_NODES);
-      const failures = reasonsByCheck(report, 'fail');
-      expect(row(report, 'node-did.resolves').outcome).toBe('pass');
-      expect(failures['duadp-node.node-did.document']).toEqual(fault && [fault]);
-      expect(failures['duadp-node.signature.verifies']).toEqual([signs]);
-    } finally {
-      await lab.close();
-    }
+    onTestFinished(() => lab.close());
+    const report = await auditScenario(lab, 'did', ONLY_NODES);
+    const failures = reasonsByCheck(report, 'fail');
+    expect(row(report, 'node-did.resolves').outcome).toBe('pass');
+    expect(failures['duadp-node.node-did.document']).toEqual(fault && [fault]);
+    expect(failures['duadp-node.signature.verifies']).toEqual([signs]);
   });
 });

@@ -1,6 +1,8 @@
+import { quote } from '../../base/secrets.js';
+import { member, textAt } from '../../base/values.js';
 import type { Subject } from '../../engine/facts.js';
 import { parseJson } from '../../model/document.js';
-import { type Problem, unobserved } from '../../model/problems.js';
+import { leftOpenBy, type Problem, unobserved } from '../../model/problems.js';
 import type { Fetched } from '../../observe/fetch.js';
 import { type FetchFact, fetchSubject } from '../kit/documents.js';
 
@@ -32,11 +34,11 @@ export function probeSubject<T>(fetched: Fetched, parent: Subject, value: T): Su
   return { label: fetched.url, value, parent, evidence: fetched.evidence };
 }
 
+type WithStatus<T> = T & { status: number | undefined };
+
 /** What one request showed, with its status. It is unseen unless the node itself answered. */
-export function statusSubject<const T>(fetched: Fetched, parent: Subject, value: T): Subject<T & { status?: number }> {
-  const status = statusOf(fetched);
-  const unseen = status === undefined ? problemIn(fetched) : undefined;
-  return { ...probeSubject(fetched, parent, { ...value, status }), unseen };
+export function statusSubject<const T>(fetched: Fetched, parent: Subject, value: T): Subject<WithStatus<T>> {
+  return { ...probeSubject(fetched, parent, { ...value, status: statusOf(fetched) }), unseen: unanswered(fetched) };
 }
 
 /** The node's own answer. A gateway's, a rate limiter's or a bot filter's is none. */
@@ -48,6 +50,31 @@ export function isStatus(fetched: Fetched, ...statuses: number[]): boolean {
   return statuses.includes(statusOf(fetched) ?? 0);
 }
 
+const hasSuccessStatus = (fetched: Fetched): boolean => Math.floor((statusOf(fetched) ?? 0) / 100) === 2;
+
+/** The status says that a write worked, and the body that it did not. */
+export function failsInBody(fetched: Fetched): boolean {
+  return hasSuccessStatus(fetched) && member(bodyOf(fetched), 'success') === false;
+}
+
+export function succeeded(fetched: Fetched): boolean {
+  return hasSuccessStatus(fetched) && !failsInBody(fetched);
+}
+
+/** Why the node gave no answer of its own. */
+export function unanswered(fetched: Fetched): Problem | undefined {
+  return statusOf(fetched) === undefined ? problemIn(fetched) : undefined;
+}
+
+/** A reply that neither shows a rule kept nor shows it broken. */
+export function unclearReply(fetched: Fetched, what: string): Problem {
+  const [status, problem] = [statusOf(fetched), unanswered(fetched)];
+  if (problem) return leftOpenBy(problem, 'publisher');
+  const said = textAt(bodyOf(fetched), 'error');
+  const answer = failsInBody(fetched) ? `${status} with "success": false` : status;
+  return unobserved('unclear-reply', `${what} gets ${answer}${said ? `, ${quote(said)}` : ''}`);
+}
+
 export const JSON_BODY = { 'content-type': 'application/json' };
 
 /** The JSON of a reply, whatever its status. */
@@ -55,7 +82,9 @@ export function bodyOf({ document, response }: Fetched): unknown {
   return (document ?? (response && parseJson(response.body).document))?.value;
 }
 
-export function withQuery(url: string, parameters: Record<string, string | number>): string {
+export type Query = Record<string, string | number>;
+
+export function withQuery(url: string, parameters: Query): string {
   const target = new URL(url);
   for (const [name, value] of Object.entries(parameters)) target.searchParams.set(name, String(value));
   return target.href;

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { omit, signingInputs } from './signing-input.js';
+import { without } from '../kit/entries.js';
+import { signingInputs } from './signing-input.js';
 
 test("writes what Python's json.dumps does with sorted keys", () => {
   const resource = { n: [1e-7, 0.00001, 0.0001, 1e21, 1.5e-300, -2.5e-5, 4.5, 100], '😀': 1, '\ufb33': 2, t: '<é>' };
@@ -18,7 +19,7 @@ test('every variant covers the whole resource, less its signature and perhaps it
     const resource = JSON.parse(JSON.stringify({ ...members, content_hash: 'h', signature: {} }));
     for (const { text, variant } of signingInputs(resource)) {
       const omitted = variant.endsWith('content_hash') ? ['signature', 'content_hash'] : ['signature'];
-      expect(JSON.parse(text)).toEqual(omit(resource, ...omitted));
+      expect(JSON.parse(text)).toEqual(without(resource, omitted));
     }
   };
   fc.assert(fc.property(fc.dictionary(fc.string(), fc.jsonValue({ stringUnit: 'binary' })), covers), { seed: 1 });

@@ -1,5 +1,6 @@
 import { canonicalJson } from '../../base/canonical.js';
 import { isObject, type JsonObject } from '../../base/values.js';
+import { without } from '../kit/entries.js';
 
 /** One reading of "the resource as canonical JSON". Each covers every member that it does not name as left out. */
 export interface SigningInput {
@@ -7,13 +8,9 @@ export interface SigningInput {
   text: string;
 }
 
-export function omit(value: JsonObject, ...names: string[]): JsonObject {
-  return Object.fromEntries(Object.entries(value).filter(([name]) => !names.includes(name)));
-}
-
 /** What the TypeScript SDK signs and hashes. */
 export function signedPart(resource: unknown): string | undefined {
-  return isObject(resource) ? canonicalJson(omit(resource, 'signature', 'content_hash')) : undefined;
+  return isObject(resource) ? canonicalJson(without(resource, ['signature', 'content_hash'])) : undefined;
 }
 
 /** Python writes a float below 1e-4 with an exponent, of two digits or more. */
@@ -41,7 +38,7 @@ export function* signingInputs(resource: JsonObject): Generator<SigningInput> {
     ? [['signature', 'content_hash'], ['signature']]
     : [['signature']];
   for (const omitted of scopes) {
-    const covered = omit(resource, ...omitted);
+    const covered = without(resource, omitted);
     const canonical = canonicalJson(covered);
     if (canonical === undefined) continue;
     const forms: [string, () => string][] = [

@@ -3,7 +3,7 @@ import { isObject, type JsonObject, sha256 } from '../../base/values.js';
 import type { Subject } from '../../engine/facts.js';
 import type { Entry } from './protocol.js';
 
-function without(value: JsonObject, names: string[]): JsonObject {
+export function without(value: JsonObject, names: string[]): JsonObject {
   return Object.fromEntries(Object.entries(value).filter(([name]) => !names.includes(name)));
 }
 

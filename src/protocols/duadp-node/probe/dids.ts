@@ -3,11 +3,10 @@ import type { Subject } from '../../../engine/facts.js';
 import type { Observer } from '../../../observe/observer.js';
 import { derivedFrom } from '../../kit/documents.js';
 import type { NodeFacts, Subjects } from '../collections.js';
-import type { ListedResource } from '../lists.js';
-import type { DuadpNode } from '../manifest.js';
-import { didFacts, isWorthResolving, resolveFor, siteDid } from '../read/dids.js';
+import type { DuadpNode, ListedResource } from '../node.js';
+import { didFacts, isWorthResolving, placedUnder, siteDid } from '../read/dids.js';
 import type { NodeReading } from '../read/node.js';
-import { type Resolved, resolveOne } from '../read/resolver.js';
+import { type KnownDids, resolveOne } from '../read/resolver.js';
 import { factAt } from '../read/resources.js';
 import { type DidLinkFact, servicesOf } from '../rules/dids.js';
 
@@ -34,18 +33,18 @@ function linksOf(document: Subject, { subject, did = '' }: ListedResource, node:
   });
 }
 
-function statedKey({ subject, did = '' }: ListedResource, known: Map<string, Resolved>): Subjects<'statedKeys'> {
+function statedKey({ subject, did = '' }: ListedResource, known: KnownDids): Subjects<'statedKeys'> {
   const path = ['identity', 'keys', 'signing', 'public_key_multibase'];
   const [stated, owner] = [textAt(subject.value, ...path), known.get(did)];
   return stated !== undefined && owner?.resolution?.document ? [factAt(subject, path, { did, stated, owner })] : [];
 }
 
 /** Resolves the DIDs of resources that no signature led to, and holds each resource against its DID's document. */
-export async function probeResourceDids(reading: NodeReading, observer: Observer): Promise<NodeFacts> {
-  const { node, resources, signers, owners } = reading;
+export async function probeResourceDids(reading: NodeReading): Promise<NodeFacts> {
+  const { node, resources, signers, owners, resolveDids } = reading;
   const others = resources.flatMap(({ did = '' }) => (isWorthResolving(did, node, owners) ? did : []));
-  // The signers cost no further request, but still count towards the limit.
-  const further = await resolveFor(resources, [...signers, ...owners.keys(), ...others], observer);
+  // The signers cost no further request, and show which hosts are silent.
+  const further = placedUnder(resources, await resolveDids([...signers, ...owners.keys(), ...others]));
   const known = new Map([...further, ...reading.known]);
   const documented = [...owners].flatMap(([did, owner]) => {
     const document = known.get(did)?.document;

@@ -1,19 +1,18 @@
-import { isObject, type JsonObject, member, textAt } from '../../../base/values.js';
-import { didOf } from '../../../crypto/did.js';
+import { type JsonObject, member, textAt } from '../../../base/values.js';
 import type { Subject } from '../../../engine/facts.js';
 import { pastLimit } from '../../../model/problems.js';
-import type { Observer } from '../../../observe/observer.js';
 import { derivedFrom } from '../../kit/documents.js';
+import { without } from '../../kit/entries.js';
 import type { Collecting } from '../../kit/protocol.js';
 import type { NodeFacts, Subjects } from '../collections.js';
-import { answeringQueries, type List, NONSENSE_SEARCH, type Page, unreadable } from '../lists.js';
-import type { PeerListing } from '../read/federation.js';
-import { resolveAll } from '../read/resolver.js';
+import { answeringQueries, type List, NONSENSE_SEARCH, unreadable } from '../node.js';
+import type { NodeReading } from '../read/node.js';
+import type { DidResolver } from '../read/resolver.js';
 import { factAt } from '../read/resources.js';
 import { readPage } from '../read/walk.js';
 import { probeSubject, problemIn } from '../replies.js';
+import { signerOf } from '../resources.js';
 import { verifiedBy } from '../rules/signatures.js';
-import { omit } from '../signing-input.js';
 
 const FEDERATED_LIMIT = 2;
 
@@ -23,36 +22,20 @@ const MOST_SIGNATURES = 10;
 const OSSA_MEMBERS = ['apiVersion', 'kind', 'metadata', 'identity', 'spec', 'signature', 'content_hash'];
 
 /** The node's own copy, or else the form in which the signature verifies. If none does, the fault may be a peer's. */
-async function originalOf(item: JsonObject, list: List, observer: Observer): Promise<JsonObject | undefined> {
+async function originalOf(item: JsonObject, list: List, resolveDids: DidResolver): Promise<JsonObject | undefined> {
   const value = member(item, 'signature', 'value');
   const own = list.resources.find(({ subject }) => member(subject.value, 'signature', 'value') === value);
   if (own) return own.subject.value as JsonObject;
-  const did = didOf(textAt(item, 'signature', 'signer') ?? textAt(item, 'identity', 'did') ?? '');
-  const signer = (await resolveAll([did], observer)).get(did);
+  const did = signerOf(item) ?? '';
+  const signer = (await resolveDids([did])).get(did);
   const extras = Object.keys(item).filter((name) => !OSSA_MEMBERS.includes(name));
   const marks = extras.filter((name) => name.startsWith('_'));
-  const forms = [item, omit(item, ...marks), omit(item, ...extras), omit(item, ...extras.slice(-1))];
+  const forms = [[], marks, extras, extras.slice(-1)].map((names) => without(item, names));
   return forms.find((form) => verifiedBy(form, signer));
 }
 
-async function relayedSubjects(
-  { envelope, items = [] }: Page,
-  list: List,
-  observer: Observer,
-): Promise<Subjects<'mergedPages'>> {
-  const signed = items.flatMap((item, index) =>
-    isObject(item) && textAt(item, 'signature', 'value') ? { item, index } : [],
-  );
-  const subjects: Subjects<'mergedPages'> = [];
-  for (const { item, index } of signed.slice(0, MOST_SIGNATURES)) {
-    const original = await originalOf(item, list, observer);
-    subjects.push(factAt(envelope as Subject, ['data', index], { part: 'resource', original, relayed: item }));
-  }
-  return subjects;
-}
-
 /** Each search makes the node call its peers, so one asks for what none of them has, and the other for very little. */
-async function probeSearch(lists: List[], { observer, run }: Collecting): Promise<NodeFacts> {
+async function probeSearch({ lists, resolveDids }: NodeReading, { observer, run }: Collecting): Promise<NodeFacts> {
   const [list] = answeringQueries(lists);
   if (!list || !run.optIns.includes('queries')) return {};
   const empty = await readPage(list.endpoint, { search: NONSENSE_SEARCH, federated: 'true' }, observer);
@@ -60,22 +43,25 @@ async function probeSearch(lists: List[], { observer, run }: Collecting): Promis
   if (!empty.items) return { federatedSearches };
   const page = await readPage(list.endpoint, { federated: 'true', limit: FEDERATED_LIMIT }, observer);
   const whole = probeSubject(page.fetched, list.endpoint.subject, { part: 'page' as const, count: page.items?.length });
-  const subjects = [{ ...whole, unseen: unreadable(page) }, ...(await relayedSubjects(page, list, observer))];
+  const subjects: Subjects<'mergedPages'> = [{ ...whole, unseen: unreadable(page) }];
+  const signed = [...(page.items ?? []).entries()].filter(([, item]) => textAt(item, 'signature', 'value'));
+  for (const [index, item] of signed.slice(0, MOST_SIGNATURES)) {
+    const relayed = item as JsonObject;
+    const original = await originalOf(relayed, list, resolveDids);
+    subjects.push(factAt(page.envelope as Subject, ['data', index], { part: 'resource', original, relayed }));
+  }
   return { federatedSearches, mergedPages: { subjects } };
 }
 
-export async function probeFederation(
-  { isServed, followed, omittedLinks }: PeerListing,
-  lists: List[],
-  context: Collecting,
-): Promise<NodeFacts> {
+export async function probeFederation(reading: NodeReading, context: Collecting): Promise<NodeFacts> {
+  const { isServed, followed, omittedLinks } = reading.federation;
   if (!isServed) return {};
   const asking = followed
-    .filter(({ status }) => status === 'healthy')
+    .filter(({ subject }) => textAt(subject.value, 'status') === 'healthy')
     .map(async ({ subject, manifestUrl: url }) => {
       const fetched = await context.observer.fetchJson(url);
       return { ...derivedFrom(subject, { url, fetched }), evidence: fetched.evidence };
     });
   const gap = omittedLinks > 0 ? pastLimit('linksPerNode', '"peers"') : undefined;
-  return { healthyPeers: { subjects: await Promise.all(asking), gap }, ...(await probeSearch(lists, context)) };
+  return { healthyPeers: { subjects: await Promise.all(asking), gap }, ...(await probeSearch(reading, context)) };
 }

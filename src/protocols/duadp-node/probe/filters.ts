@@ -2,7 +2,7 @@ import { distinct } from '../../../base/values.js';
 import type { Subject } from '../../../engine/facts.js';
 import type { Observer } from '../../../observe/observer.js';
 import type { NodeFacts, Subjects } from '../collections.js';
-import type { List } from '../lists.js';
+import type { List } from '../node.js';
 import { readPage } from '../read/walk.js';
 import { probeSubject } from '../replies.js';
 import { FILTERS, type FilterFact, filterIsHeeded, type ListFilter } from '../rules/lists.js';

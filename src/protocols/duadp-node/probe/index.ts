@@ -1,7 +1,7 @@
 import { mergeFacts } from '../../kit/facts.js';
 import type { Collecting, Probed } from '../../kit/protocol.js';
-import { gapsIn } from '../collections.js';
-import { answeringQueries } from '../lists.js';
+import { gapsIn, type NodeProbed } from '../collections.js';
+import { answeringQueries } from '../node.js';
 import type { NodesReading } from '../read/index.js';
 import type { NodeReading } from '../read/node.js';
 import { examineWithCanary } from './canary/index.js';
@@ -15,26 +15,25 @@ import { probeWebFinger } from './webfinger.js';
 import { examineWrites } from './writes/index.js';
 
 /** What a `must` rests on is asked for first, so that the limits of an audit fall on the samples. Writes come last. */
-async function probeNode(reading: NodeReading, context: Collecting): Promise<Probed> {
-  const { node, resources, revocations, federation } = reading;
+async function probeNode(found: NodeReading, context: Collecting): Promise<NodeProbed> {
   const { observer } = context;
   const lists = await Promise.all(
-    reading.lists.map(async (list) => ({ ...list, isStatic: await isStaticFile(list, observer) })),
+    found.lists.map(async (list) => ({ ...list, isStatic: await isStaticFile(list, observer) })),
   );
-  const queried = answeringQueries(lists);
-  const dids = await probeResourceDids(reading, observer);
-  const items = await probeItems(queried, observer);
-  const withdrawals = await probeWithdrawals(revocations, lists, context);
-  const peers = await probeFederation(federation, lists, context);
+  const reading = { ...found, lists };
+  const dids = await probeResourceDids(reading);
+  const items = await probeItems(reading, observer);
+  const withdrawals = await probeWithdrawals(reading, context);
+  const peers = await probeFederation(reading, context);
   const samples = await Promise.all([
-    probeNodeDids(node, observer),
+    probeNodeDids(reading.node, observer),
     ...lists.map((list) => probePaging(list, observer)),
-    ...queried.map((list) => probeFilters(list, observer)),
-    probeWebFinger(node, resources, context),
-    probeValidation(node, context),
+    ...answeringQueries(lists).map((list) => probeFilters(list, observer)),
+    probeWebFinger(reading, context),
+    probeValidation(reading.node, context),
   ]);
-  const canary = await examineWithCanary(context, { node, lists });
-  const writes = await examineWrites(node, lists, context);
+  const canary = await examineWithCanary(reading, context);
+  const writes = await examineWrites(reading, context);
 
   const unlisted = gapsIn(['items', 'webfingerQueries', 'webfingerAnswers'], lists.find(({ gap }) => gap)?.gap);
   const files = lists.flatMap(({ isStatic, endpoint }) =>
@@ -47,7 +46,7 @@ async function probeNode(reading: NodeReading, context: Collecting): Promise<Pro
 }
 
 export async function probe(context: Collecting, { nodes }: NodesReading): Promise<Probed> {
-  const parts: Probed[] = [];
+  const parts: NodeProbed[] = [];
   for (const node of nodes) parts.push(await probeNode(node, context));
-  return { facts: mergeFacts(parts.map(({ facts }) => facts)), notes: parts.flatMap(({ notes = [] }) => notes) };
+  return { facts: mergeFacts(parts.map(({ facts }) => facts)), notes: parts.flatMap(({ notes }) => notes) };
 }

@@ -8,14 +8,13 @@ import { contentOf, derivedFrom } from '../../kit/documents.js';
 import { mergeFacts } from '../../kit/facts.js';
 import type { Collecting } from '../../kit/protocol.js';
 import type { NodeFacts, Subjects } from '../collections.js';
-import { gaidsOf, parseGaid } from '../gaid.js';
-import type { List, ListedResource } from '../lists.js';
-import { resolveAll } from '../read/resolver.js';
+import { answeringQueries, type List, type ListedResource } from '../node.js';
+import type { NodeReading } from '../read/node.js';
+import type { DidResolver } from '../read/resolver.js';
 import { claimOf } from '../read/resources.js';
-import type { Revocations } from '../read/revocations.js';
 import { verifySignatures } from '../read/signatures.js';
 import { bodyOf, itemUrl, probeSubject, replySubject, statusOf, statusSubject, withQuery } from '../replies.js';
-import { isSigned, signedTierOf, signerOf } from '../resources.js';
+import { gaidsOf, isSigned, parseGaid, signedTierOf, signerOf } from '../resources.js';
 import { servedByName } from '../rules/resources.js';
 import { askInTurn, sampleOf } from '../sample.js';
 import { signedPart } from '../signing-input.js';
@@ -50,12 +49,12 @@ function variantOf(resource: ListedResource, fetched: Fetched): ListedResource[]
 }
 
 /** A GAID resolves to the copy that is served by name, so its claims have to hold as the listed one's do. */
-async function variantFacts(variants: ListedResource[], observer: Observer): Promise<NodeFacts> {
+async function variantFacts(variants: ListedResource[], resolveDids: DidResolver): Promise<NodeFacts> {
   const dids = variants.flatMap(({ subject, did }) => {
     const signer = signerOf(subject.value);
     return signer ? [signer, did ?? signer] : [];
   });
-  const { facts } = verifySignatures(variants, await resolveAll(dids, observer));
+  const { facts } = verifySignatures(variants, await resolveDids(dids));
   return { ...facts, claims: { subjects: variants.map(claimOf) } };
 }
 
@@ -89,7 +88,8 @@ async function probeList(
 }
 
 /** Asks for resources by name, and provokes the errors that a reader can. */
-export async function probeItems(lists: List[], observer: Observer): Promise<NodeFacts> {
+export async function probeItems(reading: NodeReading, observer: Observer): Promise<NodeFacts> {
+  const lists = answeringQueries(reading.lists);
   const named = lists.flatMap(({ resources, endpoint }) =>
     resources.filter(({ name }) => name !== undefined && itemUrl(endpoint.url, name)),
   );
@@ -100,11 +100,9 @@ export async function probeItems(lists: List[], observer: Observer): Promise<Nod
     return probeList(list, own.length === 0 && first ? [first] : own, observer);
   });
   const probed = await Promise.all(parts);
-  const variants = await variantFacts(
-    probed.flatMap((part) => part.variants),
-    observer,
-  );
-  return mergeFacts([...probed.map(({ facts }) => facts), { items: { subjects: [], gap } }, variants]);
+  const variants = probed.flatMap((part) => part.variants);
+  const ofVariants = await variantFacts(variants, reading.resolveDids);
+  return mergeFacts([...probed.map(({ facts }) => facts), { items: { subjects: [], gap } }, ofVariants]);
 }
 
 /** Where the node would serve a GAID of its own by name. */
@@ -115,17 +113,13 @@ function placeOf(gaid: string, lists: List[], domain: string): string | undefine
 }
 
 /** Looks for each revoked GAID in the node's lists, and by name. */
-export async function probeWithdrawals(
-  revocations: Revocations,
-  lists: List[],
-  { observer, target }: Collecting,
-): Promise<NodeFacts> {
-  const listed = new Set(lists.flatMap(({ resources }) => resources.flatMap(({ subject }) => gaidsOf(subject.value))));
+export async function probeWithdrawals(reading: NodeReading, { observer, target }: Collecting): Promise<NodeFacts> {
+  const { lists, resources, revocations } = reading;
+  const listed = new Set(resources.flatMap(({ subject }) => gaidsOf(subject.value)));
   const revoked = revocations.gaids.map((one) => ({ ...one, url: placeOf(one.gaid, lists, target.host) }));
   const { sample, gap } = sampleOf(revoked.filter(({ gaid, url }) => url && !listed.has(gaid)));
-  const replies = new Map(
-    await Promise.all(sample.map(async ({ subject, url = '' }) => [subject, await observer.fetchJson(url)] as const)),
-  );
+  const asking = sample.map(async ({ subject, url = '' }) => [subject, await observer.fetchJson(url)] as const);
+  const replies = new Map(await Promise.all(asking));
   const subjects = revoked.map(({ subject, gaid }) =>
     derivedFrom(subject, { gaid, isListed: listed.has(gaid), fetched: replies.get(subject) }),
   );

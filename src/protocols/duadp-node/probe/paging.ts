@@ -4,12 +4,14 @@ import { BLOCKED } from '../../../observe/block.js';
 import type { Observer } from '../../../observe/observer.js';
 import { derivedFrom } from '../../kit/documents.js';
 import type { NodeFacts, Subjects } from '../collections.js';
-import { LARGEST_PAGE, type List, NONSENSE_SEARCH, type Page, unreadable } from '../lists.js';
+import { LARGEST_PAGE, type List, NONSENSE_SEARCH, type Page, unreadable } from '../node.js';
 import { readPage } from '../read/walk.js';
-import { isStatus, probeSubject, statusOf } from '../replies.js';
+import { isStatus, probeSubject, type Query, statusOf } from '../replies.js';
 import type { PagingFact } from '../rules/lists.js';
 
-const BELOW_ONE: Record<string, number>[] = [{ limit: 0 }, { limit: -1 }, { page: 0 }];
+type Trial = Omit<PagingFact, 'count' | 'items'>;
+
+const BELOW_ONE: Query[] = [{ limit: 0 }, { limit: -1 }, { page: 0 }];
 
 const countOf = ({ items = [] }: Page): number => items.length;
 
@@ -56,11 +58,7 @@ export async function probePaging(list: List, observer: Observer): Promise<NodeF
   const tooLarge = await readPage(endpoint, { limit: LARGEST_PAGE + 1 }, observer);
   const tooSmall = await belowOne(list, observer);
   /** A request that is out of bounds may be refused, with one of `refusals`. That is an answer, and holds nothing. */
-  const subjectOf = (
-    page: Page,
-    fact: Omit<PagingFact, 'count' | 'items'>,
-    ...refusals: number[]
-  ): Subject<PagingFact> => {
+  const subjectOf = (page: Page, fact: Trial, ...refusals: number[]): Subject<PagingFact> => {
     const [number, size] = ['page', 'limit'].map((name) => member(page.envelope?.value, 'meta', name));
     const value = { ...fact, page: number, limit: size, count: countOf(page), items: plural(countOf(page), 'item') };
     const unseen = isStatus(page.fetched, ...refusals) ? undefined : unreadable(page);

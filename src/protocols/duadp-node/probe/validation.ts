@@ -6,18 +6,9 @@ import { notAttempted, type Problem } from '../../../model/problems.js';
 import type { Fetched } from '../../../observe/fetch.js';
 import { contentOf } from '../../kit/documents.js';
 import type { Collecting } from '../../kit/protocol.js';
-import type { NodeFacts, ValidationFact } from '../collections.js';
-import { type DuadpNode, type Endpoint, LIST_NAMES } from '../manifest.js';
-import {
-  bodyOf,
-  isStatus,
-  JSON_BODY,
-  probeSubject,
-  problemIn,
-  replySubject,
-  statusOf,
-  statusSubject,
-} from '../replies.js';
+import { gapsIn, type NodeFacts, type ValidationFact } from '../collections.js';
+import { type DuadpNode, type Endpoint, LIST_NAMES } from '../node.js';
+import { bodyOf, isStatus, JSON_BODY, problemIn, replySubject, statusSubject } from '../replies.js';
 
 const SOUND = {
   apiVersion: 'ossa/v0.4',
@@ -39,10 +30,10 @@ const isRefusal = ({ valid, status }: ValidationFact): boolean => valid === fals
 function verdictOf(fetched: Fetched, { subject }: Endpoint, request: ValidationFact): Subject<ValidationFact> {
   const body = bodyOf(fetched);
   const reply = { valid: member(body, 'valid') ?? null, said: quote(member(body, 'errors') ?? body) };
-  const value = { ...request, ...reply, status: statusOf(fetched) };
+  const verdict = statusSubject<ValidationFact>(fetched, subject, { ...request, ...reply });
   // An error status may be how the verdict is given. Otherwise it stands in the way of one.
-  const hasVerdict = request.manifest === 'sound' ? value.valid === true : isRefusal(value);
-  return { ...probeSubject(fetched, subject, value), unseen: hasVerdict ? undefined : problemIn(fetched) };
+  const hasVerdict = request.manifest === 'sound' ? reply.valid === true : isRefusal(verdict.value);
+  return { ...verdict, unseen: hasVerdict ? undefined : problemIn(fetched) };
 }
 
 /** A POST goes only to the node's own hosts, and never to a URL at which it would publish or register something. */
@@ -57,10 +48,7 @@ function obstacleTo({ url }: Endpoint, node: DuadpNode, domain: string): Problem
     : undefined;
 }
 
-const unasked = (gap: Problem): NodeFacts => ({
-  validations: { subjects: [], gap },
-  validationReplies: { subjects: [], gap },
-});
+const unasked = (gap: Problem): NodeFacts => gapsIn(['validations', 'validationReplies'], gap);
 
 /** The manifests go as JSON text, which is YAML too: the prose shows YAML, and the reference node reads only JSON. */
 export async function probeValidation(node: DuadpNode, { observer, run, target }: Collecting): Promise<NodeFacts> {

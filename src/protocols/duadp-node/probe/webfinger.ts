@@ -2,8 +2,8 @@ import { distinct } from '../../../base/values.js';
 import { contentOf } from '../../kit/documents.js';
 import type { Collecting } from '../../kit/protocol.js';
 import type { NodeFacts, Subjects } from '../collections.js';
-import type { ListedResource } from '../lists.js';
-import type { DuadpNode } from '../manifest.js';
+import type { DuadpNode } from '../node.js';
+import type { NodeReading } from '../read/node.js';
 import { probeSubject, replySubject, statusSubject, withQuery } from '../replies.js';
 import { webFingerAnswers } from '../rules/resources.js';
 import { askInTurn, sampleOf } from '../sample.js';
@@ -22,11 +22,7 @@ async function serviceFor(gaid: string, node: DuadpNode, { observer, target }: C
   return places[0] as string;
 }
 
-export async function probeWebFinger(
-  node: DuadpNode,
-  resources: ListedResource[],
-  context: Collecting,
-): Promise<NodeFacts> {
+export async function probeWebFinger({ node, resources }: NodeReading, context: Collecting): Promise<NodeFacts> {
   const { observer, target } = context;
   const { sample, gap } = sampleOf(resources.filter(({ gaid }) => gaid));
   if (!sample[0]?.gaid) return {};

@@ -1,20 +1,19 @@
 import { normaliseDomain } from '../../../base/names.js';
 import { member } from '../../../base/values.js';
-import type { Subject } from '../../../engine/facts.js';
 import type { Observer } from '../../../observe/observer.js';
 import { type DnsAnswer, joinedTexts } from '../../kit/dns.js';
 import { documentUrl, findTxt, pointersIn } from '../../kit/locators.js';
 import type { Collecting, Reading } from '../../kit/protocol.js';
 import { spellingOf } from '../../kit/spelling.js';
-import { looksLikeManifest, MANIFEST, PREFIX, RECORD, WELL_KNOWN } from '../announcement.js';
-import { isMeantAsDuadp, type NodeTxtFact, readTxt } from '../txt.js';
+import { isMeantAsDuadp, looksLikeManifest, MANIFEST, RECORD, readTxt, WELL_KNOWN } from '../announcement.js';
+import type { Subjects } from '../collections.js';
 
 /** Where a target's manifests are, and what DNS has to do with it. */
 export interface NodeAnnouncement extends Pick<Reading, 'backing' | 'ignored'> {
   answer?: DnsAnswer;
-  records: Subject<NodeTxtFact>[];
+  records: Subjects<'txt'>;
   /** Each manifest's URL, with the record that gives it. */
-  manifests: Map<string, Subject<NodeTxtFact> | undefined>;
+  manifests: Map<string, Subjects<'txt'>[number] | undefined>;
 }
 
 export async function readAnnouncement(context: Collecting): Promise<NodeAnnouncement> {
@@ -49,7 +48,7 @@ export async function olderDialects(domain: string, observer: Observer): Promise
   const signs: [isSeen: boolean, note: string][] = [
     [
       joinedTexts(record).some(isMeantAsDuadp),
-      `_uadp.${domain} has a TXT record of UADP, an older dialect: the name is now ${PREFIX}, and the tag v=duadp1`,
+      `_uadp.${domain} has a TXT record of UADP, an older dialect: the name is now ${RECORD.prefix}, and the tag v=duadp1`,
     ],
     [
       looksLikeManifest(formerFile.document?.value),

@@ -1,14 +1,13 @@
 import { hostOf, parseUrl } from '../../../base/names.js';
 import { remember, textAt } from '../../../base/values.js';
 import { locateDidWeb } from '../../../crypto/did.js';
-import type { Observer } from '../../../observe/observer.js';
 import type { NodeFacts } from '../collections.js';
-import { parseGaid } from '../gaid.js';
-import type { ListedResource } from '../lists.js';
-import type { DuadpNode } from '../manifest.js';
-import { nameOf } from '../names.js';
-import { signerOf } from '../resources.js';
-import { type Resolved, resolveAll } from './resolver.js';
+import type { DuadpNode, ListedResource } from '../node.js';
+import { nameOf, parseGaid, signerOf } from '../resources.js';
+import type { KnownDids } from './resolver.js';
+
+/** Resources by their DIDs. */
+export type DidOwners = Map<string, ListedResource>;
 
 /** The `did:web` of the host alone, which for a resource's DID is that of the node that publishes it. */
 export function siteDid(did: string): string {
@@ -16,11 +15,7 @@ export function siteDid(did: string): string {
 }
 
 /** The resources that have a `did:web` of their own: not the node's, a publisher's or one that several share. */
-export function ownersOfDids(
-  resources: ListedResource[],
-  node: DuadpNode,
-  domain: string,
-): Map<string, ListedResource> {
+export function ownersOfDids(resources: ListedResource[], node: DuadpNode, domain: string): DidOwners {
   const users = new Map<string, ListedResource[]>();
   for (const resource of resources) if (resource.did) remember(users, resource.did, () => []).push(resource);
   const nodeHosts = [domain, ...node.manifestUrls.flatMap((url) => (parseUrl(url) ? hostOf(new URL(url)) : []))];
@@ -36,17 +31,12 @@ export function ownersOfDids(
 }
 
 /** The DID of a resource is resolved when it is the resource's own, or costs nothing more. */
-export function isWorthResolving(did: string, node: DuadpNode, owners: Map<string, ListedResource>): boolean {
+export function isWorthResolving(did: string, node: DuadpNode, owners: DidOwners): boolean {
   return owners.has(did) || node.dids.includes(did) || did.startsWith('did:key:');
 }
 
-/** Resolves the DIDs, and places each under the resources that name it. */
-export async function resolveFor(
-  resources: ListedResource[],
-  dids: string[],
-  observer: Observer,
-): Promise<Map<string, Resolved>> {
-  const known = await resolveAll(dids, observer);
+/** Places each DID under the resources that name it. */
+export function placedUnder(resources: ListedResource[], known: KnownDids): KnownDids {
   // Whatever withholds a resource's list withholds its DIDs too.
   for (const resource of resources) {
     for (const did of [signerOf(resource.subject.value), resource.did]) {
@@ -61,7 +51,7 @@ export async function resolveFor(
 }
 
 /** Of DIDs that have to resolve. The fetch of the node's own is recorded when that is probed. */
-export function didFacts(dids: Iterable<string>, known: Map<string, Resolved>, node: DuadpNode): NodeFacts {
+export function didFacts(dids: Iterable<string>, known: KnownDids, node: DuadpNode): NodeFacts {
   const needed = [...dids].flatMap((did) => known.get(did) ?? []);
   const replies = needed.flatMap(({ did, reply }) => (reply && !node.dids.includes(did) ? reply : []));
   return { dids: { subjects: needed.map(({ subject }) => subject) }, responses: { subjects: replies } };

@@ -4,10 +4,8 @@ import { isDidWebAtOrUnder } from '../../../crypto/did.js';
 import type { Expiry } from '../../../model/report.js';
 import { entryDigest } from '../../kit/entries.js';
 import type { DeclaredEndpoint, Entry } from '../../kit/protocol.js';
-import { gaidsOf, parseGaid } from '../gaid.js';
-import type { ListedResource } from '../lists.js';
-import { KINDS } from '../manifest.js';
-import { expiryOf, isSigned, signedTierOf, statusIn } from '../resources.js';
+import { KINDS, type ListedResource } from '../node.js';
+import { expiryOf, gaidsOf, isSigned, parseGaid, signedTierOf, statusIn } from '../resources.js';
 import type { Verified } from '../rules/signatures.js';
 
 interface TierEvidence {

@@ -6,7 +6,7 @@ import { contentOf, itemsOf } from '../../kit/documents.js';
 import type { Collecting } from '../../kit/protocol.js';
 import { WELL_KNOWN } from '../announcement.js';
 import type { NodeFacts } from '../collections.js';
-import type { DuadpNode } from '../manifest.js';
+import type { DuadpNode } from '../node.js';
 import { replySubject } from '../replies.js';
 
 interface Peer {
@@ -14,7 +14,6 @@ interface Peer {
   subject: Subject;
   /** As published. */
   url: string;
-  status?: string;
   manifestUrl: string;
   /** What to audit: its domain, or a URL when it has a port or a path. */
   target: string;
@@ -38,7 +37,7 @@ function peerOf(subject: Subject): Peer[] {
   const manifestUrl = canonicalUrl(new URL(`${parsed.origin}${path}${WELL_KNOWN}`));
   const domain = path || parsed.port ? undefined : normaliseDomain(hostOf(parsed));
   const target = domain?.includes('.') ? domain : manifestUrl;
-  return [{ subject, url, manifestUrl, target, status: textAt(subject.value, 'status') }];
+  return [{ subject, url, manifestUrl, target }];
 }
 
 export async function readFederation(node: DuadpNode, { observer, target }: Collecting): Promise<PeerListing> {

@@ -7,10 +7,9 @@ import { fetchDeclared } from '../../kit/declared.js';
 import { contentOf } from '../../kit/documents.js';
 import { mergeFacts } from '../../kit/facts.js';
 import type { Collecting, Reading } from '../../kit/protocol.js';
-import { WELL_KNOWN } from '../announcement.js';
+import { isUsable, type NodeTxtFact, WELL_KNOWN } from '../announcement.js';
 import { COLLECTIONS, gapsIn, IN_A_MANIFEST, type NodeFacts } from '../collections.js';
 import { replySubject } from '../replies.js';
-import { isUsable, type NodeTxtFact } from '../txt.js';
 import { type NodeAnnouncement, readAnnouncement } from './announcement.js';
 import { endpointsOf, expiriesOf } from './entries.js';
 import { hintsOf, nodeOf } from './manifest.js';
@@ -53,11 +52,12 @@ export async function read(context: Collecting): Promise<NodesReading> {
     const urls = given
       ? [`https://${target.host || 'node.invalid'}${WELL_KNOWN}`]
       : distinct([fetched.url, fetched.finalUrl]);
-    const { node, facts } = await nodeOf(manifest, urls, observer);
-    parts.push(facts, {
+    const node = await nodeOf(manifest, urls, observer);
+    parts.push({
+      endpoints: { subjects: node.declared },
       manifests: { subjects: [manifest] },
       responses: { subjects: [reply] },
-      hints: { subjects: hintsOf(record, node) },
+      hints: { subjects: hintsOf(node, record) },
     });
     if (!given) nodes.push(await readNode(node, context));
   }

@@ -1,11 +1,11 @@
 import { textAt } from '../../../base/values.js';
-import { unobserved } from '../../../model/problems.js';
+import type { Subject } from '../../../engine/facts.js';
+import { type Problem, unobserved } from '../../../model/problems.js';
 import type { Observer } from '../../../observe/observer.js';
 import type { NodeFacts } from '../collections.js';
-import { gaidsOf } from '../gaid.js';
-import type { List, Page } from '../lists.js';
-import { type DuadpNode, type Endpoint, LIST_NAMES, type ListName } from '../manifest.js';
+import { type DuadpNode, type Endpoint, LIST_NAMES, type List, type ListName, type Page, unreadable } from '../node.js';
 import { isStatus } from '../replies.js';
+import { gaidsOf } from '../resources.js';
 import { PAGE_UNREAD, walk } from './walk.js';
 
 async function readList(type: ListName, endpoint: Endpoint, observer: Observer): Promise<List> {
@@ -22,22 +22,14 @@ async function readList(type: ListName, endpoint: Endpoint, observer: Observer):
 }
 
 export function readLists({ endpoints }: DuadpNode, observer: Observer): Promise<List[]> {
-  return Promise.all(
-    LIST_NAMES.flatMap((type) => {
-      const endpoint = endpoints.get(type);
-      return endpoint ? readList(type, endpoint, observer) : [];
-    }),
-  );
+  const declared = LIST_NAMES.filter((type) => endpoints.has(type));
+  return Promise.all(declared.map((type) => readList(type, endpoints.get(type) as Endpoint, observer)));
 }
 
 /** A list may be private. That breaks a recommendation, and hides whether the rest is kept. */
 function withAccess({ fetched, reply }: Page): Page['reply'] {
-  if (isStatus(fetched, 401, 403)) {
-    reply.value.stages.served = unobserved(
-      'needs-credentials',
-      'the list is not public; pass credentials with --header',
-    );
-  }
+  const hidden = unobserved('needs-credentials', 'the list is not public; pass credentials with --header');
+  if (isStatus(fetched, 401, 403)) reply.value.stages.served = hidden;
   return reply;
 }
 
@@ -52,4 +44,28 @@ export function listFacts(lists: List[]): NodeFacts {
     responses: { subjects: pages.flatMap(({ envelope, reply }) => (envelope ? reply : [])), gap: unasked },
     resources: { subjects: lists.flatMap(({ resources }) => resources.map(({ subject }) => subject)), gap },
   };
+}
+
+export interface Revocations {
+  gaids: { gaid: string; subject: Subject }[];
+  /** Why some may be missing. */
+  gap?: Problem;
+  facts: NodeFacts;
+}
+
+export async function readRevocations(node: DuadpNode, observer: Observer): Promise<Revocations> {
+  const endpoint = node.endpoints.get('revocations');
+  if (!endpoint) return { gaids: [], facts: {} };
+  const { pages, items, gap } = await walk(endpoint, observer);
+  for (const page of pages) page.reply.value.stages.served = unreadable(page) ?? null;
+  const gaids = items.flatMap(({ subject }) => {
+    const gaid = textAt(subject.value, 'gaid');
+    return gaid ? [{ subject, gaid }] : [];
+  });
+  const facts = {
+    revocationPages: { subjects: pages.map(({ reply }) => reply), gap },
+    revocations: { subjects: items.map(({ subject }) => subject), gap },
+    responses: { subjects: pages.flatMap(({ reply, envelope }) => (envelope ? reply : [])) },
+  };
+  return { gaids, gap, facts };
 }

@@ -3,12 +3,12 @@ import { distinct, isObject, member, textAt, textsAt } from '../../../base/value
 import { isDid } from '../../../crypto/did.js';
 import type { Subject } from '../../../engine/facts.js';
 import type { Observer } from '../../../observe/observer.js';
-import { derivedFrom, subjectAt } from '../../kit/documents.js';
-import { WELL_KNOWN } from '../announcement.js';
-import type { NodeFacts, Subjects } from '../collections.js';
-import { type DuadpNode, KINDS, LIST_NAMES } from '../manifest.js';
+import { derivedFrom } from '../../kit/documents.js';
+import { type NodeTxtFact, WELL_KNOWN } from '../announcement.js';
+import type { Subjects } from '../collections.js';
+import { type DuadpNode, KINDS, LIST_NAMES } from '../node.js';
 import { isStatus } from '../replies.js';
-import type { NodeTxtFact } from '../txt.js';
+import { factAt } from './resources.js';
 
 type Resolve = (written: string) => string | undefined;
 
@@ -34,36 +34,28 @@ async function chooseReading(manifest: Subject, bases: string[], observer: Obser
 }
 
 /** `manifestUrls` stand in for those of the fetch when the manifest is a local file. */
-export async function nodeOf(
-  manifest: Subject,
-  manifestUrls: string[],
-  observer: Observer,
-): Promise<{ node: DuadpNode; facts: NodeFacts }> {
+export async function nodeOf(manifest: Subject, manifestUrls: string[], observer: Observer): Promise<DuadpNode> {
   const bases = distinct(manifestUrls.toReversed().map(baseOf));
   const resolve = await chooseReading(manifest, bases, observer);
   const written = member(manifest.value, 'endpoints');
   const declared = Object.entries(isObject(written) ? written : {}).flatMap(([key, text]) => {
     if (typeof text !== 'string') return [];
     const url = /^$|\s/.test(text) ? text : (resolve(text) ?? text);
-    const place = subjectAt(manifest, 'endpoints', key);
-    return [{ key, url, subject: { ...place, value: { key, url, isList: Object.hasOwn(KINDS, key) } } }];
+    return [factAt(manifest, ['endpoints', key], { key, url, isList: Object.hasOwn(KINDS, key) })];
   });
   const ids = [textAt(manifest.value, 'identity', 'did'), textAt(manifest.value, 'node_id')];
-  const node = {
+  const usable = declared.filter(({ value }) => parseWebUrl(value.url));
+  return {
     manifestUrls,
-    baseUrl: bases[0] as string,
     manifest,
-    endpoints: new Map(declared.filter(({ url }) => parseWebUrl(url)).map(({ key, ...rest }) => [key, rest])),
+    declared,
+    endpoints: new Map(usable.map((subject) => [subject.value.key, { url: subject.value.url, subject }])),
     dids: distinct(ids.flatMap((id) => (id && isDid(id) ? id : []))),
   };
-  return { node, facts: { endpoints: { subjects: declared.map(({ subject }) => subject) } } };
 }
 
 /** A record's `cap=` beside all that its manifest says it offers. */
-export function hintsOf(
-  record: Subject<NodeTxtFact> | undefined,
-  { manifest, endpoints }: DuadpNode,
-): Subjects<'hints'> {
+export function hintsOf({ manifest, endpoints }: DuadpNode, record?: Subject<NodeTxtFact>): Subjects<'hints'> {
   const hints = record?.value.fields.cap?.split(',').filter((hint) => hint !== '');
   const capabilities = distinct([...textsAt(manifest.value, 'capabilities'), ...endpoints.keys()]);
   return record && hints ? [{ ...derivedFrom(record, { hints, capabilities }), parent: manifest }] : [];

@@ -1,19 +1,16 @@
 import { mergeFacts } from '../../kit/facts.js';
 import type { Collecting, Entry } from '../../kit/protocol.js';
 import { gapsIn, type NodeFacts, OF_RESOURCES } from '../collections.js';
-import { gaidsOf } from '../gaid.js';
-import type { List, ListedResource } from '../lists.js';
-import type { DuadpNode } from '../manifest.js';
-import { signerOf } from '../resources.js';
+import type { DuadpNode, List, ListedResource } from '../node.js';
+import { gaidsOf, signerOf } from '../resources.js';
 import type { Verified } from '../rules/signatures.js';
-import { didFacts, isWorthResolving, ownersOfDids, resolveFor } from './dids.js';
+import { type DidOwners, didFacts, isWorthResolving, ownersOfDids, placedUnder } from './dids.js';
 import { entryOf } from './entries.js';
 import { type PeerListing, readFederation } from './federation.js';
-import { listFacts, readLists } from './lists.js';
-import type { Resolved } from './resolver.js';
+import { listFacts, type Revocations, readLists, readRevocations } from './lists.js';
+import { type DidResolver, didResolver, type KnownDids } from './resolver.js';
 import { readResourceRecords } from './resource-records.js';
 import { resourceFacts } from './resources.js';
-import { type Revocations, readRevocations } from './revocations.js';
 import { verifySignatures } from './signatures.js';
 
 /** All that a client learns of one node. */
@@ -23,8 +20,9 @@ export interface NodeReading {
   resources: ListedResource[];
   /** The DIDs that resources name as their signers. */
   signers: Set<string>;
-  owners: Map<string, ListedResource>;
-  known: Map<string, Resolved>;
+  owners: DidOwners;
+  resolveDids: DidResolver;
+  known: KnownDids;
   verified: Verified[];
   revocations: Revocations;
   federation: PeerListing;
@@ -42,10 +40,12 @@ export async function readNode(node: DuadpNode, context: Collecting): Promise<No
   const identities = resources.flatMap(({ subject, did = '' }) =>
     signerOf(subject.value) && isWorthResolving(did, node, owners) ? did : [],
   );
-  const [known, records] = await Promise.all([
-    resolveFor(resources, [...signers, ...identities], observer),
+  const resolveDids = didResolver(observer);
+  const [resolved, records] = await Promise.all([
+    resolveDids([...signers, ...identities]),
     readResourceRecords(resources, context),
   ]);
+  const known = placedUnder(resources, resolved);
   const revocations = await readRevocations(node, observer);
   const federation = await readFederation(node, context);
 
@@ -64,6 +64,6 @@ export async function readNode(node: DuadpNode, context: Collecting): Promise<No
     ...[signatures, records, revocations, federation].map((part) => part.facts),
     gapsIn(OF_RESOURCES, lists.find(({ gap }) => gap)?.gap),
   ]);
-  const verified = [...signatures.verified.values()];
-  return { node, lists, resources, signers, owners, known, verified, revocations, federation, entries, facts };
+  const dids = { signers, owners, resolveDids, known, verified: [...signatures.verified.values()] };
+  return { node, lists, resources, ...dids, revocations, federation, entries, facts };
 }

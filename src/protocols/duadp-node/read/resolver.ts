@@ -48,21 +48,29 @@ async function resolveAtHost(dids: string[], observer: Observer): Promise<Resolv
   return dids.map((did, index) => asked[index]?.one ?? resolved(did, undefined, unasked));
 }
 
-/** Every DID gets an entry. Only a `did:web` costs a request, and the earlier ones have first call on the budget. */
-export async function resolveAll(dids: string[], observer: Observer): Promise<Map<string, Resolved>> {
-  const all: Resolved[] = [];
-  const byHost = new Map<string, string[]>();
-  let requests = 0;
-  for (const did of distinct(dids)) {
-    const host = locateDidWeb(did)?.host;
-    if (!host) all.push(await resolveOne(did, observer));
-    else if (++requests <= LIMITS.resourceLookups) remember(byHost, host, () => []).push(did);
-    else all.push(resolved(did, undefined, pastLimit('resourceLookups', 'this DID')));
-  }
-  const groups = [...byHost.values()];
-  for (let start = 0; start < groups.length; start += HOSTS_AT_ONCE) {
-    const batch = groups.slice(start, start + HOSTS_AT_ONCE).map((group) => resolveAtHost(group, observer));
-    all.push(...(await Promise.all(batch)).flat());
-  }
-  return new Map(all.map((one) => [one.did, one]));
+export type KnownDids = Map<string, Resolved>;
+
+/** Every DID gets an entry. */
+export type DidResolver = (dids: string[]) => Promise<KnownDids>;
+
+/** All calls share one budget. Only a new `did:web` draws on it, and the earlier ones have first call. */
+export function didResolver(observer: Observer): DidResolver {
+  const afforded = new Set<string>();
+  return async (dids) => {
+    const all: Resolved[] = [];
+    const byHost = new Map<string, string[]>();
+    for (const did of distinct(dids)) {
+      const host = locateDidWeb(did)?.host;
+      if (host && afforded.size < LIMITS.resourceLookups) afforded.add(did);
+      if (!host) all.push(await resolveOne(did, observer));
+      else if (afforded.has(did)) remember(byHost, host, () => []).push(did);
+      else all.push(resolved(did, undefined, pastLimit('resourceLookups', 'this DID')));
+    }
+    const groups = [...byHost.values()];
+    for (let start = 0; start < groups.length; start += HOSTS_AT_ONCE) {
+      const batch = groups.slice(start, start + HOSTS_AT_ONCE).map((group) => resolveAtHost(group, observer));
+      all.push(...(await Promise.all(batch)).flat());
+    }
+    return new Map(all.map((one) => [one.did, one]));
+  };
 }

@@ -6,11 +6,10 @@ import { questionId } from '../../../model/evidence.js';
 import { type Problem, pastLimit, problemOf } from '../../../model/problems.js';
 import { joinedTexts } from '../../kit/dns.js';
 import type { Collecting } from '../../kit/protocol.js';
+import { isMeantAsDuadp, readTxt } from '../announcement.js';
 import type { NodeFacts, Subjects } from '../collections.js';
-import { parseGaid } from '../gaid.js';
-import type { ListedResource } from '../lists.js';
-import { KINDS } from '../manifest.js';
-import { isMeantAsDuadp, readTxt } from '../txt.js';
+import { KINDS, type ListedResource } from '../node.js';
+import { parseGaid } from '../resources.js';
 
 /** Questions in flight at once. A batch with no answer at all ends the asking. */
 const BATCH = 50;
@@ -25,6 +24,7 @@ function namesFor({ subject, type, name, gaid }: ListedResource, domain: string)
 }
 
 interface Found {
+  resource: ListedResource;
   lookup: Subjects<'resourceLookups'>[number];
   records: Subject<Record<string, string>>[];
   bindings: Subjects<'bindings'>;
@@ -52,23 +52,13 @@ async function findRecord(resource: ListedResource, names: string[], { observer,
     const place = { label: `${name} TXT`, parent, evidence: [questionId(answer.question)] };
     const lookup = { ...place, value: { name, records: found.length } };
     const records = found.map((value) => ({ ...place, parent: lookup, value }));
-    const bindings = records.map((at) => ({
-      ...place,
-      parent: at,
-      value: { record: at.value, resource: parent.value },
-    }));
-    return { lookup, records: isOwn ? records : [], bindings, gap };
+    const bindings = records.map((at) => ({ ...at, parent: at, value: { record: at.value, resource: parent.value } }));
+    return { resource, lookup, records: isOwn ? records : [], bindings, gap };
   }
-  const [name = ''] = names;
   const evidence = names.map((name) => questionId({ name, type: 'TXT' }));
-  const lookup = {
-    label: `${name} TXT`,
-    parent,
-    evidence,
-    unseen,
-    value: { name, resource: resource.name, records: 0 },
-  };
-  return { lookup, records: [], bindings: [], gap };
+  const value = { name: names[0] as string, resource: resource.name, records: 0 };
+  const lookup = { label: `${value.name} TXT`, parent, evidence, unseen, value };
+  return { resource, lookup, records: [], bindings: [], gap };
 }
 
 /** `revoked` holds the resources that DNS says are withdrawn. */
@@ -93,9 +83,9 @@ export async function readResourceRecords(
   }
   const tooMany = afforded.length < wanted.length ? pastLimit('resourceLookups', 'the number of resources') : undefined;
   const gap = found.find((one) => one.gap)?.gap ?? tooMany;
-  const isRevoked = (index: number): boolean => !!found[index]?.records.some(({ value }) => value.status === 'revoked');
+  const revoked = found.filter(({ records }) => records.some(({ value }) => value.status === 'revoked'));
   return {
-    revoked: afforded.filter((_, index) => isRevoked(index)).map(({ resource }) => resource),
+    revoked: revoked.map(({ resource }) => resource),
     facts: {
       resourceLookups: { subjects: found.map(({ lookup }) => lookup), gap: tooMany },
       resourceRecords: { subjects: found.flatMap(({ records }) => records), gap },

@@ -2,9 +2,8 @@ import { isObject, member, remember, textAt } from '../../../base/values.js';
 import type { Subject } from '../../../engine/facts.js';
 import { derivedFrom, subjectAt } from '../../kit/documents.js';
 import type { NodeFacts, Subjects } from '../collections.js';
-import { GAID_PATHS, parseGaid } from '../gaid.js';
-import type { ListedResource } from '../lists.js';
-import { expiryOf, signedTierOf, statusIn } from '../resources.js';
+import type { ListedResource } from '../node.js';
+import { expiryOf, GAID_PATHS, parseGaid, signedTierOf, statusIn } from '../resources.js';
 
 /** The place of a member, with a fact about it for its value. */
 export function factAt<T>(holder: Subject, path: readonly (string | number)[], value: T): Subject<T> {
@@ -28,14 +27,9 @@ function accountSubjects(resources: ListedResource[]): Subjects<'accounts'> {
   });
   return accounts.map(({ subject, name, id, names }) => {
     const [first, second] = names;
-    const level = textAt(subject.value, 'identity', 'compliance', 'safety', 'max_autonomy_level');
-    const value = {
-      id,
-      autonomous: level === 'autonomous',
-      holders: names.size,
-      other: (first === name ? second : first) ?? '',
-    };
-    return factAt(subject, ['identity', 'service_account', 'id'], value);
+    const other = (first === name ? second : first) ?? '';
+    const autonomous = textAt(subject.value, 'identity', 'compliance', 'safety', 'max_autonomy_level') === 'autonomous';
+    return factAt(subject, ['identity', 'service_account', 'id'], { id, autonomous, holders: names.size, other });
   });
 }
 

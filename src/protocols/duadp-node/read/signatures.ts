@@ -1,11 +1,11 @@
-import { type JsonObject, member, plural, remember, stepsOf } from '../../../base/values.js';
+import { countUp, type JsonObject, member, plural, remember, stepsOf } from '../../../base/values.js';
 import type { Subject } from '../../../engine/facts.js';
 import { subjectAt } from '../../kit/documents.js';
 import type { NodeFacts, Subjects } from '../collections.js';
-import type { ListedResource, Page } from '../lists.js';
+import type { ListedResource, Page } from '../node.js';
 import { isSigned, signerOf, tiersOf } from '../resources.js';
 import { signatureVerifies, type VerificationFact, type Verified, verifiedBy } from '../rules/signatures.js';
-import type { Resolved } from './resolver.js';
+import type { KnownDids } from './resolver.js';
 import { factAt } from './resources.js';
 
 /** By the index of the item that holds it. One in the envelope, such as a second `data`, taints every item. */
@@ -17,8 +17,7 @@ function duplicateKeysOn({ fetched }: Page): Map<string, string> {
 export function variantNotes(verified: Iterable<Verified>): string[] {
   const counts = new Map<string, number>();
   for (const { key, variant } of verified) {
-    const how = `${key.algorithm} over ${variant}${key.isLegacy ? ', with a key in "z" and base64url' : ''}`;
-    counts.set(how, (counts.get(how) ?? 0) + 1);
+    countUp(counts, `${key.algorithm} over ${variant}${key.isLegacy ? ', with a key in "z" and base64url' : ''}`);
   }
   return [...counts].map(([how, count]) => `${plural(count, 'signature')} verified as ${how}`);
 }
@@ -26,7 +25,7 @@ export function variantNotes(verified: Iterable<Verified>): string[] {
 /** `verified` holds the resources whose signatures can prove a tier. */
 export function verifySignatures(
   resources: ListedResource[],
-  known: Map<string, Resolved>,
+  known: KnownDids,
 ): { facts: NodeFacts; verified: Map<ListedResource, Verified> } {
   const verified = new Map<ListedResource, Verified>();
   const duplicates = new Map<Page, Map<string, string>>();
@@ -53,12 +52,10 @@ export function verifySignatures(
   const hashes = resources
     .filter(({ subject }) => (member(subject.value, 'content_hash') ?? null) !== null)
     .map(({ subject }) => factAt(subject, ['content_hash'], { resource: subject.value as JsonObject }));
-  return {
-    facts: {
-      signatures: { subjects: signatures },
-      verifications: { subjects: verifications },
-      hashes: { subjects: hashes },
-    },
-    verified,
+  const facts = {
+    signatures: { subjects: signatures },
+    verifications: { subjects: verifications },
+    hashes: { subjects: hashes },
   };
+  return { facts, verified };
 }

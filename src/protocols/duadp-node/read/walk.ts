@@ -3,18 +3,15 @@ import { listAt, member, plural } from '../../../base/values.js';
 import { type Problem, pastLimit, unobserved } from '../../../model/problems.js';
 import type { Observer } from '../../../observe/observer.js';
 import { contentOf, subjectAt } from '../../kit/documents.js';
-import { type Item, keyOf, LARGEST_PAGE, type Page, type Walk } from '../lists.js';
-import type { Endpoint } from '../manifest.js';
-import { isStatus, replySubject, withQuery } from '../replies.js';
+import { type Endpoint, type Item, keyOf, LARGEST_PAGE, type List, type Page } from '../node.js';
+import { isStatus, type Query, replySubject, withQuery } from '../replies.js';
 import { signedPart } from '../signing-input.js';
 
 export const PAGE_UNREAD = 'page-unread';
 
-export async function readPage(
-  endpoint: Endpoint,
-  parameters: Record<string, string | number>,
-  observer: Observer,
-): Promise<Page> {
+type Walk = Pick<List, 'front' | 'pages' | 'gap'> & { items: Item[] };
+
+export async function readPage(endpoint: Endpoint, parameters: Query, observer: Observer): Promise<Page> {
   const fetched = await observer.fetchJson(withQuery(endpoint.url, parameters));
   const reply = replySubject(fetched, endpoint.subject);
   const envelope = contentOf(reply);

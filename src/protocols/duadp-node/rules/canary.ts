@@ -12,7 +12,7 @@ import {
   type ProbeReply,
   survivesPeer,
 } from '../../kit/canary-rules.js';
-import { relayProblem } from './federation.js';
+import { relayProblem } from './signatures.js';
 
 /** How the node lists a peer at one moment. */
 export interface PeerStanding {

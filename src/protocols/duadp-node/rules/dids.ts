@@ -1,10 +1,11 @@
 import { quote } from '../../../base/secrets.js';
 import { listAt, member, textAt } from '../../../base/values.js';
 import { didKeyOf } from '../../../crypto/did.js';
+import { readMultikey } from '../../../crypto/key-formats.js';
 import type { Ruling, Staged } from '../../../engine/facts.js';
 import { fault } from '../../../model/problems.js';
 import { spellingOf } from '../../kit/spelling.js';
-import { readEitherKey } from '../keys.js';
+import { readLegacyKey } from '../keys.js';
 import type { KeyHolder } from './signatures.js';
 
 export interface NodeDidFact extends Staged {
@@ -47,14 +48,8 @@ export function nodeIsController({ did, controllers, publishers }: DidLinkFact):
   return fault('other-controller', 'the controller is not the node', details);
 }
 
-export interface StatedKeyFact {
-  did: string;
-  stated: string;
-  owner: KeyHolder;
-}
-
-export function keyIsPublished({ did, stated, owner }: StatedKeyFact): Ruling {
-  const key = readEitherKey(stated);
+export function keyIsPublished({ did, stated, owner }: { did: string; stated: string; owner: KeyHolder }): Ruling {
+  const key = readMultikey(stated).key ?? readLegacyKey(stated);
   // Of another kind of key, only that the document has one can be told.
   if (owner.keys.some(({ didKey }) => didKey === (key && didKeyOf(key)))) return null;
   return owner.resolution?.gap ?? fault('key-not-published', `this is not a key of ${did}`, { found: quote(stated) });

@@ -2,7 +2,7 @@ import { quote } from '../../../base/secrets.js';
 import { member, plural, textAt, textsAt } from '../../../base/values.js';
 import type { Ruling } from '../../../engine/facts.js';
 import { fault, type Problem } from '../../../model/problems.js';
-import { keyOf, NONSENSE_SEARCH, type Page, unreadable } from '../lists.js';
+import { keyOf, NONSENSE_SEARCH, type Page, unreadable } from '../node.js';
 import { isStatus } from '../replies.js';
 
 export interface PagingFact {

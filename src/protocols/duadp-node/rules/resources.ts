@@ -4,10 +4,9 @@ import { member, textAt } from '../../../base/values.js';
 import type { PredicateContext, Ruling } from '../../../engine/facts.js';
 import { fault, type Problem } from '../../../model/problems.js';
 import type { Fetched } from '../../../observe/fetch.js';
-import { gaidsOf, parseGaid } from '../gaid.js';
-import { KINDS, type ListName } from '../manifest.js';
+import { KINDS, type ListName } from '../node.js';
 import { isStatus, problemIn, statusOf } from '../replies.js';
-import { isSigned, statusIn } from '../resources.js';
+import { gaidsOf, isSigned, parseGaid, statusIn } from '../resources.js';
 import { signedPart } from '../signing-input.js';
 
 export interface GaidFact {

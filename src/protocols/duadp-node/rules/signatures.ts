@@ -5,8 +5,9 @@ import { decodeBase64, UNSUPPORTED_KEY } from '../../../crypto/key-formats.js';
 import type { Ruling } from '../../../engine/facts.js';
 import { fault, type Problem, unobserved } from '../../../model/problems.js';
 import type { Resolution } from '../../../observe/did.js';
+import { without } from '../../kit/entries.js';
 import type { PublishedKey } from '../keys.js';
-import { omit, signingInputs } from '../signing-input.js';
+import { signedPart, signingInputs } from '../signing-input.js';
 
 /** A DID, and what came of resolving it. */
 export interface KeyHolder {
@@ -56,10 +57,10 @@ function laterAdditions(resource: JsonObject): [string, JsonObject][] {
   const { metadata } = resource;
   const assigned = isObject(metadata) ? [['uri'], ['trust_tier'], ['uri', 'trust_tier']] : [];
   return [
-    ['_source_node', omit(resource, '_source_node')],
+    ['_source_node', without(resource, ['_source_node'])],
     ...assigned.map((names): [string, JsonObject] => [
       names.map((name) => `metadata.${name}`).join(' and '),
-      { ...resource, metadata: omit(metadata as JsonObject, ...names) },
+      { ...resource, metadata: without(metadata as JsonObject, names) },
     ]),
   ];
 }
@@ -111,8 +112,20 @@ export function hashMatches({ resource }: { resource: JsonObject }): Ruling {
     expected ??= sha256(text);
     if (sha256(text) === stated) return null;
   }
-  return fault('wrong-hash', 'this is not the SHA-256 of the resource', {
-    found: quote(resource.content_hash),
-    expected,
-  });
+  const details = { found: quote(resource.content_hash), expected };
+  return fault('wrong-hash', 'this is not the SHA-256 of the resource', details);
+}
+
+/** What a signed resource lost on its way through the node. */
+export function relayProblem(original: JsonObject, relayed: JsonObject): Problem | null {
+  const only = (resource: JsonObject, name: string): string | undefined => signedPart({ held: resource[name] });
+  const changed = Object.keys({ ...original, ...relayed }).filter(
+    (name) => !['signature', 'content_hash'].includes(name) && only(original, name) !== only(relayed, name),
+  );
+  if (member(relayed, 'signature', 'value') !== member(original, 'signature', 'value')) changed.push('signature');
+  if (changed.length === 0) return null;
+  const what = `the signed resource ${quote(member(original, 'metadata', 'name'))}`;
+  const verb = changed.some((name) => Object.hasOwn(original, name)) ? 'changes' : 'adds';
+  const members = changed.map(quote).join(', ');
+  return fault('altered-by-node', `the node ${verb} ${members} in ${what}, which breaks its signature`);
 }

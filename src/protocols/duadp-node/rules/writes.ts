@@ -2,7 +2,7 @@ import { isAtOrUnder } from '../../../base/names.js';
 import { quote } from '../../../base/secrets.js';
 import { collection, type Ruling } from '../../../engine/facts.js';
 import { fault, type Problem } from '../../../model/problems.js';
-import { parseGaid } from '../gaid.js';
+import { parseGaid } from '../resources.js';
 
 export const WRITE_TOKEN = 'ASSAY_WRITE_TOKEN';
 

@@ -1,14 +1,13 @@
 import { quote } from '../../../../base/secrets.js';
 import { member, textAt } from '../../../../base/values.js';
-import type { FactsOf } from '../../../../engine/facts.js';
-import { leftOpenBy, notAttempted, type Problem, unobserved } from '../../../../model/problems.js';
+import { leftOpenBy, type Problem, unobserved } from '../../../../model/problems.js';
 import { type CanaryPeer, canaryOf, outOfReach } from '../../../kit/canary.js';
 import type { Collecting } from '../../../kit/protocol.js';
 import { WELL_KNOWN } from '../../announcement.js';
-import { answeringQueries, type List } from '../../lists.js';
-import type { DuadpNode, Endpoint } from '../../manifest.js';
-import type { APPLICATIONS } from '../../rules/applications.js';
-import { type CANARY, isHealthy, type PeerStanding } from '../../rules/canary.js';
+import type { NodeProbed } from '../../collections.js';
+import { answeringQueries } from '../../node.js';
+import type { NodeReading } from '../../read/node.js';
+import { isHealthy, type PeerStanding } from '../../rules/canary.js';
 import { obstacleToWriting } from '../writes/session.js';
 import { applyToNode } from './applications.js';
 import { identityAt } from './resident.js';
@@ -16,12 +15,6 @@ import { Searcher, standingOf } from './searcher.js';
 import { probeSearches } from './searches.js';
 
 const DEFAULT_MAX_HOPS = 2;
-
-function obstacleToApplying({ url }: Endpoint, context: Collecting): Problem | undefined {
-  if (!context.run.optIns.includes('allow-writes'))
-    return notAttempted('needs-opt-in', 'runs only with --allow-writes');
-  return obstacleToWriting([url], context);
-}
 
 function obstacleToSearching({ fetched, peer }: PeerStanding, { url }: CanaryPeer): Problem | undefined {
   if (fetched.problem)
@@ -36,10 +29,7 @@ function obstacleToSearching({ fetched, peer }: PeerStanding, { url }: CanaryPee
 }
 
 /** Called for each node in turn, after it has been read and before the write checks. */
-export async function examineWithCanary(
-  context: Collecting,
-  { node, lists }: { node: DuadpNode; lists: List[] },
-): Promise<{ facts: FactsOf<{ canary: typeof CANARY; applications: typeof APPLICATIONS }>; notes: string[] }> {
+export async function examineWithCanary({ node, lists }: NodeReading, context: Collecting): Promise<NodeProbed> {
   const { observer, run } = context;
   const canary = canaryOf(context);
   const federation = node.endpoints.get('federation');
@@ -55,7 +45,7 @@ export async function examineWithCanary(
   const hops = setting('max_hops');
   const maxHops = Number.isSafeInteger(hops) && Number(hops) >= 0 ? Number(hops) : DEFAULT_MAX_HOPS;
   const registrar = { ...peering, maxHops, gossips: setting('gossip') === true };
-  const unapplied = obstacleToApplying(federation, context);
+  const unapplied = obstacleToWriting([federation.url], context);
   const conclude = unapplied ? undefined : await applyToNode(registrar, before.peer !== undefined);
 
   const [list] = answeringQueries(lists);

@@ -1,7 +1,7 @@
 import { type CanaryReply, jsonReply, type Resident } from '../../../../model/canary.js';
 import type { Io } from '../../../../model/evidence.js';
 import { WELL_KNOWN } from '../../announcement.js';
-import { LIST_NAMES } from '../../manifest.js';
+import { LIST_NAMES } from '../../node.js';
 
 const VERSION = '0.1.3';
 

@@ -3,8 +3,7 @@ import type { CanaryReply } from '../../../../model/canary.js';
 import { fault } from '../../../../model/problems.js';
 import type { Observer } from '../../../../observe/observer.js';
 import { type CanaryPeer, CanaryProber, type Echo, type SoundRole } from '../../../kit/canary.js';
-import type { List } from '../../lists.js';
-import { type Endpoint, KINDS } from '../../manifest.js';
+import { type Endpoint, KINDS, type List } from '../../node.js';
 import { withQuery } from '../../replies.js';
 import type { PeerStanding, SearchReply } from '../../rules/canary.js';
 import { identityAt, listReply } from './resident.js';
@@ -19,10 +18,8 @@ export interface Peering {
   outOfReach?: string;
 }
 
-export async function standingOf(
-  { federation, observer, canary }: Peering,
-  baseUrl = canary.url,
-): Promise<PeerStanding> {
+export async function standingOf(peering: Peering, baseUrl = peering.canary.url): Promise<PeerStanding> {
+  const { federation, observer } = peering;
   const fetched = await observer.send(federation.url, { headers: { 'cache-control': 'no-cache' }, label: 'canary' });
   const peer = listAt(fetched.document?.value, 'peers').find(
     (entry) => textAt(entry, 'url')?.replace(/(?:\/\.well-known\/duadp\.json|\/)$/, '') === baseUrl,

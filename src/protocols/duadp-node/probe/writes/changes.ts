@@ -1,41 +1,16 @@
 import { listAt, textAt } from '../../../../base/values.js';
 import { notAttempted, type Problem } from '../../../../model/problems.js';
 import type { Fetched } from '../../../../observe/fetch.js';
-import { isStatus, statusOf, withQuery } from '../../replies.js';
+import { failsInBody, isStatus, statusOf, succeeded, unanswered, unclearReply, withQuery } from '../../replies.js';
 import { statusIn } from '../../resources.js';
 import type { WriteFact } from '../../rules/writes.js';
 import { type Draft, type Drafts, withMetadata } from './drafts.js';
-import {
-  failsInBody,
-  GONE,
-  NOBODY,
-  OWNER,
-  SECOND_WRITE_TOKEN,
-  type Sender,
-  STRANGER,
-  succeeded,
-  unanswered,
-  unclearReply,
-  type WriteSession,
-} from './session.js';
+import { GONE, NOBODY, OWNER, SECOND_WRITE_TOKEN, type Sender, STRANGER, type WriteSession } from './session.js';
 
 export type NoSecondPublisher = [shownBy: Fetched, { unseen: Problem }];
 
 /** Of a change by someone else. 404 hides a resource from a stranger; 405 and 501 are a node that lets nobody. */
 export const REFUSALS = [401, 403, 404, 405, 501];
-
-/** Sends a new description, and looks whether it took. That cannot be told of a resource that is not served. */
-async function change(
-  session: WriteSession,
-  draft: Draft,
-  sender: Sender,
-  by: string,
-): Promise<[Fetched, WriteFact['version']]> {
-  const description = `${draft.metadata.description} Changed by ${by}.`;
-  const reply = await session.send('PUT', session.urlOf(draft), sender, withMetadata(draft, { description }));
-  const { document } = await session.read(draft);
-  return [reply, document && (textAt(document.value, 'metadata', 'description') === description ? 'new' : 'old')];
-}
 
 /** Returns why there is no second publisher, if there is none. */
 export async function probeUpdates(
@@ -44,11 +19,18 @@ export async function probeUpdates(
   draft: Draft,
   hasSecondToken: boolean,
 ): Promise<NoSecondPublisher | undefined> {
+  /** Sends a new description, and looks whether it took. That cannot be told of a resource that is not served. */
+  const change = async (sender: Sender, by: string): Promise<[Fetched, WriteFact['version']]> => {
+    const description = `${draft.metadata.description} Changed by ${by}.`;
+    const reply = await session.send('PUT', session.urlOf(draft), sender, withMetadata(draft, { description }));
+    const { document } = await session.read(draft);
+    return [reply, document && (textAt(document.value, 'metadata', 'description') === description ? 'new' : 'old')];
+  };
   const intrude = async (sender: Sender, who: string): Promise<undefined> => {
-    const [reply, version] = await change(session, draft, sender, who);
+    const [reply, version] = await change(sender, who);
     session.recordAttempt('update-by-other', `an update by ${who}`, reply, REFUSALS, { version });
   };
-  const [reply, version] = await change(session, draft, OWNER, 'its publisher');
+  const [reply, version] = await change(OWNER, 'its publisher');
   session.record('update', 'an update by the publisher', reply, { unseen: unanswered(reply), version });
 
   await intrude(NOBODY, 'someone with no credentials');

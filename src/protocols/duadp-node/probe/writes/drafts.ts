@@ -5,7 +5,7 @@ import { didKeyOf } from '../../../../crypto/did.js';
 import type { PublicKey } from '../../../../crypto/ed25519.js';
 import { readKeyObject } from '../../../../crypto/key-formats.js';
 import type { Io } from '../../../../model/evidence.js';
-import { KINDS, type ListName } from '../../manifest.js';
+import { KINDS, type ListName } from '../../node.js';
 import { signedPart } from '../../signing-input.js';
 
 export type Draft = JsonObject & { metadata: JsonObject & { name: string }; identity: JsonObject };

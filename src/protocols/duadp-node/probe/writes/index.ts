@@ -3,8 +3,9 @@ import { distinct, textsAt } from '../../../../base/values.js';
 import { locateDidWeb } from '../../../../crypto/did.js';
 import type { Collection } from '../../../../engine/facts.js';
 import type { Collecting } from '../../../kit/protocol.js';
-import type { List } from '../../lists.js';
-import type { DuadpNode } from '../../manifest.js';
+import type { NodeProbed } from '../../collections.js';
+import type { DuadpNode, List } from '../../node.js';
+import type { NodeReading } from '../../read/node.js';
 import { isStatus, itemUrl, statusOf } from '../../replies.js';
 import type { WriteFact, WriteStep } from '../../rules/writes.js';
 import { probeDeletion, probeRevocation, probeUnknownNames, probeUpdates } from './changes.js';
@@ -85,11 +86,7 @@ async function writePeers(node: DuadpNode, context: Collecting): Promise<Written
   return { subjects: session.subjects, notes };
 }
 
-export async function examineWrites(
-  node: DuadpNode,
-  lists: List[],
-  context: Collecting,
-): Promise<{ facts: Record<string, Collection<WriteFact>>; notes: string[] }> {
+export async function examineWrites({ node, lists }: NodeReading, context: Collecting): Promise<NodeProbed> {
   if (!context.run.optIns.includes('allow-writes')) return { facts: {}, notes: [] };
   const writes = await writeResources(node, lists, context);
   const registrations = await writePeers(node, context);

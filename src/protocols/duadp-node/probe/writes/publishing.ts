@@ -1,9 +1,9 @@
 import { member, textAt } from '../../../../base/values.js';
 import type { Fetched } from '../../../../observe/fetch.js';
-import { bodyOf, isStatus } from '../../replies.js';
+import { bodyOf, isStatus, succeeded, unclearReply } from '../../replies.js';
 import { signedTierOf } from '../../resources.js';
 import { type Draft, type Drafts, withMetadata } from './drafts.js';
-import { impostor, NOBODY, OWNER, succeeded, unclearReply, type WriteSession } from './session.js';
+import { impostor, NOBODY, OWNER, type WriteSession } from './session.js';
 
 /** What the node made of a resource: as it serves it, or else as its reply gave it. */
 function storedForm(served: Fetched, reply: Fetched): unknown {
@@ -35,12 +35,8 @@ export async function probeRefusals(session: WriteSession, drafts: Drafts, inven
     'a resource sent with an invented token': impostor(inventedToken),
   };
   for (const [what, sender] of Object.entries(senders)) {
-    session.recordAttempt(
-      'publish-unauthenticated',
-      what,
-      await session.publish(drafts.named(what), sender),
-      [401, 403],
-    );
+    const reply = await session.publish(drafts.named(what), sender);
+    session.recordAttempt('publish-unauthenticated', what, reply, [401, 403]);
   }
   const what = 'a resource whose "apiVersion" is not one of OSSA';
   const reply = await session.publish({ ...drafts.named(what), apiVersion: 'not-a-version' }, OWNER);

@@ -1,26 +1,12 @@
 import type { Fetched } from '../../../../observe/fetch.js';
-import { bodyOf, isStatus, statusOf } from '../../replies.js';
+import { bodyOf, isStatus, statusOf, succeeded, unclearReply } from '../../replies.js';
 import type { WriteStep } from '../../rules/writes.js';
 import { type NoSecondPublisher, REFUSALS } from './changes.js';
 import type { Draft, Drafts } from './drafts.js';
-import {
-  GONE,
-  impostor,
-  NOBODY,
-  OWNER,
-  type Sender,
-  STRANGER,
-  succeeded,
-  unclearReply,
-  type WriteSession,
-} from './session.js';
+import { GONE, impostor, NOBODY, OWNER, type Sender, STRANGER, type WriteSession } from './session.js';
 
-/** A way in which someone other than its publisher might take a resource down. */
-interface Attempt {
-  step: WriteStep;
-  what: string;
-  send(draft: Draft): Promise<Fetched>;
-}
+/** A way in which someone other than its publisher might take a resource down: a deletion, or else a revocation. */
+type Attempt = [step: WriteStep, what: string, sender: Sender, revocationUrl?: string];
 
 interface Means {
   /** Where the node may take revocations. */
@@ -29,23 +15,19 @@ interface Means {
   noSecondPublisher?: NoSecondPublisher;
 }
 
-function attemptsOn(session: WriteSession, { revocationUrls, inventedToken, noSecondPublisher }: Means): Attempt[] {
-  const deletion = (step: WriteStep, what: string, sender: Sender): Attempt => ({
-    step,
-    what,
-    send: (draft) => session.send('DELETE', session.urlOf(draft), sender),
-  });
-  const revocation = (url: string): Attempt => ({
-    step: 'revoke-unauthenticated',
-    what: 'a revocation with no credentials',
-    send: ({ identity: { gaid }, kind, metadata: { name } }) =>
-      session.send('POST', url, NOBODY, { gaid, kind, name, reason: 'publisher-request' }),
-  });
+function attemptsBy({ revocationUrls, inventedToken, noSecondPublisher }: Means): Attempt[] {
+  const byOther: Attempt = ['delete-by-other', 'a deletion by another publisher', STRANGER];
   return [
-    deletion('delete-unauthenticated', 'a deletion with an invented token', impostor(inventedToken)),
-    ...(noSecondPublisher ? [] : [deletion('delete-by-other', 'a deletion by another publisher', STRANGER)]),
-    ...revocationUrls.map(revocation),
+    ['delete-unauthenticated', 'a deletion with an invented token', impostor(inventedToken)],
+    ...(noSecondPublisher ? [] : [byOther]),
+    ...revocationUrls.map(
+      (url): Attempt => ['revoke-unauthenticated', 'a revocation with no credentials', NOBODY, url],
+    ),
   ];
+}
+
+function revocationOf({ identity: { gaid }, kind, metadata: { name } }: Draft): object {
+  return { gaid, kind, name, reason: 'publisher-request' };
 }
 
 /** A site may answer any unknown path with a page. */
@@ -57,7 +39,7 @@ function lacksRoute(reply: Fetched): boolean {
 export async function probeRemovals(session: WriteSession, drafts: Drafts, means: Means): Promise<void> {
   if (means.noSecondPublisher) session.record('delete-by-other', 'a deletion', ...means.noSecondPublisher);
   let target: { draft: Draft; isServed: boolean } | undefined;
-  for (const [index, { step, what, send }] of attemptsOn(session, means).entries()) {
+  for (const [index, [step, what, sender, revocationUrl]] of attemptsBy(means).entries()) {
     if (!target) {
       const draft = drafts.named(`removal ${index}`);
       const created = await session.publish(draft, OWNER);
@@ -68,7 +50,9 @@ export async function probeRemovals(session: WriteSession, drafts: Drafts, means
       target = { draft, isServed: !!(await session.read(draft)).document };
     }
     const { draft, isServed } = target;
-    const reply = await send(draft);
+    const reply = revocationUrl
+      ? await session.send('POST', revocationUrl, sender, revocationOf(draft))
+      : await session.send('DELETE', session.urlOf(draft), sender);
     const afterwards = isServed ? statusOf(await session.read(draft)) : undefined;
     // The route for revocations is optional, so a node that lacks it shows nothing.
     if (step === 'revoke-unauthenticated' && lacksRoute(reply) && !GONE.includes(afterwards ?? 0)) continue;

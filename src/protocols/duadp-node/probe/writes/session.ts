@@ -1,11 +1,9 @@
 import { hostOf, isAtOrUnder } from '../../../../base/names.js';
-import { quote } from '../../../../base/secrets.js';
-import { member, textAt } from '../../../../base/values.js';
 import type { Subject } from '../../../../engine/facts.js';
-import { leftOpenBy, notAttempted, type Problem, unobserved } from '../../../../model/problems.js';
+import { notAttempted, type Problem, unobserved } from '../../../../model/problems.js';
 import type { Fetched, FetchOptions } from '../../../../observe/fetch.js';
 import type { Collecting } from '../../../kit/protocol.js';
-import { bodyOf, isStatus, itemUrl, JSON_BODY, problemIn, statusOf } from '../../replies.js';
+import { bodyOf, failsInBody, isStatus, itemUrl, JSON_BODY, statusOf, succeeded, unclearReply } from '../../replies.js';
 import { WRITE_TOKEN, type WriteFact, type WriteStep } from '../../rules/writes.js';
 import type { Draft } from './drafts.js';
 
@@ -18,38 +16,14 @@ export const STRANGER: Sender = { credential: SECOND_WRITE_TOKEN };
 export const NOBODY: Sender = {};
 export const impostor = (token: string): Sender => ({ headers: { authorization: `Bearer ${token}` } });
 
-/** Nothing is written without the token that cleans up, nor outside the domain whose owner agreed. */
+/** Nothing is written without the opt-in and the token that cleans up, nor outside the domain whose owner agreed. */
 export function obstacleToWriting(urls: string[], { run, target }: Collecting): Problem | undefined {
+  if (!run.optIns.includes('allow-writes')) return notAttempted('needs-opt-in', 'runs only with --allow-writes');
   if (!run.credentials?.includes(WRITE_TOKEN)) {
     return notAttempted('needs-token', `set ${WRITE_TOKEN} to a bearer token that may write to the node`);
   }
   const foreign = urls.find((url) => !isAtOrUnder(hostOf(new URL(url)), target.host));
   return foreign ? notAttempted('other-domain', `nothing is written to ${foreign}, outside ${target.host}`) : undefined;
-}
-
-const hasSuccessStatus = (fetched: Fetched): boolean => Math.floor((statusOf(fetched) ?? 0) / 100) === 2;
-
-/** The status says that a write worked, and the body that it did not. */
-export function failsInBody(fetched: Fetched): boolean {
-  return hasSuccessStatus(fetched) && member(bodyOf(fetched), 'success') === false;
-}
-
-export function succeeded(fetched: Fetched): boolean {
-  return hasSuccessStatus(fetched) && !failsInBody(fetched);
-}
-
-/** Why the node gave no answer of its own. */
-export function unanswered(fetched: Fetched): Problem | undefined {
-  return statusOf(fetched) === undefined ? problemIn(fetched) : undefined;
-}
-
-/** A reply that neither shows a rule kept nor shows it broken. */
-export function unclearReply(fetched: Fetched, what: string): Problem {
-  const [status, problem] = [statusOf(fetched), unanswered(fetched)];
-  if (problem) return leftOpenBy(problem, 'publisher');
-  const said = textAt(bodyOf(fetched), 'error');
-  const answer = failsInBody(fetched) ? `${status} with "success": false` : status;
-  return unobserved('unclear-reply', `${what} gets ${answer}${said ? `, ${quote(said)}` : ''}`);
 }
 
 /** What else was seen of a step, or why it shows nothing. */
@@ -87,25 +61,18 @@ export class WriteSession {
     const reception =
       tookEffect || succeeded(reply) ? 'accepted' : isStatus(reply, ...refusals) ? 'refused' : 'unclear';
     const mayBeLetIn = this.anonymous.has(reply) && this.context.run.staging.includes('--header');
-    const unseen = {
-      accepted: mayBeLetIn
-        ? unobserved('own-headers', `${what} is accepted, but --header may have let it in`)
-        : undefined,
-      refused: undefined,
-      unclear: unclearReply(reply, what),
-    }[reception];
+    const letIn = mayBeLetIn
+      ? unobserved('own-headers', `${what} is accepted, but --header may have let it in`)
+      : undefined;
+    const unseen = { accepted: letIn, refused: undefined, unclear: unclearReply(reply, what) }[reception];
     this.record(step, what, reply, { ...seen, unseen });
     return reception;
   }
 
   async send(method: FetchOptions['method'], url: string, sender: Sender, body?: object): Promise<Fetched> {
     const headers = body ? { ...JSON_BODY, ...sender.headers } : sender.headers;
-    const fetched = await this.context.observer.send(url, {
-      ...sender,
-      method,
-      headers,
-      body: body && JSON.stringify(body),
-    });
+    const options = { ...sender, method, headers, body: body && JSON.stringify(body) };
+    const fetched = await this.context.observer.send(url, options);
     if (!sender.credential) this.anonymous.add(fetched);
     if (method !== 'GET' && !sender.cleansUp && failsInBody(fetched)) this.record('fail', `a ${method}`, fetched);
     return fetched;

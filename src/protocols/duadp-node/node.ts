@@ -2,8 +2,28 @@ import { textAt } from '../../base/values.js';
 import type { Subject } from '../../engine/facts.js';
 import { fault, type Problem } from '../../model/problems.js';
 import type { Fetched } from '../../observe/fetch.js';
-import type { Endpoint, ListName } from './manifest.js';
 import { problemIn, type ReplyFact } from './replies.js';
+
+export const KINDS = { skills: 'Skill', agents: 'Agent', tools: 'Tool' } as const;
+export type ListName = keyof typeof KINDS;
+export const LIST_NAMES = Object.keys(KINDS) as ListName[];
+
+export interface Endpoint {
+  /** Absolute. */
+  url: string;
+  subject: Subject;
+}
+
+export interface DuadpNode {
+  /** Each URL under which the manifest was served: the one asked for, then any that it redirected to. */
+  manifestUrls: string[];
+  manifest: Subject;
+  declared: Subject<{ key: string; url: string; isList: boolean }>[];
+  /** By their keys in the manifest. One that is no web URL is left out. */
+  endpoints: Map<string, Endpoint>;
+  /** From `identity.did` and `node_id`. */
+  dids: string[];
+}
 
 export const LARGEST_PAGE = 100;
 export const NONSENSE_SEARCH = 'zzzzqqqqzzzz';
@@ -24,16 +44,6 @@ export interface Item {
   page: Page;
 }
 
-export interface Walk {
-  /** The endpoint as declared, with no parameters. */
-  front: Page;
-  /** The front page, each page that had items, and one that should have had but failed. */
-  pages: Page[];
-  items: Item[];
-  /** Why some items may be missing. */
-  gap?: Problem;
-}
-
 export interface ListedResource extends Item {
   type: ListName;
   name?: string;
@@ -41,10 +51,16 @@ export interface ListedResource extends Item {
   did?: string;
 }
 
-export interface List extends Omit<Walk, 'items'> {
+export interface List {
   type: ListName;
   endpoint: Endpoint;
+  /** The endpoint as declared, with no parameters. */
+  front: Page;
+  /** The front page, each page that had items, and one that should have had but failed. */
+  pages: Page[];
   resources: ListedResource[];
+  /** Why some items may be missing. */
+  gap?: Problem;
   /** Once probed: it is a file on a web server, which need not page, filter or word its errors. */
   isStatic?: boolean;
 }
