@@ -23,8 +23,10 @@ const badged = ['badged', 'badge-expired', 'badge-revoked', 'badge-by-url', 'bad
 const lab = await labWith('duadp-good', 'node-good', ...[...names, ...badged].map((name) => `trust-${name}`));
 const good = await reportOn(lab, 'trust-attested');
 
-const issue = (report, options = {}) =>
-  issueBadges(signReport(report, auditor), { signer: auditor, ...PLACES, staging: true, ...options });
+const issueOn = (signed, options = {}) =>
+  issueBadges(signed, { signer: auditor, ...PLACES, staging: true, ...options });
+const issue = (report, options = {}) => issueOn(signReport(report, options.signer ?? auditor), options);
+const blocking = async (report, isStaging) => obstaclesTo(isStaging, eligibilityOf(report, await suiteFor()).obstacles);
 const tiersOf = ({ agents }) => [agents[0].claimedTier, agents[0].provenTier];
 const failures = ({ results }) =>
   results.filter(({ outcome }) => outcome === 'fail').map(({ check, findings }) => `${check} ${findings[0].reason}`);
@@ -42,10 +44,8 @@ describe('issuing', () => {
 
   test("a node's resource that its own did:web signed gets a badge that verifies", async () => {
     const { badges } = await publishBadges(lab, await reportOn(lab, 'node-good'));
-    expect(await verify(badges[0].badge, lab.options)).toMatchObject({
-      verdict: 'pass',
-      subject: { agent: { profile: 'duadp-node' } },
-    });
+    const { verdict, subject } = await verify(badges[0].badge, lab.options);
+    expect([verdict, subject.agent.profile]).toEqual(['pass', 'duadp-node']);
   });
 
   test('a badge ends with the attestation', async () => {
@@ -78,25 +78,20 @@ describe('issuing', () => {
     const report = await reportOn(lab, 'trust-attested', { queries: true });
     Object.assign(report.run, { staging: [], trustAnchors: [] });
     const row = rowOf(report, 'duadp.dnssec.not-bogus');
-    const blocking = async (isStaging) => obstaclesTo(isStaging, eligibilityOf(report, await suiteFor()).obstacles);
-    expect(await blocking(false)).toEqual([]);
+    expect(await blocking(report, false)).toEqual([]);
     Object.assign(row, { outcome: 'skipped', findings: [{ reason: 'resolver-lacks-dnssec', message: 'no DNSSEC' }] });
-    expect([(await blocking(false)).length, (await blocking(true)).length]).toEqual([1, 0]);
+    expect([(await blocking(report, false)).length, (await blocking(report, true)).length]).toEqual([1, 0]);
   });
 
   test('a must that failed in another profile, or in an opt-in group that ran, holds back every badge', async () => {
-    const blocking = async (row) =>
-      obstaclesTo(
-        true,
-        eligibilityOf(
-          { ...good, results: [...good.results, { level: 'must', findings: [], ...row }] },
-          await suiteFor(),
-        ).obstacles,
-      );
-    expect(await blocking({ profile: 'agentroot', check: 'agentroot.zone.parses', outcome: 'fail' })).toHaveLength(1);
+    const blockingWith = (row) =>
+      blocking({ ...good, results: [...good.results, { level: 'must', findings: [], ...row }] }, true);
+    expect(await blockingWith({ profile: 'agentroot', check: 'agentroot.zone.parses', outcome: 'fail' })).toHaveLength(
+      1,
+    );
     const canary = { profile: 'duadp', check: 'duadp.canary.stays-local' };
-    expect(await blocking({ ...canary, outcome: 'fail' })).toHaveLength(1);
-    expect(await blocking({ ...canary, outcome: 'inconclusive' })).toEqual([]);
+    expect(await blockingWith({ ...canary, outcome: 'fail' })).toHaveLength(1);
+    expect(await blockingWith({ ...canary, outcome: 'inconclusive' })).toEqual([]);
   });
 
   test('leaving out the mesh queries holds back all but a staging badge', async () => {
@@ -108,19 +103,13 @@ describe('issuing', () => {
     expect((await issue(good)).refusals[0]).toContain('supported a badge only until');
   });
 
-  test("a report that does not replay, is altered, or is another key's is refused", async () => {
-    const doctored = structuredClone(good);
-    delete doctored.agents[1].badgeObstacle;
-    const refusalOf = async (report) =>
-      (await issueBadges(report, { signer: auditor, ...PLACES, staging: true })).refusals;
-    expect(await refusalOf(signDocument(doctored, auditor))).toEqual([expect.stringContaining('does not replay')]);
-    expect(await refusalOf({ ...signReport(good, auditor), target: 'a.test' })).toEqual([
-      expect.stringContaining('altered'),
-    ]);
-    expect(await refusalOf(signReport(good, createSigner(generateKey())))).toEqual([
-      expect.stringContaining('this key'),
-    ]);
-    expect(await refusalOf(good)).toEqual([expect.stringContaining('not signed')]);
+  test.each([
+    ['does not replay', signDocument(withValue(good, ['agents', '1', 'badgeObstacle'], undefined), auditor)],
+    ['altered', { ...signReport(good, auditor), target: 'a.test' }],
+    ['this key', signReport(good, createSigner(generateKey()))],
+    ['not signed', good],
+  ])('a report that is unsound or not ours is refused: %s', async (refusal, report) => {
+    expect((await issueOn(report)).refusals).toEqual([expect.stringContaining(refusal)]);
   });
 
   test('a report that holds a secret, or comes from lint, is not signed', async () => {
@@ -162,12 +151,9 @@ describe('the status list', () => {
     const { statusList, badges } = await issue(good);
     await expect(issue(good, { statusList: { ...statusList, validFrom: 'x' } })).rejects.toThrow('was altered');
     await expect(issue(good, { statusList, statusUrl: 'https://b.test/s' })).rejects.toThrow('is the one for');
-    expect(() => revokeBadges([badges[0].badge], { signer: createSigner(generateKey()), statusList })).toThrow(
-      'belongs to',
-    );
-    expect(() => revokeBadges([{ ...badges[0].badge, staging: false }], { signer: auditor, statusList })).toThrow(
-      'altered',
-    );
+    const revoke = (badge, signer) => () => revokeBadges([badge], { signer, statusList });
+    expect(revoke(badges[0].badge, createSigner(generateKey()))).toThrow('belongs to');
+    expect(revoke({ ...badges[0].badge, staging: false }, auditor)).toThrow('altered');
   });
 
   test.each([undefined, 'did:web:audit.test'])(
@@ -176,10 +162,8 @@ describe('the status list', () => {
       const [signer, forger] = [createSigner(generateKey(), { did }), createSigner(generateKey())];
       const forged = (document) =>
         signDocument(document, { ...forger, method: `${signer.did}#${forger.key.multikey}` });
-      const issueOn = (statusList) =>
-        issueBadges(signReport(good, signer), { signer, ...PLACES, staging: true, statusList });
-      const { statusList, badges } = await issueOn(undefined);
-      await expect(issueOn(forged(statusList))).rejects.toThrow('not signed with this key');
+      const { statusList, badges } = await issue(good, { signer });
+      await expect(issue(good, { signer, statusList: forged(statusList) })).rejects.toThrow('not signed with this key');
       expect(() => revokeBadges([forged(badges[0].badge)], { signer, statusList })).toThrow('not signed with this key');
     },
   );
@@ -188,11 +172,8 @@ describe('the status list', () => {
     const { statusList, badges } = await issue(good);
     const encodedList = `u${gzipSync(Buffer.alloc(LIMITS.statusListBytes)).toString('base64url')}`;
     const fetchJson = async (id) => {
-      const list = signDocument(
-        { ...statusList, id, credentialSubject: { statusPurpose: 'revocation', encodedList } },
-        auditor,
-      );
-      return parseJson(Buffer.from(JSON.stringify(list)));
+      const list = { ...statusList, id, credentialSubject: { statusPurpose: 'revocation', encodedList } };
+      return parseJson(Buffer.from(JSON.stringify(signDocument(list, auditor))));
     };
     const checker = new BadgeChecker({ fetchJson }, { now: Date.now(), isStaging: true });
     const on = (url) => checker.currency(withValue(badges[0].badge, ['credentialStatus', 'statusListCredential'], url));
@@ -205,7 +186,7 @@ describe('the status list', () => {
 
   test('of a did:web outlives a change of key', async () => {
     const [old, next] = [1, 2].map(() => createSigner(generateKey(), { did: 'did:web:audit.test' }));
-    const { statusList, badges } = await issueBadges(signReport(good, old), { signer: old, ...PLACES, staging: true });
+    const { statusList, badges } = await issue(good, { signer: old });
     expect(() => revokeBadges([badges[0].badge], { signer: next, statusList })).toThrow('--earlier-key');
     const list = revokeBadges([badges[0].badge], { signer: next, statusList, earlierKey: [didKeyOf(old.key)] });
     expect([isRevoked(list, badges[0].badge), list.proof.verificationMethod]).toEqual([true, next.method]);
@@ -229,10 +210,7 @@ describe('a published badge', () => {
     const report = await reportOn(lab, 'trust-badge-revoked');
     const { badges } = await publishBadges(lab, report);
     report.tool.version = '0.0.1';
-    report.results.push({
-      ...rowOf(report, 'duadp.badge.current'),
-      check: 'duadp.badge.retired',
-    });
+    report.results.push({ ...rowOf(report, 'duadp.badge.current'), check: 'duadp.badge.retired' });
     const older = signReport(report, auditor);
     lab.site('trust-auditor').setRoute('/report.json', { json: older });
     const badge = signDocument(withValue(badges[0].badge, ['evidence', '0', 'digest'], digestOf(older)), auditor);
@@ -244,11 +222,8 @@ describe('a published badge', () => {
     expect(tiersOf(report)).toEqual(['audited', 'audited']);
     // The lab can only be reached by a staging run, so the same evidence is judged as a public run would judge it.
     const outside = await replay({ ...report, run: { ...report.run, staging: [] } });
-    expect([...tiersOf(outside), ...failures(outside)]).toEqual([
-      'audited',
-      'org-verified',
-      'duadp.badge.current staging-badge',
-    ]);
+    expect(tiersOf(outside)).toEqual(['audited', 'org-verified']);
+    expect(failures(outside)).toEqual(['duadp.badge.current staging-badge']);
   });
 
   test('has its report read past the ordinary size limit only when its issuer is recognised', async () => {
@@ -260,11 +235,10 @@ describe('a published badge', () => {
   });
 
   test("has a stranger's report held to the values of an ordinary document", async () => {
-    lab
-      .site('trust-badge-apart')
-      .setRoute('audit/report.json', { body: `{"results":[${'0,'.repeat(LIMITS.jsonValues)}0]}`, padTo: 0 });
-    const { results } = await reportOn(lab, 'trust-badge-apart', { auditor: [] });
-    expect(results.find(({ check }) => check === 'duadp.badge.supported').outcome).toBe('not-applicable');
+    const body = `{"results":[${'0,'.repeat(LIMITS.jsonValues)}0]}`;
+    lab.site('trust-badge-apart').setRoute('audit/report.json', { body, padTo: 0 });
+    const stranger = await reportOn(lab, 'trust-badge-apart', { auditor: [] });
+    expect(rowOf(stranger, 'duadp.badge.supported').outcome).toBe('not-applicable');
   });
 
   test('is void with a key written twice', async () => {

@@ -27,6 +27,7 @@ const silent = await silentResolver();
 const offline = (document, options = {}) => verify(document, { resolver: [silent.address], timeout: 0.2, ...options });
 const online = (document, options = {}) => verify(document, { ...lab.options, ...options });
 const outcomes = ({ answers }) => Object.values(answers).map(({ outcome, reason }) => reason ?? outcome);
+const serve = (path, json) => lab.site('trust-auditor').setRoute(path, { json });
 
 function resigned(report, ...edits) {
   const copy = structuredClone(report);
@@ -53,6 +54,10 @@ function backdate(report) {
   report.suite = { version: '0.0.1', digest: '0'.repeat(64) };
 }
 
+function withoutKeys({ evidence }) {
+  evidence.http = evidence.http.filter(({ request }) => !request.url.endsWith('.pem'));
+}
+
 function asFirstRelease(report) {
   report.tool = { name: report.tool.name, version: '0.1.0' };
 }
@@ -63,13 +68,8 @@ describe('a signed report', () => {
     expect(await offline(signed, { auditor: [auditor.did] })).toMatchObject({ verdict: 'pass', exact: true });
     expect(silent.questions).toBe(0);
     const other = await offline(signed, { auditor: ['did:web:other.test'] });
-    expect([other.verdict, ...outcomes(other)]).toEqual([
-      'fail',
-      'pass',
-      'unrecognised-issuer',
-      'pass',
-      'not-applicable',
-    ]);
+    expect(other.verdict).toBe('fail');
+    expect(outcomes(other)).toEqual(['pass', 'unrecognised-issuer', 'pass', 'not-applicable']);
   });
 
   test('of a failed audit verifies, and says that the audit failed', async () => {
@@ -80,9 +80,8 @@ describe('a signed report', () => {
 
   test('says which checks the auditor left out', async () => {
     const narrowed = await reportOn(lab, 'trust-attestation-expired', { skip: ['duadp.attestation'] });
-    expect(verificationText(await offline(signReport(narrowed, auditor)))).toContain(
-      'run with --skip duadp.attestation',
-    );
+    const verification = await offline(signReport(narrowed, auditor));
+    expect(verificationText(verification)).toContain('run with --skip duadp.attestation');
   });
 
   test('survives a byte order mark, other line ends and other spacing', async () => {
@@ -144,30 +143,27 @@ describe('a signed report', () => {
 });
 
 describe('edited and signed again with a good key', () => {
-  const demote = (report) => Object.assign(rowOf(report, FAILING), { level: 'may' });
-  const restate = (report) => Object.assign(report.profiles[0], { state: 'verified' });
+  const setting = (members, partOf?) => (report) => Object.assign(partOf ? partOf(report) : report, members);
+  const failingRow = (report) => rowOf(report, FAILING);
+  const demote = setting({ level: 'may' }, failingRow);
+  const restate = setting({ state: 'verified' }, ({ profiles }) => profiles[0]);
+  const promote = setting({ provenTier: 'audited' }, ({ agents }) => agents[0]);
+  const passOff = setting({ verdict: 'pass' });
+  const empty = (report) => Object.assign(report, { profiles: [], agents: [], results: [] }).run.profiles.splice(0);
+  const asSummary = setting({ kind: 'crawl-summary', run: undefined, evidence: undefined });
   test.each([
-    ['the verdict alone', [(report) => Object.assign(report, { verdict: 'pass' })]],
+    ['the verdict alone', [passOff]],
     ['every row', [whitewash]],
-    ['a rule digest', [whitewash, (report) => Object.assign(rowOf(report, FAILING), { rule: '0'.repeat(16) })]],
-    ['a tier', [(report) => Object.assign(report.agents[0], { provenTier: 'audited' })]],
+    ['a rule digest', [whitewash, setting({ rule: '0'.repeat(16) }, failingRow)]],
+    ['a tier', [promote]],
     ['a row taken out, as 0.1.0', [whitewash, (report) => COVERS.dropped(report), asFirstRelease]],
-    ['a message', [(report) => Object.assign(rowOf(report, FAILING).findings[0], { message: 'fine' })]],
+    ['a message', [setting({ message: 'fine' }, (report) => failingRow(report).findings[0])]],
     ['the evidence', [(report) => report.evidence.http.splice(0)]],
-    ['the staging mark', [(report) => Object.assign(report.run, { staging: [] })]],
+    ['the staging mark', [setting({ staging: [] }, ({ run }) => run)]],
     ['the state, with the check called custom', [restate, (report) => report.run.customChecks.added.push(FAILING)]],
-    [
-      'every profile',
-      [(report) => Object.assign(report, { profiles: [], agents: [], results: [] }).run.profiles.splice(0), recount],
-    ],
-    [
-      'the verdict, as a crawl summary',
-      [
-        (report) =>
-          Object.assign(report, { verdict: 'pass', kind: 'crawl-summary', run: undefined, evidence: undefined }),
-      ],
-    ],
-    ['the shape', [(report) => Object.assign(report, { agents: 'none' })]],
+    ['every profile', [empty, recount]],
+    ['the verdict, as a crawl summary', [passOff, asSummary]],
+    ['the shape', [setting({ agents: 'none' })]],
   ])('%s: it fails', async (_, edits) => {
     const { verdict, answers } = await offline(resigned(failed, ...edits));
     expect([verdict, answers.signature.outcome, answers.reproduced.outcome]).toEqual(['fail', 'pass', 'fail']);
@@ -177,7 +173,7 @@ describe('edited and signed again with a good key', () => {
     ['every row', [whitewash, restate]],
     ['a level', [demote, recount]],
     ['the state', [restate]],
-    ['a tier', [(report) => Object.assign(report.agents[0], { provenTier: 'audited' })]],
+    ['a tier', [promote]],
     ["an agent's capabilities", [(report) => report.agents[0].capabilities.push('payments')]],
   ])('%s, and the versions: it is not verified', async (_, edits) => {
     expect(outcomes(await offline(resigned(failed, backdate, ...edits)))[2]).toBe('partly-reproduced');
@@ -213,11 +209,8 @@ describe('made by another release', () => {
 
   test('unchanged checks are replayed, whatever their wording was', async () => {
     const reworded = (report) => Object.assign(rowOf(report, FAILING), { title: 'Older words' });
-    expect(await offline(resigned(failed, backdate, reworded))).toMatchObject({
-      verdict: 'pass',
-      exact: false,
-      differences: [],
-    });
+    const verification = await offline(resigned(failed, backdate, reworded));
+    expect(verification).toMatchObject({ verdict: 'pass', exact: false, differences: [] });
   });
 
   test('a profile that this release does not know, and that was absent, changes nothing', async () => {
@@ -240,10 +233,8 @@ describe('made by another release', () => {
   });
 
   test('a check that is gone, or that asks for more than was recorded, is named and left undecided', async () => {
-    const older = resigned(good, backdate, (report) => {
-      report.results.push({ ...rowOf(report, FAILING), check: 'duadp.retired' });
-      report.evidence.http = report.evidence.http.filter(({ request }) => !request.url.endsWith('.pem'));
-    });
+    const retire = (report) => report.results.push({ ...rowOf(report, FAILING), check: 'duadp.retired' });
+    const older = resigned(good, backdate, retire, withoutKeys);
     const verification = await offline(older);
     expect(outcomes(verification)).toEqual(['pass', 'not-asked', 'partly-reproduced', 'not-applicable']);
     expect(named(verification)).toEqual([
@@ -261,24 +252,20 @@ describe('made by another release', () => {
     expect([without.verdict, ...named(without)]).toEqual(['inconclusive', 'custom acme.status']);
     expect(await offline(custom, { suite })).toMatchObject({ verdict: 'pass', exact: true });
     expect((await online(badges[0].badge)).verdict).toBe('pass');
-    lab.site('trust-auditor').setRoute('/report.json', { json: signed });
-    lab.site('trust-auditor').setRoute('/status.json', { json: statusList });
+    serve('/report.json', signed);
+    serve('/status.json', statusList);
   });
 });
 
 describe('a badge on the report of another build', () => {
-  const home = () => lab.site('trust-auditor');
-  const withoutKeys = ({ evidence }) => {
-    evidence.http = evidence.http.filter(({ request }) => !request.url.endsWith('.pem'));
-  };
   const withBrokenKeys = ({ evidence }) => {
     for (const { request, response } of evidence.http) if (request.url.endsWith('.pem')) response.body = 'gone';
   };
   const restingOn = (report) => {
-    home().setRoute('/report.json', { json: report });
+    serve('/report.json', report);
     return signDocument(withValue(badge, ['evidence', '0', 'digest'], digestOf(report)), auditor);
   };
-  afterEach(() => home().setRoute('/report.json', { json: signed }));
+  afterEach(() => serve('/report.json', signed));
 
   test.each([
     ['agrees', () => {}, 'pass', 'pass'],
@@ -293,7 +280,7 @@ describe('a badge on the report of another build', () => {
   test('that is undecided fails nobody, and cancels no other badge', async () => {
     const report = resigned(good, asFirstRelease, withBrokenKeys);
     const url = 'https://trust-auditor.test/older.json';
-    home().setRoute(url, { json: report });
+    serve(url, report);
     const evidence = [{ ...badge.evidence[0], id: url, digest: digestOf(report) }];
     const [{ trust }] = lab.site('trust-attested').json(REGISTRY).agents;
     const before = { ...trust };
@@ -318,16 +305,14 @@ describe('a badge on the report of another build', () => {
 describe('signed by a did:web', () => {
   const did = 'did:web:trust-auditor.test';
   const signer = createSigner(generateKey(), { did });
-  const serve = (holder) =>
+  const publish = (holder) =>
     lab.site('trust-auditor').setRoute('/.well-known/did.json', { body: publicForm(holder, 'did.json') });
 
   test('it holds while the key is listed, under any name', async () => {
     for (const holder of [signer, createSigner(generateKey(), { did: `${did}#key-1` })]) {
-      serve(holder);
-      expect(await online(signReport(good, holder), { auditor: [did] })).toMatchObject({
-        verdict: 'pass',
-        signer: did,
-      });
+      publish(holder);
+      const verification = await online(signReport(good, holder), { auditor: [did] });
+      expect(verification).toMatchObject({ verdict: 'pass', signer: did });
     }
     expect(outcomes(await online(signReport(good, signer)))[0]).toBe('key-not-listed');
   });
@@ -362,9 +347,8 @@ describe('a badge', () => {
     ['another domain', ['credentialSubject', 'domain'], 'other.test'],
     ['opt-in groups that did not run', ['evidence', '0', 'optIns'], ['canary']],
   ])('that its issuer made out for %s is not borne out by the report', async (_, path, value) => {
-    expect(outcomes(await online(signDocument(withValue(badge, path, value), auditor)))[2]).toBe(
-      'unsupported-by-report',
-    );
+    const madeOut = signDocument(withValue(badge, path, value), auditor);
+    expect(outcomes(await online(madeOut))[2]).toBe('unsupported-by-report');
   });
 
   test("cannot rest on another auditor's report and list", async () => {
@@ -374,22 +358,15 @@ describe('a badge', () => {
   });
 
   test('fails once it is revoked', async () => {
-    lab
-      .site('trust-auditor')
-      .setRoute('/status.json', { json: revokeBadges([badge], { signer: auditor, statusList }) });
+    serve('/status.json', revokeBadges([badge], { signer: auditor, statusList }));
     expect(outcomes(await online(badge))).toEqual(['pass', 'not-asked', 'pass', 'revoked']);
   });
 });
 
 test('a crawl summary is checked for its signature and issuer', async () => {
   const summary = signReport({ format: 1, kind: 'crawl-summary', domains: 12 }, auditor);
-  expect(outcomes(await offline(summary, { auditor: [auditor.did] }))).toEqual([
-    'pass',
-    'pass',
-    'not-applicable',
-    'not-applicable',
-    'not-asked',
-  ]);
+  const verification = await offline(summary, { auditor: [auditor.did] });
+  expect(outcomes(verification)).toEqual(['pass', 'pass', 'not-applicable', 'not-applicable', 'not-asked']);
   for (const change of [{ domains: 13 }, { kind: 'other' }, { format: 2 }]) {
     expect((await offline({ ...summary, ...change })).verdict).toBe('fail');
   }

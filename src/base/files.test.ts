@@ -24,11 +24,8 @@ test('a link stays a link, and a private file stays private', async () => {
   writeFileSync(file, 'old', { mode: 0o600 });
   symlinkSync(file, link);
   await writeAtomically(link, 'new');
-  expect([lstatSync(link).isSymbolicLink(), readFileSync(file, 'utf8'), statSync(file).mode & 0o777]).toEqual([
-    true,
-    'new',
-    0o600,
-  ]);
+  expect([lstatSync(link).isSymbolicLink(), readFileSync(file, 'utf8')]).toEqual([true, 'new']);
+  expect(statSync(file).mode & 0o777).toBe(0o600);
 });
 
 test('a directory in the way is named', async () => {

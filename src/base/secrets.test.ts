@@ -16,16 +16,8 @@ const SECRETS = [
 
 test.each(SECRETS)('%s is found, and masked wherever a quotation is cut', (kind, secret) => {
   expect(secretKindsIn(`see ${secret}`)).toEqual([kind]);
-  fc.assert(
-    fc.property(
-      fc.nat(220),
-      (padding) =>
-        !quote(`${' '.repeat(padding)}${secret}`)
-          .toLowerCase()
-          .includes('a1b2c3'),
-    ),
-    { seed: 1 },
-  );
+  const isMasked = (padding) => !/a1b2c3/i.test(quote(`${' '.repeat(padding)}${secret}`));
+  fc.assert(fc.property(fc.nat(220), isMasked), { seed: 1 });
 });
 
 test.each([

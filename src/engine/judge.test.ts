@@ -5,17 +5,10 @@ import { combinedVerdict, verdictOf } from '../model/verdict.js';
 import { judge } from './judge.js';
 import { selectChecks } from './selection.js';
 
-const vocabulary = {
-  id: 'p',
-  collections: {},
-  predicates: {
-    broken: {
-      test() {
-        throw new Error('oops');
-      },
-    },
-  },
-};
+function throwing() {
+  throw new Error('oops');
+}
+const vocabulary = { id: 'p', collections: {}, predicates: { broken: { test: throwing } } };
 const check = (id, more = {}) => ({
   id,
   profile: 'p',
@@ -32,6 +25,7 @@ const outcomeOf = (things, more) => rows([check('a', more)], { things })[0].outc
 
 const [good, bad] = [thing({ ok: 1 }), thing({})];
 const timeout = unobserved('timeout', 'no reply');
+const unseen = thing({}, { unseen: timeout });
 
 describe('one check', () => {
   test.each([
@@ -43,12 +37,7 @@ describe('one check', () => {
     ['a clean sample has a gap', { subjects: [good], gap: timeout }, {}, 'inconclusive'],
     ['a sample with a gap has a violation', { subjects: [bad], gap: timeout }, {}, 'fail'],
     ['nothing was seen, and one is required', { subjects: [], gap: timeout }, { ifNone: 'fail' }, 'inconclusive'],
-    [
-      'an unseen subject might match "where"',
-      { subjects: [thing({}, { unseen: timeout })] },
-      { where: { a: 1 } },
-      'inconclusive',
-    ],
+    ['an unseen subject might match "where"', { subjects: [unseen] }, { where: { a: 1 } }, 'inconclusive'],
     ['we did not look', { subjects: [], gap: notAttempted('offline', '') }, { ifNone: 'fail' }, 'skipped'],
     ['its opt-in was not given', { subjects: [bad] }, { optIn: 'canary' }, 'skipped'],
     ['its predicate throws', { subjects: [good] }, { schema: undefined, predicate: 'broken' }, 'error'],
@@ -58,7 +47,7 @@ describe('one check', () => {
 
   test('a failing row counts what could not be seen beside it', () => {
     const undecidedIn = (things) => rows([check('a')], { things })[0].undecided;
-    expect(undecidedIn({ subjects: [bad, thing({}, { unseen: timeout })], gap: timeout })).toBe(2);
+    expect(undecidedIn({ subjects: [bad, unseen], gap: timeout })).toBe(2);
     expect(undecidedIn({ subjects: [bad, good] })).toBeUndefined();
     expect(undecidedIn({ subjects: [good], gap: timeout })).toBeUndefined();
   });
@@ -83,8 +72,8 @@ describe('one check', () => {
   });
 
   test('masks a secret and repairs a lone surrogate in what it quotes', () => {
-    const unseen = fault('x', 'https://a:hunter2-x9@b.test/ \ud800');
-    const [{ findings }] = rows([check('a')], { things: { subjects: [thing({}, { unseen })] } });
+    const leak = fault('x', 'https://a:hunter2-x9@b.test/ \ud800');
+    const [{ findings }] = rows([check('a')], { things: { subjects: [thing({}, { unseen: leak })] } });
     expect(findings[0].message).toBe('https://a:[masked]@b.test/ \ufffd');
   });
 });
@@ -98,12 +87,8 @@ describe('schemas, on hostile values', () => {
 
   test('compare objects that have valueOf or constructor members', () => {
     expect(passes({ uniqueItems: true }, [{ valueOf: 1 }, { valueOf: 2 }])).toBe(true);
-    expect(
-      passes({ uniqueItems: true }, [
-        { constructor: {}, a: 1 },
-        { a: 1, constructor: {} },
-      ]),
-    ).toBe(false);
+    const twin = { constructor: {}, a: 1 };
+    expect(passes({ uniqueItems: true }, [twin, { a: 1, constructor: {} }])).toBe(false);
   });
 
   test.each([
@@ -135,7 +120,7 @@ describe('prerequisites', () => {
   });
 
   test('give no pass to the parts that could be seen, when others could not', () => {
-    const things = { subjects: [good, thing({}, { unseen: timeout })] };
+    const things = { subjects: [good, unseen] };
     const results = rows(chain, { things, parts: { subjects: [thing({ ok: 1 }, { parent: good })] } });
     expect([results[1].outcome, verdictOf(results.slice(1))]).toEqual(['blocked', 'inconclusive']);
   });

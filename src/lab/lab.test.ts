@@ -1,6 +1,6 @@
 import { createHash, X509Certificate } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { DAY } from '../base/time.js';
 import { stringsOf } from '../net/dns-wire.js';
 import { isNxdomain } from '../net/lookup.js';
@@ -8,7 +8,8 @@ import { Network } from '../net/network.js';
 import { applyConnectRules, parseConnectRule } from '../net/options.js';
 import { Recorder } from '../observe/evidence/recorder.js';
 import { Observer } from '../observe/observer.js';
-import { type Lab, startLab } from './lab.js';
+import { closedAfterUse } from '../testing/lifetime.js';
+import { startLab } from './lab.js';
 
 const DNSSEC = {
   unsigned: ['insecure', 'unsigned'],
@@ -106,11 +107,7 @@ const scenarios = [
   },
 ];
 
-let lab: Lab;
-beforeAll(async () => {
-  lab = await startLab({ scenarios });
-});
-afterAll(() => lab.close());
+const lab = closedAfterUse(await startLab({ scenarios }));
 
 async function observe(look, { timeout = 30, at = lab } = {}) {
   const network = new Network({ ...at.options, timeout });

@@ -47,16 +47,17 @@ it('points at the line and column', () => {
   ]);
 });
 
-it('finds duplicate keys, however they are spelled', () => {
-  expect(parse('{"a":[{"b":1,"\\u0062":2}],"c":{"b":1}}').document.duplicateKeys()).toEqual(['/a/0/b']);
-});
-
 it.each([
   ['{"__proto__":1,"__proto__":2}', ['/__proto__']],
   ['{"a":{"b":1,"c":2},"a":{"b":1,"c":2,"d":3}}', ['/a']],
   ['{"a":[1,2,3],"b":"\\\\","b":":"}', ['/b']],
   ['{"a:":"\\":","b":[{"a:":null}]}', []],
-])('counts the members of %s rightly', (text, duplicates) => {
+  ['{"a":[{"b":1,"\\u0062":2}],"c":{"b":1}}', ['/a/0/b']],
+  [
+    String.raw`{"s": "{\"s\": 1, \\", "l": [0, [], {"a/": {}, "b": {"a/": 1}, "\u0061/" : 2}], "s": 3}`,
+    ['/l/2/a~1', '/s'],
+  ],
+])('finds the repeated names in %s, however they are spelt, and none inside strings', (text, duplicates) => {
   expect(parse(text).document.duplicateKeys()).toEqual(duplicates);
 });
 
@@ -100,11 +101,6 @@ it('a document of very many values is refused, repeated members included', () =>
 });
 
 it('repeats under a very long name are listed only as far as memory allows', () => {
-  const { document } = parseJson(Buffer.from(`{"${'k'.repeat(2 ** 20)}":{${'"a":1,'.repeat(5000)}"b":1}}`));
+  const { document } = parse(`{"${'k'.repeat(2 ** 20)}":{${'"a":1,'.repeat(5000)}"b":1}}`);
   expect(document.duplicateKeys()).toHaveLength(4);
-});
-
-it('repeated names are found however they are spelt, and not inside strings', () => {
-  const text = String.raw`{"s": "{\"s\": 1, \\", "l": [0, [], {"a/": {}, "b": {"a/": 1}, "\u0061/" : 2}], "s": 3}`;
-  expect(parseJson(Buffer.from(text)).document.duplicateKeys()).toEqual(['/l/2/a~1', '/s']);
 });
