@@ -16,6 +16,7 @@ import {
   plainSite,
   publisher,
   REGISTRY_ROUTE,
+  verdictsOf,
   worldOf,
   ZONE_PATH,
 } from '../testing/crawls.js';
@@ -86,14 +87,8 @@ describe('the two stages', () => {
 });
 
 describe('links', () => {
-  const chain = () => [
-    hub('a', ['b']),
-    hub('b', ['a', 'c']),
-    hub('c', ['d']),
-    hub('d', ['e']),
-    hub('e', ['f']),
-    hub('f'),
-  ];
+  const PEERS = { a: ['b'], b: ['a', 'c'], c: ['d'], d: ['e'], e: ['f'], f: [] };
+  const chain = () => Object.entries(PEERS).map(([name, peers]) => hub(name, peers));
 
   test('are followed to depth 3, each target once, and the cap is recorded', async () => {
     const { db, run, notices } = await worldOf(...chain());
@@ -169,8 +164,9 @@ describe('links', () => {
   test('to a URL that serves no document make nobody fail, though a broken document does', async () => {
     const unannounced = (name: string, more: Partial<Scenario>) =>
       hub(name, [], { dns: { '_ossa-agent._tcp SRV': null }, ...more });
+    const peers = ['nowhere', 'empty', 'parked', 'expired', 'down', 'broken'];
     const { dir, run, requestsTo } = await worldOf(
-      hub('a', ['nowhere', 'empty', 'parked', 'expired', 'down', 'broken']),
+      hub('a', peers),
       unannounced('empty', { http: { [REGISTRY_ROUTE]: { status: 404, body: 'Gone' } } }),
       unannounced('parked', { http: { [REGISTRY_ROUTE]: { body: '<html>For sale' } } }),
       unannounced('expired', { tls: { agents: 'expired' } }),
@@ -179,9 +175,7 @@ describe('links', () => {
     );
     const rows = await run(['a.test']);
     const outcomeAt = (name: string) => `${rows[peerUrl(name)]?.verdict} ${rows[peerUrl(name)]?.reason}`;
-    expect(
-      ['nowhere', 'empty', 'parked', 'expired', 'down', 'broken'].map((name) => outcomeAt(`${name}.test`)),
-    ).toEqual([
+    expect(peers.map((name) => outcomeAt(`${name}.test`))).toEqual([
       'absent no-address',
       'absent not-found',
       'absent html-page',
@@ -217,7 +211,7 @@ describe('a resolver', () => {
     await expect(crawl(list, { ...options, patience: 0 })).rejects.toThrow(CrawlStopped);
     const rows = await exported(db);
     expect(rows.length).toBeLessThan(list.length);
-    expect(new Set(rows.map(({ verdict }) => verdict))).toEqual(new Set(['absent']));
+    expect(new Set(verdictsOf(rows))).toEqual(new Set(['absent']));
     state.isBack = true;
     expect((await crawl(list, options)).verdicts.absent).toBe(list.length);
   });
@@ -257,12 +251,8 @@ describe('running again', () => {
     const { db, run } = await worldOf(publisher('a'));
     await run(['a.test']);
     const controller = new AbortController();
-    const stopped = run(['a.test'], {
-      again: true,
-      signal: controller.signal,
-      onProgress: () => controller.abort('stop'),
-    });
-    await expect(stopped).rejects.toBe('stop');
+    const onProgress = () => controller.abort('stop');
+    await expect(run(['a.test'], { again: true, signal: controller.signal, onProgress })).rejects.toBe('stop');
     await run(['a.test'], { again: true });
     expect(await readCrawls(db, (reader) => reader.crawls().map(({ done }) => done))).toEqual([1, 1]);
   });

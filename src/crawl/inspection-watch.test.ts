@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
-import { exported, plainSite, publisher, worldOf } from '../testing/crawls.js';
+import { exported, plainSite, publisher, verdictsOf, worldOf } from '../testing/crawls.js';
 import { CrawlStopped } from './options.js';
 
 const named = (count, make = publisher) => Array.from({ length: count }, (_, index) => make(`site-${index}`));
-const domainsOf = (sites) => sites.map(({ name }) => `${name}.test`);
+const domainsOf = (sites) => sites.map(({ name, domain }) => domain ?? `${name}.test`);
 const stored = async (db) => (await exported(db)).filter(({ verdict }) => verdict);
 
 // Without the lab's root, every site shows one unknown issuer, as it would behind an inspector.
@@ -32,11 +32,7 @@ it('stops part of the way through a long list', async () => {
 it('stores failures under one unknown issuer once another site is trusted', async () => {
   const sites = [...named(5, (name) => publisher(name, { tls: { '@': 'incomplete-chain' } })), publisher('sound')];
   const rows = await (await worldOf(...sites)).run(domainsOf(sites), { concurrency: 1 });
-  expect(
-    Object.values(rows)
-      .map(({ verdict }) => verdict)
-      .sort(),
-  ).toEqual([...Array(5).fill('fail'), 'pass']);
+  expect(verdictsOf(rows).sort()).toEqual([...Array(5).fill('fail'), 'pass']);
 });
 
 it.each([
@@ -44,10 +40,6 @@ it.each([
   ['hosts of one site', named(4, (name) => publisher(name, { domain: `${name}.shared.test` }))],
   ['self-signed certificates', named(4, (name) => publisher(name, { tls: { '@': 'self-signed' } }))],
 ])('does not stop for %s', async (_, sites) => {
-  const { run, lab } = await worldOf(...sites);
-  const rows = await run(
-    lab.scenarios.map(({ domain }) => domain),
-    { ca: undefined },
-  );
-  expect(Object.values(rows).map(({ verdict }) => verdict)).toEqual(sites.map(() => 'fail'));
+  const rows = await (await worldOf(...sites)).run(domainsOf(sites), { ca: undefined });
+  expect(verdictsOf(rows)).toEqual(sites.map(() => 'fail'));
 });

@@ -37,6 +37,10 @@ export function exported(db: string, id?: number): Promise<ExportRow[]> {
   return readCrawls(db, (reader) => [...reader.targets(reader.crawl(id).id)].map((row) => exportRow(reader, row)));
 }
 
+export function verdictsOf(rows: ExportRow[] | Record<string, ExportRow>): string[] {
+  return Object.values(rows).map(({ verdict }) => verdict);
+}
+
 /** The domains that have agents in the index, each with its state. */
 export function indexed(db: string): Promise<string[]> {
   const query = `SELECT DISTINCT publisher || ' ' || state FROM indexed_agents ORDER BY 1`;

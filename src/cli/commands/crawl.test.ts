@@ -6,6 +6,8 @@ import { packagePath } from '../../base/package.js';
 import { assay, start } from '../../testing/cli.js';
 import { exported, hub, launch, plainSite, publisher, whenDone, worldOf, ZONE_PATH } from '../../testing/crawls.js';
 
+const saying = (code: number, text: string) => ({ code, stderr: expect.stringContaining(text) });
+
 /** Hubs that each lead to a peer, and at the end of the list a host that answers only once `open` is called. */
 async function federation() {
   const numbers = Array.from({ length: 6 }, (_, index) => index);
@@ -54,7 +56,7 @@ describe('nothing is lost', () => {
     const asked = () => kept.map((domain) => requestsTo(domain).length);
     const before = asked();
     open();
-    expect(await assay(command(db))).toMatchObject({ code: 0, stderr: expect.stringContaining('resuming crawl 1') });
+    expect(await assay(command(db))).toMatchObject(saying(0, 'resuming crawl 1'));
     expect(asked()).toEqual(before);
     expect(await exported(db)).toEqual(await undisturbed());
   });
@@ -77,10 +79,7 @@ describe('nothing is lost', () => {
     const first = launch(command(db));
     await whenDone(db, 1);
     expect(await assay(command(db))).toMatchObject({ code: 2, stderr: `assay: another crawl is running on ${db}\n` });
-    expect(await assay(['export', '--db', db])).toMatchObject({
-      code: 0,
-      stderr: expect.stringContaining('not finished'),
-    });
+    expect(await assay(['export', '--db', db])).toMatchObject(saying(0, 'not finished'));
     open();
     expect((await first.finished).code).toBe(0);
   });
@@ -98,13 +97,8 @@ test('a list on standard input, progress in plain lines, and each form of export
   expect(stderr).not.toMatch(/[^\n -~]/);
 
   const verdicts = ['pass', 'fail', 'absent'].map((verdict, index) => ({ domain: `${'abc'[index]}.test`, verdict }));
-  const jsonl = await assay(['export', '--db', db, '--format', 'jsonl']);
-  expect(
-    jsonl.stdout
-      .trim()
-      .split('\n')
-      .map((line) => JSON.parse(line)),
-  ).toMatchObject(verdicts);
+  const lines = (await assay(['export', '--db', db, '--format', 'jsonl'])).stdout.trim().split('\n');
+  expect(lines.map((line) => JSON.parse(line))).toMatchObject(verdicts);
   await assay(['export', '--db', db, '--out', join(dir, 'rows.csv')]);
   const table = parse(readFileSync(join(dir, 'rows.csv')), { columns: true });
   expect(table).toMatchObject(verdicts);
@@ -117,10 +111,7 @@ test('a list on standard input, progress in plain lines, and each form of export
     [['--crawl', '2'], 'holds 1 crawl, and no crawl 2'],
     [['--out', db], 'is the database'],
   ] as const) {
-    expect(await assay(['export', '--db', db, ...flags])).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining(cause),
-    });
+    expect(await assay(['export', '--db', db, ...flags])).toMatchObject(saying(2, cause));
   }
 });
 

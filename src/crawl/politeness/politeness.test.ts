@@ -3,60 +3,55 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import type { Scenario } from '../../lab/lab.js';
 import { scratchDirectory } from '../../testing/cli.js';
-import { hub, plainSite, publisher, worldOf, ZONE_PATH } from '../../testing/crawls.js';
+import { hub, plainSite, publisher, verdictsOf, worldOf, ZONE_PATH } from '../../testing/crawls.js';
 import { retryAfterOf } from './holds.js';
 import { readOptOuts } from './opt-outs.js';
 
 type Route = NonNullable<Scenario['http']>[string];
 const withRobots = (route: Route) => ({ http: { '/robots.txt': route } });
 const DISALLOW = 'User-agent: *\nDisallow: /\n';
+const UP_TO_THE_LIMIT = `${'#'.repeat(512 * 1024 - DISALLOW.length)}\n${DISALLOW.trim()}`;
 
 describe('robots.txt', () => {
-  test.each<[string, Route, string, string]>([
-    ['a Disallow for all', { body: DISALLOW }, 'excluded', 'excluded'],
-    [
-      'a Disallow for us',
-      { body: 'user-agent: *\nallow: /\n\nUser-Agent: Agent-Assay\ndisallow: /.well' },
-      'excluded',
-      'excluded',
-    ],
-    ['a BOM and CR line ends', { body: 'User-agent: *\rDisallow: /\r', bom: true }, 'excluded', 'excluded'],
-    ['an escaped path', { body: 'User-agent: *\nDisallow: /%2Ewell-known/*.json$' }, 'excluded', 'excluded'],
-    ['a Disallow after 450 KiB', { body: `${'# filler\n'.repeat(51_200)}${DISALLOW}` }, 'excluded', 'excluded'],
-    ...['Sitemap: https://a.test/map.xml', 'Crawl-delay: 1', 'Content-Signal: search=yes'].map(
-      (line): [string, Route, string, string] => [
-        `"${line}" inside our group`,
-        { body: `User-agent: agent-assay\n${line}\nUser-agent: otherbot\nDisallow: /` },
-        'excluded',
-        'excluded',
-      ],
-    ),
-    ['a Disallow at the start of 5 MB', { body: DISALLOW, padTo: 5e6 }, 'excluded', 'excluded'],
-    ['the same, compressed', { body: DISALLOW, padTo: 5e6, gzip: true }, 'excluded', 'excluded'],
-    ['5 MB that allow us', { body: 'User-agent: *\nDisallow: /admin\n', padTo: 5e6 }, 'pass', 'absent'],
-    [
-      'a rule that our limit cuts after its "/"',
-      { body: `${'#'.repeat(512 * 1024 - DISALLOW.length)}\n${DISALLOW.trim()}admin\n` },
-      'pass',
-      'absent',
-    ],
-    ['a longer Allow', { body: `${DISALLOW}Allow: /.well-known/` }, 'pass', 'absent'],
-    ['a Disallow for another', { body: 'User-agent: otherbot\nDisallow: /' }, 'pass', 'absent'],
-    ['an HTML page', { body: '<html>Welcome' }, 'pass', 'absent'],
-    ['403', { status: 403, body: DISALLOW }, 'pass', 'absent'],
-    ['a redirect loop', { redirect: '/robots.txt' }, 'pass', 'absent'],
-    ['500', { status: 500 }, 'inconclusive', 'absent'],
-    ['a reply that is not HTTP', { fault: 'not-http' }, 'inconclusive', 'absent'],
-  ])('with %s', async (_, route, announced, silent) => {
+  /** Crawls a site that announces itself in DNS and one that does not, both with this robots.txt. */
+  async function under(route: Route) {
     const { run, requestsTo } = await worldOf(publisher('a', withRobots(route)), plainSite('b', withRobots(route)));
     const rows = await run(['a.test', 'b.test']);
-    expect([rows['a.test']?.verdict, rows['b.test']?.verdict]).toEqual([announced, silent]);
-    if (announced === 'pass') return;
-    expect(rows['b.test']?.reason).toBe(announced === 'excluded' ? 'robots-disallow' : 'robots-unreachable');
-    expect([...requestsTo('a.test'), ...requestsTo('b.test')].map(({ path }) => path)).toEqual([
-      '/robots.txt',
-      '/robots.txt',
-    ]);
+    const asked = [...requestsTo('a.test'), ...requestsTo('b.test')].map(({ path }) => path);
+    return { verdicts: verdictsOf(rows), reason: rows['b.test']?.reason, asked };
+  }
+  const asked = ['/robots.txt', '/robots.txt'];
+
+  test.each<[string, Route]>([
+    ['a Disallow for all', { body: DISALLOW }],
+    ['a Disallow for us', { body: 'user-agent: *\nallow: /\n\nUser-Agent: Agent-Assay\ndisallow: /.well' }],
+    ['a BOM and CR line ends', { body: 'User-agent: *\rDisallow: /\r', bom: true }],
+    ['an escaped path', { body: 'User-agent: *\nDisallow: /%2Ewell-known/*.json$' }],
+    ['a Disallow after 450 KiB', { body: `${'# filler\n'.repeat(51_200)}${DISALLOW}` }],
+    ...['Sitemap: https://a.test/map.xml', 'Crawl-delay: 1', 'Content-Signal: search=yes'].map((line) => [
+      `"${line}" inside our group`,
+      { body: `User-agent: agent-assay\n${line}\nUser-agent: otherbot\nDisallow: /` },
+    ]),
+    ['a Disallow at the start of 5 MB', { body: DISALLOW, padTo: 5e6 }],
+    ['the same, compressed', { body: DISALLOW, padTo: 5e6, gzip: true }],
+  ])('shuts us out with %s', async (_, route) => {
+    expect(await under(route)).toEqual({ verdicts: ['excluded', 'excluded'], reason: 'robots-disallow', asked });
+  });
+
+  test.each<[string, Route]>([
+    ['5 MB that allow us', { body: 'User-agent: *\nDisallow: /admin\n', padTo: 5e6 }],
+    ['a rule that our limit cuts after its "/"', { body: `${UP_TO_THE_LIMIT}admin\n` }],
+    ['a longer Allow', { body: `${DISALLOW}Allow: /.well-known/` }],
+    ['a Disallow for another', { body: 'User-agent: otherbot\nDisallow: /' }],
+    ['an HTML page', { body: '<html>Welcome' }],
+    ['403', { status: 403, body: DISALLOW }],
+    ['a redirect loop', { redirect: '/robots.txt' }],
+  ])('lets us in with %s', async (_, route) => {
+    expect((await under(route)).verdicts).toEqual(['pass', 'absent']);
+  });
+
+  test.each<Route>([{ status: 500 }, { fault: 'not-http' }])('cannot be read with %j', async (route) => {
+    expect(await under(route)).toEqual({ verdicts: ['inconclusive', 'absent'], reason: 'robots-unreachable', asked });
   });
 
   test('is followed to another host, and governs where a document redirects to', async () => {
@@ -65,18 +60,14 @@ describe('robots.txt', () => {
       publisher('a', withRobots({ redirect: 'https://closed.test/robots.txt' })),
       publisher('b', { http: { [ZONE_PATH]: { redirect: 'https://closed.test/zone.json' } } }),
     );
-    expect(Object.values(await run(['a.test', 'b.test'])).map(({ verdict }) => verdict)).toEqual([
-      'excluded',
-      'excluded',
-    ]);
+    expect(verdictsOf(await run(['a.test', 'b.test']))).toEqual(['excluded', 'excluded']);
     expect(new Set(requestsTo('closed.test').map(({ path }) => path))).toEqual(new Set(['/robots.txt']));
   });
 
   test('of a peer is not held against the node that names it, and is fetched once', async () => {
     const closed = hub('closed', [], { http: { 'agents/robots.txt': { body: DISALLOW } } });
     const { run, requestsTo } = await worldOf(hub('a', ['closed']), hub('b', ['closed']), closed);
-    const rows = await run(['a.test', 'b.test']);
-    expect(Object.values(rows).map(({ verdict }) => verdict)).toEqual(['pass', 'pass', 'excluded']);
+    expect(verdictsOf(await run(['a.test', 'b.test']))).toEqual(['pass', 'pass', 'excluded']);
     expect(requestsTo('agents.closed.test')).toHaveLength(1);
   });
 });
@@ -145,10 +136,8 @@ describe('Retry-After', () => {
 
   test('of an hour leaves the target inconclusive and the host alone', async () => {
     const { run, gaps } = await limited({ status: 429, headers: { 'retry-after': '3600' } });
-    expect((await run(['a.test'], { retries: 1 }))['a.test']).toMatchObject({
-      verdict: 'inconclusive',
-      reason: 'rate-limited',
-    });
+    const rows = await run(['a.test'], { retries: 1 });
+    expect(rows['a.test']).toMatchObject({ verdict: 'inconclusive', reason: 'rate-limited' });
     expect(gaps()).toEqual([Infinity]);
   });
 
@@ -169,19 +158,16 @@ describe('Retry-After', () => {
 test('a busy host does not stall the targets behind it in the list', async () => {
   const tenants = Array.from({ length: 24 }, (_, index) => `t${index}`);
   const zones = tenants.map((name) => [`/${name}.json`, { json: { domain: `${name}.test`, records: [] } }]);
+  const domains = [...tenants, 'last'].map((name) => `${name}.test`);
   const { run, requestsTo } = await worldOf(
     plainSite('busy', { http: Object.fromEntries(zones) }),
     ...tenants.map((name) => ({ name, dns: { '_agentroot TXT': `"v=ar1 manifest=https://busy.test/${name}.json"` } })),
     publisher('last'),
   );
-  const rows = await run(
-    [...tenants, 'last'].map((name) => `${name}.test`),
-    { rate: 4, concurrency: 4 },
-  );
-  expect(new Set(Object.values(rows).map(({ verdict }) => verdict))).toEqual(new Set(['pass']));
+  const rows = await run(domains, { rate: 4, concurrency: 4 });
+  expect(new Set(verdictsOf(rows))).toEqual(new Set(['pass']));
   const [first] = requestsTo('last.test');
-  expect(requestsTo('busy.test')).toHaveLength(tenants.length + 1);
-  expect(requestsTo('busy.test').filter(({ at }) => at < (first?.at ?? Infinity)).length).toBeLessThan(
-    tenants.length / 2,
-  );
+  const busy = requestsTo('busy.test');
+  expect(busy).toHaveLength(tenants.length + 1);
+  expect(busy.filter(({ at }) => at < (first?.at ?? Infinity)).length).toBeLessThan(tenants.length / 2);
 });
