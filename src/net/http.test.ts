@@ -6,14 +6,8 @@ import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { LIMITS } from '../base/limits.js';
-import {
-  authority,
-  openAudit,
-  replayOf,
-  serveSite,
-  siteCertificate,
-  stoppedAfterUse,
-} from '../testing/loopback-audit.js';
+import { stoppedAfterUse } from '../testing/lifetime.js';
+import { authority, openAudit, replayOf, serveSite, siteCertificate } from '../testing/loopback-audit.js';
 import { issueCertificate } from '../testing/servers/certificates.js';
 import { answerFrom, listen } from '../testing/servers/scripted.js';
 
