@@ -41,7 +41,7 @@ function requireSoundPredicate(
   refuse: Refuse,
 ): void {
   const name = check.predicate ?? '';
-  if (member(spec.rules, name) && !check.options) return;
+  if (member(spec.rules, name) && Object.keys(check.options ?? {}).length === 0) return;
   const predicate = Object.hasOwn(vocabulary.predicates, name) ? vocabulary.predicates[name] : undefined;
   if (!predicate)
     refuse(['predicate'], unknown('predicate', name, Object.keys({ ...spec.rules, ...vocabulary.predicates })));

@@ -1,7 +1,7 @@
 import { messageOf } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
 import { maskedStart, quote } from '../base/secrets.js';
-import { member } from '../base/values.js';
+import { isObject, member } from '../base/values.js';
 import type { Check, Finding, Outcome, Result } from '../model/check.js';
 import { fault, type Problem } from '../model/problems.js';
 import { adviceFor, type Reason } from '../model/reasons.js';
@@ -82,7 +82,7 @@ function examine(check: Check, vocabulary: Vocabulary, context: PredicateContext
   if (check.when && !validatorFor(check.when)(subject.value)) return undefined;
   if (check.schema) return problemsIn(subject.value, check.schema, room);
   const rule = member(vocabulary.collections, check.each, 'rules', check.predicate ?? '') as Rule<unknown> | undefined;
-  if (rule && !check.options) return rule(subject.value, context);
+  if (rule) return rule(subject.value, context);
   const predicate = vocabulary.predicates[check.predicate ?? ''];
   if (!predicate) throw new Error(`no predicate named ${check.predicate}`);
   return predicate.test(subject.value as never, (check.options ?? {}) as never, context);
@@ -99,6 +99,8 @@ function inWordsOf({ reason, message, pointer, position }: Check, problem: Probl
     ...problem,
     reason: (reason ?? problem.reason) as Reason,
     message: worded ?? problem.message,
+    // A schema's words for a whole subject say more than a dump of it would.
+    found: worded && problem.pointer === '' && isObject(value) ? undefined : problem.found,
     pointer: pointer ?? problem.pointer,
     position: position ?? problem.position,
   };

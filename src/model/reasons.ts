@@ -94,7 +94,6 @@ const MEANINGS = {
   'rate-limited': ['The server asked us to slow down.', 'silence', 'transient'],
   unavailable: ['The server, or a gateway in front of it, is out of service for now.', 'silence'],
   'needs-credentials': ['The list is not public.', 'locked'],
-  'no-reply': ['A request got no reply.'],
   'no-answer': ['A query that this check rests on got no usable answer.'],
 
   // Documents
@@ -465,7 +464,6 @@ const NEXT_STEPS = {
     'dns-unanswered': TRY_RESOLVER,
     'dns-refused': TRY_RESOLVER,
     'dnssec-undecided': TRY_RESOLVER,
-    'no-reply': COMPARE_NETWORKS,
     'no-answer': COMPARE_NETWORKS,
     'robots-unreachable': 'Crawl again later, or run assay check on this one domain to see what its server does.',
     blocked: 'Run again without --only and --skip, to see why that check was undecided.',

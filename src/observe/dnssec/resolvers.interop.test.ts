@@ -76,7 +76,7 @@ describe('through Unbound', () => {
   test.each([
     ['nsec.test', 'pass', undefined],
     ['nsec3.test', 'pass', undefined],
-    ['stale-nsec.test', 'fail', 'stale-nsec.test. NSEC www.stale-nsec.test.'],
+    ['stale-nsec.test', 'fail', '"stale-nsec.test. NSEC www.stale-nsec.test."'],
     // NSD gives no proof at all below a name that has no NSEC3 record, so nothing shows the contradiction.
     ['stale-nsec3.test', 'not-applicable', undefined],
   ])('the chain of %s gives %s', async (domain, outcome, record) => {
