@@ -11,7 +11,7 @@ import type { Given } from '../protocols/kit/protocol.js';
 import { endpointDisagreements } from './disagreements.js';
 import { examine } from './examine.js';
 import { OfflineObserver } from './offline.js';
-import { agentsOf, profileOf, stateOf } from './profile.js';
+import { profileOf, stateOf } from './profile.js';
 import { contextOf } from './read.js';
 import { SecretWatch } from './secret-watch.js';
 import { suiteFor } from './suite.js';
@@ -40,7 +40,9 @@ export async function assess(target: Target, io: Io, run: Run, suite: Suite, giv
   const context = contextOf(target, observer, run, given);
   const { examined, judged } = await examine(context, suite);
   const results = hideUnselected(judged, suite.checks, run, target.name);
-  const agents = examined.flatMap(agentsOf);
+  const agents = examined.flatMap(({ protocol, publication }) =>
+    (publication?.entries ?? []).map(({ agent }) => ({ profile: protocol.id, ...agent })),
+  );
 
   const isLeakReported = judged.some(({ findings }) => findings.some(({ reason }) => reason === LEAK));
   const unreported = isLeakReported ? [] : [...secretPlaces].sort();

@@ -54,10 +54,8 @@ async function examineProfile(protocol: Protocol, suite: Suite, context: Collect
     if (located.status === 'absent') return { ...bare, absence: located.absence };
     if (located.status === 'unknown') {
       const finding = { ...located.problem, subject: located.place };
-      return {
-        ...bare,
-        results: judgeUnseen(checksOf(protocol, suite), protocol.presenceCheck, 'inconclusive', finding),
-      };
+      const results = judgeUnseen(checksOf(protocol, suite), protocol.presenceCheck, 'inconclusive', finding);
+      return { ...bare, results };
     }
     const { publication } = located;
     const probed = await protocol.probe?.(context, publication);

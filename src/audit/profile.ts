@@ -1,6 +1,6 @@
 import { distinct } from '../base/values.js';
 import type { Result, Suite } from '../model/check.js';
-import type { Agent, Profile, State } from '../model/report.js';
+import type { Profile, State } from '../model/report.js';
 import { verdictOf } from '../model/verdict.js';
 import type { Collecting } from '../protocols/kit/protocol.js';
 import { type Examined, judgeFacts } from './examine.js';
@@ -31,15 +31,11 @@ export function profileOf({ protocol, absence, publication, notes }: Examined, s
     anchored: publication?.anchored,
     anchorUndecided: publication?.backing?.problem?.outcome === 'inconclusive' || undefined,
     dnssec: publication?.dnssec,
-    documents: publication?.fetched.map(({ url }) => url) ?? [],
+    documents: publication?.fetched?.map(({ url }) => url) ?? [],
     absence,
     notes: distinct(notes),
     links: publication?.links ?? [],
     omittedLinks: publication?.omittedLinks || undefined,
     expiries: publication?.expiries ?? [],
   };
-}
-
-export function agentsOf({ protocol, publication }: Examined): Agent[] {
-  return (publication?.entries ?? []).map(({ agent }) => ({ profile: protocol.id, ...agent }));
 }

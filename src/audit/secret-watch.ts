@@ -21,11 +21,8 @@ export class SecretWatch extends Observer {
       return outcome;
     };
     const { observedAt, dns, canary } = io;
-    super(
-      { observedAt, dns, canary, http, nonce: (label) => io.nonce(label) },
-      trustAnchors,
-      wellKnownPlaces(PROTOCOLS),
-    );
+    const watched: Io = { observedAt, dns, canary, http, nonce: (label) => io.nonce(label) };
+    super(watched, trustAnchors, wellKnownPlaces(PROTOCOLS));
   }
 
   override async lookUp(name: string, type: DnsQuestion['type']): Promise<Lookup> {

@@ -5,15 +5,13 @@ import { NOT_RECORDED, Replayer } from '../../observe/evidence/replayer.js';
 import { assess } from '../assess.js';
 import { suiteFor } from '../suite.js';
 
-export interface ReplayOptions {
-  /** Default: the built-in checks. */
-  suite?: Suite;
-}
-
-/** Collects and judges again from a report's evidence, with no network. */
-export async function replay({ target, run, evidence }: Report, options: ReplayOptions = {}): Promise<Assessment> {
+/** Collects and judges again from a report's evidence, with no network, by the built-in checks unless given others. */
+export async function replay(
+  { target, run, evidence }: Report,
+  { suite }: { suite?: Suite } = {},
+): Promise<Assessment> {
   const replayer = new Replayer(evidence, Date.parse(run.observedAt));
-  return assess(parseTarget(target), replayer, run, options.suite ?? (await suiteFor()));
+  return assess(parseTarget(target), replayer, run, suite ?? (await suiteFor()));
 }
 
 export interface LooseReplay {

@@ -6,8 +6,7 @@ import { ANSWERS, TXT_RULES } from '../kit/dns.js';
 import { fetchesSpec } from '../kit/documents.js';
 import type { SubdomainFact } from './read/subdomains.js';
 import type { AgentRootTxt, RecordSetFact } from './read/txt.js';
-import { announced, oneLabel } from './rules/subdomains.js';
-import { hasMode, keyValueFields, oneSource, plainSpelling, versionFirst } from './rules/txt.js';
+import { announced, hasMode, keyValueFields, oneLabel, oneSource, plainSpelling, versionFirst } from './rules.js';
 
 const RECORD_FIELDS = ['type', 'id', 'name', 'description', 'endpoint', 'protocol', 'transport', 'index', 'skill_md'];
 

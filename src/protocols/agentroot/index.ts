@@ -1,7 +1,7 @@
 import type { Protocol } from '../kit/protocol.js';
 import { COMMON_PREDICATES } from '../kit/rules/predicates.js';
 import { COLLECTIONS } from './collections.js';
-import { domainBehind, olderRecords, RECORD, ZONE } from './read/announcement.js';
+import { domainServed, olderRecords, RECORD, ZONE } from './read/announcement.js';
 import { entryAt } from './read/entries.js';
 import { read } from './read/index.js';
 
@@ -18,7 +18,7 @@ export const agentroot: Protocol = {
     { check: 'agentroot.inline.skill-source', into: 'agentroot.inline.skill-member' },
     { check: 'agentroot.record.mcp-install', at: '/install/command' },
   ],
-  domainServed: (url, observer) => domainBehind(url, new URL(url).hostname, observer),
+  domainServed,
   nearMisses: olderRecords,
   entryAt,
   predicates: COMMON_PREDICATES,

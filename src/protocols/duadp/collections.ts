@@ -5,16 +5,21 @@ import { CERTIFICATES } from '../kit/certificates.js';
 import { ANSWERS, TXT_RULES } from '../kit/dns.js';
 import { fetchesSpec } from '../kit/documents.js';
 import { TRUST_DOCUMENTS } from '../kit/trust-documents.js';
-import type { BurstFact } from './probe/burst.js';
-import type { MalformedFact } from './probe/queries.js';
+import type { BurstFact } from './probe/queries.js';
 import type { QueryFact } from './probe/replies.js';
 import type { TargetFact } from './read/srv.js';
-import type { IdentityFact } from './read/trust.js';
 import type { HintFact, TxtFact } from './read/txt.js';
 import { type SignatureFact, signedByRootKey } from './rules/attestations.js';
 import { CANARY } from './rules/canary.js';
-import { type MirrorFact, notSelf, type PeerFact, sameAgents, servesDocument } from './rules/documents.js';
-import { agrees, type ComparisonFact } from './rules/manifest.js';
+import {
+  agrees,
+  type ComparisonFact,
+  type MirrorFact,
+  notSelf,
+  type PeerFact,
+  sameAgents,
+  servesDocument,
+} from './rules/documents.js';
 import { listsAgents, type OfferFact, offered } from './rules/mesh.js';
 import * as results from './rules/results.js';
 
@@ -65,7 +70,7 @@ export const COLLECTIONS = {
     rules: { agrees },
   }),
   trust: published("Each agent's `trust` object, from its entry or else from its `trust_badge` document.", TRUST),
-  identities: collection<IdentityFact>({
+  identities: collection<{ identity: unknown; did: unknown }>({
     about: "Each `trust.identity`, beside the agent's `did`.",
     fields: ['identity', 'did'],
   }),
@@ -95,7 +100,10 @@ export const COLLECTIONS = {
       'no-secrets': results.replyHoldsNoSecret,
     },
   }),
-  malformed: collection<MalformedFact>({ about: 'Each malformed mesh query.', fields: ['sent', 'status'] }),
+  malformed: collection<{ sent: string; status?: number }>({
+    about: 'Each malformed mesh query.',
+    fields: ['sent', 'status'],
+  }),
   bursts: collection<BurstFact>({
     about: 'The reply that ended the burst of `--probe-limits`.',
     fields: ['sent', 'status', 'headers'],

@@ -4,9 +4,9 @@ import { COLLECTIONS } from './collections.js';
 import { entryAt, looksLikeRegistry, WELL_KNOWN } from './document.js';
 import { meshResident } from './probe/canary/resident.js';
 import { probe } from './probe/index.js';
-import { domainServed, RECORD } from './read/announcement.js';
-import { publishedTrust } from './read/claims.js';
 import { type RegistryReading, read } from './read/index.js';
+import { domainServed, RECORD } from './read/srv.js';
+import { publishedTrust } from './read/trust.js';
 import { notAhead } from './rules/attestations.js';
 
 export const duadp: Protocol<RegistryReading> = {

@@ -1,17 +1,9 @@
 import { canonicalJson } from '../../base/canonical.js';
 import { formatTime } from '../../base/time.js';
-import { member } from '../../base/values.js';
+import { type JsonObject, member } from '../../base/values.js';
 import type { Signer } from '../../crypto/signer.js';
 
 export const ATTESTATION_FORMAT = 'ossa-attestation-v1';
-
-export interface Attestation {
-  format: typeof ATTESTATION_FORMAT;
-  issuer: string;
-  issued_at: string;
-  expires_at: string;
-  signature: string;
-}
 
 /** The text that an attestation signs, from values as they are published. The domain keeps it from being lifted. */
 export function attestedText(domain: string, agent: unknown, attestation: unknown): string | undefined {
@@ -35,7 +27,7 @@ export interface Terms {
 }
 
 /** Undefined for an agent whose values have no canonical form. */
-export function signAttestation(agent: unknown, terms: Terms, signer: Pick<Signer, 'sign'>): Attestation | undefined {
+export function signAttestation(agent: unknown, terms: Terms, signer: Pick<Signer, 'sign'>): JsonObject | undefined {
   const stated = {
     issuer: terms.issuer,
     issued_at: formatTime(terms.issuedAt),

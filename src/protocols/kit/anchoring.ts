@@ -1,12 +1,7 @@
-import { type Collection, collection } from '../../engine/facts.js';
-import { notAttempted, type Problem } from '../../model/problems.js';
+import { collection } from '../../engine/facts.js';
+import { notAttempted } from '../../model/problems.js';
 
-export interface AnchorFact {
-  url: string;
-  domain?: string;
-}
-
-export const ANCHORS = collection<AnchorFact>({
+export const ANCHORS = collection<{ url: string; domain?: string }>({
   about: 'The URL that was given as the target, if one was, and the domain whose DNS leads to it.',
   fields: ['url', 'domain'],
 });
@@ -16,10 +11,3 @@ export const URL_TARGET = notAttempted('url-target', 'the target is a URL with n
 
 /** Why `lint` cannot tell whose a file is. */
 export const NEEDS_DOMAIN = notAttempted('offline', 'give --domain to compare it');
-
-export function anchorOf(
-  url: string | undefined,
-  { domain, problem }: { domain?: string; problem?: Problem },
-): Collection<AnchorFact> {
-  return { subjects: url ? [{ label: url, value: { url, domain }, unseen: domain ? undefined : problem }] : [] };
-}

@@ -7,10 +7,7 @@ import type { Fetched, FetchOptions } from '../../observe/fetch.js';
 import type { Observer } from '../../observe/observer.js';
 
 /** We ask with checking disabled, so we are given addresses that a validating resolver would withhold from clients. */
-async function bogusAddress(
-  observer: Observer,
-  url: string,
-): Promise<Pick<Fetched, 'problem' | 'evidence'> | undefined> {
+async function bogusAddress(observer: Observer, url: string): Promise<Partial<Fetched> | undefined> {
   const parsed = parseHttpsUrl(url);
   if (!parsed || isIP(hostOf(parsed))) return undefined;
   const lookup = (await observer.addresses(hostOf(parsed))).lookups.find(({ records }) => records.length > 0);
@@ -20,8 +17,16 @@ async function bogusAddress(
   return { problem, evidence: [questionId(lookup.question)] };
 }
 
-async function unlessBogus(observer: Observer, url: string, fetch: () => Promise<Fetched>): Promise<Fetched> {
-  const unfetched = { url, finalUrl: url, redirects: [], certificates: [], stoppedAt: 'connection' as const };
+/** Fetches a URL, unless DNSSEC is broken for its address or for that of a redirect. */
+export async function unlessBogus(observer: Observer, url: string, fetch: () => Promise<Fetched>): Promise<Fetched> {
+  const unfetched = {
+    url,
+    finalUrl: url,
+    redirects: [],
+    certificates: [],
+    evidence: [],
+    stoppedAt: 'connection' as const,
+  };
   const broken = await bogusAddress(observer, url);
   if (broken) return { ...unfetched, ...broken };
   const fetched = await fetch();
@@ -35,9 +40,4 @@ async function unlessBogus(observer: Observer, url: string, fetch: () => Promise
 /** Fetches a profile's own document, from a place that its publisher declared. */
 export function fetchDeclared(observer: Observer, url: string, options?: FetchOptions): Promise<Fetched> {
   return unlessBogus(observer, url, () => fetchEverywhere(observer, url, options));
-}
-
-/** Fetches a file that holds keys, from one address as a client would. */
-export function fetchKeyFile(observer: Observer, url: string): Promise<Fetched> {
-  return unlessBogus(observer, url, () => observer.fetchJson(url));
 }

@@ -1,5 +1,5 @@
 import { collection, type Subject } from '../../engine/facts.js';
-import { type DnssecStatus, worstOf } from '../../model/dnssec.js';
+import type { DnssecStatus } from '../../model/dnssec.js';
 import { questionId } from '../../model/evidence.js';
 import { problemOf } from '../../model/problems.js';
 import { stringsOf } from '../../net/dns-wire.js';
@@ -47,11 +47,6 @@ export async function validated(observer: Observer, lookup: Lookup): Promise<Dns
   return { lookup, dnssec, subject, usable: dnssec?.status !== 'bogus' };
 }
 
-export function overallDnssec(answers: DnsAnswer[]): DnssecStatus | undefined {
-  const statuses = answers.flatMap(({ dnssec }) => dnssec ?? []);
-  return statuses.length > 0 ? worstOf(statuses) : undefined;
-}
-
 /** Each record's strings joined, as bytes, since one character can straddle two strings. */
 export function joinedTexts({ records }: Lookup): string[] {
   return records.map((record) => Buffer.concat(stringsOf(record)).toString());
@@ -84,12 +79,7 @@ export function txtRecordsOf({ lookup, subject, usable }: DnsAnswer, given?: Giv
   return (usable ? lookup.records : []).map((record) => {
     const strings = stringsOf(record);
     const text = Buffer.concat(strings).toString();
-    return {
-      label: subject.label,
-      parent: subject,
-      strings: strings.map(String),
-      text,
-      repeatedKey: repeatedKeyIn(text),
-    };
+    const repeatedKey = repeatedKeyIn(text);
+    return { label: subject.label, parent: subject, strings: strings.map(String), text, repeatedKey };
   });
 }

@@ -102,11 +102,3 @@ export function itemsOf(holders: Subject[], ...path: string[]): Collection {
   const isCut = lists.some(({ items }) => items.length > LIMITS.entries);
   return { subjects, gap: isCut ? pastLimit('entries', quote(path.join('.'))) : undefined };
 }
-
-/** Where each fetch went on to, and where it did not go. */
-export function redirectNotes(fetches: Fetched[]): string[] {
-  return fetches.flatMap(({ redirects, comparison }) => [
-    ...redirects.map(({ from, status, to }) => `${from} redirects (${status}) to ${to}`),
-    ...(comparison?.notes ?? []),
-  ]);
-}

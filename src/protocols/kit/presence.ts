@@ -1,6 +1,6 @@
 import type { Target } from '../../base/target.js';
 import { plural } from '../../base/values.js';
-import type { Problem } from '../../model/problems.js';
+import { fault, type Problem } from '../../model/problems.js';
 import type { Absence } from '../../model/report.js';
 import type { Control } from '../../observe/block.js';
 import { fetchEverywhere, isServed } from '../../observe/every-address.js';
@@ -26,7 +26,7 @@ export function wellKnownPlaces(protocols: Protocol[]): Control[] {
 }
 
 function otherJson({ title }: Protocol): Problem {
-  return { outcome: 'fail', reason: 'other-json', message: `JSON, but not a document of ${title}` };
+  return fault('other-json', `JSON, but not a document of ${title}`);
 }
 
 /** A place that may have a document, and why it has none. */

@@ -1,24 +1,22 @@
 import { quote } from '../../base/secrets.js';
 import type { Target } from '../../base/target.js';
-import type { DnssecStatus } from '../../model/dnssec.js';
+import { type DnssecStatus, worstOf } from '../../model/dnssec.js';
 import { withoutAmbiguousProofs } from './ambiguity.js';
-import { anchorOf } from './anchoring.js';
 import { examineBadgesByConvention } from './badges/examine.js';
 import { certificateExpiries, certificatesOf } from './certificates.js';
-import { overallDnssec } from './dns.js';
-import { redirectNotes } from './documents.js';
 import { mergeFacts } from './facts.js';
 import { documentUrl, holdsRecord } from './locators.js';
 import { detect, type Presence } from './presence.js';
 import type { Collecting, Entry, Protocol, Reading } from './protocol.js';
 
 /** A reading with the steps done that all protocols share. Only now can its entries' tiers be relied on. */
-export type Publication = Reading &
-  Required<Pick<Reading, 'anchored' | 'fetched' | 'endpoints' | 'links' | 'expiries' | 'notes'>> & {
-    /** The domain that answers for the entries. */
-    domain: string;
-    dnssec?: DnssecStatus;
-  };
+export interface Publication extends Reading {
+  /** The domain that answers for the entries. */
+  domain: string;
+  anchored: boolean;
+  dnssec?: DnssecStatus;
+  notes: string[];
+}
 
 /** A record of the domain vouches for what it leads to. A protocol with none has the domain's own paths. */
 function isAnchored({ records, paths }: Protocol, reading: Reading, target: Target): boolean {
@@ -51,7 +49,7 @@ function barredFromBadges({ records }: Protocol, entries: Entry[]): Entry[] {
 async function readPublication(protocol: Protocol, context: Collecting): Promise<Publication> {
   const { target, given } = context;
   const reading = await protocol.read(context);
-  const { backing, answers = [], ignored = [], fetched = [], endpoints = [], links = [], ownDids } = reading;
+  const { backing, answers = [], ignored = [], fetched = [], expiries = [], ownDids } = reading;
   const domain = backing?.domain ?? target.host;
   const anchored = !given && (reading.anchored ?? isAnchored(protocol, reading, target));
 
@@ -63,8 +61,10 @@ async function readPublication(protocol: Protocol, context: Collecting): Promise
 
   const certificates = certificatesOf(fetched, given !== undefined);
   const url = target.url && protocol.paths[0] && documentUrl(target, protocol.paths[0]);
+  const unseen = backing?.domain ? undefined : backing?.problem;
+  const statuses = answers.flatMap(({ dnssec }) => dnssec ?? []);
   const shared = {
-    anchors: anchorOf(url, backing ?? {}),
+    anchors: { subjects: url ? [{ label: url, value: { url, domain: backing?.domain }, unseen }] : [] },
     answers: { subjects: answers.map(({ subject }) => subject) },
     certificates,
   };
@@ -72,15 +72,15 @@ async function readPublication(protocol: Protocol, context: Collecting): Promise
     ...reading,
     domain,
     anchored,
-    dnssec: overallDnssec(answers),
-    fetched,
+    dnssec: statuses.length > 0 ? worstOf(statuses) : undefined,
     entries,
-    endpoints,
-    links,
-    expiries: [...certificateExpiries(certificates), ...(reading.expiries ?? []), ...(badges?.expiries ?? [])],
+    expiries: [...certificateExpiries(certificates), ...expiries, ...(badges?.expiries ?? [])],
     notes: [
       ...ignored.map(({ label, text }) => `${label}: ignored ${quote(text)}`),
-      ...redirectNotes(fetched),
+      ...fetched.flatMap(({ redirects, comparison }) => [
+        ...redirects.map(({ from, status, to }) => `${from} redirects (${status}) to ${to}`),
+        ...(comparison?.notes ?? []),
+      ]),
       ...ambiguities,
       ...(reading.notes ?? []),
     ],

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../base/limits.js';
 import { pointerTo, stepsOf } from '../../base/values.js';
-import { type Collection, collection, type Subject } from '../../engine/facts.js';
+import { collection, type Subject } from '../../engine/facts.js';
 import type { Document } from '../../model/document.js';
 import { pastLimit } from '../../model/problems.js';
 import type { Fetcher } from '../../observe/did.js';
@@ -35,14 +35,13 @@ export class TrustFetcher implements Fetcher {
 }
 
 /** Of a body that is not JSON, only PEM text is searched: a catch-all page is not something that was published here. */
-export function trustDocumentsOf(fetches: Fetched[]): Collection<TrustDocumentFact> {
-  const subjects = [...new Set(fetches)].flatMap(({ url, document, response, evidence }) => {
+export function trustDocumentsOf(fetches: Fetched[]): Subject<TrustDocumentFact>[] {
+  return [...new Set(fetches)].flatMap(({ url, document, response, evidence }) => {
     const text = document || response?.status !== 200 ? '' : response.body.toString();
     if (!document && !text.includes('-----BEGIN ')) return [];
     const value = { url, content: document ? document.value : text };
     return [{ label: url, value, evidence, source: document && { document, pointer: '' } }];
   });
-  return { subjects };
 }
 
 interface DuplicateIndex {

@@ -7,7 +7,7 @@ import { joinedTexts } from '../../kit/dns.js';
 import { findTxt, type PathLocator, pointersIn, type RecordLocator, type TxtAnswer } from '../../kit/locators.js';
 import type { Backing, Collecting } from '../../kit/protocol.js';
 import { spellingOf } from '../../kit/spelling.js';
-import { isOtherVersion } from '../rules/txt.js';
+import { isOtherVersion } from '../rules.js';
 import { inlineName } from './entries.js';
 import { type AgentRootTxt, isMeantAsAgentRoot, readTxt } from './txt.js';
 
@@ -49,11 +49,11 @@ export async function readAnnouncement(domain: string, context: Collecting): Pro
 }
 
 /** The domain whose DNS points at a URL: its own host, or else the domain that the document names. */
-export async function domainBehind(url: string, host: string, observer: Observer): Promise<Backing> {
+export async function domainServed(url: string, observer: Observer): Promise<Backing> {
   const { document } = await observer.fetchJson(url, ZONE.fetchOptions);
-  const candidates = [host, textAt(document?.value, 'domain') ?? ''].flatMap((name) => normaliseDomain(name) ?? []);
+  const names = [new URL(url).hostname, textAt(document?.value, 'domain') ?? ''];
   let problem: Backing['problem'];
-  for (const domain of distinct(candidates)) {
+  for (const domain of distinct(names.flatMap((name) => normaliseDomain(name) ?? []))) {
     const lookup = await observer.lookUp(`${PREFIX}.${domain}`, 'TXT');
     problem ??= lookup.failure && problemOf(lookup.failure);
     const pointers = joinedTexts(lookup).flatMap((text) => readTxt(text).pointer ?? []);

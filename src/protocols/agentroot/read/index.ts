@@ -2,33 +2,25 @@ import { LIMITS } from '../../../base/limits.js';
 import { hostOf, normaliseDomain, parseUrl } from '../../../base/names.js';
 import { textAt } from '../../../base/values.js';
 import type { Collection, FactsOf, Subject } from '../../../engine/facts.js';
-import { pastLimit } from '../../../model/problems.js';
-import type { Fetched } from '../../../observe/fetch.js';
+import { fault, pastLimit } from '../../../model/problems.js';
 import { NEEDS_DOMAIN, URL_TARGET } from '../../kit/anchoring.js';
 import { fetchDeclared } from '../../kit/declared.js';
 import { contentOf, derivedFrom, fetchSubject, itemsOf } from '../../kit/documents.js';
 import { documentUrl } from '../../kit/locators.js';
 import type { Collecting, Reading } from '../../kit/protocol.js';
 import type { COLLECTIONS } from '../collections.js';
-import { type AnnouncedZones, domainBehind, readAnnouncement, WELL_KNOWN, ZONE } from './announcement.js';
+import { type AnnouncedZones, domainServed, readAnnouncement, WELL_KNOWN, ZONE } from './announcement.js';
 import { endpointsOf, entryOf } from './entries.js';
 import { readSubdomains } from './subdomains.js';
 import type { RecordSetFact } from './txt.js';
 
-async function fetchZones(
-  url: string,
-  announced: AnnouncedZones | undefined,
-  { observer, given }: Collecting,
-): Promise<{ fetched: Fetched; record?: Subject }[]> {
-  if (given?.kind === 'document') return [{ fetched: given.fetched }];
+/** Each URL to fetch, with the record that gives it. With no record, it is the place where the file was found. */
+function placesOf(url: string, announced?: AnnouncedZones): [string, Subject?][] {
   const isUnannounced = !announced || (announced.answer.usable && announced.records.length === 0);
-  const pointers = isUnannounced ? [[url, undefined] as const] : [...announced.pointers].slice(0, LIMITS.documents);
-  return Promise.all(
-    pointers.map(async ([at, record]) => ({ fetched: await fetchDeclared(observer, at, ZONE.fetchOptions), record })),
-  );
+  return isUnannounced ? [[url]] : [...announced.pointers].slice(0, LIMITS.documents);
 }
 
-function inlineRecords({ records }: AnnouncedZones): Subject[] {
+function inlineRecords(records: AnnouncedZones['records']): Subject[] {
   return records.flatMap((record): Subject[] => {
     const { mode, fields } = record.value;
     if (mode === 'skill') return [derivedFrom(record, { ...fields, type: 'skill', skill_md: fields.skill })];
@@ -40,10 +32,7 @@ function recordSetOf({ answer, records, pointers, misplaced }: AnnouncedZones): 
   if (misplaced) return { subjects: [], whenEmpty: misplaced };
   const [first] = records;
   const inline = records.filter(({ value }) => value.mode === 'inline' || value.mode === 'skill').length;
-  const whenEmpty = {
-    reason: 'no-record' as const,
-    message: `the zone file is there, but ${answer.subject.label} has no record`,
-  };
+  const whenEmpty = fault('no-record', `the zone file is there, but ${answer.subject.label} has no record`);
   if (!first) return { subjects: [], gap: answer.subject.unseen, whenEmpty };
   const value = { pointers: [...pointers.keys()], inline };
   return { subjects: [{ label: first.label, parent: first.parent, value }] };
@@ -60,24 +49,27 @@ function ownership(zone: Subject, expected: string | undefined) {
 export async function read(context: Collecting): Promise<Reading> {
   const { target, observer, given } = context;
   const url = documentUrl(target, ZONE);
-  const behind = target.url ? await domainBehind(url, target.host, observer) : { domain: target.host };
+  const behind = target.url ? await domainServed(url, observer) : { domain: target.host };
   const announced = behind.domain === undefined ? undefined : await readAnnouncement(behind.domain, context);
   const domain = behind.domain ?? target.host;
   const records = announced?.records ?? [];
 
-  const sources = await fetchZones(url, announced, context);
-  const fetched = sources.map((source) => source.fetched);
-  const fetches = sources.map((source) => fetchSubject(source.fetched, source.record));
+  const places = placesOf(url, announced);
+  const fetched =
+    given?.kind === 'document'
+      ? [given.fetched]
+      : await Promise.all(places.map(([at]) => fetchDeclared(observer, at, ZONE.fetchOptions)));
+  const fetches = fetched.map((one, index) => fetchSubject(one, places[index]?.[1]));
   const zones = fetches.flatMap((fetch) => contentOf(fetch) ?? []);
   const zoneRecords = itemsOf(zones, 'records');
-  const inline = announced ? inlineRecords(announced) : [];
-  const { hints, links, omittedLinks } = await readSubdomains(zones, domain, observer);
+  const inline = inlineRecords(records);
+  const { hints, ...linked } = await readSubdomains(zones, domain, observer);
   const published = [...zoneRecords.subjects, ...inline];
 
   // With no DNS behind it, only the well-known path says whose document it is.
   const expected = announced || url.endsWith(WELL_KNOWN) ? domain : undefined;
   const needsDomain = given && !domain ? NEEDS_DOMAIN : undefined;
-  const unfetched = given?.kind === 'txt' && fetches.length > 0 ? fetched[0]?.problem : undefined;
+  const unfetched = given?.kind === 'txt' ? fetched[0]?.problem : undefined;
   const tooMany =
     (announced?.pointers.size ?? 0) > LIMITS.documents ? pastLimit('documents', 'the number of pointers') : undefined;
   const dnsGap = given?.kind === 'txt' ? undefined : announced?.answer.subject.unseen;
@@ -93,8 +85,7 @@ export async function read(context: Collecting): Promise<Reading> {
     fetched,
     entries: published.flatMap(entryOf),
     endpoints: published.flatMap(endpointsOf),
-    links,
-    omittedLinks,
+    ...linked,
     facts: {
       recordSets: announced ? recordSetOf(announced) : { subjects: [], gap: URL_TARGET },
       txt: { subjects: records, gap: dnsGap },

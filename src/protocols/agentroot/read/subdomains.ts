@@ -31,13 +31,9 @@ export async function readSubdomains(
   observer: Observer,
 ): Promise<{ hints: Collection<SubdomainFact>; links: Link[]; omittedLinks: number }> {
   const written = itemsOf(zones, 'subdomains').subjects.filter(({ value }) => typeof value === 'string');
-  const subjects = await Promise.all(
-    written
-      .slice(0, LIMITS.linksPerNode)
-      .map(async (subject) =>
-        derivedFrom(subject, await followHint(subject.value as string, domain || 'example.invalid', observer)),
-      ),
-  );
+  const follow = async (hint: Subject): Promise<Subject<SubdomainFact>> =>
+    derivedFrom(hint, await followHint(hint.value as string, domain || 'example.invalid', observer));
+  const subjects = await Promise.all(written.slice(0, LIMITS.linksPerNode).map(follow));
   const omittedLinks = written.length - subjects.length;
   const links = subjects.flatMap(({ value: { hint, name } }): Link[] =>
     name && domain ? [{ kind: 'subdomain', target: name, declared: hint }] : [],

@@ -1,4 +1,4 @@
-import { keyValueFields, VERSION_LIKE, versionFirst } from '../rules/txt.js';
+import { keyValueFields, VERSION_LIKE, versionFirst } from '../rules.js';
 
 /** A record is read only as far as clients read it. */
 export interface AgentRootTxt {

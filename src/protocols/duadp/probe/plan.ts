@@ -83,10 +83,3 @@ export function planQueries(own: Listing[], peers: Listing[], unknown: string): 
   ];
   return [...new Map(planned.map((one) => [JSON.stringify(one.query), one])).values()];
 }
-
-/** Only what no reading of the whitepaper could take for a query. */
-export const MALFORMED = {
-  'a body that is not JSON': '{"capability": ',
-  'a body that is not an object': '["capability"]',
-  'a capability that is not text': JSON.stringify({ ...queryFor(''), capability: 42 }),
-};

@@ -6,10 +6,18 @@ import { obstacleIn } from '../../../observe/status.js';
 import type { Collecting } from '../../kit/protocol.js';
 import type { DuadpFacts } from '../collections.js';
 import type { Listing } from '../listings.js';
+import { queryFor } from '../query.js';
 import { type Answer, ask, post } from './ask.js';
 import { readNeighbours } from './neighbours.js';
-import { MALFORMED, type Planned } from './plan.js';
+import type { Planned } from './plan.js';
 import { didsIn, querySubjects } from './replies.js';
+
+/** Only what no reading of the whitepaper could take for a query. */
+const MALFORMED = {
+  'a body that is not JSON': '{"capability": ',
+  'a body that is not an object': '["capability"]',
+  'a capability that is not text': JSON.stringify({ ...queryFor(''), capability: 42 }),
+};
 
 /** A registry that offers the mesh endpoint. */
 export interface Mesh {
@@ -22,14 +30,8 @@ export interface Mesh {
   first: Answer;
 }
 
-export interface MalformedFact {
-  /** In words. */
-  sent: string;
-  status?: number;
-}
-
 /** More queries would only wait as long, or add to the load. */
-export function obstacleOf({ response, problem }: Fetched): Problem | undefined {
+function obstacleOf({ response, problem }: Fetched): Problem | undefined {
   return response ? obstacleIn(response) : problem;
 }
 
@@ -44,8 +46,8 @@ async function askEach(planned: Planned[], url: string, observer: Observer): Pro
   return answers;
 }
 
-async function sendMalformed({ url, document }: Mesh, observer: Observer): Promise<Subject<MalformedFact>[]> {
-  const subjects: Subject<MalformedFact>[] = [];
+async function sendMalformed({ url, document }: Mesh, observer: Observer): Promise<DuadpFacts['malformed']> {
+  const subjects = [];
   for (const [sent, body] of Object.entries(MALFORMED)) {
     const fetched = await post(observer, url, body);
     const unseen = obstacleOf(fetched);
@@ -53,7 +55,7 @@ async function sendMalformed({ url, document }: Mesh, observer: Observer): Promi
     subjects.push({ label: `POST ${url}`, value, unseen, parent: document, evidence: fetched.evidence });
     if (unseen) break;
   }
-  return subjects;
+  return { subjects };
 }
 
 /** `rest` is the plan after its first query. `federates` is whether federating brought in an agent that a peer publishes. */
@@ -66,7 +68,7 @@ export async function examineQueries(
   const those = (federate: boolean): Planned[] => rest.filter(({ query }) => query.federate === federate);
   const local = first.problem ? [first] : [first, ...(await askEach(those(false), url, observer))];
   const isCutShort = first.problem !== undefined || local.some(({ fetched }) => obstacleOf(fetched));
-  const malformed = isCutShort ? [] : await sendMalformed(mesh, observer);
+  const malformed = isCutShort ? { subjects: [] } : await sendMalformed(mesh, observer);
   const federated = isCutShort ? [] : await askEach(those(true), url, observer);
 
   const answers = [...local, ...federated];
@@ -77,7 +79,39 @@ export async function examineQueries(
   const brought = new Set(federated.flatMap(didsIn).filter((did) => !atHand.has(did)));
   const subjects = querySubjects(answers, { own, neighbours, document, now });
   return {
-    facts: { queries: { subjects }, malformed: { subjects: malformed } },
+    facts: { queries: { subjects }, malformed },
     federates: neighbours.documents.some((agents) => agents.some(({ did }) => brought.has(did))),
   };
+}
+
+const BURST = 100;
+const AT_ONCE = 10;
+
+/** The reply that ended a burst: a 429, or else the first that was not a 200, or else the last. */
+export interface BurstFact {
+  /** How many queries were sent. */
+  sent: number;
+  /** Null when no reply came. */
+  status: number | null;
+  headers?: Record<string, string>;
+}
+
+/** Local queries in waves, up to the first that is not simply answered. */
+export async function probeLimits({ url, document, first }: Mesh, observer: Observer): Promise<DuadpFacts> {
+  const body = JSON.stringify(queryFor(first.query.capability, { max_results: 1 }));
+  const replies: Fetched[] = [];
+  const isOdd = ({ response }: Fetched): boolean => response?.status !== 200;
+  while (replies.length < BURST && !replies.some(isOdd)) {
+    const wave = Array.from({ length: AT_ONCE }, (_, index) =>
+      post(observer, url, body, { label: `burst ${replies.length + index + 1}`, ownConnection: true, unpaced: true }),
+    );
+    replies.push(...(await Promise.all(wave)));
+  }
+  const limited = replies.find(({ response }) => response?.status === 429);
+  const last = limited ?? replies.find(isOdd) ?? (replies.at(-1) as Fetched);
+  const { status = null, headers } = last.response ?? {};
+  // 503 is how nginx limits by default. Any other obstacle may have nothing to do with the burst.
+  const unseen = status === 200 || status === 429 || status === 503 ? undefined : obstacleOf(last);
+  const value = { sent: replies.length, status, headers };
+  return { bursts: { subjects: [{ label: `POST ${url}`, value, unseen, parent: document, evidence: last.evidence }] } };
 }

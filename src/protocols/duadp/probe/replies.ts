@@ -1,4 +1,4 @@
-import { distinct, pointerTo, textAt } from '../../../base/values.js';
+import { countUp, distinct, pointerTo, textAt } from '../../../base/values.js';
 import type { Subject } from '../../../engine/facts.js';
 import type { Tier } from '../../../model/tiers.js';
 import type { Fetched } from '../../../observe/fetch.js';
@@ -94,10 +94,7 @@ function entriesIn({ results = [], path }: Answer): { entry: unknown; pointer: s
   const copies = new Map<string, number>();
   return results.slice(0, RESULTS_READ).flatMap((entry, index) => {
     const did = textAt(entry, 'did');
-    if (!did) return [];
-    const earlier = copies.get(did) ?? 0;
-    copies.set(did, earlier + 1);
-    return earlier < 2 ? { entry, pointer: pointerTo(...path, index) } : [];
+    return did && countUp(copies, did) <= 2 ? { entry, pointer: pointerTo(...path, index) } : [];
   });
 }
 
@@ -119,10 +116,9 @@ export function querySubjects(
   const repeats = [own, ...neighbours.documents].flatMap((agents) =>
     [...byDid(agents)].flatMap(([did, listings]) => (listings.length > 1 ? did : [])),
   );
-  const peers = byDid(neighbours.documents.flat());
   const published = {
     own: byDid(own),
-    peers,
+    peers: byDid(neighbours.documents.flat()),
     twice: new Set(repeats),
     believed: believedTiers(answers),
     unread: neighbours.unread,

@@ -4,10 +4,10 @@ import { findTxt } from '../../kit/locators.js';
 import type { Collecting, DeclaredEndpoint, Entry, Reading } from '../../kit/protocol.js';
 import type { DuadpFacts } from '../collections.js';
 import type { PeerFact } from '../rules/documents.js';
-import { RECORD } from './announcement.js';
 import { manifestFacts } from './manifest.js';
 import { findPeers } from './peers.js';
 import { findRegistry, type Registry } from './registry.js';
+import { RECORD } from './srv.js';
 import { examineTrust, type RankedEntry } from './trust.js';
 import { hintsOf, readTxt } from './txt.js';
 
@@ -27,9 +27,8 @@ export async function read(context: Collecting): Promise<RegistryReading> {
   const found = await findRegistry(context);
   const { srv, document } = found;
   const txt = srv && (await findTxt(RECORD, found.domain, context));
-  const records = (txt?.records ?? []).map((record) =>
-    readTxt(record, given?.kind === 'txt' ? given.owner : undefined),
-  );
+  const owner = given?.kind === 'txt' ? given.owner : undefined;
+  const records = txt?.records.map((record) => readTxt(record, owner)) ?? [];
 
   // In this order, so that other people's servers cannot use up the audit's budget before the publisher's own.
   const trust = await examineTrust(context, found);
@@ -40,18 +39,16 @@ export async function read(context: Collecting): Promise<RegistryReading> {
   const txtGap = given?.kind === 'txt' ? undefined : txt ? subject?.unseen : URL_TARGET;
   const whenEmpty = { reason: 'no-record' as const, message: `${subject?.label} has no v=ossa1 record` };
   return {
-    registry,
+    ...trust,
     ...peers,
+    registry,
     backing: found.backing,
     anchored: found.anchored,
     // Nothing is reached through the TXT record, so silence about it must not block the document's checks.
     answers: [srv, lookup?.failure ? undefined : txt?.answer].flatMap((answer) => answer ?? []),
     ignored: txt?.ignored,
     fetched: found.fetched && [found.fetched],
-    entries: trust.entries,
     endpoints: trust.entries.flatMap(endpointsOf),
-    expiries: trust.expiries,
-    notes: trust.notes,
     facts: {
       ...found.facts,
       txt: { subjects: records, gap: txtGap, whenEmpty },

@@ -4,7 +4,7 @@ import type { Run } from '../../../model/report.js';
 import { readTier } from '../../../model/tiers.js';
 import type { Collecting, Entry } from '../../kit/protocol.js';
 import type { DuadpFacts } from '../collections.js';
-import type { ComparisonFact } from '../rules/manifest.js';
+import type { ComparisonFact } from '../rules/documents.js';
 import type { Registry } from './registry.js';
 
 function compare({ name, discovery }: NonNullable<Run['manifest']>, entries: Entry[]): ComparisonFact {

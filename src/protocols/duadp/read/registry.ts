@@ -76,9 +76,8 @@ async function attemptsAt(
   targets: Subject<TargetFact>[],
   url: string,
   srv: DnsAnswer | undefined,
-  context: Collecting,
+  { observer, given }: Collecting,
 ): Promise<Attempt[]> {
-  const { observer, given } = context;
   if (given) return given.kind === 'document' ? [{ fetched: given.fetched }] : [];
   if (srv && !srv.usable) return [];
   if (targets.length === 0) {
@@ -99,10 +98,8 @@ export async function findRegistry(context: Collecting): Promise<Registry> {
     ? await domainNaming(target.host, observer, (named) => documentUrlAt(named) === url)
     : { domain: target.host };
   const domain = behind.domain ?? target.host;
-  const srv =
-    behind.domain === undefined
-      ? undefined
-      : await validated(observer, await observer.lookUp(`${PREFIX}.${domain}`, 'SRV'));
+  const name = `${PREFIX}.${domain}`;
+  const srv = behind.domain === undefined ? undefined : await validated(observer, await observer.lookUp(name, 'SRV'));
   const named = srv?.usable ? targetsIn(srv.lookup) : [];
   const examined = await Promise.all(
     named.slice(0, LIMITS.documents).map((one) => lookUpTarget(one, domain, observer)),
@@ -119,7 +116,7 @@ export async function findRegistry(context: Collecting): Promise<Registry> {
   const unasked = srv ? srv.subject.unseen : URL_TARGET;
   const unread = given && !chosen ? notAttempted('offline', 'no document was given') : undefined;
   const tooMany = named.length > targets.length ? pastLimit('documents', 'the number of SRV targets') : undefined;
-  const whenEmpty = { reason: 'no-record' as const, message: `${PREFIX}.${domain} has no SRV record` };
+  const whenEmpty = { reason: 'no-record' as const, message: `${name} has no SRV record` };
   return {
     domain,
     anchored: targets.length > 0,

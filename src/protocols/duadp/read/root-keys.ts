@@ -9,7 +9,7 @@ import { fault, type Problem, pastLimit, problemOf, unobserved } from '../../../
 import { type Fetcher, resolveDid } from '../../../observe/did.js';
 import type { Fetched } from '../../../observe/fetch.js';
 import type { Observer } from '../../../observe/observer.js';
-import { fetchKeyFile } from '../../kit/declared.js';
+import { unlessBogus } from '../../kit/declared.js';
 import type { Registry } from './registry.js';
 import { PREFIX } from './srv.js';
 
@@ -69,7 +69,8 @@ async function keysInDns(name: string, type: keyof typeof RECORD_READERS, observ
 }
 
 async function keysInPem(url: string, observer: Observer, now: number): Promise<KeySource> {
-  const fetched = await fetchKeyFile(observer, url);
+  // From one address, as a client would.
+  const fetched = await unlessBogus(observer, url, () => observer.fetchJson(url));
   const source = { place: url, readings: [], evidence: fetched.evidence, fetched };
   if (fetched.problem && fetched.stoppedAt !== 'syntax') return { ...source, problem: fetched.problem };
   const text = fetched.response?.body.toString() ?? '';

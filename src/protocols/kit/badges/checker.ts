@@ -19,9 +19,11 @@ export interface Authenticity extends Signature {
   badge?: Badge;
 }
 
+type Audit = NonNullable<ReportSummary['audit']>;
+
 export interface Support {
   problem?: Problem;
-  audit?: ReportSummary['audit'];
+  audit?: Audit;
   /** The report was not read, as it is larger than was allowed. */
   isOversized?: boolean;
 }
@@ -40,12 +42,13 @@ function lapseOf({ validFrom, validUntil }: Badge, now: number): Problem | undef
   return fault('lasts-too-long', `the badge would last more than ${LONGEST_BADGE_DAYS} days`);
 }
 
+function unreadable(what: string, cause: Problem, reason: Problem['reason']): Problem {
+  const { outcome, message } = undecidedBy(`${what} cannot be read`, cause);
+  return { outcome, reason: outcome === 'skipped' ? cause.reason : reason, message };
+}
+
 /** What a badge says that its report does not bear out. */
-function overstatement(
-  badge: Badge,
-  audit: NonNullable<ReportSummary['audit']>,
-  candidate: BadgeCandidate,
-): Problem | undefined {
+function overstatement(badge: Badge, audit: Audit, candidate: BadgeCandidate): Problem | undefined {
   const [{ observedAt, suiteVersion, optIns }] = badge.evidence;
   if (!isDeepStrictEqual([observedAt, suiteVersion, optIns], [audit.observedAt, audit.suiteVersion, audit.optIns])) {
     return fault(UNSUPPORTED, "the badge misstates the audit's time, suite version or opt-in groups");
@@ -103,25 +106,17 @@ export class BadgeChecker {
     const isRevoked = bits && bitAt(bits, Number(statusListIndex));
     if (isRevoked !== undefined) return isRevoked ? fault('revoked', 'its issuer has revoked the badge') : undefined;
     const cause = problem ?? fault('out-of-range', `it has no place ${statusListIndex}`);
-    const { outcome, message } = undecidedBy(`the status list at ${url} cannot be read`, cause);
-    return { outcome, reason: outcome === 'skipped' ? cause.reason : 'status-unknown', message };
+    return unreadable(`the status list at ${url}`, cause, 'status-unknown');
   }
 
   /** Whether the report that it names is its issuer's, replays, and earns this very badge. */
   async support(badge: Badge, maxBytes = LIMITS.signedReportBytes): Promise<Support> {
     const [{ id: url, digest }] = badge.evidence;
-    const { seal, signature, problem, audit, byIdentity, isOversized } = await remember(
-      this.reports,
-      `${maxBytes} ${url}`,
-      () => this.readReport(url, maxBytes),
-    );
+    const summary = await remember(this.reports, `${maxBytes} ${url}`, () => this.readReport(url, maxBytes));
+    const { seal, signature, problem, audit, byIdentity, isOversized } = summary;
     const refuse = (cause: Problem): Support => ({ problem: about(`the report at ${url}`, cause), audit });
     if (!seal) {
-      const { outcome, reason, message } = undecidedBy(`the report at ${url} cannot be read`, problem as Problem);
-      return {
-        problem: { outcome, reason: outcome === 'skipped' ? reason : 'report-unavailable', message },
-        isOversized,
-      };
+      return { problem: unreadable(`the report at ${url}`, problem as Problem, 'report-unavailable'), isOversized };
     }
     if (seal.digest !== digest)
       return refuse(fault('report-replaced', 'it is not the one that the badge was issued on'));
@@ -154,13 +149,10 @@ export class BadgeChecker {
     const list = document.value;
     const bits = revocationsIn(list, this.listBytesLeft);
     this.listBytesLeft -= bits?.length ?? 0;
-    if (!bits || !isObject(list))
-      return {
-        problem: fault(
-          'not-a-list',
-          `it is no Bitstring Status List of revocations, or is past ${describeLimit('statusListBytes')}`,
-        ),
-      };
+    if (!bits || !isObject(list)) {
+      const message = `it is no Bitstring Status List of revocations, or is past ${describeLimit('statusListBytes')}`;
+      return { problem: fault('not-a-list', message) };
+    }
     const { signer, problem } = await checkSignature(sealOf(list, document.duplicateKeys()), this.fetcher);
     if (problem) return { problem };
     if (signer !== issuer || list.id !== url) {
@@ -182,11 +174,7 @@ export class BadgeChecker {
       remember(byIdentity, candidate.subject.identity, () => []).push(candidate);
     }
     const signature = summary.seal && (await checkSignature(summary.seal, this.fetcher));
-    return {
-      ...summary,
-      signature,
-      byIdentity,
-      isOversized: response?.oversized || (!!document && summary.problem?.reason === 'limit-exceeded'),
-    };
+    const isOversized = response?.oversized || (!!document && summary.problem?.reason === 'limit-exceeded');
+    return { ...summary, signature, byIdentity, isOversized };
   }
 }

@@ -100,12 +100,8 @@ function factsOf({ claim, agent, items, trustBadge }: Showing, links: BadgeLink[
     const decides = !!claim && (!problem || isDishonest(fact) || !(isFault(problem) ? mayHaveValid : hasValid));
     return { ...subject, value: { ...fact, issuer: fact.badge?.issuer, validUntil: fact.badge?.validUntil, decides } };
   });
-  const claimed = {
-    name: agent.name,
-    shown: items.length + (trustBadge?.servesCredential ? 1 : 0),
-    hasValid,
-    unfollowed,
-  };
+  const shown = items.length + (trustBadge?.servesCredential ? 1 : 0);
+  const claimed = { name: agent.name, shown, hasValid, unfollowed };
   const isRefuted =
     !!claim &&
     (isFault(showsBadge(claimed)) || badges.some(({ value }) => value.decides && isFault(invalidity(value))));
@@ -167,11 +163,11 @@ function isOurs({ value }: Subject): boolean {
  * For a protocol that has no badges of its own. An entry with no `badgeObstacle` and a badge that counts is proven
  * `audited`. The facts fill `BADGE_COLLECTIONS`.
  */
-export async function examineBadgesByConvention<E extends Entry>(
+export async function examineBadgesByConvention(
   context: Collecting,
   publisher: Publisher,
-  entries: E[],
-): Promise<Omit<Badges, 'standings'> & { entries: E[] }> {
+  entries: Entry[],
+): Promise<Omit<Badges, 'standings'> & { entries: Entry[] }> {
   const fetcher = new TrustFetcher(context.observer);
   const showings = await Promise.all(
     entries.map(async ({ subject, agent }): Promise<Showing> => {

@@ -1,5 +1,5 @@
 import { member } from '../../../../base/values.js';
-import type { CanaryReply, Visit } from '../../../../model/canary.js';
+import { type CanaryReply, jsonReply, type Visit } from '../../../../model/canary.js';
 import { readTier } from '../../../../model/tiers.js';
 import type { FetchOptions } from '../../../../observe/fetch.js';
 import type { Observer } from '../../../../observe/observer.js';
@@ -9,7 +9,7 @@ import type { MeshReply } from '../../rules/canary.js';
 import { ask } from '../ask.js';
 import type { Mesh } from '../queries.js';
 import { didsIn } from '../replies.js';
-import { canaryAgent, capabilityOf, type ProbeName, resultsReply } from './resident.js';
+import { canaryAgent, capabilityOf, type ProbeName } from './resident.js';
 
 interface MeshRequest {
   query?: Partial<Query>;
@@ -32,7 +32,8 @@ export class MeshProber extends CanaryProber<MeshReply, MeshRequest, ProbeName> 
 
   /** In the shape of the node's own replies, which is the one that it can be expected to read. */
   replyWith(results: unknown[]): CanaryReply {
-    return resultsReply(results, this.mesh.first.path);
+    const [name] = this.mesh.first.path;
+    return jsonReply(name === undefined ? results : { [name]: results });
   }
 
   protected soundRole(name: ProbeName): SoundRole {

@@ -1,4 +1,4 @@
-import { listAt, textAt } from '../../../../base/values.js';
+import { grouped, listAt, textAt } from '../../../../base/values.js';
 import { type CanaryReply, jsonReply, type Role } from '../../../../model/canary.js';
 import { unobserved } from '../../../../model/problems.js';
 import { type CanaryPeer, outOfReach } from '../../../kit/canary.js';
@@ -12,6 +12,7 @@ import { capabilityOf, meshResident, queryIn } from './resident.js';
 
 /** Some 8 MiB of agents that match. */
 const OVERSIZED_AGENTS = 30_000;
+const BROKEN_JSON = '{"agents": [{"name": "canary", ';
 
 /** Why, without `--allow-writes`, the canary may hand out neither a false claim nor a crowd of agents. */
 const KEEPS_AGENTS = 'the registry keeps the agents of its peers';
@@ -49,15 +50,10 @@ function crowdOf({ agent, observer }: MeshProber): object[] {
 
 async function probeFaults(prober: MeshProber, mayPollute: boolean): Promise<void> {
   const strays = [null, 42, { did: 7, capabilities: null }];
-  const crowd = `${OVERSIZED_AGENTS.toLocaleString('en-US')} agents`;
+  const crowd = `${grouped(OVERSIZED_AGENTS)} agents`;
   const faults = [
     ['failing', 'failing', 'answers 500', () => jsonReply({ error: 'A planned fault.' }, 500)],
-    [
-      'not-json',
-      'malformed',
-      'answers with broken JSON',
-      () => ({ status: 200, body: '{"agents": [{"name": "canary", ' }),
-    ],
+    ['not-json', 'malformed', 'answers with broken JSON', () => ({ status: 200, body: BROKEN_JSON })],
     ['not-agents', 'malformed', 'answers with results that are not agents', () => prober.replyWith(strays)],
     ['oversized', 'oversized', `answers with ${crowd}`, () => prober.replyWith(crowdOf(prober))],
     ['slow', 'slow', 'does not answer', (): CanaryReply => 'silence'],
@@ -115,10 +111,8 @@ async function probe(prober: MeshProber, federates: boolean, mayWrite: boolean):
   const peer = mesh.peers.find(({ url }) => url === canary.url + WELL_KNOWN);
   if (!peer) {
     const advice = `add "${canary.url}${WELL_KNOWN}" to "federation.peers" in ${mesh.fetched.url}`;
-    return {
-      subjects: [],
-      gap: unobserved('canary-not-listed', `the node does not list the canary as a peer; ${advice}`),
-    };
+    const gap = unobserved('canary-not-listed', `the node does not list the canary as a peer; ${advice}`);
+    return { subjects: [], gap };
   }
   // The audit has fetched the canary's document as it does any peer's, which shows whether the URL leads here.
   const isInReach = listAt(peer.document?.value, 'agents').some((entry) => textAt(entry, 'did') === agent.did);

@@ -1,10 +1,10 @@
 import { type JsonObject, member, textAt } from '../../../../base/values.js';
-import { type CanaryReply, jsonReply, type Resident, type Visit } from '../../../../model/canary.js';
+import { jsonReply, type Resident, type Visit } from '../../../../model/canary.js';
 import { parseJson } from '../../../../model/document.js';
 import type { Io } from '../../../../model/evidence.js';
 import { WELL_KNOWN } from '../../document.js';
 import { listingOf } from '../../listings.js';
-import { MESH_PATH, type Query, queryFor, unmetFilters } from '../../query.js';
+import { MESH_PATH, queryFor, unmetFilters } from '../../query.js';
 
 /** Each probe asks for a capability of its own, so that no cache can answer it and no visit is mistaken for another's. */
 const PROBES = [
@@ -37,11 +37,6 @@ export function queryIn({ method, path, body }: Visit): unknown {
   return isQuery ? (parseJson(Buffer.from(body)).document?.value ?? null) : undefined;
 }
 
-/** Results under `path`, which is empty for a bare array. */
-export function resultsReply(results: unknown[], [name]: string[]): CanaryReply {
-  return jsonReply(name === undefined ? results : { [name]: results });
-}
-
 /** A small conforming registry. It lists the probes' capabilities, for nodes that go by what a peer publishes. */
 export function meshResident(origin: string, io: Nonces): Resident {
   const agent = canaryAgent(origin, io);
@@ -54,10 +49,10 @@ export function meshResident(origin: string, io: Nonces): Resident {
     const capability = textAt(asked, 'capability');
     if (capability === undefined) return jsonReply({ error: 'A query names a capability.' }, 400);
     const protocols = member(asked, 'protocols');
-    const query: Query = queryFor(capability, {
+    const query = queryFor(capability, {
       trust_minimum: textAt(asked, 'trust_minimum') ?? 'self-declared',
       ...(Array.isArray(protocols) && { protocols }),
     });
-    return resultsReply(unmetFilters(listingOf(agent, 0), query).length === 0 ? [agent] : [], ['agents']);
+    return jsonReply({ agents: unmetFilters(listingOf(agent, 0), query).length === 0 ? [agent] : [] });
   };
 }

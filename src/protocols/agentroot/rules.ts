@@ -1,9 +1,11 @@
-import { quote } from '../../../base/secrets.js';
-import { plural } from '../../../base/values.js';
-import type { Ruling } from '../../../engine/facts.js';
-import { fault, type Problem } from '../../../model/problems.js';
-import type { Reason } from '../../../model/reasons.js';
-import type { AgentRootTxt, RecordSetFact } from '../read/txt.js';
+import { normaliseDomain } from '../../base/names.js';
+import { quote } from '../../base/secrets.js';
+import { plural } from '../../base/values.js';
+import type { Ruling } from '../../engine/facts.js';
+import { fault, type Problem } from '../../model/problems.js';
+import type { Reason } from '../../model/reasons.js';
+import type { SubdomainFact } from './read/subdomains.js';
+import type { AgentRootTxt, RecordSetFact } from './read/txt.js';
 
 const VERSION = 'v=ar1';
 const OTHER_VERSION = /^v=ar(?!1(?:\s|$))\d+(?:\s|$)/;
@@ -92,4 +94,17 @@ export function oneSource({ pointers, inline }: RecordSetFact): Ruling {
   const sources = [...pointers, ...(inline > 0 ? [plural(inline, 'inline record')] : [])];
   const reason = pointers.length > 1 ? 'several-pointers' : 'pointer-beside-inline';
   return fault(reason, `clients may pick any of: ${sources.join(', ')}`);
+}
+
+export function oneLabel({ hint, name, domain }: SubdomainFact): Ruling {
+  const [written, relative] = [normaliseDomain(hint), name?.slice(0, -domain.length - 1)];
+  if (relative && relative === written && !relative.includes('.')) return null;
+  const expected = name && name === written ? quote(relative) : 'a label, such as "api"';
+  return fault('not-a-label', `${quote(hint)} is not one label`, { found: quote(hint), expected });
+}
+
+export function announced({ name, announcement }: SubdomainFact): Ruling {
+  if (!announcement) return undefined;
+  if (announcement.says === 'unknown') return announcement.problem;
+  return announcement.says === 'no' ? fault('no-record', `_agentroot.${name} has no record`) : null;
 }
