@@ -1,9 +1,9 @@
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { parseTarget } from '../../base/target.js';
-import { type Lab, startLab } from '../../lab/lab.js';
 import { Network } from '../../net/network.js';
 import { Recorder } from '../../observe/evidence/recorder.js';
 import { Observer } from '../../observe/observer.js';
+import { labOf } from '../../testing/scenarios.js';
 import { findTxt } from './locators.js';
 import { locateAndRead } from './read.js';
 
@@ -20,19 +20,12 @@ const several = {
   },
 };
 const file = { '/two.json': { json: { ours: true } } };
-let lab: Lab;
-
-beforeAll(async () => {
-  lab = await startLab({
-    scenarios: [
-      { name: 'record', dns: { '_one TXT': { fault: 'servfail' }, '_two TXT': '"ours"' }, http: file },
-      { name: 'file', http: file },
-      { name: 'silent', dns: { '_two TXT': { fault: 'servfail' } } },
-      { name: 'neither', dns: { '_two TXT': '"theirs"' }, http: { '/two.json': { json: {} } } },
-    ],
-  });
-});
-afterAll(() => lab?.close());
+const lab = await labOf([
+  { name: 'record', dns: { '_one TXT': { fault: 'servfail' }, '_two TXT': '"ours"' }, http: file },
+  { name: 'file', http: file },
+  { name: 'silent', dns: { '_two TXT': { fault: 'servfail' } } },
+  { name: 'neither', dns: { '_two TXT': '"theirs"' }, http: { '/two.json': { json: {} } } },
+]);
 
 const nothing = [
   'no record',

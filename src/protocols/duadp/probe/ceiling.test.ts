@@ -1,22 +1,18 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { readText } from '../../../base/files.js';
 import { packagePath } from '../../../base/package.js';
-import { type Lab, loadScenarios, startLab } from '../../../lab/lab.js';
-import { auditScenario } from '../../../testing/scenarios.js';
+import { loadScenarios } from '../../../lab/lab.js';
+import { auditScenario, labOf } from '../../../testing/scenarios.js';
 
 const DOCUMENT = '/.well-known/ossa-agents.json';
 const page = readText(packagePath('docs/staging-registry.md'));
 const stated = (row) => Number(new RegExp(`^\\| ${row}[^|]*\\| +(\\d+)`, 'm').exec(page)?.[1]);
 
-let lab: Lab;
-beforeAll(async () => {
-  const names = ['mesh-canary-endless', 'mesh-node-endless', 'mesh-good', 'mesh-invented-agent'];
-  const node = { name: 'restless', base: 'mesh-node-registers', with: { 'federating-node': { breaks: 'no-breaker' } } };
-  const scenarios = loadScenarios().filter(({ name }) => names.includes(name));
-  const base = loadScenarios().find(({ name }) => name === node.base);
-  lab = await startLab({ scenarios: [...scenarios, { ...node, base }], keepRequests: 10_000 });
-});
-afterAll(() => lab.close());
+const names = ['mesh-canary-endless', 'mesh-node-endless', 'mesh-good', 'mesh-invented-agent'];
+const node = { name: 'restless', base: 'mesh-node-registers', with: { 'federating-node': { breaks: 'no-breaker' } } };
+const scenarios = loadScenarios().filter(({ name }) => names.includes(name));
+const base = loadScenarios().find(({ name }) => name === node.base);
+const lab = await labOf([...scenarios, { ...node, base }], { keepRequests: 10_000 });
 
 /** Counted where they arrive, not where they are recorded. */
 async function requestsOf(name, options, host) {

@@ -1,4 +1,4 @@
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { nodeOn } from '../../../lab/duadp-node/node.js';
 import { auditScenario, labWith, reasonsByCheck } from '../../../testing/scenarios.js';
 
@@ -10,7 +10,6 @@ const lab = await labWith(
   'mesh-canary-never-federates',
   'mesh-node-registers',
 );
-afterAll(() => lab.close());
 
 /** Lets `answer` speak before the scenario's registry, for one audit. */
 async function auditWith(name, answer) {

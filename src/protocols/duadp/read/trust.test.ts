@@ -1,15 +1,14 @@
-import { afterEach, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { REGISTRY } from '../../../lab/extras/attest.js';
-import { type Lab, startLab } from '../../../lab/lab.js';
+import type { Lab } from '../../../lab/lab.js';
 import { reportOn } from '../../../testing/badges.js';
-import { reasonsByCheck } from '../../../testing/scenarios.js';
+import { labOf, reasonsByCheck } from '../../../testing/scenarios.js';
 
 const SIGNATURE = 'duadp.attestation.signature';
 let lab: Lab;
-afterEach(() => lab?.close());
 
 async function serve(scenario, ...others) {
-  lab = await startLab({ scenarios: [{ name: 'acme', base: 'trust-attested', ...scenario }, ...others] });
+  lab = await labOf([{ name: 'acme', base: 'trust-attested', ...scenario }, ...others]);
   return lab.site('acme');
 }
 
