@@ -108,10 +108,8 @@ describe('the client', () => {
   it('follows a CNAME that the resolver did not, and ignores records beside the chain', async () => {
     const zone = answerFrom([txt('b', 'b.test'), txt('a', 'b.test')]);
     const first = { answers: [cname(NAME, 'B.test'), txt('stray', 'other.test')] };
-    expect((await ask((query) => (query.name === NAME ? replyTo(query, first) : zone(query)))).texts).toEqual([
-      'a',
-      'b',
-    ]);
+    const { texts } = await ask((query) => (query.name === NAME ? replyTo(query, first) : zone(query)));
+    expect(texts).toEqual(['a', 'b']);
   });
 
   it('names a dangling CNAME', async () => {

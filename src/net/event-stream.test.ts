@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { openAudit, replayOf, serveSite } from '../testing/loopback-audit.js';
+import { auditSite, openAudit, replayOf, serveSite } from '../testing/loopback-audit.js';
 import { EventStream, eventsIn, matchesEvent } from './event-stream.js';
 
 const startStream = (response) => response.writeHead(200, { 'content-type': 'text/event-stream; charset=utf-8' });
@@ -27,22 +27,19 @@ it('cuts at the same events however the bytes are packed', async () => {
     const starts = [0, ...offsets.sort((a, b) => a - b)];
     const stream = new EventStream(starts.map((start, index) => bytes.subarray(start, starts[index + 1])).values());
     const dataUntil = async (type) => eventsIn(await stream.readUntil({ type })).map(({ data }) => data);
-    expect([await dataUntil('a'), await dataUntil('b'), await dataUntil('c')]).toEqual([
-      ['é'],
-      ['1\n2', 'ü'],
-      ['rest'],
-    ]);
+    expect(await dataUntil('a')).toEqual(['é']);
+    expect(await dataUntil('b')).toEqual(['1\n2', 'ü']);
+    expect(await dataUntil('c')).toEqual(['rest']);
   });
   await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
 it('stops at the matching event of a stream that stays open, and goes on to other requests', async () => {
-  const site = await serveSite(({ url }, response) =>
+  const { site, observer, recorder } = await auditSite(({ url }, response) =>
     url === '/json'
       ? response.end('{"id":1}')
       : startStream(response).write('data: {"id":1,"method":"ping"}\n\ndata: {"id":1}\n\ndata: later\n\n'),
   );
-  const { observer, recorder } = await openAudit();
   const probe = (through) =>
     Promise.all(['/stream', '/json'].map((path) => through.send(site.url(path), { method: 'POST', until: REPLY })));
   const [streamed, plain] = await probe(observer);
@@ -56,8 +53,7 @@ it.each([
   ['timeout', { timeout: 0.5 }],
   ['limit-exceeded', { maxBytes: 5 }],
 ])('gives %s for a stream in which the event never comes', async (reason, limit) => {
-  const site = await serveSite((_, response) => startStream(response).write('data: other\n\n'));
-  const { observer } = await openAudit();
+  const { site, observer } = await auditSite((_, response) => startStream(response).write('data: other\n\n'));
   expect((await observer.send(site.url(), { until: REPLY, ...limit })).problem.reason).toBe(reason);
 });
 
@@ -90,12 +86,11 @@ it('holds a stream open while POSTs are answered on it, and replays that', async
 
 it('reports a held stream that is cut, falls silent, or never opened', async () => {
   const streams = new Map();
-  const site = await serveSite(({ url }, response) =>
+  const { site, observer } = await auditSite(({ url }, response) =>
     url === '/none'
       ? response.writeHead(404).end()
       : streams.set(url, startStream(response)).get(url).write('data: 1\n\n'),
   );
-  const { observer } = await openAudit();
   const [cut, none] = await Promise.all(
     ['/cut', '/none', '/silent'].map((path) => observer.holdStream(path, site.url(path), { until: {} })),
   );

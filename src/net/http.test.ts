@@ -7,13 +7,20 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { LIMITS } from '../base/limits.js';
 import { stoppedAfterUse } from '../testing/lifetime.js';
-import { authority, openAudit, replayOf, serveSite, siteCertificate } from '../testing/loopback-audit.js';
+import {
+  auditSite,
+  authority,
+  ok,
+  openAudit,
+  replayOf,
+  serveSite,
+  siteCertificate,
+} from '../testing/loopback-audit.js';
 import { issueCertificate } from '../testing/servers/certificates.js';
 import { answerFrom, listen } from '../testing/servers/scripted.js';
 
 async function fetchFrom(handler, options = {}, tls = {}) {
-  const site = await serveSite(handler, tls);
-  const { observer, recorder } = await openAudit(options);
+  const { site, observer, recorder } = await auditSite(handler, options, tls);
   return { ...(await observer.fetchJson(site.url())), site, recorder };
 }
 
@@ -30,8 +37,9 @@ function repeatUntilClosed(stream, bytes, pause) {
   stream.on('close', () => clearInterval(timer));
 }
 
-const encoded = (coding, body) => (_, response) => response.writeHead(200, { 'content-encoding': coding }).end(body);
-const ok = (_, response) => response.end('{}');
+function encoded(coding, body, status = 200) {
+  return (_, response) => response.writeHead(status, { 'content-encoding': coding }).end(body);
+}
 
 describe('bodies', () => {
   it.each([
@@ -60,16 +68,14 @@ describe('bodies', () => {
 
   it('gives up on endless gzip that decompresses to nothing', async () => {
     const nothing = Buffer.concat(Array(1000).fill(gzipSync('')));
-    const site = await serveSite((_, response) =>
+    const { site, observer } = await auditSite((_, response) =>
       repeatUntilClosed(response.writeHead(200, { 'content-encoding': 'gzip' }), nothing, 1),
     );
-    const { observer } = await openAudit();
     expect((await observer.fetch(site.url(), { maxBytes: 50_000 })).problem.reason).toBe('limit-exceeded');
   });
 
   it("takes a body of exactly a protocol's limit, and fails one byte more", async () => {
-    const site = await serveSite((_, response) => response.end('12345'));
-    const { observer } = await openAudit();
+    const { site, observer } = await auditSite((_, response) => response.end('12345'));
     expect((await observer.fetch(site.url(), { mustFitIn: 5 })).problem).toBeUndefined();
     expect((await observer.fetch(site.url(), { mustFitIn: 4 })).problem).toMatchObject({ outcome: 'fail' });
   });
@@ -82,9 +88,7 @@ describe('bodies', () => {
   });
 
   it('keeps the status of an error page that is wrongly labelled gzip', async () => {
-    const { problem } = await fetchFrom((_, reply) =>
-      reply.writeHead(503, { 'content-encoding': 'gzip' }).end('later'),
-    );
+    const { problem } = await fetchFrom(encoded('gzip', 'later', 503));
     expect(problem).toMatchObject({ outcome: 'inconclusive', reason: 'unavailable' });
   });
 
@@ -100,8 +104,7 @@ describe('bodies', () => {
   });
 
   it('stops asking once the audit has used its bytes, except to clean up', async () => {
-    const site = await serveSite((_, response) => response.end(Buffer.alloc(LIMITS.bodyBytes + 1)));
-    const { observer } = await openAudit();
+    const { site, observer } = await auditSite((_, response) => response.end(Buffer.alloc(LIMITS.bodyBytes + 1)));
     const fitting = LIMITS.auditBytes / LIMITS.bodyBytes + 1;
     for (let index = 0; index < fitting; index++) await observer.fetch(site.url(`/${index}`));
     expect((await observer.fetch(site.url())).problem.message).toContain('bytes of HTTP bodies in one audit');
@@ -113,6 +116,7 @@ describe('bodies', () => {
 
 describe('replies that never finish, or are not HTTP', () => {
   const OK = 'HTTP/1.1 200 OK\r\n';
+  const CLOSING = `${OK}connection: close\r\n`;
 
   it.each([
     ['silence', '', ''],
@@ -133,13 +137,9 @@ describe('replies that never finish, or are not HTTP', () => {
     ['nothing', '', 'connection-lost'],
     ['half of the headers', `${OK}content-`, 'connection-lost'],
     ['less than Content-Length', `${OK}content-length: 9\r\n\r\n{}`, 'connection-lost'],
-    ['less than Content-Length, closing', `${OK}connection: close\r\ncontent-length: 9\r\n\r\n{}`, 'connection-lost'],
+    ['less than Content-Length, closing', `${CLOSING}content-length: 9\r\n\r\n{}`, 'connection-lost'],
     ['no last chunk', `${OK}transfer-encoding: chunked\r\n\r\n2\r\n{}\r\n`, 'connection-lost'],
-    [
-      'no last chunk, closing',
-      `${OK}connection: close\r\ntransfer-encoding: chunked\r\n\r\n2\r\n{}\r\n`,
-      'connection-lost',
-    ],
+    ['no last chunk, closing', `${CLOSING}transfer-encoding: chunked\r\n\r\n2\r\n{}\r\n`, 'connection-lost'],
     ['cut-off gzip', `${OK}content-encoding: gzip\r\ncontent-length: 99\r\n\r\n\x1f\x8b`, 'connection-lost'],
     ['another protocol', 'SSH-2.0-OpenSSH_9.2\r\n', 'bad-http'],
     ['two lengths', `${OK}content-length: 2\r\ncontent-length: 3\r\n\r\n{} `, 'connection-lost'],
@@ -156,7 +156,7 @@ describe('replies that never finish, or are not HTTP', () => {
 
   it.each([70_000, 3_000_000])('reads %i compressed bytes whole when the server closes at once', async (size) => {
     const body = randomBytes(size);
-    const head = Buffer.from(`${OK}connection: close\r\ncontent-encoding: gzip\r\n\r\n`);
+    const head = Buffer.from(`${CLOSING}content-encoding: gzip\r\n\r\n`);
     const { response } = await fetchFromServer(rawTls((socket) => socket.end(Buffer.concat([head, gzipSync(body)]))));
     expect(response.body.equals(body)).toBe(true);
   });
@@ -165,14 +165,8 @@ describe('replies that never finish, or are not HTTP', () => {
     const status = fc.constantFrom(100, 101, 103, 200, 200, 200, 204, 304, 307, 999, '099', 'x');
     const field = fc.constantFrom(
       ...['content-length: 2', 'content-length: 99', 'transfer-encoding: chunked', 'connection: close', 'location: /'],
-      ...[
-        'connection: upgrade',
-        'upgrade: x',
-        'content-encoding: br',
-        'content-encoding: gzip',
-        'keep-alive: timeout=0',
-      ],
-      'content-type: text/event-stream',
+      ...['connection: upgrade', 'upgrade: x', 'content-encoding: br', 'content-encoding: gzip'],
+      ...['keep-alive: timeout=0', 'content-type: text/event-stream'],
     );
     const body = fc.constantFrom('', '{}', '2\r\n{}\r\n0\r\n\r\n', 'data: 1\n\n', '\0\xff', 'x'.repeat(200_000));
     const message = fc
@@ -266,17 +260,17 @@ describe('handshakes', () => {
 
 describe('connections', () => {
   it('reuses one for an origin, through errors and redirects', async () => {
-    const site = await serveSite(({ url }, response) =>
+    const { site, observer } = await auditSite(({ url }, response) =>
       response.writeHead(Number(url.slice(1)), { location: '/200' }).end('text'),
     );
-    const { observer } = await openAudit();
     await Promise.all([200, 404, 302, 500, 204].map((status) => observer.fetch(site.url(`/${status}`))));
     expect([site.requests.length, site.sockets.length]).toEqual([6, 1]);
   });
 
   it('dials again after Connection: close, for a POST too', async () => {
-    const site = await serveSite((_, response) => response.writeHead(200, { connection: 'close' }).end('{}'));
-    const { observer } = await openAudit();
+    const { site, observer } = await auditSite((_, response) =>
+      response.writeHead(200, { connection: 'close' }).end('{}'),
+    );
     const sent = await Promise.all(['a', 'b', 'c'].map((body) => observer.send(site.url(), { method: 'POST', body })));
     expect(sent.map(({ problem }) => problem)).toEqual([undefined, undefined, undefined]);
     expect(site.sockets).toHaveLength(3);
@@ -286,10 +280,9 @@ describe('connections', () => {
     ['GET', undefined, 3],
     ['POST', 'connection-lost', 2],
   ])('repeats only a GET that meets a stale connection: %s', async (method, reason, requests) => {
-    const site = await serveSite(({ socket }, response) =>
+    const { site, observer } = await auditSite(({ socket }, response) =>
       site.requests.length === 2 ? socket.destroy() : response.end('{}'),
     );
-    const { observer } = await openAudit();
     await observer.fetch(site.url());
     expect((await observer.send(site.url('/next'), { method })).problem?.reason).toBe(reason);
     expect(site.requests).toHaveLength(requests);
@@ -304,8 +297,7 @@ describe('connections', () => {
   });
 
   it('closes its sockets with the audit, whatever Keep-Alive says', async () => {
-    const site = await serveSite(ok, { keepAliveTimeout: 300_000 });
-    const { observer, transport } = await openAudit();
+    const { site, observer, transport } = await auditSite(ok, {}, { keepAliveTimeout: 300_000 });
     await observer.fetch(site.url());
     await transport.close();
     await expect.poll(() => site.sockets[0].destroyed, { timeout: 30_000 }).toBe(true);

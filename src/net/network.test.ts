@@ -2,10 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { NetworkFailure } from '../model/exchange.js';
-import { openAudit, replayOf, serveSite } from '../testing/loopback-audit.js';
+import { auditSite, ok, openAudit, replayOf, serveSite } from '../testing/loopback-audit.js';
 import { replyTo } from '../testing/servers/scripted.js';
 
-const ok = (_, response) => response.end('{}');
 const SECRET = 'c2VjcmV0/dG9rZW4+';
 
 /** `/to/URL` redirects there; anything else is answered with what was sent, in every spelling. */
@@ -20,8 +19,7 @@ const sentTo = ({ requests }, name) => requests.map(({ headers }) => [headers.ho
 
 describe('--header', () => {
   it('goes to the audited domain and hosts under it, and not along a redirect elsewhere', async () => {
-    const site = await serveSite(echo);
-    const { observer } = await openAudit({ header: ['X-Stage: on'] });
+    const { site, observer } = await auditSite(echo, { header: ['X-Stage: on'] });
     await observer.fetch(site.url(`/to/${site.url(`/to/${site.url('/', 'other.test')}`, 'api.example.test')}`));
     expect(sentTo(site, 'x-stage')).toEqual([
       ['example.test', 'on'],
@@ -31,10 +29,8 @@ describe('--header', () => {
   });
 
   it('stays out of evidence when echoed, as does Set-Cookie', async () => {
-    const site = await serveSite(echo);
-    const { observer, recorder } = await openAudit({
-      header: [`Authorization: Bearer ${SECRET}`, 'Cookie: a=our-cookie'],
-    });
+    const header = [`Authorization: Bearer ${SECRET}`, 'Cookie: a=our-cookie'];
+    const { site, observer, recorder } = await auditSite(echo, { header });
     await observer.fetch(site.url());
     expect(site.requests[0].headers.authorization).toBe(`Bearer ${SECRET}`);
     expect(JSON.stringify(recorder.evidence())).toContain('[redacted]');
@@ -42,8 +38,7 @@ describe('--header', () => {
   });
 
   it('replaces and removes our own headers', async () => {
-    const site = await serveSite(ok);
-    const { observer } = await openAudit({ header: ['Host: staging.test', 'User-Agent:'] });
+    const { site, observer } = await auditSite(ok, { header: ['Host: staging.test', 'User-Agent:'] });
     for (const path of ['/a', '/b']) expect((await observer.fetch(site.url(path))).problem).toBeUndefined();
     expect(sentTo(site, 'user-agent')[1]).toEqual(['staging.test', undefined]);
   });
@@ -53,8 +48,7 @@ describe('a named credential', () => {
   const credentials = { TOKEN: `${SECRET}\n` };
 
   it('is sent only when named, across a redirect within the origin, and is recorded by name', async () => {
-    const site = await serveSite(echo);
-    const { observer, recorder } = await openAudit({ credentials });
+    const { site, observer, recorder } = await auditSite(echo, { credentials });
     await observer.fetch(site.url());
     const fetched = await observer.fetch(site.url('/to//end'), { credential: 'TOKEN' });
     const sent = site.requests.map(({ headers }) => headers.authorization);
@@ -64,8 +58,7 @@ describe('a named credential', () => {
   });
 
   it('is withheld, with the request, from other domains and redirected origins, or when not set', async () => {
-    const site = await serveSite(echo);
-    const { observer } = await openAudit({ credentials });
+    const { site, observer } = await auditSite(echo, { credentials });
     for (const [url, credential] of [
       [site.url('/', 'other.test'), 'TOKEN'],
       [site.url(`/to/${site.url('/', 'api.example.test')}`), 'TOKEN'],
@@ -82,8 +75,7 @@ describe('the address guard', () => {
   it.each(['example.test', '127.0.0.1', '2130706433', '0x7f.1', '[::ffff:127.0.0.1]'])(
     'does not dial our loopback server as %s',
     async (host) => {
-      const site = await serveSite(ok);
-      const { observer } = await openAudit({ allowPrivate: false });
+      const { site, observer } = await auditSite(ok, { allowPrivate: false });
       const { problem } = await observer.fetch(site.url('/', host));
       expect(problem.message).toMatch(/a loopback address; give --allow-private/);
       expect(site.sockets).toEqual([]);
@@ -114,8 +106,10 @@ describe('requests out of turn', () => {
   it('lets one on its own connection outlast --timeout, while another overtakes it', async () => {
     let release = (_) => {};
     const released = new Promise((resolve) => (release = resolve));
-    const site = await serveSite(async ({ url }, response) => response.end(url === '/held' ? await released : '{}'));
-    const { observer } = await openAudit({ timeout: 0.05, connectTo: ['::127.0.0.1:'] });
+    const { site, observer } = await auditSite(
+      async ({ url }, response) => response.end(url === '/held' ? await released : '{}'),
+      { timeout: 0.05, connectTo: ['::127.0.0.1:'] },
+    );
     const held = observer.send(site.url('/held'), { ownConnection: true, timeout: 50 });
     expect((await observer.send(site.url(), { timeout: 50 })).problem).toBeUndefined();
     await sleep(100);
@@ -125,8 +119,10 @@ describe('requests out of turn', () => {
 
   it('paces requests as the server sees them', async () => {
     const arrivals = [];
-    const site = await serveSite((_, response) => response.end(String(arrivals.push(performance.now()))));
-    const { observer } = await openAudit({ rate: 20 });
+    const { site, observer } = await auditSite(
+      (_, response) => response.end(String(arrivals.push(performance.now()))),
+      { rate: 20 },
+    );
     const start = performance.now();
     await Promise.all([1, 2, 3, 4, 5, 6].map((index) => observer.fetch(site.url(`/${index}`))));
     expect(arrivals[5] - start).toBeGreaterThan(240);
@@ -152,8 +148,8 @@ describe('requests out of turn', () => {
 
 describe('crawling', () => {
   it('gives its contact in the User-Agent', async () => {
-    const site = await serveSite(ok);
-    await (await openAudit({ contact: 'https://crawler.test/' })).observer.fetch(site.url());
+    const { site, observer } = await auditSite(ok, { contact: 'https://crawler.test/' });
+    await observer.fetch(site.url());
     expect(site.requests[0].headers['user-agent']).toMatch(/^agent-assay\/\S+ \(\+https:\/\/crawler.test\/\)$/);
   });
 

@@ -4,7 +4,7 @@ import { connect } from 'node:net';
 import { afterEach, expect, it, vi } from 'vitest';
 import { holdClosedPort } from '../lab/listener.js';
 import { closedAfterUse, stoppedAfterUse } from '../testing/lifetime.js';
-import { openAudit, replayOf, serveSite, siteCertificate } from '../testing/loopback-audit.js';
+import { auditSite, ok, openAudit, replayOf, siteCertificate } from '../testing/loopback-audit.js';
 import { issueCertificate } from '../testing/servers/certificates.js';
 import { listen } from '../testing/servers/scripted.js';
 import { parseProxy } from './proxy.js';
@@ -22,8 +22,7 @@ async function through({ onConnect = tunnel, server = createServer(), prefix = '
   const asked = [];
   server.on('connect', (request, client) => asked.push(request) && onConnect(request, client));
   const { port } = stoppedAfterUse(await listen(server));
-  const site = await serveSite((_, response) => response.end('{}'));
-  const { observer, recorder } = await openAudit({ proxy: `${prefix}127.0.0.1:${port}`, ...options });
+  const { site, observer, recorder } = await auditSite(ok, { proxy: `${prefix}127.0.0.1:${port}`, ...options });
   return { ...(await observer.fetchJson(site.url())), asked, site, recorder };
 }
 
@@ -46,10 +45,8 @@ it('asks for no address that the guard refuses', async () => {
 it('speaks TLS to an https proxy, and tells nothing to one that it does not trust', async () => {
   const prefix = 'https://ann:secret@';
   expect((await through({ server: createSecureServer(siteCertificate), prefix })).document.value).toEqual({});
-  const { problem, asked } = await through({
-    server: createSecureServer(await issueCertificate({ names: ['127.0.0.1'] })),
-    prefix,
-  });
+  const server = createSecureServer(await issueCertificate({ names: ['127.0.0.1'] }));
+  const { problem, asked } = await through({ server, prefix });
   expect([problem.outcome, problem.reason, asked]).toEqual(['inconclusive', 'proxy-failed', []]);
 });
 
@@ -61,15 +58,10 @@ it.each([
   ['hangs up', '', 'opened no tunnel'],
   ['puts a page in the tunnel', 'HTTP/1.1 200 OK\r\n\r\n<html>Blocked by policy</html>', 'other than TLS'],
 ])('is inconclusive when the proxy %s', async (_, reply, says) => {
-  const { problem, recorder } = await through({
-    onConnect: (_, client) => client.end(reply),
-    prefix: 'http://ann:secret@',
-  });
-  expect(problem).toMatchObject({
-    outcome: 'inconclusive',
-    reason: 'proxy-failed',
-    message: expect.stringContaining(says),
-  });
+  const onConnect = (_, client) => client.end(reply);
+  const { problem, recorder } = await through({ onConnect, prefix: 'http://ann:secret@' });
+  expect(problem).toMatchObject({ outcome: 'inconclusive', reason: 'proxy-failed' });
+  expect(problem.message).toContain(says);
   expect(JSON.stringify(recorder.evidence())).not.toMatch(/secret|YW5u/);
 });
 

@@ -1,13 +1,13 @@
 import { expect, it } from 'vitest';
 import { LIMITS } from '../base/limits.js';
-import { openAudit, serveSite } from '../testing/loopback-audit.js';
+import { auditSite } from '../testing/loopback-audit.js';
 
 async function fetchWith(replyFor, options = {}) {
-  const site = await serveSite(({ url }, response) => {
+  const { site, observer } = await auditSite(({ url }, response) => {
     const [status, headers, body = '{}'] = replyFor(url);
     response.writeHead(status, headers).end(body);
   });
-  return { ...(await (await openAudit()).observer.send(site.url(), options)), requests: site.requests };
+  return { ...(await observer.send(site.url(), options)), requests: site.requests };
 }
 
 it.each([

@@ -20,6 +20,8 @@ export const siteCertificate = await issueCertificate({
 export const everyNameIsLoopback: DnsScript = (query) =>
   replyTo(query, { answers: query.type === 'A' ? [{ name: query.name, type: 'A', data: '127.0.0.1' }] : [] });
 
+export const ok: RequestListener = (_, response) => response.end('{}');
+
 /** An HTTPS server for `example.test`, the hosts under it, and `other.test`. */
 export async function serveSite(handler: RequestListener, tls: ServerOptions = {}, host?: string) {
   const requests: IncomingMessage[] = [];
@@ -51,4 +53,9 @@ export async function openAudit({ dns = everyNameIsLoopback, hooks, politeness, 
   });
   const recorder = new Recorder(transport);
   return { observer: new Observer(recorder), recorder, network, transport, queries: resolver.queries };
+}
+
+/** A site, and an open audit that can reach it. */
+export async function auditSite(handler: RequestListener, setup?: Setup, tls?: ServerOptions) {
+  return { site: await serveSite(handler, tls), ...(await openAudit(setup)) };
 }

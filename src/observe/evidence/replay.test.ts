@@ -1,20 +1,20 @@
 import { expect, it } from 'vitest';
 import { sha256 } from '../../base/values.js';
-import { openAudit, replayOf, serveSite } from '../../testing/loopback-audit.js';
+import { auditSite, openAudit, replayOf, serveSite } from '../../testing/loopback-audit.js';
 import { MissingExchange, Replayer } from './replayer.js';
 
 /** No two of its replies are alike, so an exchange that is replayed for the wrong request shows. */
-async function countingSite() {
-  const site = await serveSite(({ url }, response) =>
-    url.startsWith('/moved')
-      ? response.writeHead(302, { location: '/' }).end()
-      : response.end(Buffer.of(0xff, site.requests.length)),
-  );
-  return site;
+function counting() {
+  let count = 0;
+  return ({ url }, response) => {
+    count++;
+    if (url.startsWith('/moved')) response.writeHead(302, { location: '/' }).end();
+    else response.end(Buffer.of(0xff, count));
+  };
 }
 
 it('replays the same results whatever order they are asked for in', async () => {
-  const site = await countingSite();
+  const { site, observer, recorder } = await auditSite(counting());
   const steps = [
     (observer) => observer.fetch(site.url()),
     (observer) => observer.fetch(site.url(), { method: 'GET' }),
@@ -28,14 +28,13 @@ it('replays the same results whatever order they are asked for in', async () => 
     (observer) => observer.addresses('example.test'),
     async (observer) => [observer.io.nonce('a'), observer.io.observedAt],
   ];
-  const { observer, recorder } = await openAudit();
   const live = await Promise.all(steps.map((step) => step(observer)));
   const replay = replayOf(recorder);
   expect((await Promise.all(steps.toReversed().map((step) => step(replay)))).reverse()).toEqual(live);
 });
 
 it('lists exchanges in one order, with each certificate once', async () => {
-  const site = await countingSite();
+  const site = await serveSite(counting());
   const record = async (paths) => {
     const { observer, recorder } = await openAudit();
     for (const path of paths) await observer.fetch(site.url(path));
@@ -48,8 +47,7 @@ it('lists exchanges in one order, with each certificate once', async () => {
 });
 
 it('keeps a summary and a digest in place of a body', async () => {
-  const site = await countingSite();
-  const { observer, recorder } = await openAudit();
+  const { site, observer, recorder } = await auditSite(counting());
   await observer.fetch(site.url(), { summarise: async () => ({ ok: true }) });
   expect(recorder.evidence().http[0].response).toMatchObject({
     body: '{"ok":true}',
@@ -58,8 +56,7 @@ it('keeps a summary and a digest in place of a body', async () => {
 });
 
 it('stops at an exchange that is missing, damaged, or posing as another', async () => {
-  const site = await countingSite();
-  const { observer, recorder } = await openAudit();
+  const { site, observer, recorder } = await auditSite(counting());
   await observer.fetch(site.url());
   const evidence = recorder.evidence();
   const [exchange] = evidence.http;
@@ -67,8 +64,7 @@ it('stops at an exchange that is missing, damaged, or posing as another', async 
   const damaged = { ...evidence, http: [posing], dns: evidence.dns.map((answer) => ({ ...answer, wire: 'AAAA' })) };
   await expect(new Replayer(damaged, 0).http(exchange.request)).rejects.toThrow(MissingExchange);
   await expect(new Replayer(damaged, 0).dns(evidence.dns[0].question)).rejects.toThrow(MissingExchange);
-  await expect(new Replayer({ ...evidence, certificates: {} }, 0).http(exchange.request)).rejects.toThrow(
-    MissingExchange,
-  );
+  const uncertified = { ...evidence, certificates: {} };
+  await expect(new Replayer(uncertified, 0).http(exchange.request)).rejects.toThrow(MissingExchange);
   expect((await new Replayer(damaged, 0, 'unobserved').http(exchange.request)).failure.code).toBe('not-recorded');
 });
