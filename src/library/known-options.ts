@@ -28,6 +28,24 @@ export function requireKnown<T>(caller: string, options: T, table: NoInfer<Optio
   return options;
 }
 
+/** The function behind a check of its argument at `position`. */
+export function checked<Args extends unknown[], At extends number, Out>(
+  name: string,
+  call: (...args: Args) => Out,
+  position: At,
+  table: NoInfer<OptionTable<NonNullable<Args[At]>>>,
+): (...args: Args) => Out {
+  return (...args) => {
+    requireKnown<Args[At]>(name, args[position], table);
+    return call(...args);
+  };
+}
+
+/** The same for a function that rejects, and never throws. */
+export const checkedAsync = ((...given: Parameters<typeof checked>) =>
+  async (...args: unknown[]) =>
+    checked(...given)(...args)) as typeof checked;
+
 export const NETWORK_OPTIONS: OptionTable<NetworkOptions> = {
   resolver: true,
   ca: true,

@@ -7,119 +7,101 @@ import { crawl as uncheckedCrawl } from '../crawl/crawl.js';
 import { ecosystemReport as uncheckedReport } from '../site/report.js';
 import { search as uncheckedSearch } from '../store/search/search.js';
 import { discover as uncheckedDiscover } from './discover.js';
-import { AUDIT_OPTIONS, NETWORK_OPTIONS, requireKnown, SUITE_OPTIONS } from './known-options.js';
+import { AUDIT_OPTIONS, checked, checkedAsync, NETWORK_OPTIONS, SUITE_OPTIONS } from './known-options.js';
+
+// Where both have a name, the checked function is the one exported.
+export * from '../badges/index.js';
 
 const DB = 'the path of the crawl database';
 const SIGNER = 'what createSigner gives';
 const TRUST_OPTIONS = { ...NETWORK_OPTIONS, auditor: true, at: true, trustAnchor: true } as const;
 
-export const audit: typeof uncheckedAudit = async (target, options) =>
-  uncheckedAudit(target, requireKnown('audit', options, AUDIT_OPTIONS));
+export const audit = checkedAsync('audit', uncheckedAudit, 1, AUDIT_OPTIONS);
 
-export const lint: typeof uncheckedLint = async (inputs, options) =>
-  uncheckedLint(inputs, requireKnown('lint', options, { ...SUITE_OPTIONS, domain: true }));
+export const lint = checkedAsync('lint', uncheckedLint, 1, { ...SUITE_OPTIONS, domain: true });
 
-export const discover: typeof uncheckedDiscover = async (domain, options) =>
-  uncheckedDiscover(
-    domain,
-    requireKnown('discover', options, { ...TRUST_OPTIONS, profile: true, includeFailed: true }),
-  );
+export const discover = checkedAsync('discover', uncheckedDiscover, 1, {
+  ...TRUST_OPTIONS,
+  profile: true,
+  includeFailed: true,
+});
 
-export const crawl: typeof uncheckedCrawl = async (list, options) =>
-  uncheckedCrawl(
-    list,
-    requireKnown('crawl', options, {
-      db: DB,
-      ...SUITE_OPTIONS,
-      ...TRUST_OPTIONS,
-      endpoints: true,
-      queries: true,
-      again: true,
-      dnsOnly: true,
-      depth: true,
-      maxPeers: true,
-      maxHosts: true,
-      concurrency: true,
-      retries: true,
-      patience: true,
-      exclude: true,
-      column: true,
-      redis: true,
-      signal: true,
-      onProgress: true,
-      onNotice: true,
-    }),
-  );
+export const crawl = checkedAsync('crawl', uncheckedCrawl, 1, {
+  db: DB,
+  ...SUITE_OPTIONS,
+  ...TRUST_OPTIONS,
+  endpoints: true,
+  queries: true,
+  again: true,
+  dnsOnly: true,
+  depth: true,
+  maxPeers: true,
+  maxHosts: true,
+  concurrency: true,
+  retries: true,
+  patience: true,
+  exclude: true,
+  column: true,
+  redis: true,
+  signal: true,
+  onProgress: true,
+  onNotice: true,
+});
 
-export const search: typeof uncheckedSearch = async (query) =>
-  uncheckedSearch(
-    requireKnown('search', query, {
-      db: DB,
-      text: true,
-      capability: true,
-      protocol: true,
-      type: true,
-      domain: true,
-      minTier: true,
-      includeFailed: true,
-      at: true,
-      limit: true,
-    }),
-  );
+export const search = checkedAsync('search', uncheckedSearch, 0, {
+  db: DB,
+  text: true,
+  capability: true,
+  protocol: true,
+  type: true,
+  domain: true,
+  minTier: true,
+  includeFailed: true,
+  at: true,
+  limit: true,
+});
 
-export const ecosystemReport: typeof uncheckedReport = async (options) =>
-  uncheckedReport(
-    requireKnown('ecosystemReport', options, {
-      db: DB,
-      out: 'the folder of the site',
-      crawl: true,
-      title: true,
-      evidence: true,
-      signal: true,
-      onSuperseded: true,
-    }),
-  );
+export const ecosystemReport = checkedAsync('ecosystemReport', uncheckedReport, 0, {
+  db: DB,
+  out: 'the folder of the site',
+  crawl: true,
+  title: true,
+  evidence: true,
+  signal: true,
+  onSuperseded: true,
+});
 
-export const verify: typeof trust.verify = async (input, options) =>
-  trust.verify(input, requireKnown('verify', options, { ...TRUST_OPTIONS, suite: true, name: true, folder: true }));
+export const verify = checkedAsync('verify', trust.verify, 1, {
+  ...TRUST_OPTIONS,
+  suite: true,
+  name: true,
+  folder: true,
+});
 
-export const createSigner: typeof trust.createSigner = (pem, options) =>
-  trust.createSigner(pem, requireKnown('createSigner', options, { did: true, name: true }));
+export const createSigner = checked('createSigner', trust.createSigner, 1, { did: true, name: true });
 
-export const attest: typeof trust.attest = (source, options) =>
-  trust.attest(
-    source,
-    requireKnown('attest', options, {
-      signer: SIGNER,
-      domain: 'the domain that has the SRV record',
-      issuer: true,
-      days: true,
-      agent: true,
-      name: true,
-    }),
-  );
+export const attest = checked('attest', trust.attest, 1, {
+  signer: SIGNER,
+  domain: 'the domain that has the SRV record',
+  issuer: true,
+  days: true,
+  agent: true,
+  name: true,
+});
 
-export const issueBadges: typeof trust.issueBadges = async (signedReport, options) =>
-  trust.issueBadges(
-    signedReport,
-    requireKnown('issueBadges', options, {
-      signer: SIGNER,
-      reportUrl: 'where the signed report will be served',
-      statusUrl: 'where the status list will be served',
-      statusList: true,
-      earlierKey: true,
-      staging: true,
-      days: true,
-    }),
-  );
+export const issueBadges = checkedAsync('issueBadges', trust.issueBadges, 1, {
+  signer: SIGNER,
+  reportUrl: 'where the signed report will be served',
+  statusUrl: 'where the status list will be served',
+  statusList: true,
+  earlierKey: true,
+  staging: true,
+  days: true,
+});
 
-export const revokeBadges: typeof trust.revokeBadges = (badges, options) =>
-  trust.revokeBadges(
-    badges,
-    requireKnown('revokeBadges', options, {
-      signer: SIGNER,
-      statusList: 'the status list as it was last written',
-      earlierKey: true,
-      onlyThis: true,
-    }),
-  );
+export const revokeBadges = checked('revokeBadges', trust.revokeBadges, 1, {
+  signer: SIGNER,
+  statusList: 'the status list as it was last written',
+  earlierKey: true,
+  onlyThis: true,
+});

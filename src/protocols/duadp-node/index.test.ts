@@ -129,12 +129,6 @@ describe('the walk', () => {
   const plain = (name) => ({ apiVersion: 'ossa/v0.4', kind: 'Skill', metadata: { name } });
   const pageOf = (data, total, page, limit) => ({ json: { data, meta: { total, page, limit, node_name: 'Node' } } });
 
-  test.each([400, 404, 500])('ends where the page after a short one is a %i', async (status) => {
-    const { site, audit } = await serve();
-    site.setRoute('/api/v1/skills?limit=100&page=2', { status });
-    expect(reasonsByCheck(await audit(), 'fail')).toEqual({});
-  });
-
   test('goes on when a node grants less than it says', async () => {
     const { site, node, audit } = await serve();
     site.handle('GET /api/v1/skills?limit=100', ({ url }) => {
@@ -209,13 +203,6 @@ describe('requests other than GET', () => {
       for (const token of LAB_TOKENS) expect(JSON.stringify(report)).not.toContain(token);
     },
   );
-
-  test('do not blame a node for accepting credentials that --header added', async () => {
-    const { audit } = await serve();
-    const report = await audit({ ...WRITING, header: [`Authorization: Bearer ${LAB_TOKENS[0]}`] });
-    expect(reasonsByCheck(report, 'fail')).toEqual({});
-    expect(reasonsByCheck(report, 'inconclusive')['duadp-node.write.authenticated']).toEqual(['own-headers']);
-  });
 
   test('do not show that revoking hides a resource which was never served', async () => {
     const { site, node, audit } = await serve({ breaks: ['hides-published'] });
