@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { auditAll } from '../../audit/auditor.js';
-import { outcomesOf, publish } from '../../testing/endpoints.js';
+import { mcpRecord, outcomesOf, publish } from '../../testing/endpoints.js';
 import { expectReplays, reasonsByCheck } from '../../testing/scenarios.js';
 
-const URL = 'https://probed.test/mcp';
-const RECORD = { type: 'mcp', transport: 'streamable-http', endpoint: URL, tools: [{ name: 'a', description: 'A.' }] };
+const RECORD = mcpRecord('/mcp', ['a']);
+const URL = RECORD.endpoint;
 const KNOWN = ['initialize', 'notifications/initialized', 'tools/list'];
 
 const methodOf = ({ body }) => (body?.length ? JSON.parse(body.toString()).method : undefined);
@@ -61,11 +61,7 @@ test.each([
 });
 
 test('the other spelling of a URL behind a sign-in page gets initialize too', async () => {
-  const { lab, audit } = await fragile(
-    {},
-    { ...RECORD, endpoint: `${URL}/` },
-    { 'POST /mcp/': { redirect: '/login' } },
-  );
+  const { lab, audit } = await fragile({}, mcpRecord('/mcp/', ['a']), { 'POST /mcp/': { redirect: '/login' } });
   await audit();
   expect(methodsIn(lab)).toEqual(['initialize', 'initialize']);
 });

@@ -102,12 +102,6 @@ export interface Probed<T, Seen> extends Group<T> {
   subject: Subject<Addressed & Partial<Seen>>;
 }
 
-interface Survey<T, Seen> {
-  probed: Probed<T, Seen>[];
-  /** Why some endpoints were not probed. */
-  gap?: Problem;
-}
-
 interface Plan<T, Seen> {
   kind: string;
   limit?: LimitName;
@@ -131,13 +125,13 @@ function grouped<T extends { url: string }>(items: T[], variant?: (item: T) => s
 
 /**
  * Probes each distinct endpoint once: origins side by side, and the endpoints of one origin in turn. What is left out
- * thus depends on the recorded replies alone, never on which came first.
+ * thus depends on the recorded replies alone, never on which came first. `gap` says why some were left out.
  */
 export async function survey<T extends { url: string }, Seen>(
   context: Collecting,
   items: T[],
   { kind, limit = 'endpointsProbed', variant, probe }: Plan<T, Seen>,
-): Promise<Survey<T, Seen>> {
+): Promise<{ probed: Probed<T, Seen>[]; gap?: Problem }> {
   const groups = [...grouped(items, variant)];
   const lanes = new Map<string | undefined, Lane & { last: Promise<unknown> }>();
   const turns = groups.slice(0, LIMITS[limit]).map(([key, group]) => {

@@ -3,10 +3,9 @@ import { lint } from '../../audit/lint/lint.js';
 import { suiteFor } from '../../audit/suite.js';
 import { LIMITS } from '../../base/limits.js';
 import { distinct } from '../../base/values.js';
-import { outcomesOf, publish } from '../../testing/endpoints.js';
+import { mcpRecord, outcomesOf, publish } from '../../testing/endpoints.js';
 import { auditScenario, expectReplays, labWith, reasonsByCheck, rowOf } from '../../testing/scenarios.js';
 
-const mcp = (path) => ({ type: 'mcp', transport: 'streamable-http', endpoint: `https://probed.test${path}` });
 const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const probesIn = (lab) => lab.requests.filter(({ url }) => url && !/(agentroot|ossa-agents|duadp)\.json$/.test(url));
 const sent = (lab) => probesIn(lab).map(({ method, body }) => (body ? JSON.parse(body).method : method));
@@ -31,7 +30,7 @@ test('without the opt-in nothing is sent', async () => {
 test('lint skips the probes of what a file declares', async () => {
   const content = JSON.stringify({
     domain: 'probed.test',
-    records: [{ id: 'a', name: 'A', description: 'A.', ...mcp('/mcp') }],
+    records: [{ id: 'a', name: 'A', description: 'A.', ...mcpRecord() }],
   });
   const [report] = await lint({ name: 'agentroot.json', content }, {});
   const rows = report.results.filter(({ check }) => check.startsWith('endpoints.mcp.'));
@@ -60,10 +59,7 @@ test.each([
 });
 
 test('a URL is probed once however it is spelt, and each entry is held to its own tools', async () => {
-  const records = [
-    { ...mcp('/mcp'), tools: [{ name: 'a', description: 'A.' }] },
-    { ...mcp('.:443/mcp#b'), tools: [{ name: 'b', description: 'B.' }] },
-  ];
+  const records = [mcpRecord('/mcp', ['a']), mcpRecord('.:443/mcp#b', ['b'])];
   const { lab, audit } = await publish(records, {}, { 'mcp-server': { '/mcp': { tools: ['a'] } } });
   const { findings } = rowOf(await audit(), 'endpoints.mcp.declared-tools');
   expect(sent(lab)).toEqual(['initialize', 'notifications/initialized', 'tools/list', 'DELETE']);
@@ -71,7 +67,7 @@ test('a URL is probed once however it is spelt, and each entry is held to its ow
 });
 
 test('a server that refuses our revision is asked again in one that it names', async () => {
-  const { site, audit } = await publish([mcp('/mcp')], {}, { 'mcp-server': { '/mcp': { speaks: ['initialize'] } } });
+  const { site, audit } = await publish([mcpRecord()], {}, { 'mcp-server': { '/mcp': { speaks: ['initialize'] } } });
   site.handle('POST /mcp', ({ body }) => {
     const { id, method, params } = JSON.parse(body.toString());
     const error = { code: -32602, message: 'Unsupported protocol version', data: { supported: ['2025-03-26'] } };
@@ -83,14 +79,14 @@ test('a server that refuses our revision is asked again in one that it names', a
 });
 
 test('a connection that is dropped once costs nothing', async () => {
-  const { site, audit } = await publish([mcp('/mcp')], {}, { 'mcp-server': { '/mcp': {} } });
+  const { site, audit } = await publish([mcpRecord()], {}, { 'mcp-server': { '/mcp': {} } });
   let count = 0;
   site.handle('POST /mcp', () => (count++ === 0 ? { fault: 'reset' } : undefined));
   expect(outcomesOf(await audit())['endpoints.mcp.protocol']).toBe('pass');
 });
 
 test('past the budget of URLs, a clean sample does not pass', async () => {
-  const records = many(LIMITS.endpointsProbed + 3, (index) => mcp(`/mcp/${index}`));
+  const records = many(LIMITS.endpointsProbed + 3, (index) => mcpRecord(`/mcp/${index}`));
   const { lab, audit } = await publish(records, {}, { 'mcp-server': { '/mcp/*': {} } });
   const report = await audit();
   expect(sent(lab).filter((method) => method === 'initialize')).toHaveLength(LIMITS.endpointsProbed);
@@ -100,8 +96,8 @@ test('past the budget of URLs, a clean sample does not pass', async () => {
 
 test('an origin that hangs is given up on, another is still probed, and no other row changes', async () => {
   const records = [
-    ...many(10, (index) => mcp(`/hangs/${index}`)),
-    { ...mcp(''), endpoint: 'https://api.probed.test/' },
+    ...many(10, (index) => mcpRecord(`/hangs/${index}`)),
+    { ...mcpRecord(''), endpoint: 'https://api.probed.test/' },
   ];
   const { lab, audit } = await publish(
     records,
@@ -130,7 +126,7 @@ test.each([
 test('an output schema too large to compile quickly is undecided', async () => {
   const properties = Object.fromEntries(many(LIMITS.outputSchemaValues, (index) => [`p${index}`, {}]));
   const tools = [{ name: 'a', inputSchema: { type: 'object' }, outputSchema: { type: 'object', properties } }];
-  const { audit } = await publish([mcp('/mcp')], {}, { 'mcp-server': { '/mcp': { tools } } });
+  const { audit } = await publish([mcpRecord()], {}, { 'mcp-server': { '/mcp': { tools } } });
   expect(reasonsByCheck(await audit(), 'inconclusive')).toEqual({ 'endpoints.mcp.output-schema': ['limit-exceeded'] });
 });
 

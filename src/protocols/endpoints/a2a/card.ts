@@ -28,40 +28,30 @@ export function editionOf(card: unknown): '0.3' | '1.0' {
   return !hasBindings && textAt(card, 'url') && textAt(card, 'protocolVersion')?.startsWith('0.') ? '0.3' : '1.0';
 }
 
-function interfaceAt(holder: Subject, details: Omit<Interface, 'url' | 'at'>): Interface[] {
-  const url = textAt(holder.value, 'url');
-  return url ? [{ url, ...details, at: subjectAt(holder, 'url') }] : [];
+/** Each object in a card that may give an address, and its member that names the binding. */
+function holdersIn(card: Subject): { holder: Subject; field: string }[] {
+  const isV1 = editionOf(card.value) === '1.0';
+  const [list, field] = isV1 ? ['supportedInterfaces', 'protocolBinding'] : ['additionalInterfaces', 'transport'];
+  const items = listAt(card.value, list).map((_, index) => ({ holder: subjectAt(card, list, index), field }));
+  return isV1 ? items : [{ holder: card, field: 'preferredTransport' }, ...items];
 }
 
 export function interfacesOf(card: Subject): Interface[] {
-  const itemsAt = (name: string): Subject[] => listAt(card.value, name).map((_, index) => subjectAt(card, name, index));
-  if (editionOf(card.value) === '1.0') {
-    return itemsAt('supportedInterfaces').flatMap((item) =>
-      interfaceAt(item, {
-        binding: textAt(item.value, 'protocolBinding'),
-        version: /^\d{1,3}\.\d{1,3}/.exec(textAt(item.value, 'protocolVersion') ?? '')?.[0],
-        tenant: textAt(item.value, 'tenant') || undefined,
-      }),
-    );
-  }
-  const version = '0.3';
-  return [
-    ...interfaceAt(card, { binding: textAt(card.value, 'preferredTransport') ?? 'JSONRPC', version }),
-    ...itemsAt('additionalInterfaces').flatMap((item) =>
-      interfaceAt(item, { binding: textAt(item.value, 'transport'), version }),
-    ),
-  ];
+  const isV1 = editionOf(card.value) === '1.0';
+  return holdersIn(card).flatMap(({ holder, field }): Interface[] => {
+    const url = textAt(holder.value, 'url');
+    if (!url) return [];
+    const binding = textAt(holder.value, field) ?? (holder === card ? 'JSONRPC' : undefined);
+    const at = subjectAt(holder, 'url');
+    if (!isV1) return [{ url, binding, version: '0.3', at }];
+    const version = /^\d{1,3}\.\d{1,3}/.exec(textAt(holder.value, 'protocolVersion') ?? '')?.[0];
+    return [{ url, binding, version, tenant: textAt(holder.value, 'tenant') || undefined, at }];
+  });
 }
 
 /** Each place where a card names a binding. */
 export function bindingsOf(card: Subject): Subject[] {
-  const inItems = (list: string, field: string): Subject[] =>
-    listAt(card.value, list).map((_, index) => subjectAt(card, list, index, field));
-  const places =
-    editionOf(card.value) === '1.0'
-      ? inItems('supportedInterfaces', 'protocolBinding')
-      : [subjectAt(card, 'preferredTransport'), ...inItems('additionalInterfaces', 'transport')];
-  return places.filter(({ value }) => typeof value === 'string' && value !== '');
+  return holdersIn(card).flatMap(({ holder, field }) => (textAt(holder.value, field) ? subjectAt(holder, field) : []));
 }
 
 /** Each standard binding, and what people write for it, in lower case and with only its letters. */

@@ -6,7 +6,7 @@ import {
   RestTransportFactory,
 } from '@a2a-js/sdk/client';
 import { expect, test } from 'vitest';
-import { warningsFor } from '../../../testing/endpoints.js';
+import { judgeCases } from '../../../testing/endpoints.js';
 import { changed, mutationsOf } from '../../../testing/mutations.js';
 
 const URL = 'https://probed.test/a2a';
@@ -158,19 +158,15 @@ test.each(Object.entries(EDITIONS))(
       ...slips.map(([path, put]) => ({ ...changed(card, path, put), isSlip: true })),
       ...sound.map(([path, put]) => ({ ...changed(card, path, put), isSound: true })),
     ];
-    const warnings = await warningsFor(cases, { type: 'a2a', capabilities: ['trace'] }, (site, caseAt) =>
-      site.handle('/case/*', ({ url }) => ({ json: caseAt(url).value })),
-    );
-    const judged = [];
-    for (const [index, { name, value, isSound, isSlip }] of cases.entries()) {
-      // No agent stands behind these cards.
-      const ofCard = warnings[index].filter((check) => check !== 'endpoints.a2a.interface-binding');
-      judged.push({ name, isSound, isSlip, refused: await isRefused(value, edition), warnings: ofCard });
-    }
+    const record = { type: 'a2a', capabilities: ['trace'] };
+    const reply = (json) => ({ json });
+    const judged = await judgeCases(cases, record, reply, (value) => isRefused(value, edition));
+    // No agent stands behind these cards.
+    const warns = ({ warnings }) => warnings.some((check) => check !== 'endpoints.a2a.interface-binding');
     const refused = judged.filter((one) => one.refused);
     const accepted = judged.filter((one) => one.isSound);
-    expect.soft(refused.filter((one) => one.warnings.length === 0)).toEqual([]);
-    expect.soft(accepted.filter((one) => one.refused || one.warnings.length > 0)).toEqual([]);
+    expect.soft(refused.filter((one) => !warns(one))).toEqual([]);
+    expect.soft(accepted.filter((one) => one.refused || warns(one))).toEqual([]);
     expect(judged.filter((one) => one.isSlip && !one.refused)).toEqual([]);
     expect(Math.min(refused.length, accepted.length)).toBeGreaterThan(30);
   },

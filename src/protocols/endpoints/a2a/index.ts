@@ -1,11 +1,10 @@
 import { collection, published } from '../../../engine/facts.js';
 import { publicAddress } from '../address.js';
 import type { Area } from '../subjects.js';
-import type { CardEndpointFact, CardSearchFact, InterfaceFact, SignatureFact } from './facts.js';
 import { collectA2a } from './probe/collect.js';
-import { advertised, atCurrentPath, servesCard } from './rules/cards.js';
-import { answersInBinding, publicInterface } from './rules/interfaces.js';
-import { signatureVerifies } from './rules/signatures.js';
+import { advertised, atCurrentPath, type CardEndpointFact, type CardSearchFact, servesCard } from './rules/cards.js';
+import { answersInBinding, type InterfaceFact, publicInterface } from './rules/interfaces.js';
+import { type SignatureFact, signatureVerifies } from './rules/signatures.js';
 import type { Form } from './signed-forms.js';
 
 const CARD_FIELDS = ['name', 'description', 'version', 'capabilities', 'skills', 'provider', 'signatures'];

@@ -12,6 +12,7 @@ import { listen } from '../../../testing/servers/scripted.js';
 import { signedForms } from './signed-forms.js';
 
 const AGENT = 'https://agent.probed.test';
+const agentAt = (endpoint) => ({ type: 'a2a', endpoint, capabilities: ['trace'] });
 const at = (path, protocolBinding, protocolVersion) => ({ url: AGENT + path, protocolBinding, protocolVersion });
 
 /** Its optional parts are all there, and many are at their defaults. */
@@ -52,7 +53,7 @@ const CARD = {
 };
 
 async function probeSdkAgent(supportedInterfaces, enabled) {
-  const { lab, site, audit } = await publish([{ type: 'a2a', endpoint: AGENT, capabilities: ['trace'] }]);
+  const { lab, site, audit } = await publish([agentAt(AGENT)]);
   const executor = { execute: vi.fn(), cancelTask: vi.fn() };
   const card = AgentCard.fromJSON({ ...CARD, securitySchemes: {}, securityRequirements: [], supportedInterfaces });
   const requestHandler = new DefaultRequestHandler(card, new InMemoryTaskStore(), executor);
@@ -99,13 +100,10 @@ test('the form of a 0.3 card always covers its address', () => {
 async function probeSigned(alg, { privateKey, publicKey }, card, change = {}) {
   const header = { alg, typ: 'JOSE', kid: 'k', jku: 'https://probed.test/jwks.json' };
   const signed = await generateAgentCardSignature(privateKey, header)(card);
-  const { audit } = await publish(
-    [{ type: 'a2a', endpoint: 'https://probed.test/card.json', capabilities: ['trace'] }],
-    {
-      '/card.json': { json: { ...signed, ...change } },
-      '/jwks.json': { json: { keys: [{ ...publicKey.export({ format: 'jwk' }), kid: 'k' }] } },
-    },
-  );
+  const { audit } = await publish([agentAt('https://probed.test/card.json')], {
+    '/card.json': { json: { ...signed, ...change } },
+    '/jwks.json': { json: { keys: [{ ...publicKey.export({ format: 'jwk' }), kid: 'k' }] } },
+  });
   return audit();
 }
 

@@ -3,8 +3,9 @@ import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
-import { expect, test, vi } from 'vitest';
-import { outcomesOf, publish } from '../../../testing/endpoints.js';
+import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { mcpRecord, outcomesOf, publish } from '../../../testing/endpoints.js';
 import { expectReplays, reasonsByCheck } from '../../../testing/scenarios.js';
 
 const TOOLS = ['arrivals', 'delays', 'departures'];
@@ -62,9 +63,7 @@ const SERVERS = {
 };
 
 async function probe(kind, transport, tools = TOOLS, options = {}) {
-  const endpoint = 'https://probed.test/mcp';
-  const declared = tools.map((name) => ({ name, description: 'A tool.' }));
-  const { site, audit } = await publish([{ type: 'mcp', endpoint, transport, tools: declared }]);
+  const { site, audit } = await publish([mcpRecord('/mcp', tools, transport)]);
   const state = { open: new Map(), opened: vi.fn(), called: vi.fn() };
   SERVERS[kind](site, state);
   return { report: await audit(options), ...state };
@@ -105,3 +104,33 @@ test.each([
     expect(report.verdict).toBe('pass');
   },
 );
+
+test.each([
+  ['reject', 'json', 'discover-result'],
+  ['reject', 'sse', 'discover-result'],
+  ['stateless', 'auto', 'initialize-result'],
+])('an SDK server of 2026-07-28 (legacy: %s, responses: %s) passes %s', async (legacy, responseMode, greeting) => {
+  const called = vi.fn();
+  const handler = createMcpHandler(
+    () => {
+      const server = new McpServer({ name: 'timetables', version: '1.0.0' });
+      server.registerTool('departures', { description: 'Lists trains.' }, called);
+      return server;
+    },
+    { legacy, responseMode },
+  );
+  onTestFinished(() => handler.close());
+  const { site, audit } = await publish([mcpRecord('/mcp', ['departures'])]);
+  site.handle('POST /mcp', async ({ url, method, headers, body }) => {
+    const response = await handler.fetch(new Request(url, { method, headers, body }));
+    return { status: response.status, headers: Object.fromEntries(response.headers), body: await response.text() };
+  });
+
+  const report = await audit();
+  expect([reasonsByCheck(report, 'fail'), reasonsByCheck(report, 'inconclusive')]).toEqual([{}, {}]);
+  expect(outcomesOf(report)).toMatchObject({
+    [`endpoints.mcp.${greeting}`]: 'pass',
+    'endpoints.mcp.declared-tools': 'pass',
+  });
+  expect(called).not.toHaveBeenCalled();
+});

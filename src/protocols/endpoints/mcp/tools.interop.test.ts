@@ -2,10 +2,11 @@ import { Client as ModernClient, StreamableHTTPClientTransport as ModernTranspor
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { expect, test, vi } from 'vitest';
-import { warningsFor } from '../../../testing/endpoints.js';
+import { judgeCases, mcpRecord } from '../../../testing/endpoints.js';
 import { changed, mutationsOf } from '../../../testing/mutations.js';
 
 const MODERN = '2026-07-28';
+const COMPLETE = { resultType: 'complete', ttlMs: 0, cacheScope: 'public' };
 const INFO = { name: 'judge', version: '1' };
 const DIALECT = 'https://json-schema.org/draft/2020-12/schema';
 
@@ -77,17 +78,9 @@ const ERAS = {
     unsound: /Schema\/\$schema = /,
   },
   [MODERN]: {
-    page: { result: { tools: [TOOL], resultType: 'complete', ttlMs: 0, cacheScope: 'public', _meta: {} } },
+    page: { result: { tools: [TOOL], ...COMPLETE, _meta: {} } },
     slips: [...SLIPS, ...HEADERS, [['result', 'ttlMs'], -1], [['result', 'ttlMs'], 0.5]],
-    greeting: {
-      'server/discover': {
-        supportedVersions: [MODERN],
-        capabilities: { tools: {} },
-        resultType: 'complete',
-        ttlMs: 0,
-        cacheScope: 'public',
-      },
-    },
+    greeting: { 'server/discover': { supportedVersions: [MODERN], capabilities: { tools: {} }, ...COMPLETE } },
     connect: (url, fetch) => [
       new ModernClient(INFO, { versionNegotiation: { mode: { pin: MODERN } } }),
       new ModernTransport(url, { fetch }),
@@ -132,13 +125,8 @@ test.each(Object.entries(ERAS))(
       ...mutationsOf(era.page),
       ...era.slips.map(([path, put]) => changed(era.page, path, put)),
     ];
-    const warnings = await warningsFor(cases, { type: 'mcp', transport: 'streamable-http' }, (site, caseAt) =>
-      site.handle('/case/*', ({ url, body }) => replyTo(body, era.greeting, caseAt(url).value)),
-    );
-    const judged = [];
-    for (const [index, { name, value }] of cases.entries()) {
-      judged.push({ name, refused: await isRefused(era, value), warnings: warnings[index] });
-    }
+    const reply = (page, body) => replyTo(body, era.greeting, page);
+    const judged = await judgeCases(cases, mcpRecord(), reply, (page) => isRefused(era, page));
     const refused = judged.filter((one) => one.refused);
     const accepted = judged.filter((one) => !one.refused && !era.unsound.test(one.name));
     expect.soft(refused.filter((one) => one.warnings.length === 0)).toEqual([]);

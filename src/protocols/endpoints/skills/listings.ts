@@ -38,14 +38,7 @@ export function listedBy(entry: Subject): Listed[] {
     const path = typeof file === 'string' ? file : textAt(file, 'path');
     const digest = textAt(file, 'digest');
     if (path === undefined || (path !== SKILL_MD && digest === undefined)) return [];
-    return [
-      {
-        url: `./${folder}/${path}`,
-        isSkillMd: path === SKILL_MD,
-        name,
-        digest,
-        at: subjectAt(entry, 'files', index),
-      },
-    ];
+    const at = subjectAt(entry, 'files', index);
+    return [{ url: `./${folder}/${path}`, isSkillMd: path === SKILL_MD, name, digest, at }];
   });
 }

@@ -3,7 +3,7 @@ import { type Answer, answerTo, METHOD_NOT_FOUND, rpcBody } from '../../json-rpc
 import type { Prober } from '../../prober.js';
 import { refusalIn } from '../../refusals.js';
 import { type Interface, isBefore1, otherEdition, taskMethodOf } from '../card.js';
-import type { InterfaceFact } from '../facts.js';
+import type { InterfaceFact } from '../rules/interfaces.js';
 
 /** An id that no task has, shaped as a version 4 UUID since some servers accept no other. */
 function madeUpTaskId(prober: Prober): string {
@@ -28,10 +28,7 @@ async function askOverRest({ url, tenant }: Interface, version: string, prober: 
 }
 
 /** Asks for a task that does not exist, which starts no work. */
-export async function askForTask(
-  advertised: Interface,
-  prober: Prober,
-): Promise<Pick<InterfaceFact, 'answer' | 'otherAnswer'>> {
+export async function askForTask(advertised: Interface, prober: Prober): Promise<Partial<InterfaceFact>> {
   const { binding, version } = advertised;
   if (version === undefined) return {};
   if (binding !== 'JSONRPC') return { answer: await askOverRest(advertised, version, prober) };

@@ -7,8 +7,8 @@ import { addressProblem } from '../../address.js';
 import { survey } from '../../prober.js';
 import { declarersOf, factsFrom, publishedIn } from '../../subjects.js';
 import { bindingsOf, editionOf, type Interface, interfacesOf, isOverHttp, isStandard, resembled } from '../card.js';
-import type { CardEndpointFact } from '../facts.js';
 import type { COLLECTIONS } from '../index.js';
+import type { CardEndpointFact } from '../rules/cards.js';
 import { askForTask } from './binding.js';
 import { namesCard, seekCard } from './search.js';
 import { readSignatures } from './signatures.js';
@@ -47,14 +47,11 @@ async function collectInterfaces(context: Collecting, cards: Subject[]): Promise
 
 async function collectSignatures(context: Collecting, cards: Subject[]): Promise<A2aFacts> {
   const signed = cards.filter(({ value }) => listAt(value, 'signatures').length > 0);
-  const { probed, gap } = await survey(
-    context,
-    signed.map((card) => ({ url: card.label, card })),
-    {
-      kind: 'a2a-signatures',
-      probe: async ({ members }, prober) => ({ read: await readSignatures(members[0].card, prober) }),
-    },
-  );
+  const items = signed.map((card) => ({ url: card.label, card }));
+  const { probed, gap } = await survey(context, items, {
+    kind: 'a2a-signatures',
+    probe: async ({ members }, prober) => ({ read: await readSignatures(members[0].card, prober) }),
+  });
   const read = probed.flatMap(({ subject }) => subject.value.read ?? []);
   return factsFrom(read, 'cardSignatures', gap);
 }

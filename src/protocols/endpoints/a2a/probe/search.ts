@@ -3,7 +3,7 @@ import type { DeclaredEndpoint } from '../../../kit/protocol.js';
 import type { Group, Prober } from '../../prober.js';
 import { firstBytesOf } from '../../said.js';
 import { looksLikeCard } from '../card.js';
-import { type CardSearchFact, CURRENT_PATH, OLDER_PATH, type Place } from '../facts.js';
+import { type CardSearchFact, CURRENT_PATH, OLDER_PATH, type Place } from '../rules/cards.js';
 
 export function namesCard({ kind, url }: Pick<DeclaredEndpoint, 'kind' | 'url'>): boolean {
   return kind === 'a2a-card' || /\.json(?:$|[?#])/i.test(url);

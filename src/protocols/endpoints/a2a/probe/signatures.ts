@@ -6,9 +6,8 @@ import { pastLimit } from '../../../../model/problems.js';
 import { derivedFrom, subjectAt } from '../../../kit/documents.js';
 import type { Prober } from '../../prober.js';
 import type { SubjectsOf } from '../../subjects.js';
-import type { SignatureFact } from '../facts.js';
 import type { COLLECTIONS } from '../index.js';
-import { headerProblem, verifiersOf } from '../rules/signatures.js';
+import { headerProblem, type SignatureFact, verifiersOf } from '../rules/signatures.js';
 import { type SignedForm, signedForms } from '../signed-forms.js';
 
 async function readSignature(item: unknown, payloads: SignedForm[], prober: Prober): Promise<SignatureFact> {

@@ -3,8 +3,31 @@ import { quote } from '../../../../base/secrets.js';
 import { remember } from '../../../../base/values.js';
 import type { PredicateContext, Ruling } from '../../../../engine/facts.js';
 import { about, fault, type Problem } from '../../../../model/problems.js';
+import type { Fetched } from '../../../../observe/fetch.js';
+import type { Addressed } from '../../address.js';
 import { documentProblem } from '../../refusals.js';
-import { type CardEndpointFact, type CardSearchFact, CURRENT_PATH, OLDER_PATH, type Place } from '../facts.js';
+
+export const CURRENT_PATH = '/.well-known/agent-card.json';
+export const OLDER_PATH = '/.well-known/agent.json';
+
+export interface Place {
+  url: string;
+  fetched: Fetched;
+}
+
+export interface CardSearchFact extends Addressed {
+  /** Each place that was asked in vain. */
+  misses?: Place[];
+  found?: Place;
+  cardUrl?: string;
+  firstBytes?: string;
+}
+
+export interface CardEndpointFact {
+  url: string;
+  addresses: string[];
+  isBorrowed: boolean;
+}
 
 const NOT_A_CARD = fault(
   'not-a-card',

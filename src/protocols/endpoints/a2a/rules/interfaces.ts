@@ -1,11 +1,21 @@
 import { quote } from '../../../../base/secrets.js';
 import type { Ruling } from '../../../../engine/facts.js';
 import { fault, notAttempted, type Problem, unobserved } from '../../../../model/problems.js';
-import { addressProblem, foreignAddressProblem } from '../../address.js';
+import { type Addressed, addressProblem, foreignAddressProblem } from '../../address.js';
 import { type Answer, describeAnswer, INVALID_PARAMS, jsonIn } from '../../json-rpc.js';
 import { refusalIn } from '../../refusals.js';
 import { isOverHttp, isStandard, otherEdition, resembled, taskMethodOf } from '../card.js';
-import type { InterfaceFact } from '../facts.js';
+
+export interface InterfaceFact extends Addressed {
+  binding?: string;
+  version?: string;
+  /** Whether any address of its card has a binding that this tool speaks. */
+  cardIsOverHttp: boolean;
+  /** The reply to a request for a task that does not exist. */
+  answer?: Answer;
+  /** The same in the other edition of A2A, if the server did not know the method. */
+  otherAnswer?: Answer;
+}
 
 const TASK_NOT_FOUND = -32001;
 const VERSION_NOT_SUPPORTED = -32009;

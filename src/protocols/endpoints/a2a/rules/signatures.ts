@@ -3,9 +3,17 @@ import { quote } from '../../../../base/secrets.js';
 import { listAt, member, textAt } from '../../../../base/values.js';
 import type { Ruling } from '../../../../engine/facts.js';
 import { about, fault, type Problem, unobserved } from '../../../../model/problems.js';
-import { linkProblem } from '../../address.js';
-import type { SignatureFact } from '../facts.js';
+import { type Linked, linkProblem } from '../../address.js';
 import { isKnownAlgorithm, type Verifier, verifierFor } from '../jws.js';
+import type { Form } from '../signed-forms.js';
+
+export interface SignatureFact {
+  protected?: unknown;
+  signature?: unknown;
+  keySet?: Linked;
+  /** The form of the card that it matches. */
+  form?: Form;
+}
 
 const MISMATCH = fault(
   'signature-mismatch',

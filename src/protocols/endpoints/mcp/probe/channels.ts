@@ -59,11 +59,9 @@ export class StreamableChannel implements SessionChannel {
     const id = ++this.lastId;
     const headers = { ...POST_HEADERS, ...this.sessionHeaders, ...extraHeaders };
     const body = rpcBody(method, params, id);
-    const answer = answerTo(
-      id,
-      await this.prober.send(this.url, { method: 'POST', headers, body, until: replyTo(id) }),
-    );
-    return isSuspended(answer) ? { fetched: { ...answer.fetched, problem: SUSPENDED } } : answer;
+    const fetched = await this.prober.send(this.url, { method: 'POST', headers, body, until: replyTo(id) });
+    const answer = answerTo(id, fetched);
+    return isSuspended(answer) ? { fetched: { ...fetched, problem: SUSPENDED } } : answer;
   }
 
   notify(method: string): Promise<Fetched> {

@@ -56,11 +56,8 @@ export async function afterInitialize(
   const greeting = { method: 'initialize', result } as const;
   if (!wantsTools && !offersTools(result)) return { greeting, notified };
   // A request before the handshake is complete raises an error that older Python servers do not survive.
-  return {
-    greeting,
-    notified,
-    list: isSuccess(notified) ? await listTools(channel, result) : { tools: [], pages: [] },
-  };
+  const list = isSuccess(notified) ? await listTools(channel, result) : { tools: [], pages: [] };
+  return { greeting, notified, list };
 }
 
 /** What follows the answer to `server/discover`, if that was MCP's. */

@@ -25,10 +25,8 @@ export function servesMetadata({ metadata }: ServerFact): Ruling {
     if (fetched?.problem?.outcome === 'inconclusive') return about(url, fetched.problem);
   }
   const places = wellKnown.map(({ url }) => url).join(' or ');
-  return fault(
-    'no-metadata',
-    `the entry declares OAuth, but the challenge names no metadata, and none is at ${places}`,
-  );
+  const message = `the entry declares OAuth, but the challenge names no metadata, and none is at ${places}`;
+  return fault('no-metadata', message);
 }
 
 /** As the official client has it: the same origin, and the endpoint's path or one above it. */

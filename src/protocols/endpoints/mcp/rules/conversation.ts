@@ -38,10 +38,8 @@ export function listsTools({ conversation: { declined, notified, list, messageUr
   }
   if (!list) return undefined;
   if (notified && !isSuccess(notified)) {
-    return unobserved(
-      'handshake-unfinished',
-      `the tools were not asked for, as the server did not take ${INITIALIZED}`,
-    );
+    const message = `the tools were not asked for, as the server did not take ${INITIALIZED}`;
+    return unobserved('handshake-unfinished', message);
   }
   const { listless, repeatedCursor, limit } = list;
   const name = nameOf('tools/list', messageUrl);
