@@ -1,14 +1,34 @@
 import { isUnreachable } from '../model/reasons.js';
 import type { ExportRow } from '../store/export.js';
 
-/** A count, or a share as `part/whole`. */
-export type Figures = Map<string, number | string>;
-
 // Written from the definitions in docs/ecosystem.md, and sharing no counting code with the site.
 
 const GONE = /^(not-found|html-page|empty-body|unexpected-status|redirect-loop|no-address)$/;
 const TIERS = ['self-declared', 'org-verified', 'audited'];
 const VERDICTS = ['pass', 'fail', 'inconclusive'];
+const GROUPS = ['listed', 'discovered', 'earlier'];
+const STANDINGS = ['publishing', 'absent', 'unreachable', 'inconclusive', 'excluded'];
+const DNSSEC_STATES = ['secure', 'insecure', 'bogus', 'undecided', 'none'];
+const LINK_STATES = ['mutual', 'oneWay', 'subdomain', 'dead', 'undecided', 'notCrawled'];
+
+/** Each is a count, or a share as `part/whole` under a name that starts with `%`. */
+export class Figures extends Map<string, number | string> {
+  count<T>(name: string, items: T[], test: (item: T) => unknown = () => true): number {
+    const { length } = items.filter(test);
+    this.set(name, length);
+    return length;
+  }
+
+  /** The total as `name`, and how many there are of each kind as `name.kind`. */
+  split<T>(name: string, items: T[], kinds: string[], kindOf: (item: T) => unknown): void {
+    this.count(name, items);
+    for (const kind of kinds) this.count(`${name}.${kind}`, items, (item) => kindOf(item) === kind);
+  }
+
+  share(name: string, part: unknown, whole: unknown): void {
+    this.set(`%${name}`, `${part}/${whole}`);
+  }
+}
 
 const published = (row: ExportRow) => row.profiles.filter(({ verdict, domain }) => verdict !== 'absent' && domain);
 
@@ -21,111 +41,57 @@ function standing(row: ExportRow): string {
 
 const publishersIn = (rows: ExportRow[]) => rows.filter((row) => standing(row) === 'publishing');
 const group = ({ source }: ExportRow) => ({ list: 'listed', earlier: 'earlier' })[source as string] ?? 'discovered';
-const many = <T>(items: T[], test: (item: T) => unknown): number => items.filter(test).length;
 
 function countPopulation(figures: Figures, rows: ExportRow[]): void {
-  for (const name of ['listed', 'discovered', 'earlier']) {
+  for (const name of GROUPS) {
     const own = rows.filter((row) => group(row) === name);
-    figures.set(`population.${name}`, own.length);
-    for (const kind of ['publishing', 'absent', 'unreachable', 'inconclusive', 'excluded']) {
-      figures.set(
-        `population.${name}.${kind}`,
-        many(own, (row) => standing(row) === kind),
-      );
-    }
+    figures.split(`population.${name}`, own, STANDINGS, standing);
   }
   const listed = rows.filter(({ source }) => source === 'list');
-  const answered = many(listed, (row) => ['publishing', 'absent'].includes(standing(row)));
-  figures.set('answered', answered);
-  figures.set('%adoption', `${publishersIn(listed).length}/${listed.length}`);
-  figures.set('%adoption.answered', `${publishersIn(listed).length}/${answered}`);
-  for (const file of ['csv', 'jsonl']) figures.set(`rows.data/domains.${file}`, rows.length);
+  const answered = figures.count('answered', listed, (row) => ['publishing', 'absent'].includes(standing(row)));
+  figures.share('adoption', publishersIn(listed).length, listed.length);
+  figures.share('adoption.answered', publishersIn(listed).length, answered);
+  for (const file of ['csv', 'jsonl']) figures.count(`rows.data/domains.${file}`, rows);
 }
 
 function countProtocols(figures: Figures, all: ExportRow[]): void {
-  figures.set('publishers', all.length).set(
-    'publishers.unlisted',
-    many(all, ({ source }) => source !== 'list'),
-  );
-  for (const verdict of VERDICTS)
-    figures.set(
-      `publishers.${verdict}`,
-      many(all, (row) => row.verdict === verdict),
-    );
-  figures.set('%conformance', `${figures.get('publishers.pass')}/${all.length}`);
+  figures.split('publishers', all, VERDICTS, ({ verdict }) => verdict);
+  figures.count('publishers.unlisted', all, ({ source }) => source !== 'list');
+  figures.share('conformance', figures.get('publishers.pass'), all.length);
+  const profiles = all.flatMap((row) => published(row).map((profile) => ({ ...profile, row })));
   for (const id of ['duadp', 'agentroot', 'duadp-node']) {
-    const own = all.flatMap((row) =>
-      published(row).flatMap((profile) => (profile.id === id ? { ...profile, row } : [])),
-    );
-    figures.set(`verdicts.${id}`, own.length).set(`dnssec.${id}`, own.length);
-    for (const name of ['listed', 'discovered', 'earlier']) {
-      figures.set(
-        `protocols.${id}.${name}`,
-        many(own, ({ row }) => group(row) === name),
-      );
-    }
-    for (const verdict of VERDICTS)
-      figures.set(
-        `verdicts.${id}.${verdict}`,
-        many(own, (one) => one.verdict === verdict),
-      );
+    const own = profiles.filter((profile) => profile.id === id);
+    figures.split(`protocols.${id}`, own, GROUPS, ({ row }) => group(row));
+    figures.split(`verdicts.${id}`, own, VERDICTS, ({ verdict }) => verdict);
     const states = own.map(({ anchored, dnssec }) => (anchored || dnssec === 'bogus' ? dnssec : 'none'));
-    for (const state of ['secure', 'insecure', 'bogus', 'undecided', 'none']) {
-      figures.set(
-        `dnssec.${id}.${state}`,
-        many(states, (one) => one === state),
-      );
-    }
+    figures.split(`dnssec.${id}`, states, DNSSEC_STATES, (state) => state);
   }
   for (const cap of ['depth', 'max-peers', 'max-hosts'] as const) {
-    figures.set(
-      `caps.${cap}`,
-      many(all, ({ caps }) => caps.includes(cap)),
-    );
+    figures.count(`caps.${cap}`, all, ({ caps }) => caps.includes(cap));
   }
 }
 
 function countFailures(figures: Figures, all: ExportRow[], required: Set<string>): void {
   const checks = [...new Set(all.flatMap(({ failed }) => failed))];
-  figures.set(
-    'failures.required',
-    many(checks, (check) => required.has(check)),
-  );
-  figures.set(
-    'failures.advised',
-    many(checks, (check) => !required.has(check)),
-  );
+  figures.count('failures.required', checks, (check) => required.has(check));
+  figures.count('failures.advised', checks, (check) => !required.has(check));
   for (const check of checks) {
-    const failing = many(all, ({ failed }) => failed.includes(check));
+    const failing = figures.count(`failures.${check}`, all, ({ failed }) => failed.includes(check));
     const of = figures.get(`verdicts.${check.split('.')[0]}`) ?? all.length;
-    figures
-      .set(`failures.${check}`, failing)
-      .set(`failures.${check}.of`, of)
-      .set(`%failures.${check}`, `${failing}/${of}`);
+    figures.set(`failures.${check}.of`, of).share(`failures.${check}`, failing, of);
   }
 }
 
 function countEntries(figures: Figures, all: ExportRow[], asShown: (name: string) => string): void {
   const agents = all.flatMap((row) => row.agents);
-  const proven = many(agents, ({ provenTier }) => provenTier !== TIERS[0]);
-  figures.set('entries', agents.length).set('rows.data/entries.csv', agents.length);
-  figures.set('entries.proven', proven).set('%proven', `${proven}/${agents.length}`);
-  figures.set(
-    'entries.claiming',
-    many(agents, ({ claimedTier }) => claimedTier !== TIERS[0]),
-  );
-  figures.set(
-    'entries.short',
-    many(agents, (one) => TIERS.indexOf(one.provenTier) < TIERS.indexOf(one.claimedTier)),
-  );
+  const proven = figures.count('entries.proven', agents, ({ provenTier }) => provenTier !== TIERS[0]);
+  figures.share('proven', proven, figures.count('entries', agents));
+  figures.count('rows.data/entries.csv', agents);
+  figures.count('entries.claiming', agents, ({ claimedTier }) => claimedTier !== TIERS[0]);
+  figures.count('entries.short', agents, (one) => TIERS.indexOf(one.provenTier) < TIERS.indexOf(one.claimedTier));
   for (const claimed of TIERS) {
     const own = agents.filter(({ claimedTier }) => claimedTier === claimed);
-    figures.set(`tiers.${claimed}`, own.length);
-    for (const tier of TIERS)
-      figures.set(
-        `tiers.${claimed}.${tier}`,
-        many(own, ({ provenTier }) => provenTier === tier),
-      );
+    figures.split(`tiers.${claimed}`, own, TIERS, ({ provenTier }) => provenTier);
   }
   for (const key of ['types', 'capabilities']) {
     const namesOf = (agent: (typeof agents)[number]) =>
@@ -134,11 +100,8 @@ function countEntries(figures: Figures, all: ExportRow[], asShown: (name: string
     figures.set(key, names.size);
     for (const name of names) {
       const has = (agent: (typeof agents)[number]) => namesOf(agent).includes(name);
-      figures.set(`${key}.entries.${asShown(name)}`, many(agents, has));
-      figures.set(
-        `${key}.publishers.${asShown(name)}`,
-        many(all, (row) => row.agents.some(has)),
-      );
+      figures.count(`${key}.entries.${asShown(name)}`, agents, has);
+      figures.count(`${key}.publishers.${asShown(name)}`, all, (row) => row.agents.some(has));
     }
   }
 }
@@ -149,18 +112,12 @@ function countExpiries(figures: Figures, all: ExportRow[], from: string): void {
   const spans = { expired: [-Infinity, 0], week: [0, 7], month: [7, 30], quarter: [30, 90], later: [90, Infinity] };
   for (const kind of ['certificate', 'attestation', 'badge', 'resource']) {
     const left = [...unique.values()].filter((one) => one.kind === kind).map(({ at }) => days(at));
-    figures.set(`expiries.${kind}`, left.length);
+    figures.count(`expiries.${kind}`, left);
     for (const [name, [after = 0, upTo = 0]] of Object.entries(spans)) {
-      figures.set(
-        `expiries.${kind}.${name}`,
-        many(left, (value) => value > after && value <= upTo),
-      );
+      figures.count(`expiries.${kind}.${name}`, left, (value) => value > after && value <= upTo);
     }
   }
-  figures.set(
-    'expiring',
-    many(all, (row) => row.expiries.some(({ at }) => days(at) > 0 && days(at) <= 30)),
-  );
+  figures.count('expiring', all, (row) => row.expiries.some(({ at }) => days(at) > 0 && days(at) <= 30));
 }
 
 /** By brute force: two names are in one group when each reaches the other. */
@@ -191,13 +148,7 @@ function countLinks(figures: Figures, rows: ExportRow[]): void {
         return { edge, state: to.verdict === 'pass' || to.agents.length > 0 ? 'oneWay' : 'undecided', isLive: true };
       }),
   );
-  figures.set('links', links.length);
-  for (const state of ['mutual', 'oneWay', 'subdomain', 'dead', 'undecided', 'notCrawled']) {
-    figures.set(
-      `links.${state}`,
-      many(links, (link) => link.state === state),
-    );
-  }
+  figures.split('links', links, LINK_STATES, ({ state }) => state);
   const live = links.filter(({ isLive }) => isLive).map(({ edge }) => edge);
   const components = groupSizes([...live, ...live.map((edge) => edge.toReversed())]);
   figures.set('components', components.length).set('components.publishers', new Set(live.flat()).size);
@@ -208,13 +159,10 @@ function countLinks(figures: Figures, rows: ExportRow[]): void {
 function countHistory(figures: Figures, crawls: ExportRow[][]): void {
   for (const [index, rows] of crawls.entries()) {
     const listed = rows.filter(({ source }) => source === 'list');
-    figures.set(`history.${index + 1}.listed`, listed.length);
-    figures.set(`%history.${index + 1}.adoption`, `${publishersIn(listed).length}/${listed.length}`);
-    figures.set(`history.${index + 1}.publishers`, publishersIn(rows).length);
-    figures.set(
-      `history.${index + 1}.pass`,
-      many(rows, ({ verdict }) => verdict === 'pass'),
-    );
+    const name = `history.${index + 1}`;
+    figures.share(`${name}.adoption`, publishersIn(listed).length, figures.count(`${name}.listed`, listed));
+    figures.count(`${name}.publishers`, publishersIn(rows));
+    figures.count(`${name}.pass`, rows, ({ verdict }) => verdict === 'pass');
   }
   const statusIn = (rows: ExportRow[] | undefined, name: string): string => {
     const row = rows?.find(({ domain }) => domain === name);
@@ -231,14 +179,12 @@ function countHistory(figures: Figures, crawls: ExportRow[][]): void {
     firstSeen: /^unknown publishing/,
     notSeen: /^publishing\S+ unknown/,
   };
-  for (const [name, pattern] of Object.entries(patterns))
-    figures.set(
-      `change.${name}`,
-      many(moves, (move) => pattern.test(move)),
-    );
+  for (const [name, pattern] of Object.entries(patterns)) {
+    figures.count(`change.${name}`, moves, (move) => pattern.test(move));
+  }
 }
 
-export interface RecountContext {
+interface RecountContext {
   /** When the last crawl started. */
   from: string;
   /** The ids of the `must` checks. */
@@ -249,7 +195,7 @@ export interface RecountContext {
 
 /** Every figure of the site, by the name that it carries there, from the JSONL export of each crawl. */
 export function recount(crawls: ExportRow[][], { from, required, asShown, pageOf }: RecountContext): Figures {
-  const figures: Figures = new Map();
+  const figures = new Figures();
   const rows = crawls.at(-1) ?? [];
   const publishers = publishersIn(rows);
   countPopulation(figures, rows);
