@@ -1,11 +1,12 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 
+export const DATABASE = 'a database';
 export const STATUS_LIST = 'a status list';
 
 /** Files that no run can make again, by how they begin. */
 const SIGNS: [kind: string, start: RegExp][] = [
   ['a private key', /^(?:\ufeff|[^{<]*\n)?\s*-----BEGIN [A-Z ]*PRIVATE KEY-----/],
-  ['a database', /^SQLite format 3\0/],
+  [DATABASE, /^SQLite format 3\0/],
   [STATUS_LIST, /^\s*\{\s*"@context"[^{]*"BitstringStatusListCredential"/],
 ];
 

@@ -52,15 +52,9 @@ function dnsTranscript({ question, wire = '', failure }: DnsExchange, withhold: 
   const { kept, more } = cut(answers, MOST.records);
   const lines = kept.map((record) => `${record.name}. ${record.type} ${recordData(record, withhold)}`);
   const records = answers.filter(({ type }) => type !== 'RRSIG').length;
-  return {
-    asked,
-    answer: rcode === 'NOERROR' ? plural(records, 'record') : rcode,
-    lines: [
-      `; ${rcode}${answers.length === 0 ? ', no records' : ''}`,
-      ...lines,
-      ...(more ? [`; and ${more} more`] : []),
-    ],
-  };
+  const status = `; ${rcode}${answers.length === 0 ? ', no records' : ''}`;
+  const rest = more > 0 ? [`; and ${more} more`] : [];
+  return { asked, answer: rcode === 'NOERROR' ? plural(records, 'record') : rcode, lines: [status, ...lines, ...rest] };
 }
 
 function headerLines(mark: string, headers: Record<string, string> = {}): string[] {
@@ -96,11 +90,8 @@ function canaryTranscript({ name, visits, count }: Sighting, withhold: boolean):
   ]);
   const answer = plural(count, 'request');
   const rest = count > kept.length ? [`* and ${plural(count - kept.length, 'more request')}`] : [];
-  return {
-    asked: name,
-    answer,
-    lines: [`* the canary peer received ${answer} in the probe "${name}"`, ...lines, ...rest],
-  };
+  const heading = `* the canary peer received ${answer} in the probe "${name}"`;
+  return { asked: name, answer, lines: [heading, ...lines, ...rest] };
 }
 
 export function transcriptOf(exchange: Exchange, withhold: boolean): Transcript {

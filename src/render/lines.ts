@@ -12,10 +12,15 @@ export interface Line {
 
 const MOST_SPOTS = 3;
 
+/** A line for each label that has a text. */
+export function linesOf(texts: Record<string, string | false | undefined>): Line[] {
+  return Object.entries(texts).flatMap(([label, text]) => (text ? { label, text } : []));
+}
+
 /** An issue's findings as labelled lines, for the formats that are plain text. The text is not yet escaped. */
 export function findingLines(issue: Issue, most: number): Line[] {
   const { kept } = cut(issue.statements, most);
-  const lines = kept.flatMap((statement, index): [string, string | undefined][] => {
+  return kept.flatMap((statement, index) => {
     const { message, found, expected, spots, trouble, nextStep } = statement;
     const advice = nextStep === kept[index + 1]?.nextStep ? [] : adviceLines(statement);
     const listed = cut(spots, MOST_SPOTS);
@@ -23,18 +28,14 @@ export function findingLines(issue: Issue, most: number): Line[] {
     const more = listed.more + (isLast ? unlisted(issue, kept) : 0);
     const later = isLast ? issue.statements.slice(kept.length).flatMap((one) => one.spots) : [];
     const about = aboutEntries([...spots.slice(listed.kept.length), ...later].map(({ finding }) => finding));
+    const places = listed.kept.flatMap((spot) =>
+      linesOf({ ...namesOn(spot.finding), where: spot.place, found: spot.found }),
+    );
     return [
-      [trouble ? 'why' : 'problem', message],
-      ...listed.kept.flatMap((spot): [string, string | undefined][] => [
-        ...Object.entries(namesOn(spot.finding)),
-        ['where', spot.place],
-        ['found', spot.found],
-      ]),
-      ['found', found],
-      ['expected', expected],
-      ['', more > 0 ? `and ${plural(more, 'more finding')}${about}` : undefined],
-      ...advice.map(({ label, text }): [string, string] => [label, text]),
+      ...linesOf({ [trouble ? 'why' : 'problem']: message }),
+      ...places,
+      ...linesOf({ found, expected, '': more > 0 && `and ${plural(more, 'more finding')}${about}` }),
+      ...advice,
     ];
   });
-  return lines.flatMap(([label, text]) => (text ? { label, text } : []));
 }

@@ -101,6 +101,9 @@ function reportBlocks(gated: Gated): string[] {
   const { report, known } = gated;
   const { issues, skipped, groups } = outlineOf(report);
   const tried = report.profiles.flatMap(({ absence }) => (report.verdict === 'absent' && absence?.tried) || []);
+  const places = tried.map(({ place, found }) => `${code(place)}: ${code(found)}`);
+  const notes = report.profiles.flatMap(({ title, notes }) => notes.map((note) => `${prose(title)}: ${code(note)}`));
+  const reasons = skipped.map(({ why, results }) => `${plural(results.length, 'check')}: ${code(why)}`);
   return [
     `## ${VERDICTS[report.verdict]}: ${code(report.target)}`,
     prose(meaningOf(report)),
@@ -111,18 +114,9 @@ function reportBlocks(gated: Gated): string[] {
       `### ${heading}`,
       ...issues[kind].flatMap((issue) => issueBlocks(issue, kind, known.has(issue.result.check))),
     ]),
-    ...list(
-      'What was tried',
-      tried.map(({ place, found }) => `${code(place)}: ${code(found)}`),
-    ),
-    ...list(
-      'Notes',
-      report.profiles.flatMap(({ title, notes }) => notes.map((note) => `${prose(title)}: ${code(note)}`)),
-    ),
-    ...list(
-      'Skipped',
-      skipped.map(({ why, results }) => `${plural(results.length, 'check')}: ${code(why)}`),
-    ),
+    ...list('What was tried', places),
+    ...list('Notes', notes),
+    ...list('Skipped', reasons),
     ...agentBlocks(report),
     prose(`${report.tool.name} ${report.tool.version}, suite ${report.suite.version}, ${report.run.observedAt}`),
   ];
@@ -134,7 +128,7 @@ export function renderMarkdown(runs: Gated[]): string {
   const overview = [
     `## ${plural(runs.length, 'target')}`,
     table(['Target', 'Verdict', 'Checks'], rows),
-    exitNote(runs) ?? [],
-  ].flat();
-  return `${[...(runs.length > 1 ? overview : []), ...runs.flatMap(reportBlocks)].join('\n\n')}\n`;
+    exitNote(runs),
+  ];
+  return `${[...(runs.length > 1 ? overview.filter(Boolean) : []), ...runs.flatMap(reportBlocks)].join('\n\n')}\n`;
 }

@@ -27,11 +27,6 @@ export interface Issue {
 
 export type IssueKind = 'failure' | 'warning' | 'suggestion' | 'undecided';
 
-export interface Skipped {
-  why: string;
-  results: Result[];
-}
-
 /** The rows of one profile, or of a group such as `endpoints`, which has no verdict. */
 export interface ProfileRows {
   id: string;
@@ -43,7 +38,7 @@ export interface ProfileRows {
 /** A report in the order in which a person reads it. Every format for people starts from this. */
 export interface Outline {
   issues: Record<IssueKind, Issue[]>;
-  skipped: Skipped[];
+  skipped: { why: string; results: Result[] }[];
   groups: ProfileRows[];
 }
 
@@ -110,8 +105,7 @@ export function outlineOf(report: Report): Outline {
   const skipped = new Map<string, Result[]>();
   for (const result of report.results.toSorted(byLevel)) {
     if (result.outcome === 'skipped') remember(skipped, whySkipped(result), () => []).push(result);
-    // With its cause hidden by --skip, a blocked row is all that is left to explain the verdict.
-    const kind = kindOf(result) ?? orphanKind(result, report);
+    const kind = kindOf({ ...result, outcome: outcomeShown(result, report) });
     if (!kind) continue;
     const blocked = report.results.filter(({ cause }) => cause?.check === (result.cause ?? result).check);
     if (result.cause && blocked.toSorted(byLevel)[0] !== result) continue;
@@ -131,8 +125,9 @@ export function isOrphan({ cause }: Result, { results }: Report): boolean {
   );
 }
 
-function orphanKind(result: Result, report: Report): IssueKind | undefined {
-  return result.cause && isOrphan(result, report) ? kindOf({ ...result, outcome: result.cause.outcome }) : undefined;
+/** With its cause hidden by --skip, a blocked row is all that is left to explain the verdict, and takes its outcome. */
+export function outcomeShown(result: Result, report: Report): Outcome {
+  return result.cause && isOrphan(result, report) ? result.cause.outcome : result.outcome;
 }
 
 /** A row's findings. A blocked row has none of its own, so one is made that names its cause. */
@@ -154,6 +149,11 @@ export function unlisted({ result, statements }: Issue, kept: Statement[]): numb
 
 export function citationText({ document, section }: Citation): string {
   return `${document}, ${section}`;
+}
+
+/** For the formats that have no links. */
+export function citationWithUrl(citation: Citation): string {
+  return [citationText(citation), citation.url].filter(Boolean).join(' ');
 }
 
 const TALLY_WORDS: [IssueKind | Outcome, string, string?][] = [

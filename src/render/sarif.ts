@@ -12,7 +12,7 @@ import { adviceText } from './advice.js';
 import { counts, type Gated, weightOf } from './gate/gate.js';
 import { doubtText, gateNotes } from './gate-notes.js';
 import { lineHashesOfFile } from './line-hashes.js';
-import { caveatsOf, citationText, findingsOf, isOrphan, meaningOf } from './outline.js';
+import { caveatsOf, citationText, findingsOf, meaningOf, outcomeShown } from './outline.js';
 import { shown } from './shown.js';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
@@ -37,10 +37,7 @@ function uriOf({ kind, target }: Report, subject: string): string {
   return encodePath(shown(url ? url.host + url.pathname : target).split('/'));
 }
 
-function locationOf(
-  report: Report,
-  { subject, line, column }: Pick<Finding, 'subject' | 'line' | 'column'>,
-): Sarif.Location {
+function locationOf(report: Report, { subject, line, column }: Finding): Sarif.Location {
   return {
     physicalLocation: {
       artifactLocation: { uri: uriOf(report, subject) },
@@ -122,7 +119,7 @@ function notificationsOf(gated: Gated): Sarif.Notification[] {
   const rows = report.results.flatMap((result): Sarif.Notification | Sarif.Notification[] => {
     const { check, outcome, omitted } = result;
     if (outcome === 'fail' && omitted) return say('note', `${check} has ${plural(omitted, 'more finding')}.`);
-    const own = isOrphan(result, report) ? result.cause?.outcome : outcome;
+    const own = outcomeShown(result, report);
     if (own !== 'inconclusive' && own !== 'error') return [];
     const level = counts(result, report, failOn) ? 'error' : 'warning';
     return findingsOf(result, report).map((finding) => {
@@ -152,14 +149,11 @@ function invocationOf(runs: Gated[]): Sarif.Invocation {
 /** SARIF 2.1.0, with one run for all the targets. */
 export function renderSarif(runs: Gated[]): string {
   const rules: Sarif.ReportingDescriptor[] = [];
-  const shared: Shared = {
-    canSuppress: runs.some(({ known }) => known.size > 0),
-    seen: new Map(),
-    lineHashes: new Map(),
-  };
+  const canSuppress = runs.some(({ known }) => known.size > 0);
+  const shared: Shared = { canSuppress, seen: new Map(), lineHashes: new Map() };
   const results = runs.flatMap((gated) =>
     gated.report.results
-      .filter((row) => row.outcome === 'fail' || (row.cause?.outcome === 'fail' && isOrphan(row, gated.report)))
+      .filter((row) => outcomeShown(row, gated.report) === 'fail')
       .flatMap((row) => {
         const index = rules.findIndex(({ id }) => id === row.check);
         return resultsOf(row, index >= 0 ? index : rules.push(ruleOf(row)) - 1, gated, shared);

@@ -1,9 +1,8 @@
 import { prettyJson } from '../base/files.js';
 import type { State } from '../model/report.js';
 import type { FoundAgent } from '../store/search/search.js';
-import { clipped } from './clip.js';
 import { overclaims } from './outline.js';
-import { shown } from './shown.js';
+import { clipped, shown } from './shown.js';
 import { painter, type Style, type Terminal } from './terminal.js';
 
 const STATE_LOOKS: Record<State, [string, Style]> = {
@@ -31,12 +30,11 @@ export function searchText(agents: FoundAgent[], terminal: Terminal = {}): strin
       paint(...STATE_LOOKS[agent.state]),
       status && status !== 'active' && paint(`status: ${clipped(status, 30)}`, 'yellow'),
     ];
+    const spoken = protocols.length > 0 ? ` (${protocols.join(', ')})` : '';
     const lines = [
       `${index + 1}. ${paint(shown(domain), 'cyan')}  ${paint(clipped(name || '(no name)', 80), 'bold')}`,
       `trust: ${trust.filter(Boolean).join(', ')}`,
-      line(
-        `${profile} ${type}${protocols.length > 0 ? ` (${protocols.join(', ')})` : ''}${description ? `: ${description}` : ''}`,
-      ),
+      line(`${profile} ${type}${spoken}${description ? `: ${description}` : ''}`),
       capabilities.length > 0 && line(`can: ${capabilities.join(', ')}`),
       endpoint && `at: ${clipped(endpoint, 500)}`,
     ];

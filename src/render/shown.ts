@@ -23,6 +23,12 @@ export function shownLines(text: string): string {
     .replace(/[^\n\t]+/g, inert);
 }
 
+/** A publisher's text in a place of limited size. Masking comes first, since a clipped secret would no longer match. */
+export function clipped(text: string, most: number): string {
+  const whole = shown(text);
+  return whole.length > most ? `${whole.slice(0, most - 1).toWellFormed()}…` : whole;
+}
+
 /** The first `most` items, and how many are left out. One more is shown rather than counted. */
 export function cut<T>(items: readonly T[], most: number): { kept: T[]; more: number } {
   const kept = items.slice(0, items.length === most + 1 ? undefined : most);

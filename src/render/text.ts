@@ -4,11 +4,11 @@ import type { Report } from '../model/report.js';
 import type { Verdict } from '../model/verdict.js';
 import { type Gated, worstVerdict } from './gate/gate.js';
 import { exitNote, gateNotes } from './gate-notes.js';
-import { findingLines } from './lines.js';
+import { findingLines, linesOf } from './lines.js';
 import {
   agentsInOrder,
   caveatsOf,
-  citationText,
+  citationWithUrl,
   detailsOf,
   ISSUE_HEADINGS,
   type Issue,
@@ -17,7 +17,6 @@ import {
   outlineOf,
   overclaims,
   type ProfileRows,
-  type Skipped,
 } from './outline.js';
 import { cut, shown } from './shown.js';
 import { aligned, type Paint, painter, type Style, type Terminal, wrap } from './terminal.js';
@@ -35,7 +34,13 @@ const MARKS: Record<IssueKind, [string, Style]> = {
   warning: ['!', 'yellow'],
   suggestion: ['·', 'dim'],
 };
-const LINE_STYLES: Record<string, Style[]> = { where: ['cyan'], '': ['dim'] };
+const LINE_STYLES: Record<string, Style[]> = {
+  where: ['cyan'],
+  fix: ['green'],
+  rule: ['dim'],
+  blocks: ['dim'],
+  '': ['dim'],
+};
 const INDENT = '    ';
 const LABEL_WIDTH = 10;
 
@@ -66,8 +71,10 @@ class TextWriter {
       }
     }
     if (report.verdict === 'absent') this.tried(report);
-    this.notes(report);
-    this.skipped(skipped);
+    const notes = distinct(report.profiles.flatMap(({ title, notes }) => notes.map((note) => `${title}: ${note}`)));
+    this.list(report.verdict === 'absent' ? 'Near misses' : 'Notes', notes, (more) => `and ${grouped(more)} more`);
+    const reasons = skipped.map(({ why, results }) => `${plural(results.length, 'check')}: ${why}`);
+    this.list('Skipped', reasons, (more) => `and others, for ${plural(more, 'more reason')}`);
     this.agents(report);
     if (report.verdict !== 'absent') this.groups(groups, report);
     this.lines.push('', `${this.verdict(report.verdict)}  ${shown(report.target)}: ${meaningOf(report)}`);
@@ -76,7 +83,7 @@ class TextWriter {
 
   summary(runs: Gated[]): void {
     const reports = runs.map(({ report }) => report);
-    this.heading(`${plural(reports.length, 'target')}`);
+    this.heading(plural(reports.length, 'target'));
     const width = Math.max(...reports.map(({ verdict }) => verdict.length));
     for (const { verdict, target } of reports) this.lines.push(`  ${this.verdict(verdict, width)}  ${shown(target)}`);
     this.lines.push('', `${this.verdict(worstVerdict(reports.map(({ verdict }) => verdict)))}  overall`);
@@ -99,8 +106,11 @@ class TextWriter {
     }
   }
 
-  private field(label: string, text: string | undefined, ...styles: Style[]): void {
-    if (text) this.prose(INDENT + label.padEnd(LABEL_WIDTH), text, ...styles);
+  private list(heading: string, items: string[], rest: (more: number) => string): void {
+    const { kept, more } = cut(items, MOST.notes);
+    if (kept.length > 0) this.heading(heading);
+    for (const item of kept) this.prose('  - ', item);
+    if (more > 0) this.prose(INDENT, rest(more), 'dim');
   }
 
   private issue(issue: Issue, kind: IssueKind, isKnown: boolean): void {
@@ -117,13 +127,15 @@ class TextWriter {
       return;
     }
     this.lines.push(`  ${this.paint(mark, 'bold', style)} ${this.paint(shown(result.title), 'bold')}  ${id}`);
-    for (const { label, text } of findingLines(issue, MOST.statements))
-      this.field(label, text, ...(LINE_STYLES[label] ?? []));
-    if (kind !== 'undecided') this.field('fix', result.fix, 'green');
-    if (kind !== 'undecided' && result.citation) {
-      this.field('rule', [citationText(result.citation), result.citation.url ?? []].flat().join(' '), 'dim');
+    const isFault = kind !== 'undecided';
+    const remedy = linesOf({
+      fix: isFault && result.fix,
+      rule: isFault && result.citation && citationWithUrl(result.citation),
+      blocks: blocked.length > 0 && plural(blocked.length, 'other check'),
+    });
+    for (const { label, text } of [...findingLines(issue, MOST.statements), ...remedy]) {
+      this.prose(INDENT + label.padEnd(LABEL_WIDTH), text, ...(LINE_STYLES[label] ?? []));
     }
-    if (blocked.length > 0) this.field('blocks', plural(blocked.length, 'other check'), 'dim');
   }
 
   private tried({ profiles }: Report): void {
@@ -132,21 +144,6 @@ class TextWriter {
       this.lines.push(`  ${shown(title)}`);
       for (const { place, found } of absence?.tried ?? []) this.prose('    - ', `${place}: ${found}`);
     }
-  }
-
-  private notes({ profiles, verdict }: Report): void {
-    const notes = profiles.flatMap(({ title, notes }) => notes.map((note) => `${title}: ${note}`));
-    const { kept, more } = cut(distinct(notes), MOST.notes);
-    if (kept.length > 0) this.heading(verdict === 'absent' ? 'Near misses' : 'Notes');
-    for (const note of kept) this.prose('  - ', note);
-    if (more > 0) this.prose(INDENT, `and ${grouped(more)} more`, 'dim');
-  }
-
-  private skipped(skipped: Skipped[]): void {
-    const { kept, more } = cut(skipped, MOST.notes);
-    if (kept.length > 0) this.heading('Skipped');
-    for (const { why, results } of kept) this.prose('  - ', `${plural(results.length, 'check')}: ${why}`);
-    if (more > 0) this.prose(INDENT, `and others, for ${plural(more, 'more reason')}`, 'dim');
   }
 
   private agents(report: Report): void {

@@ -1,7 +1,7 @@
 import { distinct } from '../base/values.js';
 import type { Link } from '../model/report.js';
 import { TIERS, type Tier } from '../model/tiers.js';
-import { clipped } from '../render/clip.js';
+import { clipped } from '../render/shown.js';
 import type { AuditDetails } from '../store/model.js';
 import type { TargetRow } from '../store/reader.js';
 import { groupOf, isPublished } from './population.js';

@@ -4,7 +4,7 @@ import { compareText, countUp, distinct, remember } from '../base/values.js';
 import type { Expiry } from '../model/report.js';
 import { TIERS } from '../model/tiers.js';
 import { protocolOf, restsOnRecord } from '../protocols/index.js';
-import { clipped } from '../render/clip.js';
+import { clipped } from '../render/shown.js';
 import type { AuditDetails, Cap, CrawlSummary } from '../store/model.js';
 import { capsMet } from '../store/model.js';
 import type { CheckRow } from '../store/reader.js';
@@ -14,7 +14,6 @@ import {
   DNSSEC_STATES,
   type EcosystemSummary,
   EXPIRY_KINDS,
-  type FailureFigures,
   GROUPS,
   HORIZONS,
   type Horizon,
@@ -113,12 +112,10 @@ export class Tally {
   }
 
   figures(checks: CheckRow[]): Pick<EcosystemSummary, Tallied> {
-    const failures = checks.flatMap(({ id, title, level, profile }): FailureFigures[] => {
+    const failures = checks.flatMap(({ id, title, level, profile }) => {
       const publishers = this.failing.get(id);
       const own = this.protocols.find((protocol) => protocol.id === profile);
-      return publishers
-        ? [{ check: id, title, level, publishers, of: own ? sum(own.publishers) : this.publishers }]
-        : [];
+      return publishers ? { check: id, title, level, publishers, of: own ? sum(own.publishers) : this.publishers } : [];
     });
     return {
       protocols: this.protocols,

@@ -1,6 +1,7 @@
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { UsageError } from '../../base/errors.js';
 import { fileError } from '../../base/files.js';
+import { DATABASE, irreplaceableKindOf } from '../../base/irreplaceable.js';
 import type { FailOn } from '../gate/gate.js';
 import { diffOf } from './compare.js';
 import type { CrawlChoice } from './crawl-side.js';
@@ -11,17 +12,10 @@ export interface DiffOptions extends CrawlChoice {
   failOn?: FailOn;
 }
 
-const SQLITE_MAGIC = 'SQLite format 3\0';
-
 function isDatabase(file: string): boolean {
   try {
     // Looking into a pipe would use up its first bytes.
-    if (!statSync(file).isFile()) return false;
-    const head = Buffer.alloc(SQLITE_MAGIC.length);
-    const descriptor = openSync(file, 'r');
-    readSync(descriptor, head);
-    closeSync(descriptor);
-    return head.toString('latin1') === SQLITE_MAGIC;
+    return statSync(file).isFile() && irreplaceableKindOf(file) === DATABASE;
   } catch (error) {
     throw fileError('read', file, error);
   }

@@ -33,9 +33,8 @@ export function* diffText({ before, after, notes, changes, summary }: Diff, term
     const lead = `${regression ? '✗' : ' '} ${inWords(kind).padEnd(KIND_WIDTH)}`;
     yield `  ${paint(lead, regression ? 'red' : STYLES[kind])}  ${shown(`${what}: ${message}`)}\n`;
   }
-  const tally = CHANGE_KINDS.filter((kind) => summary[kind] > 0).map(
-    (kind) => `${grouped(summary[kind])} ${inWords(kind)}`,
-  );
+  const found = CHANGE_KINDS.filter((kind) => summary[kind] > 0);
+  const tally = found.map((kind) => `${grouped(summary[kind])} ${inWords(kind)}`);
   const outcome =
     summary.regressions > 0
       ? paint(plural(summary.regressions, 'regression'), 'bold', 'red')

@@ -2,8 +2,8 @@ import type { Result } from '../../model/check.js';
 import { namedMessage } from '../../model/finding-names.js';
 import { adviceText } from '../advice.js';
 import { doubtText, staleText } from '../gate-notes.js';
-import { findingLines } from '../lines.js';
-import { citationText, findingsOf, isOrphan, kindOf, meaningOf, statementsOf, whySkipped } from '../outline.js';
+import { findingLines, linesOf } from '../lines.js';
+import { citationWithUrl, findingsOf, isOrphan, kindOf, meaningOf, statementsOf, whySkipped } from '../outline.js';
 import { shown } from '../shown.js';
 import { counts, type Gated } from './gate.js';
 
@@ -39,8 +39,7 @@ export function caseOf(result: Result, { report, failOn, known, doubtful }: Gate
   const hasFailed = (cause?.outcome ?? outcome) === 'fail';
   const details = [
     ...findingLines({ result, statements: statementsOf(findings, report), blocked: [] }, 20),
-    ...(hasFailed && fix ? [{ label: 'fix', text: fix }] : []),
-    ...(citation ? [{ label: 'rule', text: `${citationText(citation)} ${citation.url ?? ''}`.trim() }] : []),
+    ...linesOf({ fix: hasFailed && fix, rule: citation && citationWithUrl(citation) }),
   ].map(({ label, text }) => label.padEnd(10) + text);
   if (doubtful.includes(check)) return plainCase('undecided', doubtText(check), details);
   if (known.has(check)) return plainCase('skipped', `known failure: ${message}`, details);

@@ -37,15 +37,13 @@ function statementBlock(statement: Statement, { evidence }: View): Html {
   const { kept, more } = cut(spots, MOST.spots);
   const [first, ...others] = kept.map((spot, index) => {
     const { entry, item } = namesOn(spot.finding);
-    const values = fields([
-      ['Entry', code(entry)],
-      ['Item', code(item)],
-      ['Where', code(spot.place)],
-      ['Found', code(spot.found ?? (index === 0 ? found : undefined))],
-      ['Expected', index === 0 && code(expected)],
-      ['Trouble', index === 0 && trouble?.text],
-      ['Next', index === 0 && next?.text],
-    ]);
+    const values = fields({
+      Entry: code(entry),
+      Item: code(item),
+      Where: code(spot.place),
+      Found: code(spot.found ?? (index === 0 ? found : undefined)),
+      ...(index === 0 && { Expected: code(expected), Trouble: trouble?.text, Next: next?.text }),
+    });
     return html`<div class="spot">${values}${evidence?.behind(spot.finding)}</div>`;
   });
   const rest = html`<details class="fold prints"><summary>The same in ${plural(spots.length - 1, 'more place')}</summary>
@@ -64,13 +62,8 @@ function issueCard(issue: Issue, kind: IssueKind, view: View): Html {
   const blocks = kept.map((statement) => statementBlock(statement, view));
   const open = cut(blocks, MOST.statementsOpen).kept;
   const folded = unlisted(issue, kept.slice(0, open.length)) - omitted;
-  const advice = fields(
-    [
-      ['Fix', kind !== 'undecided' && fix],
-      ['Rule', citation && link(citation.url, citationText(citation))],
-    ],
-    'advice',
-  );
+  const rule = citation && link(citation.url, citationText(citation));
+  const advice = fields({ Fix: kind !== 'undecided' && fix, Rule: rule }, 'advice');
   return html`<div class="card padded issue tone-${toneOf(kind)}${result.findings.length === 1 && ' brief'}" id="${view.id(check)}">
     <div class="issue-head">${disc(toneOf(kind))}<div><h3>${title}</h3>
       <span class="aside"><code>${check}</code> · ${level}${view.known.has(check) && ' · in the baseline'}</span></div></div>
@@ -131,8 +124,6 @@ export function checksSection(view: View): Fragment {
       ${['Check', 'Level', 'Examined', 'Outcome'].map((label) => html`<th scope="col">${label}</th>`)}</tr></thead>
       <tbody>${results.map((result) => checkRow(result, view))}</tbody></table></details>`;
   const { length } = view.report.results;
-  return (
-    length > 0 &&
-    html`<section>${heading(view.id('checks'), 'All checks', length)}${view.outline.groups.map(listing)}</section>`
-  );
+  if (length === 0) return undefined;
+  return html`<section>${heading(view.id('checks'), 'All checks', length)}${view.outline.groups.map(listing)}</section>`;
 }

@@ -24,15 +24,15 @@ interface ArticleOptions {
 
 function aboutSection({ report: { tool, suite, run, kind }, evidence, id }: View): Html {
   return html`<section>${heading(id('about'), 'About this report')}<div class="card padded">
-    ${fields([
-      ['Time', timeOf(run.observedAt)],
-      ['Tool', `${tool.name} ${tool.version}`],
-      ['Suite', html`${suite.version} <code class="soft">${suite.digest}</code>`],
-      ['Profiles', codeList(run.profiles)],
-      ['Probes', kind === 'audit' && codeList(run.optIns)],
-      ['Auditors', codeList(run.auditors)],
-      ['Evidence', kind === 'audit' && !evidence && 'Withheld from this page'],
-    ])}</div>
+    ${fields({
+      Time: timeOf(run.observedAt),
+      Tool: `${tool.name} ${tool.version}`,
+      Suite: html`${suite.version} <code class="soft">${suite.digest}</code>`,
+      Profiles: codeList(run.profiles),
+      Probes: kind === 'audit' && codeList(run.optIns),
+      Auditors: codeList(run.auditors),
+      Evidence: kind === 'audit' && !evidence && 'Withheld from this page',
+    })}</div>
     <p class="colophon">This page shows conformance at one moment. It does not say that an agent is safe or does what it
     describes. The page is not signed: to rely on it, ask for the signed JSON report and run <code>assay verify</code>.</p>
   </section>`;

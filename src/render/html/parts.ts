@@ -60,8 +60,8 @@ export function timeOf(text: string): Html {
 }
 
 /** Labelled values. One that is empty is left out. */
-export function fields(entries: [label: string, value: Fragment][], className = ''): Html {
-  const rows = entries.map(([label, value]) => (value ? html`<dt>${label}</dt><dd>${value}</dd>` : undefined));
+export function fields(values: Record<string, Fragment>, className = ''): Html {
+  const rows = Object.entries(values).map(([label, value]) => !!value && html`<dt>${label}</dt><dd>${value}</dd>`);
   return html`<dl class="fields ${className}">${rows}</dl>`;
 }
 

@@ -1,7 +1,7 @@
 import { type Html, html } from '../../render/html/markup.js';
 import { CHANGES, type CrawlFigures, type PublisherChange, sum } from '../summary.js';
 import { columnChart, split } from './charts.js';
-import { VERDICT_ROWS } from './conformance.js';
+import { VERDICT_LEGEND, VERDICT_ROWS } from './conformance.js';
 import { figure, headRow, numberCell, type Section, seriesLabel, share } from './figures.js';
 import { type SiteData, someNames } from './layout.js';
 
@@ -42,7 +42,7 @@ function historyCard(history: CrawlFigures[]): Html {
       ${numberCell(`history.${id}.publishers`, sum(publishers))}${numberCell(`history.${id}.pass`, publishers.pass)}</tr>`;
   });
   const drawing = html`${columnChart('Publishers in each crawl, by verdict. The table gives the counts.', stacks)}
-    <p class="legend">${VERDICT_ROWS.map((row) => html`<span>${seriesLabel(row)}</span>`)}</p>
+    <p class="legend">${VERDICT_LEGEND}</p>
     ${stacks.some(({ isFaded }) => isFaded) && html`<p class="aside">A faded crawl is unfinished, or had other settings or another suite, so it does not compare directly.</p>`}`;
   const table = html`<table class="counts">${headRow('Crawl', ['Adoption', 'Publishers', 'Pass'])}<tbody>${rows}</tbody></table>`;
   return split('Publishers in each crawl', drawing, table);
@@ -55,7 +55,7 @@ export function changeSection(site: SiteData): Section | undefined {
 
   const rows = CHANGES.map((key) => {
     const [label, note] = CHANGE_WORDS[key];
-    return html`<tr><th scope="row">${seriesLabel({ key, label, note })}</th>
+    return html`<tr><th scope="row">${seriesLabel({ label, note })}</th>
       <td class="examples">${someNames(site, changes[key], MOST_NAMES)}</td>${numberCell(`change.${key}`, change.publishers[key])}</tr>`;
   });
   const isAlike = history.find(({ id }) => id === change.since)?.sameMethod;

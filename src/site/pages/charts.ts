@@ -11,7 +11,7 @@ const { document } = parseHTML('<!doctype html><html><body></body></html>');
 const WIDTH = 400;
 const ROW = 54;
 
-const colour = (fill: Fill = 'accent'): string => `var(--fill-${fill})`;
+const colourOf = ({ fill = 'accent' }: { fill?: Fill }): string => `var(--fill-${fill})`;
 
 function draw(options: Plot.PlotOptions, attributes: Record<string, string>): Html {
   const svg = Plot.plot({ document, width: WIDTH, margin: 0, ...options });
@@ -26,7 +26,7 @@ function chart(description: string, options: Plot.PlotOptions): Html {
   return draw(options, { class: 'chart', role: 'img', 'aria-label': description });
 }
 
-interface Bar {
+export interface Bar {
   label: string;
   /** Written at the right, above the bar. */
   note: string;
@@ -47,13 +47,7 @@ export function barChart(description: string, bars: Bar[], { hasTrack = true } =
     color: { type: 'identity' },
     marks: [
       Plot.barX(hasTrack ? bars : [], { ...thin, x1: 0, x2: 1, fill: 'var(--sunk)' }),
-      Plot.barX(parts, {
-        ...thin,
-        x: 'size',
-        fill: ({ fill }) => colour(fill),
-        stroke: 'var(--card)',
-        strokeWidth: 0.75,
-      }),
+      Plot.barX(parts, { ...thin, x: 'size', fill: colourOf, stroke: 'var(--card)', strokeWidth: 0.75 }),
       Plot.text(bars, { ...above, text: 'label', frameAnchor: 'left', fontWeight: 600 }),
       Plot.text(bars, { ...above, text: 'note', frameAnchor: 'right', fill: 'var(--soft)' }),
     ],
@@ -85,7 +79,7 @@ export function split(caption: string, drawing: Html, table: Html): Html {
 
 /** Stretches to its table cell, which also has the number. */
 export function inlineBar(value: number, most: number, fill: Fill): Html {
-  const marks = [Plot.barX([value], { fill: colour(fill) })];
+  const marks = [Plot.barX([value], { fill: colourOf({ fill }) })];
   return draw(
     { height: 8, x: { axis: null, domain: [0, most] }, marks },
     { class: 'bar', preserveAspectRatio: 'none', 'aria-hidden': 'true' },
@@ -116,7 +110,7 @@ export function columnChart(description: string, stacks: Stack[]): Html {
       Plot.barY(parts, {
         x: 'label',
         y: 'value',
-        fill: ({ fill }) => colour(fill),
+        fill: colourOf,
         fillOpacity: ({ isFaded }) => (isFaded ? 0.4 : 1),
         stroke: 'var(--card)',
       }),

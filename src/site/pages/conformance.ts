@@ -3,16 +3,21 @@ import { type Html, html } from '../../render/html/markup.js';
 import { cut } from '../../render/shown.js';
 import { type FailureFigures, type PublisherVerdict, sum } from '../summary.js';
 import { breakdown, inlineBar } from './charts.js';
-import { counted, empty, type Fill, figure, type Section, type Series, share } from './figures.js';
+import { counted, empty, figure, type Section, type Series, seriesLabel, share } from './figures.js';
 import { listPageOf, type SiteData } from './layout.js';
 
-const MOST_FAILURES = { required: 10, advised: 5 };
+const FAILURE_TABLES = {
+  required: { title: 'Required', fill: 'bad', mostRows: 10 },
+  advised: { title: 'Advised: no effect on the verdict', fill: 'warn', mostRows: 5 },
+} as const;
 
 export const VERDICT_ROWS: Series<PublisherVerdict>[] = [
   { key: 'pass', label: 'Pass', fill: 'good' },
   { key: 'fail', label: 'Fail', fill: 'bad' },
   { key: 'inconclusive', label: 'Inconclusive', fill: 'unsure' },
 ];
+
+export const VERDICT_LEGEND: Html[] = VERDICT_ROWS.map((row) => html`<span>${seriesLabel(row)}</span>`);
 
 export function conformanceSection({ figures: { publishers, protocols, crawl } }: SiteData): Section {
   const columns = protocols.map(({ id, title, verdicts }) => ({ key: id, label: title, counts: verdicts }));
@@ -31,14 +36,9 @@ export function conformanceSection({ figures: { publishers, protocols, crawl } }
   };
 }
 
-function failureTable(
-  name: keyof typeof MOST_FAILURES,
-  title: string,
-  failures: FailureFigures[],
-  fill: Fill,
-  most: number,
-): Html {
-  const { kept, more } = cut(failures, MOST_FAILURES[name]);
+function failureTable(name: keyof typeof FAILURE_TABLES, failures: FailureFigures[], most: number): Html {
+  const { title, fill, mostRows } = FAILURE_TABLES[name];
+  const { kept, more } = cut(failures, mostRows);
   const rows = kept.map(
     ({ check, title, publishers, of }) => html`<tr>
       <th scope="row"><a href="${listPageOf(1)}?q=${encodeURIComponent(check)}">${title}</a><code class="aside">${check}</code></th>
@@ -61,10 +61,8 @@ export function failuresSection({ figures: { failures } }: SiteData): Section {
     intro: `Each row is a rule, with the publishers that break it and their share of that protocol's publishers.
       One fault can keep later checks from running, so these are lower bounds.`,
     body: [
-      required.length > 0
-        ? failureTable('required', 'Required', required, 'bad', most)
-        : empty('No required check failed.'),
-      advised.length > 0 && failureTable('advised', 'Advised: no effect on the verdict', advised, 'warn', most),
+      required.length > 0 ? failureTable('required', required, most) : empty('No required check failed.'),
+      advised.length > 0 && failureTable('advised', advised, most),
     ],
   };
 }

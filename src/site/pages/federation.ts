@@ -4,7 +4,7 @@ import { cut } from '../../render/shown.js';
 import type { FederationLink } from '../federation.js';
 import { neighboursOf, reachable } from '../graph.js';
 import { LINK_STATES, type LinkState, sum } from '../summary.js';
-import { VERDICT_ROWS } from './conformance.js';
+import { VERDICT_LEGEND, VERDICT_ROWS } from './conformance.js';
 import { counted, empty, figure, headRow, numberCell, type Section, seriesLabel } from './figures.js';
 import { drawGraph } from './graph-drawing.js';
 import { nameLink, type SiteData, someNames } from './layout.js';
@@ -34,11 +34,8 @@ function drawing(site: SiteData, members: string[], index: number, isOnly: boole
   const hub = members
     .toSorted((a, b) => a.length - b.length)
     .reduce((best, name) => (degree(name) > degree(best) ? name : best));
-  const ranks = new Map(
-    reachable(hub, neighbours)
-      .slice(0, MOST.nodes)
-      .map((name, rank) => [name, rank]),
-  );
+  const nearest = reachable(hub, neighbours).slice(0, MOST.nodes);
+  const ranks = new Map(nearest.map((name, rank) => [name, rank]));
   const lastRank = ({ from, to }: FederationLink): number =>
     Math.max(ranks.get(from) ?? Infinity, ranks.get(to) ?? Infinity);
   const links = own
@@ -64,17 +61,15 @@ function drawings(site: SiteData): Fragment {
   const kept = components.slice(0, MOST.drawings + Number((components[0]?.length ?? 0) > MOST.smallNodes));
   if (kept.length === 0) return undefined;
   return html`<div class="card"><div class="drawings">${kept.map((members, index) => drawing(site, members, index, kept.length === 1))}</div>
-    <p class="rest legend">${VERDICT_ROWS.map((row) => html`<span>${seriesLabel(row)}</span>`)}
+    <p class="rest legend">${VERDICT_LEGEND}
       <span><span class="swatch hollow"></span>Not a known publisher</span>
       ${components.length > kept.length && html`<span>The largest groups are drawn.</span>`}</p></div>`;
 }
 
 function notables(site: SiteData): Html {
   const { links, cycles } = site.federation;
-  const dead = cut(
-    links.filter(({ state }) => state === 'dead'),
-    MOST.deadLinks,
-  );
+  const deadLinks = links.filter(({ state }) => state === 'dead');
+  const dead = cut(deadLinks, MOST.deadLinks);
   const loops = cut(cycles, MOST.cycles);
   const members = (names: string[]): Html => html`<li>${someNames(site, names, MOST.members)}</li>`;
   const list = (items: Html[]): Html =>
@@ -90,7 +85,7 @@ export function federationSection(site: SiteData): Section {
   if (sum(links) === 0) return { ...head, body: empty('No publisher links to a peer or a subdomain.') };
   const rows = LINK_STATES.map((state) => {
     const [label, note] = LINK_WORDS[state];
-    return html`<tr><th scope="row">${linkSample(state)}${seriesLabel({ key: state, label, note })}</th>${numberCell(`links.${state}`, links[state])}</tr>`;
+    return html`<tr><th scope="row">${linkSample(state)}${seriesLabel({ label, note })}</th>${numberCell(`links.${state}`, links[state])}</tr>`;
   });
   const intro = html`Publishers declare ${counted('links', sum(links), 'link')} to peers and subdomains.
     ${

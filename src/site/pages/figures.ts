@@ -35,12 +35,9 @@ export interface Series<Key extends string = string> {
   note?: string;
 }
 
-export function swatch(fill: Fill): Html {
-  return html`<span class="swatch fill-${fill}"></span>`;
-}
-
-export function seriesLabel({ label, fill, note }: Series): Html {
-  return html`${fill ? html`<span class="keyed">${swatch(fill)}${label}</span>` : label}${note && html`<span class="aside">${note}</span>`}`;
+export function seriesLabel({ label, fill, note }: Omit<Series, 'key'>): Html {
+  const name = fill ? html`<span class="keyed"><span class="swatch fill-${fill}"></span>${label}</span>` : label;
+  return html`${name}${note && html`<span class="aside">${note}</span>`}`;
 }
 
 export function headRow(first: string, numbers: Fragment[]): Html {
@@ -65,7 +62,7 @@ export interface Breakdown<Key extends string> {
   rows: Series<Key>[];
   columns: Column<Key>[];
   /** The label of a last row of sums. */
-  total?: string;
+  total: string;
 }
 
 /** A table of counts. Its row headings are the legend of the chart beside it. */
@@ -76,7 +73,7 @@ export function breakdownTable<Key extends string>({ name, corner, rows, columns
   );
   const sums = columns.map(({ key, counts }) => numberCell(`${name}.${key}`, sum(rows.map((row) => counts[row.key]))));
   const labels = columns.map(({ label }) => label);
-  return html`<table class="counts">${headRow(corner, labels)}<tbody>${body}</tbody>${total && html`<tfoot><tr><th scope="row">${total}</th>${sums}</tr></tfoot>`}</table>`;
+  return html`<table class="counts">${headRow(corner, labels)}<tbody>${body}</tbody><tfoot><tr><th scope="row">${total}</th>${sums}</tr></tfoot></table>`;
 }
 
 export interface Section {

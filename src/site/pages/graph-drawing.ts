@@ -1,8 +1,9 @@
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
 import { parseUrl } from '../../base/names.js';
-import { clipped } from '../../render/clip.js';
 import { type Html, html } from '../../render/html/markup.js';
+import { clipped } from '../../render/shown.js';
 import type { FederationLink } from '../federation.js';
+import { neighboursOf } from '../graph.js';
 import { type LinkState, sum } from '../summary.js';
 import type { Fill } from './figures.js';
 
@@ -16,7 +17,8 @@ interface Placed extends GraphNode {
   x: number;
   y: number;
   radius: number;
-  degree: number;
+  /** The other end of each of its links. */
+  neighbours: string[];
 }
 
 interface Frame {
@@ -32,9 +34,10 @@ const LABEL = { characters: 28, characterWidth: 7, height: 14, most: 14 };
 /** d3-force starts from a fixed spiral and has a seeded generator, so one graph always gives one picture. */
 function place(nodes: GraphNode[], links: FederationLink[], { width, height }: Frame): Placed[] {
   const base = nodes.length > 60 ? 2.5 : 5;
+  const linked = neighboursOf(links, 'both');
   const placed = nodes.map((node) => {
-    const degree = links.filter(({ from, to }) => from === node.name || to === node.name).length;
-    return { ...node, degree, radius: base + Math.min(6, Math.sqrt(degree) * 0.8) } as Placed;
+    const neighbours = linked.get(node.name) ?? [];
+    return { ...node, neighbours, radius: base + Math.min(6, Math.sqrt(neighbours.length) * 0.8) } as Placed;
   });
   const springs = forceLink<Placed, { source: string; target: string }>(
     links.map(({ from, to }) => ({ source: from, target: to })),
@@ -70,20 +73,17 @@ function edge(from: Placed, to: Placed, state: LinkState): Html {
 }
 
 /** The best connected get a name first, on the side away from their links if that is free. */
-function labels(placed: Placed[], links: FederationLink[], { width }: Frame): Html[] {
+function labels(placed: Placed[], { width }: Frame): Html[] {
   const boxOf = ({ x, y, radius }: Placed): Box => [x - radius, y - radius, x + radius, y + radius];
   const taken = placed.length <= 30 ? placed.map(boxOf) : [];
   const isFree = ([left, top, right, bottom]: Box): boolean =>
     taken.every((box) => right < box[0] || left > box[2] || bottom < box[1] || top > box[3]);
-  const named = placed.toSorted((a, b) => b.degree - a.degree).slice(0, placed.length <= 30 ? undefined : LABEL.most);
-  return named.flatMap(({ name, x, y, radius }) => {
+  const ranked = placed.toSorted((a, b) => b.neighbours.length - a.neighbours.length);
+  return ranked.slice(0, placed.length <= 30 ? undefined : LABEL.most).flatMap(({ name, neighbours, x, y, radius }) => {
     const text = clipped(parseUrl(name)?.host ?? name, LABEL.characters);
     const half = (text.length * LABEL.characterWidth) / 2;
     const centre = Math.min(Math.max(x, half), width - half);
-    const joined = new Set(
-      links.filter(({ from, to }) => from === name || to === name).flatMap(({ from, to }) => [from, to]),
-    );
-    const pull = sum(placed.filter((other) => joined.has(other.name)).map((other) => Math.sign(other.y - y)));
+    const pull = sum(placed.filter((other) => neighbours.includes(other.name)).map((other) => Math.sign(other.y - y)));
     const [above, below] = [y - radius - 2 - LABEL.height, y + radius + 2];
     const box = (pull < 0 ? [below, above] : [above, below])
       .map((top): Box => [centre - half, top, centre + half, top + LABEL.height])
@@ -104,5 +104,5 @@ export function drawGraph(description: string, nodes: GraphNode[], links: Federa
       html`<circle class="${fill ? `fill-${fill}` : 'hollow'}" cx="${round(x)}" cy="${round(y)}" r="${round(radius)}"><title>${name}</title></circle>`,
   );
   return html`<svg class="graph" viewBox="0 0 ${frame.width} ${frame.height}" role="img" aria-label="${description}">
-    ${edges}${dots}${labels(placed, links, frame)}</svg>`;
+    ${edges}${dots}${labels(placed, frame)}</svg>`;
 }

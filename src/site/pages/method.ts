@@ -33,30 +33,21 @@ export function methodSection(site: SiteData): Section {
     crawl.repeatedLines + crawl.unusableLines > 0
       ? `Left out: ${plural(crawl.repeatedLines, 'repeated line')} and ${plural(crawl.unusableLines, 'unusable line')}.`
       : '';
-  const body = html`<div class="card padded">${fields([
-    ['Procedure', `${asked} Whatever published was audited, and its links to peers and subdomains were followed.`],
-    [
-      'List',
-      `The author of the crawl chose it, and the rates describe that list alone. ${leftOut}
+  const body = html`<div class="card padded">${fields({
+    Procedure: `${asked} Whatever published was audited, and its links to peers and subdomains were followed.`,
+    List: `The author of the crawl chose it, and the rates describe that list alone. ${leftOut}
       A URL with no DNS behind it counts as a domain of its own, and as a publisher only if it serves a document.`,
-    ],
-    [
-      'Time',
-      html`${timeOf(crawl.startedAt)} to ${crawl.finishedAt ? timeOf(crawl.finishedAt) : 'an end not yet reached'}`,
-    ],
-    ['Protocols', protocols.map(({ title }) => title).join(', ')],
-    [
-      'Suite',
-      html`${crawl.suite.version}, run by version ${crawl.toolVersion} of the tool <code class="aside">${crawl.suite.digest}</code>`,
-    ],
-    ['Probes', codeList(run.optIns) || 'None beyond discovery.'],
-    ['Only', codeList(run.only)],
-    ['Skipped', codeList(run.skip)],
-    ['Added', codeList(run.customChecks.added)],
-    ['Replaced', codeList(run.customChecks.replaced)],
-    ['Auditors', codeList(run.auditors) || 'None recognised, so no badge counted.'],
-    ['Caps', capNotes(site)],
-  ])}</div>`;
+    Time: html`${timeOf(crawl.startedAt)} to ${crawl.finishedAt ? timeOf(crawl.finishedAt) : 'an end not yet reached'}`,
+    Protocols: protocols.map(({ title }) => title).join(', '),
+    Suite: html`${crawl.suite.version}, run by version ${crawl.toolVersion} of the tool <code class="aside">${crawl.suite.digest}</code>`,
+    Probes: codeList(run.optIns) || 'None beyond discovery.',
+    Only: codeList(run.only),
+    Skipped: codeList(run.skip),
+    Added: codeList(run.customChecks.added),
+    Replaced: codeList(run.customChecks.replaced),
+    Auditors: codeList(run.auditors) || 'None recognised, so no badge counted.',
+    Caps: capNotes(site),
+  })}</div>`;
   return { id: 'method', title: 'Method', body };
 }
 

@@ -2,7 +2,7 @@ import { type Html, html } from '../../render/html/markup.js';
 import { cut } from '../../render/shown.js';
 import type { Ranking } from '../summary.js';
 import { inlineBar } from './charts.js';
-import { counted, empty, numberCell, type Section } from './figures.js';
+import { counted, empty, headRow, numberCell, type Section } from './figures.js';
 import type { SiteData } from './layout.js';
 
 const MOST_ROWS = 10;
@@ -14,8 +14,7 @@ function rankingTable(key: string, title: string, { top, distinct }: Ranking): H
       <th scope="row"><bdi>${name || '(none)'}</bdi>${inlineBar(publishers, top[0]?.publishers ?? 0, 'light')}</th>
       ${numberCell(`${key}.publishers.${name}`, publishers)}${numberCell(`${key}.entries.${name}`, entries)}</tr>`,
   );
-  return html`<div class="card"><table class="ranked"><thead><tr><th scope="col">${title}</th>
-    <th scope="col" class="number">Publishers</th><th scope="col" class="number">Entries</th></tr></thead>
+  return html`<div class="card"><table class="ranked">${headRow(title, ['Publishers', 'Entries'])}
     <tbody>${rows}</tbody></table>
     ${distinct > kept.length && html`<p class="rest">The commonest of ${counted(key, distinct, 'name')}.</p>`}</div>`;
 }

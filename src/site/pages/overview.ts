@@ -3,10 +3,11 @@ import { type Fragment, type Html, html } from '../../render/html/markup.js';
 import { timeOf } from '../../render/html/parts.js';
 import type { CrawlSummary } from '../../store/model.js';
 import { GROUPS, type SourceGroup, sum, type TargetStanding } from '../summary.js';
-import { barChart, split } from './charts.js';
+import { type Bar, barChart, split } from './charts.js';
 import {
   breakdownTable,
   counted,
+  type Fill,
   figure,
   headRow,
   numberCell,
@@ -31,40 +32,28 @@ export const GROUP_LABELS: Record<SourceGroup, string> = {
   earlier: 'Rechecked',
 };
 
+const notice = (title: string, text: Fragment): Html =>
+  html`<p class="notice tone-warn"><strong>${title}</strong> ${text}</p>`;
+
 /** What every page must say about how the crawl was made. */
-export function crawlNotices({ finishedAt, method, targets, done, settings: { run } }: CrawlSummary): Html[] {
+export function crawlNotices({ finishedAt, method, targets, done, settings: { run } }: CrawlSummary): Fragment {
   const { added, replaced } = run.customChecks;
-  const notices: [unknown, string, Fragment][] = [
-    [
-      !finishedAt,
-      'Unfinished crawl.',
-      html`Of ${grouped(targets)} targets, ${grouped(targets - done)} had no result yet and are in no figure. The rest are not a random sample.`,
-    ],
-    [
-      method === 'dns-only',
-      'DNS-only crawl.',
+  const flags = run.staging.map((flag, index) => html`${index > 0 && ', '}<code>${flag}</code>`);
+  const notices: Record<string, Fragment> = {
+    'Unfinished crawl.':
+      !finishedAt &&
+      `Of ${grouped(targets)} targets, ${grouped(targets - done)} had no result yet and are in no figure. The rest are not a random sample.`,
+    'DNS-only crawl.':
+      method === 'dns-only' &&
       'A listed domain that serves a document but has no DNS record counts as absent, so adoption is understated.',
-    ],
-    [
-      run.staging.length > 0,
-      'Staging crawl.',
-      html`It does not show what the public sees, as it ran with ${run.staging.map((flag, index) => html`${index > 0 && ', '}<code>${flag}</code>`)}.`,
-    ],
-    [
-      run.only.length + run.skip.length > 0,
-      'Only some checks ran.',
-      'A pass here means less than a pass of the whole suite.',
-    ],
-    [
-      added.length + replaced.length > 0,
-      'Changed suite.',
-      'Verdicts include checks that the author of the crawl added or replaced.',
-    ],
-    [run.at, 'Another date.', `Expiry was judged at ${run.at}, not at the time of the crawl.`],
-  ];
-  return notices
-    .filter(([applies]) => applies)
-    .map(([, title, text]) => html`<p class="notice tone-warn"><strong>${title}</strong> ${text}</p>`);
+    'Staging crawl.': flags.length > 0 && html`It does not show what the public sees, as it ran with ${flags}.`,
+    'Only some checks ran.':
+      run.only.length + run.skip.length > 0 && 'A pass here means less than a pass of the whole suite.',
+    'Changed suite.':
+      added.length + replaced.length > 0 && 'Verdicts include checks that the author of the crawl added or replaced.',
+    'Another date.': run.at && `Expiry was judged at ${run.at}, not at the time of the crawl.`,
+  };
+  return Object.entries(notices).map(([title, text]) => text && notice(title, text));
 }
 
 function tile(value: Html, label: string, detail: Html): Html {
@@ -107,7 +96,7 @@ export function masthead({ title, figures }: SiteData): Html {
   return html`<div class="masthead"><p class="eyebrow">Ecosystem report · ${timeOf(crawl.startedAt)}</p><h1>${title}</h1>
     <p class="lede">${crawl.done > 0 ? lede : 'This crawl has no results.'}</p>
     ${crawlNotices(crawl)}
-    ${sum(caps) > 0 && html`<p class="notice tone-warn"><strong>Some links were not followed.</strong> There may be more publishers behind <a href="#caps">the crawl's caps</a>.</p>`}
+    ${sum(caps) > 0 && notice('Some links were not followed.', html`There may be more publishers behind <a href="#caps">the crawl's caps</a>.`)}
     ${all > 0 && html`<ul class="tiles">${tiles}</ul>`}</div>`;
 }
 
@@ -116,22 +105,17 @@ export function adoptionSection({ figures: { population, protocols } }: SiteData
   const checked = sum(listed);
   const answered = listed.publishing + listed.absent;
   const groups = GROUPS.filter((group) => group === 'listed' || sum(population[group]) > 0);
-  const rows = [
-    { key: 'any', label: 'Any protocol', value: listed.publishing },
-    ...protocols.map(({ id, title, publishers }) => ({ key: id, label: title, value: publishers.listed })),
-  ];
   // Against the whole list, a rate of a fraction of a percent would draw nothing.
   const isMagnified = listed.publishing > 0 && listed.publishing < checked / 10;
-  const bars = rows.map(({ key, label, value }) => ({
+  const barOf = (label: string, value: number, fill: Fill): Bar => ({
     label,
     note: `${percent(value, checked)} of ${grouped(checked)}`,
-    parts: [
-      {
-        size: value && value / (isMagnified ? listed.publishing : checked),
-        fill: key === 'any' ? ('accent' as const) : ('light' as const),
-      },
-    ],
-  }));
+    parts: [{ size: value && value / (isMagnified ? listed.publishing : checked), fill }],
+  });
+  const bars = [
+    barOf('Any protocol', listed.publishing, 'accent'),
+    ...protocols.map(({ title, publishers }) => barOf(title, publishers.listed, 'light')),
+  ];
   const byProtocol = protocols.map(
     ({ id, title, publishers }) => html`<tr><th scope="row">${title}</th>
       ${groups.map((group) => numberCell(`protocols.${id}.${group}`, publishers[group]))}</tr>`,
@@ -142,11 +126,12 @@ export function adoptionSection({ figures: { population, protocols } }: SiteData
   const drawing = html`${barChart(description, bars, { hasTrack: !isMagnified })}
     <p class="aside">${isMagnified && 'Bars are scaled to the longest.'} A domain may publish several protocols.</p>
     <table class="counts inset">${headRow('Publishers', labels)}<tbody>${byProtocol}</tbody></table>`;
+  const columns = groups.map((key) => ({ key, label: GROUP_LABELS[key], counts: population[key] }));
   const table = breakdownTable({
     name: 'population',
     corner: 'Domains',
     rows: STANDING_ROWS,
-    columns: groups.map((key) => ({ key, label: GROUP_LABELS[key], counts: population[key] })),
+    columns,
     total: 'Checked',
   });
   const intro = html`Rates are over the ${counted('population.listed', checked, 'listed domain')} that the crawl checked.

@@ -87,10 +87,8 @@ export function* listPages(site: SiteData): Generator<[string, string]> {
     const main = html`<div class="masthead list-head"><h1>Publishers</h1>
       <p class="soft">${counted('publishers', all.length, 'publisher')} by name${place}</p>${crawlNotices(site.figures.crawl)}</div>
       ${all.length > 0 ? finder(site, own, pager(number, pages), ROWS.page) : empty('This crawl found no publisher.')}`;
-    yield [
-      listPageOf(number),
-      sitePage(site, { title: `Publishers${place} · ${site.title}`, main, hasSearch: all.length > 0 }),
-    ];
+    const title = `Publishers${place} · ${site.title}`;
+    yield [listPageOf(number), sitePage(site, { title, main, hasSearch: all.length > 0 })];
   }
 }
 

@@ -74,6 +74,7 @@ function ecosystemSection(site: SiteData, { publisher: { name, group }, report, 
   const linkTo = (other: string, state: LinkState): Html =>
     html`<li>${nameLink(site, other, ROOT)}${pill(LINK_TONES[state] ?? 'quiet', LINK_WORDS[state][0])}</li>`;
   const documents = distinct(report.profiles.flatMap((profile) => profile.documents));
+  const served = documents.map((url) => html`<li>${documentLink(url)}</li>`);
   const outward = links.filter(({ from }) => from === name).map(({ to, state }) => linkTo(to, state));
   const inward = links.filter(({ to }) => to === name).map(({ from, state }) => linkTo(from, state));
   return section({
@@ -81,11 +82,7 @@ function ecosystemSection(site: SiteData, { publisher: { name, group }, report, 
     title: 'In the ecosystem',
     intro: ORIGINS[group],
     body: [
-      listCard(
-        'Documents',
-        documents.map((url) => html`<li>${documentLink(url)}</li>`),
-        MOST.documents,
-      ),
+      listCard('Documents', served, MOST.documents),
       listCard('Links to', outward, MOST.links),
       listCard('Linked from', inward, MOST.links),
       history.length > 1 && listCard('Across crawls', history.toReversed().map(sightingOf), history.length),

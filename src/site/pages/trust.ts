@@ -1,8 +1,7 @@
 import { meetsTier, TIERS, type Tier } from '../../model/tiers.js';
-import { clipped } from '../../render/clip.js';
 import { html } from '../../render/html/markup.js';
 import { timeOf } from '../../render/html/parts.js';
-import { cut } from '../../render/shown.js';
+import { clipped, cut } from '../../render/shown.js';
 import { type DNSSEC_STATES, EXPIRY_KINDS, type Horizon, sum } from '../summary.js';
 import { breakdown } from './charts.js';
 import { breakdownTable, counted, empty, figure, type Section, type Series } from './figures.js';
@@ -83,11 +82,8 @@ const KIND_LABELS = {
 
 export function expirySection(site: SiteData): Section {
   const { from, kinds } = site.figures.expiries;
-  const columns = EXPIRY_KINDS.filter((key) => sum(kinds[key]) > 0).map((key) => ({
-    key,
-    label: KIND_LABELS[key],
-    counts: kinds[key],
-  }));
+  const seen = EXPIRY_KINDS.filter((key) => sum(kinds[key]) > 0);
+  const columns = seen.map((key) => ({ key, label: KIND_LABELS[key], counts: kinds[key] }));
   const { kept, more } = cut(site.nearExpiries, MOST_EXPIRIES);
   const soonest = kept.map(
     ({ publisher, kind, subject, at }) => html`<li>${nameLink(site, publisher)}
