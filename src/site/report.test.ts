@@ -6,9 +6,9 @@ import { parse } from 'csv-parse/sync';
 import { parseHTML } from 'linkedom';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { sha256 } from '../base/values.js';
-import { clipped } from '../render/clip.js';
+import { clipped } from '../render/shown.js';
 import { readCrawls } from '../store/reader.js';
-import { assay, scratchDirectory, startAssay } from '../testing/cli.js';
+import { assay, scratchDirectory, startAssay, workspace } from '../testing/cli.js';
 import { crawlLab, crawlWorldTwice, startWorld } from '../testing/ecosystem.js';
 import { closedAfterUse } from '../testing/lifetime.js';
 import { type Figures, recount } from '../testing/recount.js';
@@ -38,6 +38,13 @@ async function siteAfter(change, options = {}) {
   return { ...built, folder: join(folder, 'site') };
 }
 
+/** A site from new crawls of a list, one for each of the `settings`. */
+async function siteOfCrawls(world, list, ...settings) {
+  const folder = scratchDirectory();
+  for (const more of settings) await crawlLab(world, join(folder, 'crawl.db'), list, more);
+  return { ...(await ecosystemReport({ db: join(folder, 'crawl.db'), out: folder })), folder };
+}
+
 beforeAll(async () => {
   await crawlWorldTwice(lab, db);
   const run = await assay(['report', '--db', db, '--out', out]);
@@ -51,20 +58,13 @@ describe('figures', () => {
   beforeAll(async () => {
     const texts = await Promise.all(['1', '2'].map((id) => exported('--crawl', id)));
     const checks = await readCrawls(db, (reader) => reader.checks(2));
-    expected = recount(
-      texts.map((text) =>
-        text
-          .trim()
-          .split('\n')
-          .map((line) => JSON.parse(line)),
-      ),
-      {
-        from: summary.crawl.startedAt,
-        required: new Set(checks.filter(({ level }) => level === 'must').map(({ id }) => id)),
-        asShown: (name) => clipped(name, 80),
-        pageOf,
-      },
-    );
+    const crawls = texts.map((text) => text.match(/[^\n]+/g).map((line) => JSON.parse(line)));
+    expected = recount(crawls, {
+      from: summary.crawl.startedAt,
+      required: new Set(checks.filter(({ level }) => level === 'must').map(({ id }) => id)),
+      asShown: (name) => clipped(name, 80),
+      pageOf,
+    });
   });
 
   test('each equals a direct count from the export', () => {
@@ -152,17 +152,15 @@ describe('the summary and the downloads', () => {
   });
 
   test('it can be signed and verified, and a changed figure is caught', async () => {
-    const cwd = scratchDirectory();
-    const did = (await assay(['keygen', '--out', 'key'], { cwd })).stdout.trim();
-    expect(
-      await assay(['sign', join(out, 'summary.json'), '--key', 'key', '--out', 'signed.json'], { cwd }),
-    ).toMatchObject({ code: 0 });
-    const verify = (file) => assay(['verify', file, '--auditor', did, ...lab.flags], { cwd });
+    const { cwd, run, write } = workspace();
+    const did = (await run('keygen --out key')).stdout.trim();
+    expect(await run('sign --key key --out signed.json', join(out, 'summary.json'))).toMatchObject({ code: 0 });
+    const verify = (file) => run(`verify ${file} --auditor ${did}`, ...lab.flags);
     expect(await verify('signed.json')).toMatchObject({ code: 0, stdout: expect.stringContaining('Crawl summary') });
     const signed = JSON.parse(read('signed.json', cwd));
     expect(schemaErrors('crawl-summary', signed)).toEqual([]);
     signed.publishers.pass++;
-    writeFileSync(join(cwd, 'changed.json'), JSON.stringify(signed));
+    write('changed.json', signed);
     expect((await verify('changed.json')).code).toBe(1);
   });
 
@@ -299,32 +297,23 @@ describe('what the pages say of the crawl', () => {
   });
 
   test('a DNS-only crawl, which does not take a document with no record for gone', async () => {
-    const folder = scratchDirectory();
-    const own = { db: join(folder, 'crawl.db'), out: folder };
-    await crawlLab(lab, own.db, ['cycle.test', 'bus.test']);
-    await crawlLab(lab, own.db, ['cycle.test', 'bus.test'], { dnsOnly: true });
-    const { change, history } = await ecosystemReport(own);
+    const { folder, change, history } = await siteOfCrawls(lab, ['cycle.test', 'bus.test'], {}, { dnsOnly: true });
     expect(change.publishers).toMatchObject({ stopped: 0, notSeen: 1 });
     expect(history.map(({ sameMethod }) => sameMethod)).toEqual([false, true]);
     expect(textOf('index.html', folder)).toMatch(/DNS-only crawl.*Crawl #1 had other settings/);
   });
 
   test('a publisher has not started just because its protocol was not looked for before', async () => {
-    const folder = scratchDirectory();
-    const own = { db: join(folder, 'crawl.db'), out: folder };
-    await crawlLab(lab, own.db, ['bus.test'], { profile: ['duadp'] });
-    await crawlLab(lab, own.db, ['bus.test']);
-    expect((await ecosystemReport(own)).change.publishers).toMatchObject({ started: 0, firstSeen: 1 });
+    const { change } = await siteOfCrawls(lab, ['bus.test'], { profile: ['duadp'] }, {});
+    expect(change.publishers).toMatchObject({ started: 0, firstSeen: 1 });
   });
 
   test('a node known by URL is a publisher though its list is missing, and a URL that serves nothing is not', async () => {
     const own = await labWith('node-list-missing');
     own.site('node-list-missing').setRecords('_duadp TXT', []);
-    const folder = scratchDirectory();
-    const files = { db: join(folder, 'crawl.db'), out: folder };
     const [node, nothing] = ['', '/old'].map((path) => `https://node-list-missing.test${path}/.well-known/duadp.json`);
-    await crawlLab(own, files.db, [node, nothing]);
-    expect((await ecosystemReport(files)).population.listed).toMatchObject({ publishing: 1, absent: 1 });
+    const { population } = await siteOfCrawls(own, [node, nothing], {});
+    expect(population.listed).toMatchObject({ publishing: 1, absent: 1 });
   });
 
   test('a crawl with no results', async () => {

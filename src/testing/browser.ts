@@ -2,11 +2,17 @@ import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import axe from 'axe-core';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
+import { closedAfterUse } from './lifetime.js';
 
 const CHROMIUM = process.env.CHROMIUM ?? '/usr/bin/chromium';
 
 export const DESKTOP = { viewport: { width: 1200, height: 900 } };
-export const PHONE = { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true };
+export const DARK_PHONE = {
+  viewport: { width: 360, height: 740 },
+  isMobile: true,
+  hasTouch: true,
+  colorScheme: 'dark',
+};
 
 /** Debian's Chromium, with no way off this machine: no name but localhost resolves. */
 export function launchBrowser(): Promise<Browser> {
@@ -24,22 +30,21 @@ export function launchBrowser(): Promise<Browser> {
   });
 }
 
-export interface Visit {
+interface Visit {
   page: Page;
   /** Console errors, uncaught exceptions, dialogs, failed requests and attempts to reach outside, as they happen. */
   problems: string[];
   /** Every URL that the page asked for. */
   requests: string[];
-  close(): Promise<void>;
 }
 
 function isLocal({ protocol, hostname }: URL): boolean {
   return protocol === 'file:' || protocol === 'data:' || hostname === '127.0.0.1' || hostname === 'localhost';
 }
 
-/** Opens a file, by its path, or a loopback URL. */
+/** Opens a file, by its path, or a loopback URL, until the test ends. */
 export async function visit(browser: Browser, place: string, options: BrowserContextOptions = DESKTOP): Promise<Visit> {
-  const context = await browser.newContext(options);
+  const context = closedAfterUse(await browser.newContext(options));
   const problems: string[] = [];
   const requests: string[] = [];
   await context.route(
@@ -59,7 +64,7 @@ export async function visit(browser: Browser, place: string, options: BrowserCon
     return dialog.dismiss();
   });
   await page.goto(URL.canParse(place) ? place : pathToFileURL(place).href);
-  return { page, problems, requests, close: () => context.close() };
+  return { page, problems, requests };
 }
 
 /** One line for each element that breaks one of axe's rules. Scripts must be on. */
@@ -70,10 +75,6 @@ export async function axeViolations(page: Page): Promise<string[]> {
     'axe.run({ preload: false, resultTypes: ["violations"] })',
   );
   return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 200)}`));
-}
-
-export function openAllDetails(page: Page): Promise<void> {
-  return page.evaluate('for (const details of document.querySelectorAll("details")) details.open = true');
 }
 
 /** How many pixels the page scrolls sideways. */

@@ -7,14 +7,19 @@ import { HOSTILE, reportAfter, schemaErrors, serveSamples, ZONE } from '../../te
 import { diffOf } from './compare.js';
 import { reportSide } from './report-side.js';
 
+const changesIn = (before, after, failOn) => [
+  ...diffOf(reportSide('a', before), reportSide('b', after), failOn).changes,
+];
+
 function changes(before, after, failOn) {
-  return [...diffOf(reportSide('a', [before]), reportSide('b', [after]), failOn).changes].map(
+  return changesIn([before], [after], failOn).map(
     ({ kind, check, agent, profile, regression }) => `${kind} ${check ?? agent ?? profile}${regression ? '!' : ''}`,
   );
 }
 
 const WRONG = { set: { '/domain': 'other.test' } };
 const NO_TXT = { dns: { '_agentroot TXT': null } };
+const SERVFAIL = { dns: { '_agentroot TXT': { fault: 'servfail' } } };
 const SOUND = [{}];
 
 test.each([
@@ -32,12 +37,7 @@ test.each([
   ['a failure hidden by a 503', [WRONG], [{ status: 503 }], ['undecided agentroot.zone.status']],
   ['a failure seen after a 503', [{ status: 503 }], [WRONG], ['undecided agentroot.zone.domain-matches']],
   ['a failure that is skipped', [WRONG], [WRONG, { skip: ['agentroot.zone.domain-matches'] }], []],
-  [
-    'DNS that does not answer',
-    SOUND,
-    [{}, {}, { dns: { '_agentroot TXT': { fault: 'servfail' } } }],
-    ['undecided agentroot'],
-  ],
+  ['DNS that does not answer', SOUND, [{}, {}, SERVFAIL], ['undecided agentroot']],
   ['a withdrawal', SOUND, [{ status: 404 }, {}, NO_TXT], ['gone agentroot!']],
   [
     'an unannounced file that does not answer',
@@ -83,29 +83,21 @@ describe('a failure that spreads', () => {
 });
 
 test('endpoints behind a zone file that was not read are neither fixed nor regressed', async () => {
-  const [read, unread] = [
-    await reportAfter({}, { endpoints: true }),
-    await reportAfter({ status: 503 }, { endpoints: true }),
-  ];
-  for (const pair of [
-    [read, unread],
-    [unread, read],
-  ]) {
-    const kinds = changes(...pair, 'should')
-      .filter((change) => change.includes(' endpoints.'))
-      .map((change) => change.split(' ')[0]);
-    expect(new Set(kinds)).toEqual(new Set(['undecided']));
+  const pair = [await reportAfter({}, { endpoints: true }), await reportAfter({ status: 503 }, { endpoints: true })];
+  for (const [before, after] of [pair, pair.toReversed()]) {
+    const found = changesIn([before], [after], 'should').filter(({ check }) => check?.startsWith('endpoints.'));
+    expect(new Set(found.map(({ kind }) => kind))).toEqual(new Set(['undecided']));
   }
 });
 
 test('the names in a linted zone file are each compared with themselves', async () => {
   const [broken, sound] = ['v=ar1; type=agent', 'v=ar1 type=agent name=a endpoint=https://a.test/'];
-  const side = async (values) => {
+  const side = (values) => {
     const lines = Object.entries(values).map(([name, value]) => `_agentroot.${name}.test. TXT "${value}"`);
-    return reportSide('lint.json', await lint({ name: 'zone', content: lines.join('\n') }));
+    return lint({ name: 'zone', content: lines.join('\n') });
   };
   const regressions = async (before, after) =>
-    [...diffOf(await side(before), await side(after)).changes].filter(({ regression }) => regression).length;
+    changesIn(await side(before), await side(after)).filter(({ regression }) => regression).length;
   expect(await regressions({ b: sound }, { a: sound, b: broken })).toBe(1);
   expect(await regressions({ a: sound, b: broken }, { b: broken, a: sound })).toBe(0);
 });
@@ -183,7 +175,6 @@ describe('assay diff', () => {
 });
 
 test('a regression names its entry', async () => {
-  const [before, after] = [await reportAfter({}), await reportAfter({ remove: ['/records/1/endpoint'] })];
-  const found = [...diffOf(reportSide('a', [before]), reportSide('b', [after])).changes];
+  const found = changesIn([await reportAfter({})], [await reportAfter({ remove: ['/records/1/endpoint'] })]);
   expect(found.find(({ kind }) => kind === 'regressed').message).toContain('(entry "b")');
 });

@@ -1,15 +1,6 @@
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import {
-  axeViolations,
-  DESKTOP,
-  launchBrowser,
-  openAllDetails,
-  PHONE,
-  sidewaysOverflow,
-  visit,
-} from '../../testing/browser.js';
+import { axeViolations, DARK_PHONE, DESKTOP, launchBrowser, sidewaysOverflow, visit } from '../../testing/browser.js';
 import { scratchDirectory } from '../../testing/cli.js';
 import { closedAfterUse } from '../../testing/lifetime.js';
 import { HOSTILE, serveSamples } from '../../testing/sample-reports.js';
@@ -20,13 +11,10 @@ const browser = closedAfterUse(await launchBrowser());
 const samples = await serveSamples();
 
 async function open(names, options, edit = (page) => page) {
-  const file = join(scratchDirectory(), 'report.html');
   const reports = await Promise.all(names.split(' ').map((name) => samples.report(name)));
-  writeFileSync(file, edit(renderHtmlRuns(reports.map((report) => gate(report)))));
-  return closedAfterUse(await visit(browser, file, options));
+  const page = edit(renderHtmlRuns(reports.map((report) => gate(report))));
+  return visit(browser, join(scratchDirectory({ 'report.html': page }), 'report.html'), options);
 }
-
-const DARK_PHONE = { ...PHONE, colorScheme: 'dark' };
 
 test.each([
   ['passing', 'desktop', DESKTOP],
@@ -37,7 +25,7 @@ test.each([
   ['busy nothing', 'dark phone', DARK_PHONE],
 ])('%s on a %s: no errors, requests, axe violations or sideways scrolling', async (names, _, options) => {
   const { page, problems, requests } = await open(names, options);
-  await openAllDetails(page);
+  await page.evaluate('for (const details of document.querySelectorAll("details")) details.open = true');
   expect(await axeViolations(page)).toEqual([]);
   expect(await sidewaysOverflow(page)).toBe(0);
   expect(problems).toEqual([]);

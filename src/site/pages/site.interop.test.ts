@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { extname, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { startLab } from '../../lab/lab.js';
-import { axeViolations, DESKTOP, launchBrowser, PHONE, sidewaysOverflow, visit } from '../../testing/browser.js';
+import { axeViolations, DARK_PHONE, DESKTOP, launchBrowser, sidewaysOverflow, visit } from '../../testing/browser.js';
 import { scratchDirectory } from '../../testing/cli.js';
 import { crawlLab, crawlWorldTwice, registry, registryUrl, startWorld } from '../../testing/ecosystem.js';
 import { afterUse, closedAfterUse } from '../../testing/lifetime.js';
@@ -22,9 +22,8 @@ const server = createServer(({ url }, response) => {
 afterUse(() => server.close());
 const browser = closedAfterUse(await launchBrowser());
 
-async function build(name, start, fill) {
+async function build(name, lab, fill) {
   const db = join(home, `${name}.db`);
-  const lab = await start();
   await fill(lab, db).finally(() => lab.close());
   await ecosystemReport({ db, out: join(home, name) });
 }
@@ -36,28 +35,18 @@ beforeAll(async () => {
       '/federation': { trust_level: 'self-declared', peers: [registryUrl(names[Math.floor(index / 4)])] },
     }),
   );
-  await build('world', startWorld, crawlWorldTwice);
-  await build('empty', startWorld, (lab, db) => crawlLab(lab, db, ['florist.test']));
-  await build(
-    'crowd',
-    () => startLab({ scenarios }),
-    (lab, db) =>
-      crawlLab(
-        lab,
-        db,
-        names.map((name) => `${name}.test`),
-        { concurrency: 8, profile: ['duadp'] },
-      ),
-  );
+  await build('world', await startWorld(), crawlWorldTwice);
+  await build('empty', await startWorld(), (lab, db) => crawlLab(lab, db, ['florist.test']));
+  const list = names.map((name) => `${name}.test`);
+  const settings = { concurrency: 8, profile: ['duadp'] };
+  await build('crowd', await startLab({ scenarios }), (lab, db) => crawlLab(lab, db, list, settings));
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
 }, 300_000);
 
 const fromFile = (file) => join(home, file);
 const fromServer = (file) => `http://127.0.0.1:${server.address().port}/${file}`;
+const open = (place, options) => visit(browser, place, options);
 
-const open = async (place, options) => closedAfterUse(await visit(browser, place, options));
-
-const DARK_PHONE = { ...PHONE, colorScheme: 'dark' };
 const PAGES = [
   'world/index.html',
   'world/publishers.html',
