@@ -29,7 +29,9 @@ export async function sweep({ rounds, scale }) {
     const questions = scratchFile(
       domains
         .slice(0, some.length * 3)
-        .flatMap((name) => PROTOCOLS.map(({ record }) => `${record.prefix}.${name} ${record.type}`)),
+        .flatMap((name) =>
+          PROTOCOLS.flatMap(({ records }) => records).map((record) => `${record.prefix}.${name} ${record.type}`),
+        ),
     );
     const { floor, small, large } = await medians(rounds, {
       floor: () => dnsperf(nsd, questions),
