@@ -3,6 +3,7 @@ import { UsageError } from '../../base/errors.js';
 import { decodeText } from '../../base/files.js';
 import { normaliseDomain } from '../../base/names.js';
 import { quote } from '../../base/secrets.js';
+import { distinct } from '../../base/values.js';
 import { fault, type Problem } from '../../model/problems.js';
 import { fetchedFile } from '../../observe/fetch.js';
 import type { Given, Protocol } from '../../protocols/kit/protocol.js';
@@ -21,28 +22,24 @@ function misplacement(owner: string | undefined, prefix: string, line = 1): Prob
   return fault('wrong-name', message, { position: { line, column: 1 } });
 }
 
-function asTxt(file: string, text: string, among: Protocol[]): Identified[] {
-  const written = readTxtFile(file, text);
+function asTxt(file: string, content: string, among: Protocol[]): Identified[] {
+  const written = readTxtFile(file, content).map((record) => ({ ...record, text: record.strings.join('') }));
   const locators = among.flatMap((protocol) => protocol.records.map((record) => ({ protocol, ...record })));
   // Each protocol gets these too, and notes that it ignored them.
-  const strays = written.filter(({ strings }) => !locators.some(({ recognises }) => recognises(strings.join(''))));
+  const strays = written.filter(({ text }) => !locators.some(({ recognises }) => recognises(text)));
   return locators.flatMap(({ protocol, prefix, recognises }) => {
-    const meant = written.filter(({ strings }) => recognises(strings.join('')));
+    const meant = written.filter(({ text }) => recognises(text));
     // Records under different names belong to different domains, and are judged apart.
-    const owners = new Set(meant.map(({ owner }) => owner));
-    return [...owners].map((owner) => {
-      const records = [...meant, ...strays]
-        .filter((record) => record.owner === owner)
-        .map(({ strings, line }) => ({ label: file, strings, line }));
-      const domain = owner?.toLowerCase().startsWith(`${prefix}.`)
-        ? normaliseDomain(owner.slice(prefix.length + 1))
-        : undefined;
-      const misplaced = misplacement(owner, prefix, records[0]?.line);
-      return {
-        protocol,
-        given: { kind: 'txt' as const, prefix, owner, records, misplaced },
-        domain: domain?.includes('.') ? domain : undefined,
-      };
+    return distinct(meant.map(({ owner }) => owner)).map((owner): Identified => {
+      const owned = [...meant, ...strays].filter((record) => record.owner === owner);
+      const records = owned.map(({ strings, text, line }) => {
+        const source = { document: { locate: () => ({ line, column: 1 }) }, pointer: '' };
+        return { label: file, strings, text, source };
+      });
+      const misplaced = misplacement(owner, prefix, owned[0]?.line);
+      const domain = owner && !misplaced ? normaliseDomain(owner.slice(prefix.length + 1)) : undefined;
+      const given: Given = { kind: 'txt', prefix, owner, records, misplaced };
+      return { protocol, given, domain: domain?.includes('.') ? domain : undefined };
     });
   });
 }

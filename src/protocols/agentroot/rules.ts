@@ -8,11 +8,10 @@ import type { SubdomainFact } from './read/subdomains.js';
 import type { AgentRootTxt, RecordSetFact } from './read/txt.js';
 
 const VERSION = 'v=ar1';
-const OTHER_VERSION = /^v=ar(?!1(?:\s|$))\d+(?:\s|$)/;
 export const VERSION_LIKE = /(?<![\w-])v(?:ersion)?\s*[=:]\s*(?:ar[-_ ]?v?\d+(?:\.0)?|agentroot[-_ ]?v?\d*|ar\b)/i;
 
 export function isOtherVersion(text: string): boolean {
-  return OTHER_VERSION.test(text);
+  return /^v=ar(?!1(?:\s|$))\d+(?:\s|$)/.test(text);
 }
 
 function corrected(text: string): string {

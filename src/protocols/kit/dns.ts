@@ -6,7 +6,6 @@ import { stringsOf } from '../../net/dns-wire.js';
 import type { Lookup } from '../../net/lookup.js';
 import type { Observer } from '../../observe/observer.js';
 import { leaksIn } from './leaks.js';
-import type { Given } from './protocol.js';
 import { notBogus, secure } from './rules/dnssec.js';
 
 export interface AnswerFact {
@@ -68,14 +67,8 @@ function repeatedKeyIn(text: string): string | undefined {
     ?.find((key) => seen.size === seen.add(key).size);
 }
 
-/** The TXT records in an answer or, in `lint`, those in the file. Each carries what a subject needs to place it. */
-export function txtRecordsOf({ lookup, subject, usable }: DnsAnswer, given?: Given): TxtRecord[] {
-  if (given?.kind === 'txt') {
-    return given.records.map(({ label, strings, line }) => {
-      const source = { document: { locate: () => ({ line, column: 1 }) }, pointer: '' };
-      return { label, strings, text: strings.join(''), source };
-    });
-  }
+/** The TXT records in an answer. Each carries what a subject needs to place it. */
+export function txtRecordsOf({ lookup, subject, usable }: DnsAnswer): TxtRecord[] {
   return (usable ? lookup.records : []).map((record) => {
     const strings = stringsOf(record);
     const text = Buffer.concat(strings).toString();

@@ -75,7 +75,7 @@ export async function findTxt(
 ): Promise<TxtAnswer> {
   const answer = await validated(observer, await observer.lookUp(`${prefix}.${domain}`, 'TXT'));
   const local = given?.kind === 'txt' && given.prefix === prefix ? given : undefined;
-  const all = txtRecordsOf(answer, local);
+  const all = local?.records ?? txtRecordsOf(answer);
   return {
     answer,
     records: all.filter(({ text }) => recognises(text)),

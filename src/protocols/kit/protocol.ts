@@ -14,13 +14,7 @@ import type { PathLocator, RecordLocator } from './locators.js';
 /** What `lint` hands to a collector in place of the network. Every exchange then fails as `offline`. */
 export type Given =
   | { kind: 'document'; path: string; fetched: Fetched }
-  | {
-      kind: 'txt';
-      prefix: string;
-      owner?: string;
-      records: { label: string; strings: string[]; line: number }[];
-      misplaced?: Problem;
-    }
+  | { kind: 'txt'; prefix: string; owner?: string; records: TxtRecord[]; misplaced?: Problem }
   | { kind: 'manifest'; file: Subject<Staged>; discovery?: Subject };
 
 export interface Collecting {

@@ -6,6 +6,7 @@ import { pastLimit } from '../../model/problems.js';
 import type { Fetcher } from '../../observe/did.js';
 import type { Fetched, FetchOptions } from '../../observe/fetch.js';
 import type { Observer } from '../../observe/observer.js';
+import { unfetched } from './declared.js';
 import { leaksIn } from './leaks.js';
 
 export interface TrustDocumentFact {
@@ -29,8 +30,7 @@ export class TrustFetcher implements Fetcher {
   async fetchJson(url: string, options?: FetchOptions): Promise<Fetched> {
     if (this.asked.size < LIMITS.trustDocuments) this.asked.add(url);
     if (this.asked.has(url)) return this.observer.fetchJson(url, options);
-    const problem = pastLimit('trustDocuments', 'this document');
-    return { url, finalUrl: url, redirects: [], certificates: [], evidence: [], stoppedAt: 'connection', problem };
+    return unfetched(url, pastLimit('trustDocuments', 'this document'));
   }
 }
 

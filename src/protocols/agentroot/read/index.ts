@@ -31,10 +31,9 @@ function inlineRecords(records: AnnouncedZones['records']): Subject[] {
 function recordSetOf({ answer, records, pointers, misplaced }: AnnouncedZones): Collection<RecordSetFact> {
   if (misplaced) return { subjects: [], whenEmpty: misplaced };
   const [first] = records;
-  const inline = records.filter(({ value }) => value.mode === 'inline' || value.mode === 'skill').length;
   const whenEmpty = fault('no-record', `the zone file is there, but ${answer.subject.label} has no record`);
   if (!first) return { subjects: [], gap: answer.subject.unseen, whenEmpty };
-  const value = { pointers: [...pointers.keys()], inline };
+  const value = { pointers: [...pointers.keys()], inline: inlineRecords(records).length };
   return { subjects: [{ label: first.label, parent: first.parent, value }] };
 }
 

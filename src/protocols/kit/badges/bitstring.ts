@@ -1,4 +1,5 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
+import { unlessThrown } from '../../../base/errors.js';
 import { LIMITS } from '../../../base/limits.js';
 import { member } from '../../../base/values.js';
 import { hasType } from './credential.js';
@@ -12,12 +13,8 @@ export const encodeBits = (bits: Buffer): string => `u${gzipSync(bits).toString(
 
 export function decodeBits(text: unknown, maxBytes = LIMITS.statusListBytes, least = LIST_BYTES): Buffer | undefined {
   if (typeof text !== 'string' || !/^u[\w-]+$/.test(text)) return undefined;
-  try {
-    const bits = gunzipSync(Buffer.from(text.slice(1), 'base64url'), { maxOutputLength: maxBytes });
-    return bits.length >= least ? bits : undefined;
-  } catch {
-    return undefined;
-  }
+  const bits = unlessThrown(() => gunzipSync(Buffer.from(text.slice(1), 'base64url'), { maxOutputLength: maxBytes }));
+  return bits && bits.length >= least ? bits : undefined;
 }
 
 /** Index 0 is the leftmost bit. Undefined past the end. */
