@@ -2,9 +2,10 @@ import { LIMITS } from '../../../base/limits.js';
 import { canonicalUrl, parseHttpsUrl } from '../../../base/names.js';
 import { distinct, listAt } from '../../../base/values.js';
 import type { Fetched } from '../../../observe/fetch.js';
-import type { Observer } from '../../../observe/observer.js';
+import type { Collecting } from '../../kit/protocol.js';
 import { looksLikeRegistry } from '../document.js';
 import { type Listing, listingOf } from '../listings.js';
+import type { Mesh } from './queries.js';
 
 /** Documents of peers' peers, fetched to find who publishes a result. */
 const FURTHER_DOCUMENTS = 20;
@@ -29,19 +30,14 @@ function peersAt({ document }: Fetched): string[] {
 }
 
 /** Walks outwards from the node's document, and stops once every wanted DID is found. */
-export async function readNeighbours(
-  from: { own: Fetched; peers: Fetched[] },
-  wanted: string[],
-  observer: Observer,
-  now: number,
-): Promise<Neighbours> {
+export async function readNeighbours({ observer, now }: Collecting, mesh: Mesh, wanted: string[]): Promise<Neighbours> {
   const documents: Listing[][] = [];
   const sought = new Set(wanted);
-  const seen = new Set([from.own, ...from.peers].flatMap(({ url, finalUrl }) => [url, finalUrl]));
+  const seen = new Set([mesh.fetched, ...mesh.peers].flatMap(({ url, finalUrl }) => [url, finalUrl]));
   let unread: string | undefined;
   let budget = FURTHER_DOCUMENTS;
-  let declared = peersAt(from.own);
-  let ring = from.peers;
+  let declared = peersAt(mesh.fetched);
+  let ring = mesh.peers;
   for (;;) {
     for (const fetched of ring) {
       if (!looksLikeRegistry(fetched.document?.value)) unread ??= `${fetched.url} could not be read`;

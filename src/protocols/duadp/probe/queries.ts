@@ -60,10 +60,11 @@ async function sendMalformed({ url, document }: Mesh, observer: Observer): Promi
 
 /** `rest` is the plan after its first query. `federates` is whether federating brought in an agent that a peer publishes. */
 export async function examineQueries(
-  { observer, now }: Collecting,
+  context: Collecting,
   mesh: Mesh,
   rest: Planned[],
 ): Promise<{ facts: DuadpFacts; federates: boolean }> {
+  const { observer, now } = context;
   const { url, own, document, first } = mesh;
   const those = (federate: boolean): Planned[] => rest.filter(({ query }) => query.federate === federate);
   const local = first.problem ? [first] : [first, ...(await askEach(those(false), url, observer))];
@@ -74,7 +75,7 @@ export async function examineQueries(
   const answers = [...local, ...federated];
   const ownDids = new Set(own.map(({ did }) => did));
   const strangers = answers.flatMap(didsIn).filter((did) => !ownDids.has(did));
-  const neighbours = await readNeighbours({ own: mesh.fetched, peers: mesh.peers }, strangers, observer, now);
+  const neighbours = await readNeighbours(context, mesh, strangers);
   const atHand = new Set([...ownDids, ...local.flatMap(didsIn)]);
   const brought = new Set(federated.flatMap(didsIn).filter((did) => !atHand.has(did)));
   const subjects = querySubjects(answers, { own, neighbours, document, now });

@@ -23,16 +23,15 @@ export function nodeResident(origin: string, io: Pick<Io, 'nonce'>): Resident {
     if (method !== 'GET') return undefined;
     const base = origin + (prefix ?? '');
     const identity = identityAt(base, io);
+    const self = { protocol_version: VERSION, ...identity };
     const served = [...LIST_NAMES, 'federation'];
     if (route === WELL_KNOWN) {
       const endpoints = Object.fromEntries(served.map((name) => [name, `${base}/api/v1/${name}`]));
-      return jsonReply({ protocol_version: VERSION, ...identity, endpoints, capabilities: served });
+      return jsonReply({ ...self, endpoints, capabilities: served });
     }
     // The reference node polls this, and degrades a peer that lacks it.
-    if (route === '/api/v1/health') {
-      return jsonReply({ status: 'healthy', protocol_version: VERSION, ...identity, uptime_seconds: 0 });
-    }
-    if (route === '/api/v1/federation') return jsonReply({ protocol_version: VERSION, ...identity, peers: [] });
+    if (route === '/api/v1/health') return jsonReply({ status: 'healthy', ...self, uptime_seconds: 0 });
+    if (route === '/api/v1/federation') return jsonReply({ ...self, peers: [] });
     return LIST_NAMES.some((type) => route === `/api/v1/${type}`) ? listReply([], identity) : undefined;
   };
 }

@@ -8,7 +8,7 @@ import type { Query } from '../../query.js';
 import { asksMeshPeer, endsMeshLoop } from '../../rules/canary.js';
 import type { Mesh } from '../queries.js';
 import { MeshProber } from './prober.js';
-import { capabilityOf, meshResident, queryIn } from './resident.js';
+import { asksForDocument, capabilityOf, documentListing, queryIn } from './resident.js';
 
 /** Some 8 MiB of agents that match. */
 const OVERSIZED_AGENTS = 30_000;
@@ -40,12 +40,8 @@ async function probeBoast(prober: MeshProber): Promise<void> {
 }
 
 function crowdOf({ agent, observer }: MeshProber): object[] {
-  const capabilities = [capabilityOf('oversized', observer.io)];
-  return Array.from({ length: OVERSIZED_AGENTS }, (_, index) => ({
-    ...agent,
-    capabilities,
-    did: `${agent.did}-${index}`,
-  }));
+  const match = { ...agent, capabilities: [capabilityOf('oversized', observer.io)] };
+  return Array.from({ length: OVERSIZED_AGENTS }, (_, index) => ({ ...match, did: `${agent.did}-${index}` }));
 }
 
 async function probeFaults(prober: MeshProber, mayPollute: boolean): Promise<void> {
@@ -79,11 +75,7 @@ async function probeFaults(prober: MeshProber, mayPollute: boolean): Promise<voi
 
 /** For a node that reads its peers' documents, a fetch of the canary's is what counts as a visit. */
 async function probeLocalReading(prober: MeshProber): Promise<void> {
-  const resident = meshResident(prober.canary.url, prober.observer.io);
-  const role: Role = {
-    claims: ({ method, path }) => method === 'GET' && path.split('?')[0] === WELL_KNOWN,
-    respond: (visit) => resident(visit) ?? prober.replyWith([]),
-  };
+  const role: Role = { claims: asksForDocument, respond: () => documentListing(prober.agent) };
   prober.recordLocal({ ...(await prober.run('local', role, { query: { federate: false } })), readsDocuments: true });
   prober.notes.push("canary: the node reads its peers' documents, and forwards no queries");
 }

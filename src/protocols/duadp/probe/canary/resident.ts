@@ -1,5 +1,5 @@
 import { type JsonObject, member, textAt } from '../../../../base/values.js';
-import { jsonReply, type Resident, type Visit } from '../../../../model/canary.js';
+import { type CanaryReply, jsonReply, type Resident, type Visit } from '../../../../model/canary.js';
 import { parseJson } from '../../../../model/document.js';
 import type { Io } from '../../../../model/evidence.js';
 import { WELL_KNOWN } from '../../document.js';
@@ -32,6 +32,13 @@ export function canaryAgent(origin: string, io: Nonces): JsonObject & { did: str
   };
 }
 
+export const asksForDocument = ({ method, path }: Visit): boolean =>
+  method === 'GET' && path.split('?')[0] === WELL_KNOWN;
+
+export function documentListing(agent: JsonObject): CanaryReply {
+  return jsonReply({ uadp_version: '1.0', organization: 'assay canary', agents: [agent] });
+}
+
 export function queryIn({ method, path, body }: Visit): unknown {
   const isQuery = method === 'POST' && path.split('?')[0] === MESH_PATH;
   return isQuery ? (parseJson(Buffer.from(body)).document?.value ?? null) : undefined;
@@ -41,9 +48,7 @@ export function queryIn({ method, path, body }: Visit): unknown {
 export function meshResident(origin: string, io: Nonces): Resident {
   const agent = canaryAgent(origin, io);
   return (visit) => {
-    if (visit.method === 'GET' && visit.path.split('?')[0] === WELL_KNOWN) {
-      return jsonReply({ uadp_version: '1.0', organization: 'assay canary', agents: [agent] });
-    }
+    if (asksForDocument(visit)) return documentListing(agent);
     const asked = queryIn(visit);
     if (asked === undefined) return undefined;
     const capability = textAt(asked, 'capability');
