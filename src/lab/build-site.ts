@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { extname } from 'node:path';
 import { messageOf } from '../base/errors.js';
 import { normaliseDomain } from '../base/names.js';
-import { isObject, remember } from '../base/values.js';
+import { isObject } from '../base/values.js';
 import { mergeMembers } from './json-edits.js';
 import { type Blanks, fillIn } from './placeholders.js';
 import { checkShape, refuse, type Scenario } from './scenario.js';
@@ -11,19 +11,15 @@ import { Site, type Surroundings } from './site.js';
 /** What a file in `extras/` exports, as its default or under the file's name in camel case. */
 export type Extra<Options = unknown> = (options: Options, site: Site) => unknown;
 
-const extras = new Map<string, Promise<Extra>>();
-
-function loadExtra(name: string): Promise<Extra> {
-  return remember(extras, name, async () => {
-    // `.ts` when run from source and `.js` when built, which moves this code to another folder.
-    const file = new URL(`../lab/extras/${name}${extname(import.meta.url)}`, import.meta.url);
-    if (!/^[a-z0-9-]+$/i.test(name) || !existsSync(file)) throw new Error('there is no such extra');
-    const exported = await import(file.href);
-    const camelCase = name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
-    const extra = exported.default ?? exported[camelCase];
-    if (typeof extra !== 'function') throw new Error(`it exports neither a default function nor ${camelCase}()`);
-    return extra;
-  });
+async function loadExtra(name: string): Promise<Extra> {
+  // `.ts` when run from source and `.js` when built, which moves this code to another folder.
+  const file = new URL(`../lab/extras/${name}${extname(import.meta.url)}`, import.meta.url);
+  if (!/^[a-z0-9-]+$/i.test(name) || !existsSync(file)) throw new Error('there is no such extra');
+  const exported = await import(file.href);
+  const camelCase = name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
+  const extra = exported.default ?? exported[camelCase];
+  if (typeof extra !== 'function') throw new Error(`it exports neither a default function nor ${camelCase}()`);
+  return extra;
 }
 
 /** The furthest base first. */

@@ -101,7 +101,6 @@ export async function startLab(settings: LabSettings = {}): Promise<Lab> {
   try {
     const byDomain = await buildSites(scenarios, surroundings);
     const sites = [...byDomain.values()];
-    const byName = new Map(sites.map((site) => [site.name, site]));
     const resolver = new Resolver(sites.map(({ zone }) => zone));
     const requests: LoggedRequest[] = [];
     const log = logInto(requests, keepRequests);
@@ -129,7 +128,7 @@ export async function startLab(settings: LabSettings = {}): Promise<Lab> {
       flags: await writeFlags(options, directory),
       scenarios: sites,
       site(name) {
-        const site = byName.get(name) ?? byDomain.get(name);
+        const site = sites.find((one) => one.name === name) ?? byDomain.get(name);
         if (!site) throw new Error(`the lab serves no scenario named ${name}`);
         return site;
       },

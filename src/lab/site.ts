@@ -36,7 +36,6 @@ export class Site {
   private readonly written = new Map<string, Records | null>();
   private readonly routesByKey = new Map<string, Route>();
   private readonly handlers: (Pattern & { handler: Handler })[] = [];
-  private readonly hosts = new Set<string>();
   private readonly tlsFaults = new Map<string, TlsFault>();
 
   constructor(
@@ -164,8 +163,6 @@ export class Site {
   }
 
   private addHost(host: string): void {
-    if (this.hosts.has(host)) return;
-    this.hosts.add(host);
     const isWritten = ADDRESS_TYPES.some((type) => this.written.has(`${host} ${type}`));
     if (!isWritten) this.zone.set(host, 'A', this.entryFor('A', LOOPBACK));
   }

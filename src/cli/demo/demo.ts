@@ -1,15 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../../base/errors.js';
-import { readText } from '../../base/files.js';
+import { fileError, readText } from '../../base/files.js';
 import { packagePath } from '../../base/package.js';
 import { type Lab, loadScenarios, startLab } from '../../lab/lab.js';
 import { aligned, painter, terminalOf } from '../../render/terminal.js';
 import { openSqlite } from '../../store/sqlite.js';
 import { EXIT } from '../exit.js';
-import { prepareFolder } from './folder.js';
 
 const LISTED = [
   ...[
@@ -36,7 +35,8 @@ const RESULTS = {
   'badges/translator.json': 'the badge, with its picture beside it',
   'crawl.db': 'the crawl, for `assay search` and `assay export`',
 };
-const WORKING_FILES = [
+const WRITTEN = [
+  ...Object.keys(RESULTS),
   'harbour.json',
   'broken.json',
   'domains.txt',
@@ -47,8 +47,23 @@ const WORKING_FILES = [
   'crawl.db-shm',
 ];
 
+const MARKER = '.assay-demo';
 const AUDITOR_SITE = 'https://trust-auditor.test';
 const paint = painter(terminalOf(process.stdout));
+
+/** Makes the folder, or clears what an earlier demo wrote in it. Anything else there is left alone. */
+function prepareFolder(folder: string): void {
+  try {
+    mkdirSync(folder, { recursive: true });
+    if (readdirSync(folder).length > 0 && !existsSync(join(folder, MARKER))) {
+      throw new UsageError(`${folder} holds files that the demo did not write; give another --out`);
+    }
+    writeFileSync(join(folder, MARKER), '');
+    for (const name of WRITTEN) rmSync(join(folder, name), { recursive: true, force: true });
+  } catch (error) {
+    throw error instanceof UsageError ? error : fileError('write', folder, error);
+  }
+}
 
 function heading(text: string): void {
   console.log(`\n${paint(`== ${text}`, 'bold', 'cyan')}`);
@@ -109,7 +124,7 @@ async function tour(lab: Lab, folder: string): Promise<void> {
 export async function runDemo(folder: string): Promise<void> {
   // The crawl needs SQLite, and it is better to hear of that before the tour than half way through.
   openSqlite(':memory:').close();
-  prepareFolder(folder, [...Object.keys(RESULTS), ...WORKING_FILES]);
+  prepareFolder(folder);
   console.log('The lab is serving DNS and HTTPS on loopback. $LAB stands for the flags that lead to it.');
   const served = new Set([...LISTED, ...BEHIND_THEM]);
   const lab = await startLab({ scenarios: loadScenarios().filter(({ name }) => served.has(name)), keepRequests: 0 });

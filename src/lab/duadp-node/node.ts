@@ -2,7 +2,7 @@ import { type JsonObject, textAt, textsAt } from '../../base/values.js';
 import type { LabRequest } from '../routes.js';
 import type { Reply } from '../scenario.js';
 import type { Site } from '../site.js';
-import { type Host, LIST_TYPES, type ListType, type Resource } from './resources.js';
+import { type Identity, LIST_TYPES, type ListType, newIdentity, type Resource } from './resources.js';
 import type { Switch } from './switches.js';
 
 /** The bearer tokens that the node accepts. Each is a publisher of its own, and neither is an admin. */
@@ -30,17 +30,22 @@ export class LabNode {
   readonly resources: Record<ListType, Resource[]> = { skills: [], agents: [], tools: [] };
   /** The token that published each resource that was not there from the start. */
   readonly publishers = new Map<string, string>();
-  readonly signers: Host['signers'] = new Map();
+  /** By path. They are kept out of the site's routes, which are searched one by one. */
+  readonly didDocuments = new Map<string, Reply>();
+  /** By name: what signs a resource again after a change. */
+  readonly signers = new Map<string, (resource: Resource) => Resource>();
   peers: JsonObject[] = [];
   revocations: JsonObject[] = [];
   readonly name = 'Lab node';
   readonly id: string;
+  readonly identity: Identity;
 
   constructor(
     readonly site: Site,
     private readonly switches: Switch[],
   ) {
     this.id = `did:web:${site.domain}`;
+    this.identity = newIdentity(this.id);
     nodes.set(site, this);
   }
 

@@ -4,8 +4,8 @@ import { canonicalJson } from '../../base/canonical.js';
 import { DAY, formatTime } from '../../base/time.js';
 import { type JsonObject, sha256, textAt } from '../../base/values.js';
 import { changeRoute } from '../routes.js';
-import type { Reply, RouteChange } from '../scenario.js';
-import type { Site } from '../site.js';
+import type { RouteChange } from '../scenario.js';
+import type { LabNode } from './node.js';
 
 export const KINDS = { skills: 'Skill', agents: 'Agent', tools: 'Tool' } as const;
 export type ListType = keyof typeof KINDS;
@@ -131,22 +131,12 @@ function signed(
 
 const TIERS = { own: 'verified-signature', node: 'verified-signature', key: 'signed', none: 'community' };
 
-export interface Host {
-  site: Site;
-  identity: Identity;
-  /** By path. They are kept out of the site's routes, which are searched one by one. */
-  didDocuments: Map<string, Reply>;
-  /** By name: what signs a resource again after a change. */
-  signers: Map<string, (resource: Resource) => Resource>;
-}
-
 /** Makes a resource, and publishes its DID document and TXT record. */
-export function makeResource(host: Host, type: ListType, name: string, edit: Edit = {}): Resource {
-  const { site, identity: node, didDocuments } = host;
-  const { domain } = site;
+export function makeResource(node: LabNode, type: ListType, name: string, edit: Edit = {}): Resource {
+  const { domain } = node.site;
   const { signer = 'own' } = edit;
   const ownDid = `did:web:${domain}:${type}:${name}`;
-  const published = signer === 'node' ? node : newIdentity(signer === 'key' ? undefined : ownDid, edit);
+  const published = signer === 'node' ? node.identity : newIdentity(signer === 'key' ? undefined : ownDid, edit);
   const identity = edit.unpublishedKey ? newIdentity(published.did) : published;
   const resource = changed(soundResource(domain, type, name, identity, TIERS[signer]), edit);
 
@@ -156,13 +146,13 @@ export function makeResource(host: Host, type: ListType, name: string, edit: Edi
       DuadpResource: `https://${domain}/api/v1/${type}/${name}`,
       ...(endpoint && { AgentInvocation: endpoint }),
     };
-    const json = didDocumentOf(published, services, node.did);
-    didDocuments.set(`/${type}/${name}/did.json`, changeRoute({ json }, edit.did ?? {}));
+    const json = didDocumentOf(published, services, node.id);
+    node.didDocuments.set(`/${type}/${name}/did.json`, changeRoute({ json }, edit.did ?? {}));
   }
   if (edit.txt !== false) {
     const text = edit.txt ?? `v=duadp1 kind=${KINDS[type]} did=${identity.did}`;
-    site.setRecords(`_duadp-${KINDS[type].toLowerCase()}.${name} TXT`, JSON.stringify(text));
+    node.site.setRecords(`_duadp-${KINDS[type].toLowerCase()}.${name} TXT`, JSON.stringify(text));
   }
-  host.signers.set(name, ({ signature: _, content_hash: __, ...rest }) => signed(rest, identity, edit));
+  node.signers.set(name, ({ signature: _, content_hash: __, ...rest }) => signed(rest, identity, edit));
   return changed(signer === 'none' ? resource : signed(resource, identity, edit), edit.afterSigning);
 }

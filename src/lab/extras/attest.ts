@@ -34,12 +34,8 @@ export interface AttestOptions {
   afterwards?: RouteChange;
 }
 
-const rootKeys = new WeakMap<Site, Signer>();
-
-/** The key that a site's agents were attested with. */
-export function rootKeyOf(site: Site): Signer | undefined {
-  return rootKeys.get(site);
-}
+/** The key that each site's agents were attested with. */
+export const rootKeys = new WeakMap<Site, Signer>();
 
 async function certificateOf(pem: string, signer: Signer, days: number): Promise<string> {
   await import('reflect-metadata');

@@ -11,7 +11,7 @@ import type { Lab } from '../lab.js';
 import { changeRoute } from '../routes.js';
 import type { RouteChange } from '../scenario.js';
 import type { Site } from '../site.js';
-import { REGISTRY, rootKeyOf } from './attest.js';
+import { REGISTRY, rootKeys } from './attest.js';
 
 const REPORT = 'audit/report.json';
 const STATUS = 'audit/status.json';
@@ -45,7 +45,7 @@ function changed<T extends object>(json: T, change: RouteChange = {}): T {
 }
 
 function auditorFor({ issuer }: BadgeOptions, site: Site, lab: Lab): Signer {
-  if (issuer === 'publisher') return rootKeyOf(site) as Signer;
+  if (issuer === 'publisher') return rootKeys.get(site) as Signer;
   if (issuer === undefined) return createSigner(generateKey());
   const home = lab.site(issuer);
   const signer = createSigner(generateKey(), { did: `did:web:${home.domain}:${site.name}` });

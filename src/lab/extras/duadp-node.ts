@@ -1,14 +1,6 @@
 import type { JsonObject } from '../../base/values.js';
 import { LabNode } from '../duadp-node/node.js';
-import {
-  didDocumentOf,
-  type Edit,
-  type Host,
-  LIST_TYPES,
-  type ListType,
-  makeResource,
-  newIdentity,
-} from '../duadp-node/resources.js';
+import { didDocumentOf, type Edit, LIST_TYPES, type ListType, makeResource } from '../duadp-node/resources.js';
 import { SWITCHES, type Switch } from '../duadp-node/switches.js';
 import { change, publish, register, revoke, validate } from '../duadp-node/writing.js';
 import type { Handler } from '../routes.js';
@@ -37,13 +29,11 @@ export function duadpNode(options: NodeOptions, site: Site): void {
   node.peers = options.peers ?? [];
   node.revocations = options.revocations ?? [];
 
-  const identity = newIdentity(node.id);
   if (options.did !== false) {
     const services = { DuadpNode: site.url('/.well-known/duadp.json') };
-    site.setRoute('/.well-known/did.json', { json: didDocumentOf(identity, services) });
+    site.setRoute('/.well-known/did.json', { json: didDocumentOf(node.identity, services) });
     site.setRoute('/.well-known/did.json', options.did ?? {});
   }
-  const host: Host = { site, identity, didDocuments: new Map(), signers: node.signers };
   const handle = (key: string, handler: Handler): void => {
     if (!site.route(key)) site.handle(key, handler);
   };
@@ -51,8 +41,8 @@ export function duadpNode(options: NodeOptions, site: Site): void {
     const given = options[type] ?? [];
     const names =
       typeof given === 'number' ? Array.from({ length: given }, (_, index) => `${type}-${index + 1}`) : given;
-    node.resources[type] = names.map((name) => makeResource(host, type, name, edit[name] ?? edit['*']));
-    site.handle(`GET /${type}/*`, ({ url }) => host.didDocuments.get(url.pathname));
+    node.resources[type] = names.map((name) => makeResource(node, type, name, edit[name] ?? edit['*']));
+    site.handle(`GET /${type}/*`, ({ url }) => node.didDocuments.get(url.pathname));
     handle(`GET /api/v1/${type}`, ({ url }) => node.list(type, url.searchParams));
     site.handle(`/api/v1/${type}/*`, (request) => {
       const name = decodeURIComponent(request.url.pathname.slice(`/api/v1/${type}/`.length));

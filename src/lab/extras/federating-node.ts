@@ -49,6 +49,7 @@ class Federation {
   private readonly failures = new Map<JsonObject, number>();
   private readonly broken: Set<Break>;
   private readonly patience: number;
+  private readonly failuresAllowed: number;
 
   constructor(
     private readonly node: LabNode,
@@ -57,16 +58,13 @@ class Federation {
   ) {
     this.broken = new Set([breaks ?? []].flat());
     this.patience = this.broken.has('no-timeout') ? 600 : patience;
+    this.failuresAllowed = this.broken.has('degrades-at-once') ? 1 : FAILURES_ALLOWED;
   }
 
   private async get(url: string): Promise<{ status?: number; value?: unknown }> {
     const { response } = await this.forward({ method: 'GET', url }, this.patience);
     const value = response?.status === 200 ? parseJson(response.body).document?.value : undefined;
     return { status: response?.status, value };
-  }
-
-  private get failuresAllowed(): number {
-    return this.broken.has('degrades-at-once') ? 1 : FAILURES_ALLOWED;
   }
 
   private get asked(): JsonObject[] {

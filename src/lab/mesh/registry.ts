@@ -22,18 +22,16 @@ export interface RegistryOptions {
   patience?: number;
 }
 
-/** A peer's reply that this registry has been told to stumble over. */
-class Stumble {
-  constructor(readonly reply: Reply) {}
-}
+const PEER_FAILED: Reply = { status: 500, json: { error: 'A peer failed.' } };
 
+/** The peer's results; or this registry's own reply, if it has been told to stumble over what the peer did. */
 async function askPeer(
   peer: string,
   onward: Onward,
   forward: Forward,
   patience: number,
   breaks: Breaks,
-): Promise<unknown[] | Stumble | 'silence'> {
+): Promise<unknown[] | Reply | 'silence'> {
   const { response, failure } = await forward(
     {
       method: 'POST',
@@ -44,12 +42,11 @@ async function askPeer(
     },
     breaks.has('slow-peer') ? 600 : patience,
   );
-  const failed = new Stumble({ status: 500, json: { error: 'A peer failed.' } });
   if (failure || !response) return 'silence';
-  if (response.status !== 200) return breaks.has('failing-peer') ? failed : [];
-  if (response.body.length > 2 ** 20) return new Stumble({ body: response.body });
+  if (response.status !== 200) return breaks.has('failing-peer') ? PEER_FAILED : [];
+  if (response.body.length > 2 ** 20) return { body: response.body };
   const { document } = parseJson(response.body);
-  if (!document && !response.oversized && breaks.has('malformed-peer')) return failed;
+  if (!document && !response.oversized && breaks.has('malformed-peer')) return PEER_FAILED;
   return [[], ['agents'], ['results']].flatMap((path) => listAt(document?.value, ...path));
 }
 
@@ -85,7 +82,7 @@ export function registryHandler(
     const federates = breaks.has('always-federates') || (query.federate === true && !breaks.has('never-federates'));
     const onward = federates ? bound(query, headers) : 'stop';
     if (onward === 'refuse') return { status: 508, json: { error: 'This query has been here before.' } };
-    const ask = async (peer: string): Promise<unknown[] | Stumble> => {
+    const ask = async (peer: string): Promise<unknown[] | Reply> => {
       if (onward === 'stop' || dropped.has(peer)) return [];
       if (options.reads) return readPeer(peer, forward, patience);
       const reply = await askPeer(peer, onward, forward, patience, breaks);
@@ -93,8 +90,8 @@ export function registryHandler(
       return reply === 'silence' ? [] : reply;
     };
     const replies = await Promise.all(textsAt(document(), 'federation', 'peers').map(ask));
-    const stumble = replies.find((reply) => reply instanceof Stumble);
-    if (stumble) return stumble.reply;
+    const stumble = replies.find((reply): reply is Reply => !Array.isArray(reply));
+    if (stumble) return stumble;
     const relayed = breaks.has('merging') ? [] : peerMatches([...replies.flat(), ...kept], query, breaks);
     if (breaks.has('keeps-agents')) kept.splice(0, kept.length, ...merged(kept, relayed, { max_results: 100 }, breaks));
     const own = ownMatches(listAt(document(), 'agents'), query, breaks);
