@@ -8,11 +8,11 @@ import { combinedVerdict } from '../model/verdict.js';
 import { protocolOf } from '../protocols/index.js';
 import { LEAK } from '../protocols/kit/leaks.js';
 import type { Given } from '../protocols/kit/protocol.js';
+import { contextOf } from './context.js';
 import { endpointDisagreements } from './disagreements.js';
 import { examine } from './examine.js';
 import { OfflineObserver } from './offline.js';
 import { profileOf, stateOf } from './profile.js';
-import { contextOf } from './read.js';
 import { SecretWatch } from './secret-watch.js';
 import { suiteFor } from './suite.js';
 

@@ -10,7 +10,7 @@ import { mergeFacts } from '../protocols/kit/facts.js';
 import { misplacedRecords, nearMisses } from '../protocols/kit/near-misses.js';
 import type { Collecting, Companion, DeclaredEndpoint, Probed, Protocol } from '../protocols/kit/protocol.js';
 import { locateAndRead, type Publication } from '../protocols/kit/read.js';
-import { protocolsIn } from './read.js';
+import { protocolsIn } from './context.js';
 
 /** All that an audit learnt of one profile. Its rows are whole: `--only` and `--skip` hide theirs later. */
 export interface Examined extends Partial<Omit<Probed, 'notes'>> {

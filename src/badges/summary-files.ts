@@ -4,7 +4,7 @@ import { canonicalJson } from '../base/canonical.js';
 import { digestOfFile, fileError, readBytes } from '../base/files.js';
 import { quote } from '../base/secrets.js';
 import { isObject, type JsonObject, listAt, remember, textAt } from '../base/values.js';
-import { parseSigned } from '../crypto/signed-json.js';
+import { parseSigned } from '../model/input-size.js';
 import { fault } from '../model/problems.js';
 import { answerOf, type VerificationAnswer } from './verification.js';
 

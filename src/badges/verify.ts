@@ -6,8 +6,8 @@ import { UsageError } from '../base/errors.js';
 import { isObject, type JsonObject, textAt } from '../base/values.js';
 import { locateDidWeb } from '../crypto/did.js';
 import { sealOf } from '../crypto/proof.js';
-import { parseSigned } from '../crypto/signed-json.js';
 import type { Suite } from '../model/check.js';
+import { parseSigned } from '../model/input-size.js';
 import { fault, type Problem } from '../model/problems.js';
 import type { Report, Run } from '../model/report.js';
 import type { Reproduction } from '../model/reproduction.js';
@@ -92,10 +92,7 @@ function issuerAnswer({ signer, problem }: Signature, auditors: string[]): Verif
 function reproducedAnswer({ exact, problem, differences }: Reproduction): VerificationAnswer {
   if (exact) return answerOf(problem, 'replaying the evidence gives exactly this report');
   const rest = differences.length > 0 ? '; the rows that differ are listed' : '';
-  return answerOf(
-    problem,
-    `another build made it, so only outcomes were compared, and every \`must\` is confirmed${rest}`,
-  );
+  return answerOf(problem, `another build made it, so only outcomes were compared; the required ones hold${rest}`);
 }
 
 function unsigned({ problem, signer }: Signature): Findings {
@@ -129,12 +126,7 @@ async function verifySigned(isReport: boolean, verifying: Verifying): Promise<Fi
 
 async function verifyBadge({ value, duplicates, name, fetcher, plan }: Verifying): Promise<Findings> {
   const now = plan.at === undefined ? Date.now() : Date.parse(plan.at);
-  const checker = new BadgeChecker(fetcher, {
-    now,
-    isStaging: plan.staging.length > 0,
-    auditors: plan.auditors,
-    summariseReport,
-  });
+  const checker = new BadgeChecker(fetcher, { now, run: plan, summariseReport });
   const { badge, ...signature } = await checker.authenticity(value, duplicates);
   refuseNewer(signature.problem, name);
   if (!badge) return unsigned(signature);
@@ -160,9 +152,7 @@ async function verifyBadge({ value, duplicates, name, fetcher, plan }: Verifying
       current: answerOf(lapse, `not revoked, and valid until ${badge.validUntil}`),
     },
     reproduction: audit?.reproduction,
-    notes: [selfIssued && issuer.outcome !== 'pass' && selfIssued.message, ending].filter(
-      (note) => typeof note === 'string',
-    ),
+    notes: [issuer.outcome === 'pass' ? undefined : selfIssued?.message, ending].flatMap((note) => note ?? []),
   };
 }
 

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 
 /** The path of a file that ships with the package. */
@@ -6,6 +6,11 @@ export function packagePath(relative: string): string {
   return fileURLToPath(new URL(`../../${relative}`, import.meta.url));
 }
 
-const manifest: { name: string; version: string } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
+/** The value of a JSON file that ships with the package. It is read once. */
+export function shippedJson<T = object>(relative: string): T {
+  return createRequire(import.meta.url)(packagePath(relative));
+}
 
-export const TOOL = { name: manifest.name, version: manifest.version };
+const { name, version } = shippedJson<{ name: string; version: string }>('package.json');
+
+export const TOOL = { name, version };

@@ -1,6 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { readText } from '../base/files.js';
-import { packagePath } from '../base/package.js';
+import { packagePath, shippedJson } from '../base/package.js';
 import { member } from '../base/values.js';
 import type { CheckDefinition } from '../model/check.js';
 import type { Refuse } from './definition-rules.js';
@@ -31,10 +30,8 @@ export function withIncluded({ include, ...own }: CheckDefinition, refuse: Refus
   return rule ? { ...rule, ...own } : refuse(['include'], `no shared rule is named "${include}"`);
 }
 
-/** By profile, collection and stage: the check that now holds the rule, and which of its conditions were never the stage's. */
-type FormerStages = Record<string, Record<string, Record<string, { check: string; apart?: string[] }>>>;
-
-let former: FormerStages | undefined;
+/** The check that now holds a stage's rule, and which of its conditions were never the stage's. */
+type Heir = { check: string; apart?: string[] };
 
 /** A suite written for 0.1.0 may name a stage or predicate that is now a check's own rule. It gets that rule. */
 export function withFormerStage(
@@ -47,8 +44,7 @@ export function withFormerStage(
   const spec = member(collections, check.each) as Vocabulary['collections'][string] | undefined;
   if (isStage && spec?.stages?.includes(stage)) return check;
   if (isStage && member(spec?.rules, stage)) return { ...check, predicate: stage, options: undefined };
-  former ??= JSON.parse(readText(packagePath('suites/former-stages.json'))) as FormerStages;
-  const heir = member(former, profile, check.each, stage) as FormerStages[''][''][''] | undefined;
+  const heir = member(shippedJson('suites/former-stages.json'), profile, check.each, stage) as Heir | undefined;
   const rule = heir && builtIn(heir.check);
   if (!rule) return check;
   const { when, schema, predicate, options, pointer, position, reason, message } = rule;

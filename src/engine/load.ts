@@ -2,7 +2,7 @@ import { basename, join, sep } from 'node:path';
 import { UsageError } from '../base/errors.js';
 import { readText } from '../base/files.js';
 import { parseHttpsUrl } from '../base/names.js';
-import { packagePath } from '../base/package.js';
+import { packagePath, shippedJson } from '../base/package.js';
 import { distinct, member, sha256 } from '../base/values.js';
 import type { Check, CheckDefinition, Citation, Suite } from '../model/check.js';
 import { type Refuse, requireSound } from './definition-rules.js';
@@ -49,8 +49,6 @@ export function builtInCitation(id: string): Citation | undefined {
   return resolveCitation(id, shippedSources());
 }
 
-let restated: Record<string, string> | undefined;
-
 /** Wording is left out, and a rule that was only restated keeps its digest, so that `diff` still compares its rows. */
 function ruleDigest(check: CheckDefinition): string {
   const { id, level, needs, each, where, ifNone, optIn, forBadge, revision } = check;
@@ -59,8 +57,7 @@ function ruleDigest(check: CheckDefinition): string {
   const withoutWording = (key: string, value: unknown): unknown =>
     (key === 'description' || key === 'message') && typeof value === 'string' ? undefined : value;
   const digest = sha256(JSON.stringify(check.when ? [...deciding, check.when] : deciding, withoutWording)).slice(0, 16);
-  restated ??= JSON.parse(readText(join(BUILT_IN, 'restated-rules.json'))) as Record<string, string>;
-  return restated[digest] ?? digest;
+  return shippedJson<Record<string, string>>('suites/restated-rules.json')[digest] ?? digest;
 }
 
 /** Named outright, or else by the id, the folder, a prerequisite, or a collection that only one profile has. */

@@ -1,21 +1,18 @@
 import { UsageError } from '../base/errors.js';
 import { readText } from '../base/files.js';
 import { LIMITS } from '../base/limits.js';
-import { packagePath } from '../base/package.js';
+import { shippedJson } from '../base/package.js';
 import { member } from '../base/values.js';
 import { requireParsable } from '../model/input-size.js';
 import { REPORT_FORMAT } from '../model/report.js';
 import { firstProblem } from './validators.js';
-
-let schema: object | undefined;
 
 /** Why a value is not a report that this release can read, or undefined when it is one. */
 export function reportFault(value: unknown): string | undefined {
   const format = member(value, 'format');
   if (typeof format !== 'number' || member(value, 'results') === undefined) return 'is not an assay report';
   if (format > REPORT_FORMAT) return `has format ${format}, from a newer release; upgrade assay to read it`;
-  schema ??= JSON.parse(readText(packagePath('reports/report.schema.json'))) as object;
-  const problem = firstProblem(schema, value);
+  const problem = firstProblem(shippedJson('reports/report.schema.json'), value);
   return problem && `is damaged: at ${problem.pointer}, ${problem.message}`;
 }
 

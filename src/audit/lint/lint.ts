@@ -5,9 +5,9 @@ import { formatTime } from '../../base/time.js';
 import type { Report } from '../../model/report.js';
 import { assess } from '../assess.js';
 import { reportOf } from '../auditor.js';
+import { protocolsIn } from '../context.js';
 import { offlineIo } from '../offline.js';
 import { planRun, type SuiteOptions } from '../options.js';
-import { protocolsIn } from '../read.js';
 import { suiteFor } from '../suite.js';
 import { identify } from './identify.js';
 

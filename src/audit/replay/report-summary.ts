@@ -1,8 +1,8 @@
 import { isObject, member } from '../../base/values.js';
 import { sealOf } from '../../crypto/proof.js';
-import { parseSigned } from '../../crypto/signed-json.js';
 import { reportFault } from '../../engine/read-report.js';
 import { parseJson } from '../../model/document.js';
+import { parseSigned } from '../../model/input-size.js';
 import { fault, type Problem } from '../../model/problems.js';
 import { REPORT_FORMAT, type Report } from '../../model/report.js';
 import { newerFormat } from '../../protocols/kit/badges/credential.js';

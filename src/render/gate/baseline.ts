@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { UsageError } from '../../base/errors.js';
-import { prettyJson, readBytes, readText } from '../../base/files.js';
+import { prettyJson, readBytes } from '../../base/files.js';
 import { normaliseDomain } from '../../base/names.js';
-import { packagePath } from '../../base/package.js';
+import { shippedJson } from '../../base/package.js';
 import { compareText, member } from '../../base/values.js';
 import { firstProblem } from '../../engine/validators.js';
 import { parseJson } from '../../model/document.js';
@@ -36,7 +36,7 @@ export function readBaseline(path: string, { mayBeMissing = false } = {}): Known
   }
   const [repeated] = document.duplicateKeys();
   if (repeated) refuse(`${repeated} is written twice`, document.locate(repeated));
-  const fault = firstProblem(JSON.parse(readText(packagePath('reports/baseline.schema.json'))), value);
+  const fault = firstProblem(shippedJson('reports/baseline.schema.json'), value);
   if (fault) refuse(fault.message, document.locate(fault.pointer ?? ''));
   return (value as { known: KnownFailure[] }).known;
 }

@@ -5,6 +5,7 @@ import { CLOCK_SKEW, DAY, parseTime } from '../../../base/time.js';
 import { isObject, type JsonObject, member, remember } from '../../../base/values.js';
 import { sealOf } from '../../../crypto/proof.js';
 import { about, fault, type Problem, unobserved } from '../../../model/problems.js';
+import type { Run } from '../../../model/report.js';
 import type { Fetcher } from '../../../observe/did.js';
 import { checkSignature, type Signature, undecidedBy } from '../../../observe/signature.js';
 import { bitAt, revocationsIn } from './bitstring.js';
@@ -72,12 +73,7 @@ export class BadgeChecker {
 
   constructor(
     private readonly fetcher: Fetcher,
-    private readonly conditions: {
-      now: number;
-      isStaging: boolean;
-      auditors: string[];
-      summariseReport: SummariseReport;
-    },
+    private readonly conditions: { now: number; run: Omit<Run, 'observedAt'>; summariseReport: SummariseReport },
   ) {}
 
   /** The signature comes first, so that an altered badge is called altered, not malformed or newer. */
@@ -96,7 +92,7 @@ export class BadgeChecker {
   async currency(badge: Badge): Promise<Problem | undefined> {
     const lapse = lapseOf(badge, this.conditions.now);
     if (lapse) return lapse;
-    if (badge.staging && !this.conditions.isStaging) {
+    if (badge.staging && this.conditions.run.staging.length === 0) {
       return fault('staging-badge', 'it is a staging badge, which counts only in another staging run');
     }
     const { statusListCredential: url, statusListIndex } = badge.credentialStatus;
@@ -135,7 +131,7 @@ export class BadgeChecker {
 
   /** What cannot be replayed rests on the issuer's word, which only a recognised issuer's is. */
   private doubtAbout({ issuer }: Badge, { doubt }: BadgeCandidate): Problem | undefined {
-    if (!doubt || (doubt === 'unrecorded' && this.conditions.auditors.includes(issuer))) return undefined;
+    if (!doubt || (doubt === 'unrecorded' && this.conditions.run.auditors.includes(issuer))) return undefined;
     const message =
       doubt === 'differs'
         ? 'another build made it, and this one does not find in its evidence all that the badge needs'

@@ -1,5 +1,4 @@
-import { readText } from '../../../base/files.js';
-import { packagePath } from '../../../base/package.js';
+import { shippedJson } from '../../../base/package.js';
 import { DAY } from '../../../base/time.js';
 import { isObject, type JsonObject, member, plural } from '../../../base/values.js';
 import type { Proof } from '../../../crypto/proof.js';
@@ -87,14 +86,11 @@ export function newerFormat(value: unknown, known: number): Problem | undefined 
   return unobserved(NEWER_FORMAT, `it has format ${format}, from a newer release; upgrade assay to read it`);
 }
 
-let schema: object | undefined;
-
 /** Why a value cannot be read as a `Badge`. */
 export function badgeFault(value: unknown): Problem | undefined {
   const newer = newerFormat(value, BADGE_FORMAT);
   if (newer) return newer;
-  schema ??= JSON.parse(readText(packagePath('reports/badge.schema.json'))) as object;
-  const problem = firstProblem(schema, value);
+  const problem = firstProblem(shippedJson('reports/badge.schema.json'), value);
   if (!problem) return undefined;
   return fault('malformed-badge', `it is not a well-formed badge: at ${problem.pointer || '/'}, ${problem.message}`);
 }

@@ -36,8 +36,8 @@ const CHANGED = fault('entry-changed', 'the entry has changed since the audit, s
 
 /** Makes a badge's look-ups in turn, and no more of them once it has a fault. */
 export function badgeVerifier({ now, run, summariseReport }: Collecting, fetcher: Fetcher): VerifyBadge {
-  const { auditors, staging } = run;
-  const checker = new BadgeChecker(fetcher, { now, isStaging: staging.length > 0, auditors, summariseReport });
+  const { auditors } = run;
+  const checker = new BadgeChecker(fetcher, { now, run, summariseReport });
   const authenticities = new Map<JsonObject, Promise<Authenticity>>();
 
   return async (credential, bearer) => {
