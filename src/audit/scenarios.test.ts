@@ -105,7 +105,7 @@ describe('replayed with the lab stopped', () => {
     const suite = await suiteFor([folder]);
     const unchanged = RELEASED_SUITE.checks.filter(({ rule }) => suite.checks.some((check) => check.rule === rule));
     expect(unchanged.length).toBeGreaterThan(250);
-    for (const { name } of chosen.filter(({ options }) => !options?.lint)) {
+    for (const { name } of chosen.filter(({ options }) => !options?.lint && !options?.only && !options?.skip)) {
       const { results } = await replay(await reportOf(name), { suite });
       const rows = new Map(results.map((row) => [row.check, [row.outcome, row.findings.map(({ reason }) => reason)]]));
       expect(results.filter(({ outcome }) => outcome === 'error')).toEqual([]);

@@ -98,7 +98,7 @@ async function sift(
 
 /** Each agent's `trust` as it was audited, since a badge binds all of it but `level` and `badges`. */
 async function auditedTrust({ evidence, run, profiles }: Report): Promise<Map<string, Map<string, JsonObject>>> {
-  const observer = new Observer(new Replayer(evidence, Date.parse(run.observedAt), 'unobserved'));
+  const observer = new Observer(new Replayer(evidence, Date.parse(run.observedAt), 'inconclusive'));
   const byProfile = new Map<string, Map<string, JsonObject>>();
   for (const { id, documents } of profiles) {
     const byIdentity = await protocolOf(id)?.boundTrust?.(documents[0], observer);

@@ -44,3 +44,9 @@ export function hostOf(url: URL): string {
 export function canonicalUrl(url: URL): string {
   return `${url.protocol}//${url.hostname.replace(/\.$/, '')}${url.port && `:${url.port}`}${url.pathname}${url.search}`;
 }
+
+/** A published URL in the spelling under which two for one resource are equal. */
+export function spellingOf(text: string): string {
+  const url = parseWebUrl(text);
+  return url && !url.username && !url.password ? canonicalUrl(url) : text;
+}

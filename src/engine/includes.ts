@@ -16,10 +16,8 @@ let shared: Shared | undefined;
 /** The rules that several profiles include, by name. */
 function sharedRules(): Shared {
   const folder = packagePath(`suites/${SHARED_FOLDER}`);
-  shared ??= Object.assign(
-    {},
-    ...readdirSync(folder).map((file) => readYamlFile<Shared>(`${folder}/${file}`, SHARED_FILE_SCHEMA).value),
-  ) as Shared;
+  const read = (file: string): Shared => readYamlFile<Shared>(`${folder}/${file}`, SHARED_FILE_SCHEMA).value;
+  shared ??= Object.assign({}, ...readdirSync(folder).map(read)) as Shared;
   return shared;
 }
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../base/limits.js';
-import { fault, notAttempted, unobserved } from '../model/problems.js';
+import { fault, inconclusive, notAttempted } from '../model/problems.js';
 import { combinedVerdict, verdictOf } from '../model/verdict.js';
 import { judge } from './judge.js';
 import { selectChecks } from './selection.js';
@@ -24,7 +24,7 @@ const rows = (checks, facts, optIns = []) => judge(checks, vocabulary, { target:
 const outcomeOf = (things, more) => rows([check('a', more)], { things })[0].outcome;
 
 const [good, bad] = [thing({ ok: 1 }), thing({})];
-const timeout = unobserved('timeout', 'no reply');
+const timeout = inconclusive('timeout', 'no reply');
 const unseen = thing({}, { unseen: timeout });
 
 describe('one check', () => {

@@ -1,21 +1,19 @@
 import { UsageError } from '../base/errors.js';
 import type { Check } from '../model/check.js';
 
-/** An id, a prefix that ends at a dot, or a pattern with `*`. */
-export function matchesPattern(id: string, pattern: string): boolean {
-  const source = pattern.replace(/[^\w*-]/g, '\\$&').replace(/\*+/g, '.*');
-  return new RegExp(`^${source}(?:\\.|$)`).test(id);
+/** A pattern is an id, a prefix that ends at a dot, or either with `*`. */
+export function matchesAny(id: string, patterns: string[]): boolean {
+  const sources = patterns.map((pattern) => pattern.replace(/[^\w*-]/g, '\\$&').replace(/\*+/g, '.*'));
+  return sources.some((source) => new RegExp(`^${source}(?:\\.|$)`).test(id));
 }
 
 export function requireMatches(checks: Check[], flag: string, patterns: string[]): void {
-  const stray = patterns.find((pattern) => !checks.some(({ id }) => matchesPattern(id, pattern)));
+  const stray = patterns.find((pattern) => !checks.some(({ id }) => matchesAny(id, [pattern])));
   if (stray !== undefined) throw new UsageError(`${flag}: no check matches "${stray}"; \`assay checks\` lists them`);
 }
 
 /** `only` brings in what its checks need, so that a dead server cannot pass by having nothing to examine. */
 export function selectChecks(checks: Check[], only: string[], skip: string[]): Set<string> {
-  const matchesAny = (id: string, patterns: string[]): boolean =>
-    patterns.some((pattern) => matchesPattern(id, pattern));
   const selected = new Set<string>();
   for (const { id, needs } of checks.toReversed()) {
     if (only.length > 0 && !matchesAny(id, only) && !selected.has(id)) continue;

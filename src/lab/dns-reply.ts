@@ -12,7 +12,7 @@ const UDP_PAYLOAD = { plain: 512, edns: 1232 };
 const TCP_PAYLOAD = 0xffff;
 const RCODES = { noerror: 0, formerr: 1, servfail: 2, nxdomain: 3, notimp: 4, refused: 5 };
 
-export interface Query {
+export interface DnsQuery {
   id: number;
   flags: number;
   name: string;
@@ -22,7 +22,7 @@ export interface Query {
   edns?: dnsPacket.OptAnswer;
 }
 
-export function parseQuery(wire: Buffer): Query | undefined {
+export function parseQuery(wire: Buffer): DnsQuery | undefined {
   try {
     const { id = 0, flags = 0, type, questions = [], additionals = [] } = dnsPacket.decode(wire);
     if (type !== 'query' || !questions[0] || questions.length > 1) return undefined;
@@ -34,7 +34,7 @@ export function parseQuery(wire: Buffer): Query | undefined {
   }
 }
 
-function encode(query: Query, flags: number, answers: WireRecord[] = [], authorities: WireRecord[] = []): Buffer {
+function encode(query: DnsQuery, flags: number, answers: WireRecord[] = [], authorities: WireRecord[] = []): Buffer {
   const echoed = query.flags & (dnsPacket.RECURSION_DESIRED | dnsPacket.CHECKING_DISABLED);
   const dnssecOk = query.edns?.flag_do ? dnsPacket.DNSSEC_OK : 0;
   return Buffer.concat([
@@ -49,7 +49,7 @@ function encode(query: Query, flags: number, answers: WireRecord[] = [], authori
   ]);
 }
 
-function faultyReply(query: Query, fault: DnsFault): Buffer | undefined {
+function faultyReply(query: DnsQuery, fault: DnsFault): Buffer | undefined {
   switch (fault) {
     case 'silent':
       return undefined;
@@ -66,7 +66,7 @@ function faultyReply(query: Query, fault: DnsFault): Buffer | undefined {
   }
 }
 
-export function replyTo(query: Query, resolver: Resolver, transport: 'udp' | 'tcp'): Buffer | undefined {
+export function replyTo(query: DnsQuery, resolver: Resolver, transport: 'udp' | 'tcp'): Buffer | undefined {
   if (query.type === 'ANY' || query.type === 'RRSIG') return encode(query, RCODES.notimp);
   const { answers, authorities, nxdomain, fault } = resolver.resolve(query.name, query.type, !!query.edns?.flag_do);
   if (fault) return faultyReply(query, fault);

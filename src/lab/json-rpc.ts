@@ -2,9 +2,9 @@ import { isObject, type JsonObject } from '../base/values.js';
 import { parseJson } from '../model/document.js';
 import type { LabRequest } from './routes.js';
 
-export type Outcome = { result: unknown } | { error: { code: number; message: string; data?: unknown } };
+export type RpcOutcome = { result: unknown } | { error: { code: number; message: string; data?: unknown } };
 
-export function rpcError(code: number, message: string, data?: unknown): Outcome {
+export function rpcError(code: number, message: string, data?: unknown): RpcOutcome {
   return { error: { code, message, data } };
 }
 
@@ -15,6 +15,6 @@ export function messageIn({ body }: LabRequest): JsonObject {
   return isObject(value) ? value : {};
 }
 
-export function responseTo({ id = null }: JsonObject, outcome: Outcome): JsonObject {
+export function responseTo({ id = null }: JsonObject, outcome: RpcOutcome): JsonObject {
   return { jsonrpc: '2.0', id, ...outcome };
 }

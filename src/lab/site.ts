@@ -5,7 +5,7 @@ import type { Lab } from './lab.js';
 import { LOOPBACK } from './listener.js';
 import { changeRoute, closeness, type Handler, type LabRequest, type Pattern, parsePattern, urlOf } from './routes.js';
 import type { DnssecMode, Expectation, Records, Reply, RouteChange, TlsFault } from './scenario.js';
-import { type Entry, Zone } from './zone.js';
+import { Zone, type ZoneRow } from './zone.js';
 import { ownerName, parseRdata, RECORD_TYPES } from './zone-file.js';
 import type { SigningKey } from './zone-key.js';
 
@@ -167,7 +167,7 @@ export class Site {
     if (!isWritten) this.zone.set(host, 'A', this.entryFor('A', LOOPBACK));
   }
 
-  private entryFor(type: string, records: Records | null): Entry | undefined {
+  private entryFor(type: string, records: Records | null): ZoneRow | undefined {
     if (records === null) return undefined;
     const given = typeof records === 'string' || Array.isArray(records) ? { turns: [records] } : records;
     if ('fault' in given) return given;

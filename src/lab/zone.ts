@@ -10,7 +10,7 @@ const NAME_SERVER = nameToWire('localhost');
 const SOA = Buffer.concat([NAME_SERVER, NAME_SERVER, integers([1, 4], [3600, 4], [600, 4], [86400, 4], [TTL, 4])]);
 
 /** The record sets of successive answers, of which the last stays; or the way in which the question goes wrong. */
-export type Entry = { turns: Buffer[][] } | { fault: DnsFault };
+export type ZoneRow = { turns: Buffer[][] } | { fault: DnsFault };
 
 export interface ZoneAnswer {
   answers: WireRecord[];
@@ -33,7 +33,7 @@ function flipLastBit(bytes: Buffer): Buffer {
 /** One zone, signed as it is asked. Its key and its NSEC chain are made when first needed. */
 export class Zone {
   mode: DnssecMode = 'signed';
-  private readonly entries = new Map<string, Map<string, Entry>>();
+  private readonly entries = new Map<string, Map<string, ZoneRow>>();
   private readonly children = new Map<string, Zone>();
   private readonly unchained = new Set<string>();
   private signingKey?: SigningKey;
@@ -46,8 +46,8 @@ export class Zone {
     return this.signingKey;
   }
 
-  set(owner: string, type: string, entry: Entry | undefined): void {
-    const types = remember(this.entries, owner, () => new Map<string, Entry>());
+  set(owner: string, type: string, entry: ZoneRow | undefined): void {
+    const types = remember(this.entries, owner, () => new Map<string, ZoneRow>());
     if (entry) types.set(type, entry);
     else types.delete(type);
     this.chain = undefined;

@@ -30,7 +30,7 @@ export function fault(reason: Reason, message: string, details?: Details): Probl
   return { outcome: 'fail', reason, message, ...details };
 }
 
-export function unobserved(reason: InconclusiveReason, message: string, details?: Details): Problem {
+export function inconclusive(reason: InconclusiveReason, message: string, details?: Details): Problem {
   return { outcome: 'inconclusive', reason, message, ...details };
 }
 
@@ -51,12 +51,12 @@ export function notAttempted(reason: Reason, message: string): Problem {
 }
 
 export function pastLimit(limit: LimitName, what: string): Problem {
-  return unobserved('limit-exceeded', `${what} is past ${describeLimit(limit)}`);
+  return inconclusive('limit-exceeded', `${what} is past ${describeLimit(limit)}`);
 }
 
 export function problemOf({ code, message }: Failure): Problem {
   if (code === 'offline') return notAttempted(code, message);
-  return hasClass(code, 'publisher-fault') ? fault(code, message) : unobserved(code, message);
+  return hasClass(code, 'publisher-fault') ? fault(code, message) : inconclusive(code, message);
 }
 
 export function about(context: string, problem: Problem): Problem {

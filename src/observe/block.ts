@@ -1,4 +1,4 @@
-import { unobserved } from '../model/problems.js';
+import { inconclusive } from '../model/problems.js';
 import type { Fetched, FetchOptions } from './fetch.js';
 
 /** A path to ask a site for, and how. */
@@ -38,5 +38,5 @@ export async function withBlockNamed(
     for (const id of control.evidence) evidence.add(id);
   }
   const message = `we were turned away: ${host} answers 403 everywhere, /robots.txt included; content not checked`;
-  return { ...fetched, evidence: [...evidence], problem: unobserved(BLOCKED, message) };
+  return { ...fetched, evidence: [...evidence], problem: inconclusive(BLOCKED, message) };
 }

@@ -2,7 +2,7 @@ import { quote } from '../base/secrets.js';
 import { isObject, member } from '../base/values.js';
 import { type DidKeys, didDocument, isDid, locateDidWeb, resolutionOf } from '../crypto/did.js';
 import { readMultikey, UNSUPPORTED_KEY } from '../crypto/key-formats.js';
-import { about, fault, type Problem, unobserved } from '../model/problems.js';
+import { about, fault, inconclusive, type Problem } from '../model/problems.js';
 import type { Fetched } from './fetch.js';
 import type { Observer } from './observer.js';
 
@@ -44,5 +44,8 @@ export async function resolveDid(did: string, observer: Fetcher): Promise<Resolu
   if (!isDid(did)) return failed(did, fault('malformed-did', `${quote(did)} is not a DID`));
   if (did.startsWith('did:key:')) return resolveKey(did);
   if (did.startsWith('did:web:')) return resolveWeb(did, observer);
-  return failed(did, unobserved('unsupported-did-method', `only did:key and did:web are resolved, not ${quote(did)}`));
+  return failed(
+    did,
+    inconclusive('unsupported-did-method', `only did:key and did:web are resolved, not ${quote(did)}`),
+  );
 }

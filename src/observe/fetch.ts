@@ -4,7 +4,7 @@ import { quote } from '../base/secrets.js';
 import { type Document, parseJson } from '../model/document.js';
 import type { Io, Summarise } from '../model/evidence.js';
 import type { HttpRequest, HttpResponse } from '../model/exchange.js';
-import { fault, type Problem, problemOf, unobserved } from '../model/problems.js';
+import { fault, inconclusive, type Problem, problemOf } from '../model/problems.js';
 import { eventsIn, type ServerEvent } from '../net/event-stream.js';
 import { mediaTypeOf } from '../net/http-body.js';
 import type { Comparison } from './every-address.js';
@@ -74,7 +74,7 @@ export async function fetchUrl(io: Pick<Io, 'http'>, url: string, options: Fetch
     const current = new URL(fetched.finalUrl);
     if (hop && rest.credential !== undefined && current.origin !== new URL(url).origin) {
       const message = `${hop.from} redirects to another origin, ${current.origin}, where ${rest.credential} is not sent`;
-      return stop('https', unobserved('credential-withheld', message));
+      return stop('https', inconclusive('credential-withheld', message));
     }
     // Two fetches can meet after a redirect. The label keeps their exchanges apart, whichever arrives first.
     const label = hop ? `${rest.label ?? 'redirected'} from ${url}` : rest.label;
@@ -105,7 +105,7 @@ export async function fetchUrl(io: Pick<Io, 'http'>, url: string, options: Fetch
       }
       if (fetched.redirects.length > LIMITS.redirects) {
         const message = `the redirects go on past ${describeLimit('redirects')}`;
-        return stop('status', unobserved('too-many-redirects', message));
+        return stop('status', inconclusive('too-many-redirects', message));
       }
       fetched.finalUrl = to;
       continue;
@@ -119,7 +119,7 @@ export async function fetchUrl(io: Pick<Io, 'http'>, url: string, options: Fetch
     if (!response.oversized) return fetched;
     const size = `${(maxBytes ?? LIMITS.bodyBytes).toLocaleString('en-US')} bytes`;
     if (mustFitIn) return stop('size', fault('too-large', `the body is larger than ${size}`));
-    return stop('size', unobserved('limit-exceeded', `the body is past our limit of ${size}, after decompression`));
+    return stop('size', inconclusive('limit-exceeded', `the body is past our limit of ${size}, after decompression`));
   }
 }
 
@@ -139,6 +139,6 @@ export function fetchedFile(name: string, body: Buffer, mustFitIn?: number): Fet
   if (body.length <= (mustFitIn ?? LIMITS.bodyBytes)) return withJson(fetched);
   const problem = mustFitIn
     ? fault('too-large', `the file is larger than ${mustFitIn.toLocaleString('en-US')} bytes`)
-    : unobserved('limit-exceeded', `the file is past ${describeLimit('bodyBytes')}`);
+    : inconclusive('limit-exceeded', `the file is past ${describeLimit('bodyBytes')}`);
   return { ...fetched, stoppedAt: 'size', problem };
 }

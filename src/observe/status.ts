@@ -1,5 +1,5 @@
 import type { HttpResponse } from '../model/exchange.js';
-import { fault, type Problem, unobserved } from '../model/problems.js';
+import { fault, inconclusive, type Problem } from '../model/problems.js';
 import { isBotChallenge } from '../net/challenge.js';
 
 /** Rate limiting, and gateways that could not reach the origin (520 and up are Cloudflare's). */
@@ -7,10 +7,11 @@ const TRANSIENT = new Set([408, 429, 502, 503, 504, 520, 521, 522, 523, 524, 527
 
 /** A response that says nothing about what is published there. */
 export function obstacleIn(response: HttpResponse): Problem | undefined {
-  if (isBotChallenge(response)) return unobserved('bot-challenge', 'blocked by a bot challenge; content not checked');
-  if (response.status === 429) return unobserved('rate-limited', 'the server asks us to slow down (429); lower --rate');
+  if (isBotChallenge(response)) return inconclusive('bot-challenge', 'blocked by a bot challenge; content not checked');
+  if (response.status === 429)
+    return inconclusive('rate-limited', 'the server asks us to slow down (429); lower --rate');
   if (!TRANSIENT.has(response.status)) return undefined;
-  return unobserved('unavailable', `the server is unavailable for now (${response.status})`);
+  return inconclusive('unavailable', `the server is unavailable for now (${response.status})`);
 }
 
 export function describeStatus(status: number): Problem {

@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { lint } from '../audit/lint/lint.js';
 import { answerOf, conclude } from '../badges/verification.js';
 import { LIMITS } from '../base/limits.js';
-import { fault, unobserved } from '../model/problems.js';
+import { fault, inconclusive } from '../model/problems.js';
 import { REASONS } from '../model/reasons.js';
 import type { Report } from '../model/report.js';
 import { undecidedBy } from '../observe/signature.js';
@@ -127,7 +127,7 @@ describe('a finding', () => {
 
 test.each([
   [fault('not-found', 'gone'), 'third-party', "a filter's or another third party's"],
-  [unobserved('private-address', 'not public'), 'ours', 'this machine'],
+  [inconclusive('private-address', 'not public'), 'ours', 'this machine'],
 ])("verify says whose trouble a signer's unread DID document is: %#", (problem, trouble, words) => {
   const signature = answerOf(undecidedBy("the signer's DID document", problem));
   const blocked = { outcome: 'blocked', message: '' };

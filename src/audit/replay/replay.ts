@@ -22,7 +22,7 @@ export interface LooseReplay {
 
 /** Replays a report of another build, whose requests need not be this one's. */
 export async function replayLoosely({ target, run, evidence }: Report, suite: Suite): Promise<LooseReplay> {
-  const replayer = new Replayer(evidence, Date.parse(run.observedAt), 'unobserved');
+  const replayer = new Replayer(evidence, Date.parse(run.observedAt), 'inconclusive');
   return {
     assessment: await assess(parseTarget(target), replayer, run, suite),
     isUnrecorded: ({ message, evidence: ids = [] }) =>

@@ -4,7 +4,7 @@ import { messageOf } from '../../base/errors.js';
 import { TOOL } from '../../base/package.js';
 import { distinct, plural } from '../../base/values.js';
 import type { Suite } from '../../model/check.js';
-import { fault, unobserved } from '../../model/problems.js';
+import { fault, inconclusive } from '../../model/problems.js';
 import type { Agent, Assessment, Report } from '../../model/report.js';
 import type { Difference, Reproduction } from '../../model/reproduction.js';
 import { signedUntil } from '../../model/tiers.js';
@@ -82,7 +82,7 @@ function compareOutcomes(report: Report, replayed: LooseReplay): Reproduction {
   const advice = open.some(({ kind }) => kind === 'custom')
     ? "give the auditor's own checks with --suite"
     : `${report.tool.name} ${report.tool.version}, which made it, or a new audit can settle it`;
-  return { ...result, doubts, problem: unobserved('partly-reproduced', `${what} cannot be confirmed; ${advice}`) };
+  return { ...result, doubts, problem: inconclusive('partly-reproduced', `${what} cannot be confirmed; ${advice}`) };
 }
 
 function isOfThisBuild({ tool, suite: named }: Report, suite: Suite): boolean {

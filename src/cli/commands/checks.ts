@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { suiteFor, VOCABULARIES } from '../../audit/suite.js';
 import { UsageError } from '../../base/errors.js';
 import { prettyJson } from '../../base/files.js';
-import { matchesPattern } from '../../engine/selection.js';
+import { matchesAny } from '../../engine/selection.js';
 import { explainCheck, listChecks } from '../../render/check-list.js';
 import { commaList, repeated } from '../flags.js';
 
@@ -19,7 +19,7 @@ async function run(pattern: string | undefined, flags: Flags): Promise<void> {
     throw new UsageError(`--profile: "${stray}" is not one of ${VOCABULARIES.map(({ id }) => id).join(', ')}`);
   }
   const checks = all.filter(
-    ({ id, profile }) => matchesPattern(id, pattern ?? '*') && (flags.profile?.includes(profile) ?? true),
+    ({ id, profile }) => matchesAny(id, [pattern ?? '*']) && (flags.profile?.includes(profile) ?? true),
   );
   if (checks.length === 0) throw new UsageError(`no check matches "${pattern}"; \`assay checks\` lists them`);
   const exact = checks.find(({ id }) => id === pattern);

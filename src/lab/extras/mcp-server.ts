@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import { type JsonObject, member, textAt } from '../../base/values.js';
-import { messageIn, type Outcome, responseTo, rpcError, UNKNOWN_METHOD } from '../json-rpc.js';
+import { messageIn, type RpcOutcome, responseTo, rpcError, UNKNOWN_METHOD } from '../json-rpc.js';
 import type { LabRequest } from '../routes.js';
 import type { Reply } from '../scenario.js';
 import type { Site } from '../site.js';
@@ -38,7 +38,7 @@ function emit(stream: ServerResponse, message: JsonObject): void {
   stream.write(`event: message\ndata: ${JSON.stringify(message)}\n\n`);
 }
 
-function refuse(status: number, message: JsonObject, outcome: Outcome): Reply {
+function refuse(status: number, message: JsonObject, outcome: RpcOutcome): Reply {
   return { status, json: responseTo(message, outcome) };
 }
 
@@ -122,7 +122,7 @@ class McpServer {
     return 'id' in message ? this.answer(request, message, this.outcomeOf(message, false)) : ACCEPTED;
   }
 
-  private answer({ res }: LabRequest, message: JsonObject, outcome: Outcome): Reply | 'handled' {
+  private answer({ res }: LabRequest, message: JsonObject, outcome: RpcOutcome): Reply | 'handled' {
     const response = responseTo(message, outcome);
     if (!this.settings.streams) return { json: response };
     openStream(res).write('id: 0\ndata:\n\n');
@@ -131,7 +131,7 @@ class McpServer {
     return 'handled';
   }
 
-  private outcomeOf(message: JsonObject, isModern: boolean): Outcome {
+  private outcomeOf(message: JsonObject, isModern: boolean): RpcOutcome {
     const { tools, results } = this.settings;
     const fixed = member(results, String(message.method));
     if (fixed !== undefined) return { result: fixed };
@@ -148,7 +148,7 @@ class McpServer {
       : UNKNOWN_METHOD;
   }
 
-  private pageOf(all: unknown[], start: number): Outcome {
+  private pageOf(all: unknown[], start: number): RpcOutcome {
     const end = start + (this.settings.pageSize ?? all.length);
     const tools = all
       .slice(start, end)

@@ -66,5 +66,5 @@ it('stops at an exchange that is missing, damaged, or posing as another', async 
   await expect(new Replayer(damaged, 0).dns(evidence.dns[0].question)).rejects.toThrow(MissingExchange);
   const uncertified = { ...evidence, certificates: {} };
   await expect(new Replayer(uncertified, 0).http(exchange.request)).rejects.toThrow(MissingExchange);
-  expect((await new Replayer(damaged, 0, 'unobserved').http(exchange.request)).failure.code).toBe('not-recorded');
+  expect((await new Replayer(damaged, 0, 'inconclusive').http(exchange.request)).failure.code).toBe('not-recorded');
 });

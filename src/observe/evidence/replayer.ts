@@ -32,11 +32,11 @@ export class Replayer implements Io {
   constructor(
     private readonly evidence: Evidence,
     readonly observedAt: number,
-    /** Another build may have worded its requests otherwise, or not made them. What it lacks counts as unobserved. */
-    private readonly whenMissing: 'stop' | 'unobserved' = 'stop',
+    /** Another build may have worded its requests otherwise, or not made them. What it lacks counts as inconclusive. */
+    private readonly whenMissing: 'stop' | 'inconclusive' = 'stop',
   ) {
     this.canary = replayedCanary(evidence.canary ?? [], (id, what) => this.missing(id, what));
-    if (whenMissing === 'unobserved') this.standIn = standInsAmong(evidence.http);
+    if (whenMissing === 'inconclusive') this.standIn = standInsAmong(evidence.http);
     // Ids are worked out again, so that an exchange cannot pose as the answer to another request.
     this.questions = new Map(evidence.dns.map((exchange) => [questionId(exchange.question), exchange]));
     this.requests = new Map(

@@ -2,13 +2,13 @@ import { quote } from '../../base/secrets.js';
 import { member, textAt } from '../../base/values.js';
 import type { Subject } from '../../engine/facts.js';
 import { parseJson } from '../../model/document.js';
-import { leftOpenBy, type Problem, unobserved } from '../../model/problems.js';
+import { inconclusive, leftOpenBy, type Problem } from '../../model/problems.js';
 import type { Fetched } from '../../observe/fetch.js';
 import { type FetchFact, fetchSubject } from '../kit/documents.js';
 
 /** The protocol only recommends HTTPS, and we speak nothing else. So plain HTTP hides a node, and does not fail it. */
 export function problemIn({ problem }: Pick<Fetched, 'problem'>): Problem | undefined {
-  return problem?.reason === 'plain-http' ? unobserved('plain-http', problem.message) : problem;
+  return problem?.reason === 'plain-http' ? inconclusive('plain-http', problem.message) : problem;
 }
 
 export interface ReplyFact extends FetchFact {
@@ -72,7 +72,7 @@ export function unclearReply(fetched: Fetched, what: string): Problem {
   if (problem) return leftOpenBy(problem, 'publisher');
   const said = textAt(bodyOf(fetched), 'error');
   const answer = failsInBody(fetched) ? `${status} with "success": false` : status;
-  return unobserved('unclear-reply', `${what} gets ${answer}${said ? `, ${quote(said)}` : ''}`);
+  return inconclusive('unclear-reply', `${what} gets ${answer}${said ? `, ${quote(said)}` : ''}`);
 }
 
 export const JSON_BODY = { 'content-type': 'application/json' };
@@ -82,9 +82,9 @@ export function bodyOf({ document, response }: Fetched): unknown {
   return (document ?? (response && parseJson(response.body).document))?.value;
 }
 
-export type Query = Record<string, string | number>;
+export type Params = Record<string, string | number>;
 
-export function withQuery(url: string, parameters: Query): string {
+export function withQuery(url: string, parameters: Params): string {
   const target = new URL(url);
   for (const [name, value] of Object.entries(parameters)) target.searchParams.set(name, String(value));
   return target.href;

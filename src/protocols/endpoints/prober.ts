@@ -98,7 +98,7 @@ export interface Group<T> {
 }
 
 /** Nothing is seen of an endpoint whose address is wrong, since it is never contacted. */
-export interface Probed<T, Seen> extends Group<T> {
+export interface Surveyed<T, Seen> extends Group<T> {
   subject: Subject<Addressed & Partial<Seen>>;
 }
 
@@ -131,7 +131,7 @@ export async function survey<T extends { url: string }, Seen>(
   context: Collecting,
   items: T[],
   { kind, limit = 'endpointsProbed', variant, probe }: Plan<T, Seen>,
-): Promise<{ probed: Probed<T, Seen>[]; gap?: Problem }> {
+): Promise<{ probed: Surveyed<T, Seen>[]; gap?: Problem }> {
   const groups = [...grouped(items, variant)];
   const lanes = new Map<string | undefined, Lane & { last: Promise<unknown> }>();
   const turns = groups.slice(0, LIMITS[limit]).map(([key, group]) => {

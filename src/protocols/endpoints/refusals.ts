@@ -1,5 +1,5 @@
 import { parseUrl } from '../../base/names.js';
-import { about, fault, type Problem, unobserved } from '../../model/problems.js';
+import { about, fault, inconclusive, type Problem } from '../../model/problems.js';
 import type { Fetched } from '../../observe/fetch.js';
 import { describeReply, saying, textIn, wordsIn } from './said.js';
 
@@ -67,15 +67,15 @@ export function guarded(fetched: Fetched, protocol: string): Problem | undefined
   const page = hasChallenge ? undefined : signInPage(fetched, protocol);
   if (page) return page;
   const details = { found: `status ${status}` };
-  if (status === 402) return unobserved('needs-payment', 'needs payment; protocol unconfirmed', details);
+  if (status === 402) return inconclusive('needs-payment', 'needs payment; protocol unconfirmed', details);
   if (status !== 401 && !hasChallenge) return undefined;
-  return unobserved(NEEDS_AUTHORISATION, 'needs authorization; protocol unconfirmed', details);
+  return inconclusive(NEEDS_AUTHORISATION, 'needs authorization; protocol unconfirmed', details);
 }
 
 /** Weaker signs, which count once nothing else has worked. Gateways answer 403 to a missing API key. */
 export function turnedAway(fetched: Fetched): Problem | undefined {
   if (fetched.response?.status === 403)
-    return unobserved('forbidden', `access is forbidden (403)${saying(fetched)}; protocol unconfirmed`);
+    return inconclusive('forbidden', `access is forbidden (403)${saying(fetched)}; protocol unconfirmed`);
   const hop = unfollowedHop(fetched);
   const advice = 'which clients follow with a GET, so the request is lost; declare the final HTTPS URL';
   return hop && fault('redirect-drops-post', `${describeHop(hop)}, ${advice}`, { found: hop.to });

@@ -2,7 +2,7 @@ import { distinct, plural } from '../../base/values.js';
 import type { CollectionSpec, Ruling } from '../../engine/facts.js';
 import type { Sighting } from '../../model/canary.js';
 import type { HttpOutcome } from '../../model/exchange.js';
-import { fault, leftOpenBy, notAttempted, type Problem, problemOf, unobserved } from '../../model/problems.js';
+import { fault, inconclusive, leftOpenBy, notAttempted, type Problem, problemOf } from '../../model/problems.js';
 import type { Fetched } from '../../observe/fetch.js';
 import { obstacleIn } from '../../observe/status.js';
 
@@ -53,7 +53,7 @@ export function canaryCollection<Fact extends CanaryFact>(
 
 export function notReached({ fetched }: { fetched: Fetched }): Problem {
   const why = fetched.problem?.message ?? 'the node may have stopped asking it after an earlier probe';
-  return unobserved('canary-not-reached', `this probe did not reach the canary: ${why}`);
+  return inconclusive('canary-not-reached', `this probe did not reach the canary: ${why}`);
 }
 
 export function asksPeer({ fetched, sighting, outOfReach }: CanaryFact): Problem | null {
@@ -63,7 +63,7 @@ export function asksPeer({ fetched, sighting, outOfReach }: CanaryFact): Problem
   const distrust =
     sighting.emptyConnections > 0 && `${empty} ended with no request; does the node trust --canary-cert?`;
   if (outOfReach || distrust)
-    return unobserved('canary-unreachable', `nothing reached the canary, but ${outOfReach || distrust}`);
+    return inconclusive('canary-unreachable', `nothing reached the canary, but ${outOfReach || distrust}`);
   const message = 'the canary is listed as a peer and can be reached from here, but was not asked';
   return fault('peer-not-asked', `${message}; a node that marked it as down before the run needs a reset`);
 }
@@ -87,10 +87,10 @@ function doubtAbout({ response, failure }: HttpOutcome): Problem | undefined {
   if (!response) return problemOf(failure ?? { code: 'network-error', message: 'no reply' });
   const { status, body } = response;
   const obstacle = obstacleIn(response);
-  if (obstacle) return status === 429 ? unobserved('rate-limited', 'it was rate-limited (429)') : obstacle;
+  if (obstacle) return status === 429 ? inconclusive('rate-limited', 'it was rate-limited (429)') : obstacle;
   const speaksOfLoop = status === 403 && /(?<![a-z])loop(?![a-z])/i.test(body.toString());
   if (status < 300 || LOOP_REFUSALS.has(status) || speaksOfLoop) return undefined;
-  return unobserved('echo-refused', `it got ${status}, which does not say that a loop was seen`);
+  return inconclusive('echo-refused', `it got ${status}, which does not say that a loop was seen`);
 }
 
 function endlessLoop({ count, visits }: Sighting, rounds: number, fanOut: number): Problem {
@@ -99,7 +99,7 @@ function endlessLoop({ count, visits }: Sighting, rounds: number, fanOut: number
   // A query that arrives by several routes uses up the rounds without going deep.
   if (fanOut > 1 && fanOut <= rounds && messages.length > 1) {
     const advice = 'raise --canary-rounds, or make the canary the only peer';
-    return unobserved('rounds-used-up', `${seen}, by ${fanOut} routes; ${advice}`);
+    return inconclusive('rounds-used-up', `${seen}, by ${fanOut} routes; ${advice}`);
   }
   const details = { found: `depth over ${rounds}`, expected: `depth ${rounds} or less (--canary-rounds)` };
   return fault('unbounded', `${seen}, and was still being forwarded after ${plural(rounds, 'round')}`, details);
@@ -113,9 +113,12 @@ export function endsLoop({ fetched, sighting, visits, awaited, loop }: CanaryFac
   const doubt = loop.echoes.map(doubtAbout).findLast(Boolean);
   if (doubt) return leftOpenBy(doubt, 'publisher', ended(`an echo was not answered: ${doubt.message}`));
   if (awaited < sighting.visits.length)
-    return unobserved('timeout', ended('the node had stopped waiting for the canary, so a timeout may have ended it'));
+    return inconclusive(
+      'timeout',
+      ended('the node had stopped waiting for the canary, so a timeout may have ended it'),
+    );
   if (loop.visitsAfter > 0) return null;
-  return unobserved(
+  return inconclusive(
     'canary-not-reached',
     ended('the next query was not forwarded either, so a limit may have ended it'),
   );

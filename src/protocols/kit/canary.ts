@@ -2,7 +2,7 @@ import { plural } from '../../base/values.js';
 import type { Collection, Ruling, Subject } from '../../engine/facts.js';
 import type { CanaryIo, CanaryReply, Role, Visit, Watch } from '../../model/canary.js';
 import type { HttpOutcome, HttpRequest } from '../../model/exchange.js';
-import { type Problem, unobserved } from '../../model/problems.js';
+import { inconclusive, type Problem } from '../../model/problems.js';
 import type { Run } from '../../model/report.js';
 import type { Observer } from '../../observe/observer.js';
 import type { CanaryFact, ProbeReply, WithheldProbe } from './canary-rules.js';
@@ -87,7 +87,7 @@ export abstract class CanaryProber<Reply extends ProbeReply, Request, Name exten
     const { fetched, sighting } = local;
     const message = `the local request got no answer: ${fetched.problem?.message ?? 'not recorded'}`;
     const isUnseen = sighting.count === 0 && (fetched.problem || sighting.unrecorded);
-    this.record(local, { unseen: isUnseen ? unobserved('no-answer', message) : undefined });
+    this.record(local, { unseen: isUnseen ? inconclusive('no-answer', message) : undefined });
   }
 
   withhold(value: WithheldProbe, parent = this.parent): void {

@@ -1,3 +1,4 @@
+import { spellingOf } from '../../base/names.js';
 import type { Target } from '../../base/target.js';
 import type { Collection, Subject } from '../../engine/facts.js';
 import type { DnsQuestion } from '../../model/exchange.js';
@@ -9,7 +10,6 @@ import { fetchDeclared } from './declared.js';
 import { type DnsAnswer, joinedTexts, type TxtRecord, txtRecordsOf, validated } from './dns.js';
 import { contentOf, type FetchFact, fetchSubject } from './documents.js';
 import type { Announcement, Collecting } from './protocol.js';
-import { spellingOf } from './spelling.js';
 
 /** A DNS question that finds a publisher: `<prefix>.<domain>`. */
 export interface RecordLocator {

@@ -1,4 +1,4 @@
-import { normaliseDomain } from '../../../base/names.js';
+import { normaliseDomain, spellingOf } from '../../../base/names.js';
 import { distinct, isObject, member, textAt } from '../../../base/values.js';
 import type { Subject } from '../../../engine/facts.js';
 import { problemOf } from '../../../model/problems.js';
@@ -6,7 +6,6 @@ import type { Observer } from '../../../observe/observer.js';
 import { joinedTexts } from '../../kit/dns.js';
 import { findTxt, type PathLocator, pointersIn, type RecordLocator, type TxtAnswer } from '../../kit/locators.js';
 import type { Backing, Collecting } from '../../kit/protocol.js';
-import { spellingOf } from '../../kit/spelling.js';
 import { isOtherVersion } from '../rules.js';
 import { inlineName } from './entries.js';
 import { type AgentRootTxt, isMeantAsAgentRoot, readTxt } from './txt.js';

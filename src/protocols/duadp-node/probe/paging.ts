@@ -6,12 +6,12 @@ import { derivedFrom } from '../../kit/documents.js';
 import type { NodeFacts, Subjects } from '../collections.js';
 import { LARGEST_PAGE, type List, NONSENSE_SEARCH, type Page, unreadable } from '../node.js';
 import { readPage } from '../read/walk.js';
-import { isStatus, probeSubject, type Query, statusOf } from '../replies.js';
+import { isStatus, type Params, probeSubject, statusOf } from '../replies.js';
 import type { PagingFact } from '../rules/lists.js';
 
 type Trial = Omit<PagingFact, 'count' | 'items'>;
 
-const BELOW_ONE: Query[] = [{ limit: 0 }, { limit: -1 }, { page: 0 }];
+const BELOW_ONE: Params[] = [{ limit: 0 }, { limit: -1 }, { page: 0 }];
 
 const countOf = ({ items = [] }: Page): number => items.length;
 

@@ -1,10 +1,9 @@
-import { normaliseDomain } from '../../../base/names.js';
+import { normaliseDomain, spellingOf } from '../../../base/names.js';
 import { member } from '../../../base/values.js';
 import type { Observer } from '../../../observe/observer.js';
 import { type DnsAnswer, joinedTexts } from '../../kit/dns.js';
 import { documentUrl, findTxt, pointersIn } from '../../kit/locators.js';
 import type { Collecting, Reading } from '../../kit/protocol.js';
-import { spellingOf } from '../../kit/spelling.js';
 import { isMeantAsDuadp, looksLikeManifest, MANIFEST, RECORD, readTxt, WELL_KNOWN } from '../announcement.js';
 import type { Subjects } from '../collections.js';
 

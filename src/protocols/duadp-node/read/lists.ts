@@ -1,6 +1,6 @@
 import { textAt } from '../../../base/values.js';
 import type { Subject } from '../../../engine/facts.js';
-import { type Problem, unobserved } from '../../../model/problems.js';
+import { inconclusive, type Problem } from '../../../model/problems.js';
 import type { Observer } from '../../../observe/observer.js';
 import type { NodeFacts } from '../collections.js';
 import { type DuadpNode, type Endpoint, LIST_NAMES, type List, type ListName, type Page, unreadable } from '../node.js';
@@ -28,7 +28,7 @@ export function readLists({ endpoints }: DuadpNode, observer: Observer): Promise
 
 /** A list may be private. That breaks a recommendation, and hides whether the rest is kept. */
 function withAccess({ fetched, reply }: Page): Page['reply'] {
-  const hidden = unobserved('needs-credentials', 'the list is not public; pass credentials with --header');
+  const hidden = inconclusive('needs-credentials', 'the list is not public; pass credentials with --header');
   if (isStatus(fetched, 401, 403)) reply.value.stages.served = hidden;
   return reply;
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../../base/limits.js';
-import { fault, unobserved } from '../../../model/problems.js';
+import { fault, inconclusive } from '../../../model/problems.js';
 import { fetchedFile } from '../../../observe/fetch.js';
 import { didResolver } from './resolver.js';
 
@@ -31,7 +31,7 @@ test('a DID past the budget is undecided, and is not asked for, even by a later 
 
 test('a silent host is asked three times, while one that answers 404 is asked about every DID', async () => {
   const observer = observerThat((host) =>
-    host === 'silent.test' ? unobserved('timeout', '') : fault('not-found', ''),
+    host === 'silent.test' ? inconclusive('timeout', '') : fault('not-found', ''),
   );
   const known = await didResolver(observer)([...didsAt('silent.test', 10), ...didsAt('empty.test', 10)]);
   expect(observer.asked).toHaveLength(13);

@@ -1,17 +1,17 @@
 import { LIMITS } from '../../../base/limits.js';
 import { listAt, member, plural } from '../../../base/values.js';
-import { type Problem, pastLimit, unobserved } from '../../../model/problems.js';
+import { inconclusive, type Problem, pastLimit } from '../../../model/problems.js';
 import type { Observer } from '../../../observe/observer.js';
 import { contentOf, subjectAt } from '../../kit/documents.js';
 import { type Endpoint, type Item, keyOf, LARGEST_PAGE, type List, type Page } from '../node.js';
-import { isStatus, type Query, replySubject, withQuery } from '../replies.js';
+import { isStatus, type Params, replySubject, withQuery } from '../replies.js';
 import { signedPart } from '../signing-input.js';
 
 export const PAGE_UNREAD = 'page-unread';
 
 type Walk = Pick<List, 'front' | 'pages' | 'gap'> & { items: Item[] };
 
-export async function readPage(endpoint: Endpoint, parameters: Query, observer: Observer): Promise<Page> {
+export async function readPage(endpoint: Endpoint, parameters: Params, observer: Observer): Promise<Page> {
   const fetched = await observer.fetchJson(withQuery(endpoint.url, parameters));
   const reply = replySubject(fetched, endpoint.subject);
   const envelope = contentOf(reply);
@@ -81,7 +81,7 @@ export async function walk(endpoint: Endpoint, observer: Observer): Promise<Walk
     page = await readPage(endpoint, { ...size, page: firstNumber + number }, observer);
     if (!page.items && !isPastTheEnd(page, last, items.length)) {
       pages.add(page);
-      gap = unobserved(PAGE_UNREAD, `${page.fetched.url} could not be read`);
+      gap = inconclusive(PAGE_UNREAD, `${page.fetched.url} could not be read`);
     }
   }
   const walked = new Set(items.map(({ subject }) => essenceOf(subject.value)));
@@ -90,10 +90,10 @@ export async function walk(endpoint: Endpoint, observer: Observer): Promise<Walk
   if ((last.total ?? 0) > all.length) {
     const reached = `${plural(all.length, 'item')} of the ${last.total} that it reports`;
     if (hasRepeats) {
-      gap ??= unobserved('pages-repeat', `the pages of ${endpoint.url} repeat items, and lead to only ${reached}`);
+      gap ??= inconclusive('pages-repeat', `the pages of ${endpoint.url} repeat items, and lead to only ${reached}`);
     } else if (last.limit && isFull(last) && all.length <= LIMITS.entries) {
       // A short last page shows that the total is wrong. After a full one, more may lie beyond a hole.
-      gap ??= unobserved('pages-end-early', `the pages of ${endpoint.url} end after only ${reached}`);
+      gap ??= inconclusive('pages-end-early', `the pages of ${endpoint.url} end after only ${reached}`);
     }
   }
   if (all.length > LIMITS.entries) gap ??= pastLimit('entries', endpoint.url);

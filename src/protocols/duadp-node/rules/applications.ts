@@ -1,6 +1,6 @@
 import { collection, type Ruling } from '../../../engine/facts.js';
 import type { Sighting } from '../../../model/canary.js';
-import { fault, leftOpenBy, type Problem, unobserved } from '../../../model/problems.js';
+import { fault, inconclusive, leftOpenBy, type Problem } from '../../../model/problems.js';
 import type { Fetched } from '../../../observe/fetch.js';
 import { notReached } from '../../kit/canary-rules.js';
 import { problemIn } from '../replies.js';
@@ -37,8 +37,8 @@ function unseen({ fetched, status, standing }: Application): Problem | undefined
 
 function admitsApplicant(application: Application): Problem | null {
   const { status, sighting, outOfReach } = application;
-  if (status === 401 || status === 403) return unobserved('token-refused', `${WRITE_TOKEN} may not register a peer`);
-  if (status === 409) return unobserved('already-a-peer', 'the node takes the applicant for a peer that it has');
+  if (status === 401 || status === 403) return inconclusive('token-refused', `${WRITE_TOKEN} may not register a peer`);
+  if (status === 409) return inconclusive('already-a-peer', 'the node takes the applicant for a peer that it has');
   const details = { found: `status ${status}`, expected: 'status 201' };
   const unexpected = fault('unexpected-status', `an applicant with a sound manifest gets ${status}`, details);
   const refusal = unseen(application) ?? (status === 201 ? null : unexpected);
@@ -52,7 +52,7 @@ function admitsApplicant(application: Application): Problem | null {
 
 /** Why it proves nothing that an applicant is not listed. */
 function doubtAboutRefusal(application: Application): Problem | null {
-  const anyway = unobserved('refused-anyway', 'a second applicant at the same host is not admitted at hop 0 either');
+  const anyway = inconclusive('refused-anyway', 'a second applicant at the same host is not admitted at hop 0 either');
   return unseen(application) ?? (application.control?.isPeer ? null : anyway);
 }
 

@@ -1,10 +1,10 @@
+import { spellingOf } from '../../../base/names.js';
 import { quote } from '../../../base/secrets.js';
 import { listAt, member, textAt } from '../../../base/values.js';
 import { didKeyOf } from '../../../crypto/did.js';
 import { readMultikey } from '../../../crypto/key-formats.js';
 import type { Ruling, Staged } from '../../../engine/facts.js';
 import { fault } from '../../../model/problems.js';
-import { spellingOf } from '../../kit/spelling.js';
 import { readLegacyKey } from '../keys.js';
 import type { KeyHolder } from './signatures.js';
 

@@ -3,7 +3,7 @@ import { isObject, type JsonObject, member, sha256, textAt } from '../../../base
 import { locateDidWeb } from '../../../crypto/did.js';
 import { decodeBase64, UNSUPPORTED_KEY } from '../../../crypto/key-formats.js';
 import type { Ruling } from '../../../engine/facts.js';
-import { fault, type Problem, unobserved } from '../../../model/problems.js';
+import { fault, inconclusive, type Problem } from '../../../model/problems.js';
 import type { Resolution } from '../../../observe/did.js';
 import { without } from '../../kit/entries.js';
 import type { PublishedKey } from '../keys.js';
@@ -76,7 +76,7 @@ function whyUnverified(resource: JsonObject, signer: KeyHolder): Problem {
     return fault('bad-signature', `no key of ${did} signed the resource as it is served`);
   }
   if (algorithm === 'ES256' && unread?.reason === UNSUPPORTED_KEY) {
-    return unobserved(UNSUPPORTED_KEY, `an ES256 key is read only from a P-256 JWK, and ${did} has none`);
+    return inconclusive(UNSUPPORTED_KEY, `an ES256 key is read only from a P-256 JWK, and ${did} has none`);
   }
   return fault('no-key', `${did} has no usable ${algorithm} key${unread ? `: ${unread.message}` : ''}`);
 }

@@ -5,7 +5,7 @@ import type { Observer } from '../../../observe/observer.js';
 import { type Query, resultsPathIn } from '../query.js';
 import { lackOfAgents } from '../rules/mesh.js';
 
-export interface Answer {
+export interface MeshAnswer {
   query: Query;
   fetched: Fetched;
   /** Not set when the reply is no list of results. */
@@ -19,7 +19,7 @@ export function post(observer: Observer, url: string, body: string, options?: Fe
   return observer.send(url, { method: 'POST', headers: { 'content-type': 'application/json' }, body, ...options });
 }
 
-export async function ask(observer: Observer, url: string, query: Query, options?: FetchOptions): Promise<Answer> {
+export async function ask(observer: Observer, url: string, query: Query, options?: FetchOptions): Promise<MeshAnswer> {
   const fetched = await post(observer, url, JSON.stringify(query), options);
   const path = resultsPathIn(fetched.document?.value);
   const results = path && (member(fetched.document?.value, ...path) as unknown[]);

@@ -1,5 +1,5 @@
 import { member } from '../../../base/values.js';
-import { notAttempted, type Problem, unobserved } from '../../../model/problems.js';
+import { inconclusive, notAttempted, type Problem } from '../../../model/problems.js';
 import type { Fetched } from '../../../observe/fetch.js';
 import type { Observer } from '../../../observe/observer.js';
 import { canaryOf } from '../../kit/canary.js';
@@ -9,7 +9,7 @@ import { ownListing } from '../listings.js';
 import { atMost, MESH_PATH, type Query } from '../query.js';
 import type { RegistryReading } from '../read/index.js';
 import { signOfAbsence } from '../rules/mesh.js';
-import { type Answer, ask, post } from './ask.js';
+import { ask, type MeshAnswer, post } from './ask.js';
 import { agentsAt } from './neighbours.js';
 import { type Planned, planQueries } from './plan.js';
 import { examineQueries, type Mesh, probeLimits } from './queries.js';
@@ -20,7 +20,7 @@ const GROUPS = ['queries', 'canary', 'probe-limits'];
 const MODEST = 5;
 
 /** The `max_results` of the answer that is returned is the most that later queries may ask for. */
-async function askFirst(observer: Observer, url: string, query: Query): Promise<Answer> {
+async function askFirst(observer: Observer, url: string, query: Query): Promise<MeshAnswer> {
   const roomy = await ask(observer, url, query);
   return [400, 422].includes(roomy.fetched.response?.status ?? 0) ? ask(observer, url, atMost(MODEST, query)) : roomy;
 }
@@ -33,7 +33,7 @@ function lockOn({ response, problem }: Fetched): Problem | undefined {
 }
 
 /** A reply that holds no results, or is the document itself, may be what every path gives. */
-async function askElsewhere({ fetched, query, results }: Answer, observer: Observer): Promise<Fetched | undefined> {
+async function askElsewhere({ fetched, query, results }: MeshAnswer, observer: Observer): Promise<Fetched | undefined> {
   const { response, problem, document, url } = fetched;
   if (!response || response.status >= 500 || problem?.outcome === 'inconclusive') return undefined;
   if (signOfAbsence({ fetched }) || (results && member(document?.value, 'uadp_version') === undefined))
@@ -82,7 +82,7 @@ async function examineMesh(
   const queried = run.optIns.includes('queries') ? await examineQueries(context, mesh, rest) : undefined;
   const facts = { ...offer, ...queried?.facts };
   if (first.problem) {
-    const gap = unobserved('no-answer', `a plain query was not answered: ${first.problem.message}`);
+    const gap = inconclusive('no-answer', `a plain query was not answered: ${first.problem.message}`);
     return { facts: { ...facts, canary: { subjects: [], gap }, bursts: { subjects: [], gap } } };
   }
   const probed = await probe?.(queried?.federates ?? false);

@@ -7,7 +7,7 @@ import type { Collecting } from '../../kit/protocol.js';
 import type { DuadpFacts } from '../collections.js';
 import type { Listing } from '../listings.js';
 import { queryFor } from '../query.js';
-import { type Answer, ask, post } from './ask.js';
+import { ask, type MeshAnswer, post } from './ask.js';
 import { readNeighbours } from './neighbours.js';
 import type { Planned } from './plan.js';
 import { didsIn, querySubjects } from './replies.js';
@@ -27,7 +27,7 @@ export interface Mesh {
   own: Listing[];
   peers: Fetched[];
   /** The reply to the plainest query. */
-  first: Answer;
+  first: MeshAnswer;
 }
 
 /** More queries would only wait as long, or add to the load. */
@@ -35,8 +35,8 @@ function obstacleOf({ response, problem }: Fetched): Problem | undefined {
   return response ? obstacleIn(response) : problem;
 }
 
-async function askEach(planned: Planned[], url: string, observer: Observer): Promise<(Answer & Planned)[]> {
-  const answers: (Answer & Planned)[] = [];
+async function askEach(planned: Planned[], url: string, observer: Observer): Promise<(MeshAnswer & Planned)[]> {
+  const answers: (MeshAnswer & Planned)[] = [];
   for (const one of planned) {
     const answer = await ask(observer, url, one.query);
     // A registry that answered the first query may say "none found" with 404.

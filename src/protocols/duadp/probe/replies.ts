@@ -4,7 +4,7 @@ import type { Tier } from '../../../model/tiers.js';
 import type { Fetched } from '../../../observe/fetch.js';
 import { byDid, higherTier, type Listing, listingOf, lowerTier, tierWrittenIn } from '../listings.js';
 import { type Filter, minimumOf, type Query, unmetFilters } from '../query.js';
-import type { Answer } from './ask.js';
+import type { MeshAnswer } from './ask.js';
 import type { Neighbours } from './neighbours.js';
 import type { Planned } from './plan.js';
 
@@ -13,7 +13,7 @@ const POSSIBLE_CEILING = 10;
 /** Results compared with what is published, in one reply. */
 const RESULTS_READ = 1000;
 
-export interface Result extends Listing {
+export interface MeshResult extends Listing {
   pointer: string;
   /** What the node and its peers list under its DID. */
   published: Listing[];
@@ -29,7 +29,7 @@ export interface QueryFact extends Planned, Pick<Neighbours, 'unread'> {
   fetched: Fetched;
   federate: boolean;
   count?: number;
-  results: Result[];
+  results: MeshResult[];
   /** The filters that alone keep out some agent which other replies show that the registry knows. */
   decisive: Filter[];
   /** How many of those agents match. */
@@ -49,7 +49,7 @@ interface Published {
   now: number;
 }
 
-function resultOf(entry: unknown, pointer: string, { federate }: Query, known: Published): Result {
+function resultOf(entry: unknown, pointer: string, { federate }: Query, known: Published): MeshResult {
   const { own, peers, twice, believed, now } = known;
   const given = listingOf(entry, now);
   const [ours = [], theirs = []] = [own.get(given.did), peers.get(given.did)];
@@ -85,12 +85,12 @@ function expectedIn(query: Query, returned: string[], own: Listing[], known: Pub
   return dids.length > 0 ? dids : undefined;
 }
 
-export function didsIn({ results = [] }: Pick<Answer, 'results'>): string[] {
+export function didsIn({ results = [] }: Pick<MeshAnswer, 'results'>): string[] {
   return results.slice(0, RESULTS_READ).flatMap((result) => textAt(result, 'did') ?? []);
 }
 
 /** A second copy shows that a DID is repeated. Each further one would cost as much as all that is published under it. */
-function entriesIn({ results = [], path }: Answer): { entry: unknown; pointer: string }[] {
+function entriesIn({ results = [], path }: MeshAnswer): { entry: unknown; pointer: string }[] {
   const copies = new Map<string, number>();
   return results.slice(0, RESULTS_READ).flatMap((entry, index) => {
     const did = textAt(entry, 'did');
@@ -98,7 +98,7 @@ function entriesIn({ results = [], path }: Answer): { entry: unknown; pointer: s
   });
 }
 
-function believedTiers(answers: Answer[]): Map<string, Tier> {
+function believedTiers(answers: MeshAnswer[]): Map<string, Tier> {
   const believed = new Map<string, Tier>();
   for (const answer of answers) {
     const minimum = minimumOf(answer.query);
@@ -109,7 +109,7 @@ function believedTiers(answers: Answer[]): Map<string, Tier> {
 
 /** Sets each reply beside what the node and its peers publish. */
 export function querySubjects(
-  answers: (Answer & Planned)[],
+  answers: (MeshAnswer & Planned)[],
   known: { own: Listing[]; neighbours: Neighbours; document?: Subject; now: number },
 ): Subject<QueryFact>[] {
   const { own, neighbours, now } = known;

@@ -5,7 +5,7 @@ import { distinct } from '../../../base/values.js';
 import { type KeyReading, screenKey } from '../../../crypto/ed25519.js';
 import { type PemKey, readPem, readSpki } from '../../../crypto/key-formats.js';
 import { questionId } from '../../../model/evidence.js';
-import { fault, type Problem, pastLimit, problemOf, unobserved } from '../../../model/problems.js';
+import { fault, inconclusive, type Problem, pastLimit, problemOf } from '../../../model/problems.js';
 import { type Fetcher, resolveDid } from '../../../observe/did.js';
 import type { Fetched } from '../../../observe/fetch.js';
 import type { Observer } from '../../../observe/observer.js';
@@ -64,7 +64,7 @@ async function keysInDns(name: string, type: keyof typeof RECORD_READERS, observ
   if (found.readings.length === 0) return { ...source, ...found };
   const { status, message = status } = await observer.dnssec(lookup);
   if (status === 'secure') return { ...source, ...found };
-  if (status === 'undecided') return { ...source, problem: unobserved('dnssec-undecided', message) };
+  if (status === 'undecided') return { ...source, problem: inconclusive('dnssec-undecided', message) };
   return { ...source, problem: fault('unsigned-key', `a key, which proves nothing as DNSSEC is ${status} there`) };
 }
 
@@ -85,7 +85,7 @@ function distrustOf(url: URL, { domain, srv }: Registry): Problem | undefined {
   const status = srv?.dnssec?.status;
   if (isAtOrUnder(hostOf(url), domain) || status === 'secure') return undefined;
   const message = `not read: the host is outside ${domain}, and the SRV answer that names it is not known to be secure`;
-  return (status === 'undecided' ? unobserved : fault)('target-outside-domain', message);
+  return (status === 'undecided' ? inconclusive : fault)('target-outside-domain', message);
 }
 
 /** The places that hold keys for every agent of a domain. With no SRV record, the document's own server stands in. */

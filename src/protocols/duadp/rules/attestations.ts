@@ -3,7 +3,7 @@ import { CLOCK_SKEW, formatTime, parseTime } from '../../../base/time.js';
 import { distinct, member } from '../../../base/values.js';
 import type { PublicKey } from '../../../crypto/ed25519.js';
 import type { Predicate } from '../../../engine/facts.js';
-import { fault, type Problem, unobserved } from '../../../model/problems.js';
+import { fault, inconclusive, type Problem } from '../../../model/problems.js';
 import type { Reason } from '../../../model/reasons.js';
 import type { KeySource } from '../read/root-keys.js';
 import { ATTESTATION_FORMAT } from '../signed-text.js';
@@ -63,15 +63,15 @@ export function signedByRootKey(fact: SignatureFact): Problem | null {
   const unseen = sources?.find(({ problem }) => problem && problem.outcome !== 'fail');
   if (unseen) {
     const message = `its key may be in a place that could not be observed, ${describeSource(unseen)}`;
-    return unobserved('root-key-unobserved', message, { found });
+    return inconclusive('root-key-unobserved', message, { found });
   }
   const [reason, message] = whyUnverified(fact);
   const details = { pointer: '/signature', found };
   if (format !== ATTESTATION_FORMAT) {
     const advice = `the whitepaper does not say which bytes are signed; \`assay attest\` signs by ${ATTESTATION_FORMAT}`;
-    return unobserved('undeclared-format', `${message}, but ${advice}`, details);
+    return inconclusive('undeclared-format', `${message}, but ${advice}`, details);
   }
   if (isDomainKnown) return fault(reason, message, details);
   const advice = 'no DNS record leads to this URL, so it may be signed for another domain; audit that domain';
-  return unobserved('domain-unknown', `${message}, but ${advice}`, details);
+  return inconclusive('domain-unknown', `${message}, but ${advice}`, details);
 }

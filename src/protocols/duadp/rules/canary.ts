@@ -1,5 +1,5 @@
 import type { Ruling } from '../../../engine/facts.js';
-import { fault, type Problem, unobserved } from '../../../model/problems.js';
+import { fault, inconclusive, type Problem } from '../../../model/problems.js';
 import type { Tier } from '../../../model/tiers.js';
 import {
   asksPeer,
@@ -31,14 +31,14 @@ export function asksMeshPeer(probe: MeshProbe): Problem | null {
   if (!probe.federates || silence?.outcome !== 'fail') return silence;
   // The canary is down between runs, so a node that does federate may have reason to pass it over.
   const advice = 'a node that marked it as down, or read its document, before the run needs a reset';
-  return unobserved('canary-passed-over', `the node asks other peers, but did not ask the canary; ${advice}`);
+  return inconclusive('canary-passed-over', `the node asks other peers, but did not ask the canary; ${advice}`);
 }
 
 /** Why the absence of the canary's agent says nothing of how the node merges. */
 function doubtAbout(probe: MeshProbe): Problem | null {
   if (probe.visits === 0) return notReached(probe);
-  if (probe.problem) return unobserved('no-answer', `the federated query got no answer: ${probe.problem.message}`);
-  return probe.awaited === 0 ? unobserved('timeout', 'the node hung up before the canary could answer') : null;
+  if (probe.problem) return inconclusive('no-answer', `the federated query got no answer: ${probe.problem.message}`);
+  return probe.awaited === 0 ? inconclusive('timeout', 'the node hung up before the canary could answer') : null;
 }
 
 function mergesResults(probe: MeshProbe): Ruling {
@@ -47,10 +47,10 @@ function mergesResults(probe: MeshProbe): Ruling {
   const doubt = doubtAbout(probe);
   if (doubt) return doubt;
   const message = "the canary was asked, but its agent is not in the node's reply";
-  if (probe.isFull) return unobserved('crowded-out', `${message}, which is full of other results`);
+  if (probe.isFull) return inconclusive('crowded-out', `${message}, which is full of other results`);
   if (probe.trustLevel === 'self-declared') return fault('results-dropped', message, { expected: probe.offered });
   const advice = `it is self-declared, so set "federation.trust_level" to self-declared in staging, from ${probe.trustLevel}`;
-  return unobserved('below-trust-level', `${message}; ${advice}`);
+  return inconclusive('below-trust-level', `${message}; ${advice}`);
 }
 
 function dropsUnprovenClaim(probe: MeshProbe): Ruling {
@@ -68,7 +68,10 @@ export function endsMeshLoop(probe: CanaryFact): Ruling {
     ({ status, body }) => ![400, 422].includes(status) || LOOP_WORDS.test(body.toString()),
   );
   if (ruling !== null || isExplained) return ruling;
-  return unobserved('echo-refused', `the first echo got ${replies[0]?.status}, with no word of a loop, hops or depth`);
+  return inconclusive(
+    'echo-refused',
+    `the first echo got ${replies[0]?.status}, with no word of a loop, hops or depth`,
+  );
 }
 
 export const CANARY = canaryCollection<MeshProbe>(

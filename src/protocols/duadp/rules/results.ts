@@ -1,11 +1,11 @@
 import { quote } from '../../../base/secrets.js';
 import { member, plural, textAt } from '../../../base/values.js';
 import type { Rule, Ruling } from '../../../engine/facts.js';
-import { fault, type Problem, unobserved } from '../../../model/problems.js';
+import { fault, inconclusive, type Problem } from '../../../model/problems.js';
 import { meetsTier } from '../../../model/tiers.js';
 import { leaksIn } from '../../kit/leaks.js';
 import { type Listing, tierWrittenIn } from '../listings.js';
-import type { QueryFact, Result } from '../probe/replies.js';
+import type { MeshResult, QueryFact } from '../probe/replies.js';
 import { FILTERS, type Filter, minimumOf, type Query, unmetFilters } from '../query.js';
 import { ATTESTATION_FORMAT, attestedText } from '../signed-text.js';
 
@@ -21,7 +21,7 @@ function ifExercised(isExercised: boolean, problems: Problem[]): Ruling {
   return isExercised || problems.length > 0 ? problems : undefined;
 }
 
-function mismatch(result: Result, filter: Filter, query: Query): Problem {
+function mismatch(result: MeshResult, filter: Filter, query: Query): Problem {
   const [reason, field] = FILTERED[filter];
   const details = { pointer: result.pointer, found: quote(result[field]), expected: quote(query[filter]) };
   return fault(reason, `${quote(result.did)} does not meet the query's ${filter}`, details);
@@ -70,7 +70,7 @@ export function eachDidOnce({ results }: QueryFact): Ruling {
 
 /** No result follows one of a lower tier. A claim that is disproved may rank as claimed, or lower. */
 export function rankedByTier({ results }: QueryFact): Ruling {
-  const outranks = (one: Result, other: Result): boolean => !meetsTier(other.claimedTier, one.leastRank);
+  const outranks = (one: MeshResult, other: MeshResult): boolean => !meetsTier(other.claimedTier, one.leastRank);
   const problems = results.flatMap((result, index) => {
     const lower = results.slice(0, index).find((earlier) => outranks(result, earlier));
     if (!lower) return [];
@@ -97,12 +97,14 @@ function breaksAttestation(entry: unknown, published: Listing[]): boolean {
   return !!signature && originals.length > 0 && originals.every((one) => signedText(one.entry) !== signedText(entry));
 }
 
-function alterationsOf({ entry, did, endpoint, pointer, published }: Result, unread?: string): Problem[] {
+function alterationsOf({ entry, did, endpoint, pointer, published }: MeshResult, unread?: string): Problem[] {
   const [first] = published;
   if (!first) {
     const message = `no document in the mesh lists ${quote(did)}`;
     if (!unread) return [fault('invented-agent', message, { pointer })];
-    return [unobserved('publisher-not-found', `${quote(did)} is in no document that was read; ${unread}`, { pointer })];
+    return [
+      inconclusive('publisher-not-found', `${quote(did)} is in no document that was read; ${unread}`, { pointer }),
+    ];
   }
   const problems: Problem[] = [];
   if (endpoint !== undefined && published.every((listing) => listing.endpoint !== endpoint)) {

@@ -6,7 +6,7 @@ import { entriesOf } from '../../../engine/naming.js';
 import { pastLimit } from '../../../model/problems.js';
 import { derivedFrom, itemsOf } from '../../kit/documents.js';
 import type { Collecting, DeclaredEndpoint } from '../../kit/protocol.js';
-import { type Group, type Probed, type Prober, survey } from '../prober.js';
+import { type Group, type Prober, type Surveyed, survey } from '../prober.js';
 import { firstBytesOf } from '../said.js';
 import { declarersOf, factsFrom, publishedIn, type SubjectsOf } from '../subjects.js';
 import type { COLLECTIONS } from './index.js';
@@ -28,7 +28,7 @@ async function fetchFile({ url, members }: Group<Listed>, prober: Prober): Promi
   return { kind, fetched, firstBytes: firstBytesOf(fetched), skill: await readSkillMd(fetched.response.body) };
 }
 
-function fileSubjects({ url, members, subject }: Probed<Listed, DownloadFact>): SubjectsOf<typeof COLLECTIONS> {
+function fileSubjects({ url, members, subject }: Surveyed<Listed, DownloadFact>): SubjectsOf<typeof COLLECTIONS> {
   const download = { ...subject, entries: distinct(members.map(({ at }) => entriesOf(at))).flat() };
   const seen = download.value;
   const yaml = hasFrontMatter(seen) === null ? seen.skill?.yaml : undefined;

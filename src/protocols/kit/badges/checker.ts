@@ -4,7 +4,7 @@ import { quote } from '../../../base/secrets.js';
 import { CLOCK_SKEW, DAY, parseTime } from '../../../base/time.js';
 import { isObject, type JsonObject, member, remember } from '../../../base/values.js';
 import { sealOf } from '../../../crypto/proof.js';
-import { about, fault, type Problem, unobserved } from '../../../model/problems.js';
+import { about, fault, inconclusive, type Problem } from '../../../model/problems.js';
 import type { Run } from '../../../model/report.js';
 import type { Fetcher } from '../../../observe/did.js';
 import { checkSignature, type Signature, undecidedBy } from '../../../observe/signature.js';
@@ -61,7 +61,7 @@ function overstatement(badge: Badge, audit: Audit, candidate: BadgeCandidate): P
     return fault(UNSUPPORTED, `the badge outlasts the attestation, or the ${LONGEST_BADGE_DAYS} days after the audit`);
   }
   const [open] = obstacles;
-  return open && unobserved('partly-reproduced', `this release cannot tell whether a badge needed ${open.check}`);
+  return open && inconclusive('partly-reproduced', `this release cannot tell whether a badge needed ${open.check}`);
 }
 
 /** Answers the questions about badges. Many badges share one report and one status list, each of which is read once. */
@@ -136,7 +136,7 @@ export class BadgeChecker {
       doubt === 'differs'
         ? 'another build made it, and this one does not find in its evidence all that the badge needs'
         : `another build made it, and its evidence lacks a part that this one needs; it counts with --auditor ${issuer}`;
-    return unobserved('partly-reproduced', message);
+    return inconclusive('partly-reproduced', message);
   }
 
   private async readList(url: string, issuer: string): Promise<{ bits?: Buffer; problem?: Problem }> {
@@ -156,7 +156,7 @@ export class BadgeChecker {
     }
     const until = parseTime(member(list, 'validUntil'));
     const isStale = until !== undefined && until <= this.conditions.now;
-    return isStale ? { problem: unobserved('stale-list', 'it is past its validUntil') } : { bits };
+    return isStale ? { problem: inconclusive('stale-list', 'it is past its validUntil') } : { bits };
   }
 
   private async readReport(url: string, maxBytes: number): Promise<SignedSummary> {

@@ -3,7 +3,7 @@ import { DAY } from '../../../base/time.js';
 import { isObject, type JsonObject, member, plural } from '../../../base/values.js';
 import type { Proof } from '../../../crypto/proof.js';
 import { firstProblem } from '../../../engine/validators.js';
-import { fault, type Problem, unobserved } from '../../../model/problems.js';
+import { fault, inconclusive, type Problem } from '../../../model/problems.js';
 
 export const BADGE_TYPE = 'ossa-conformance-v1';
 export const BADGE_FORMAT = 1;
@@ -83,7 +83,7 @@ export const NEWER_FORMAT = 'newer-format';
 export function newerFormat(value: unknown, known: number): Problem | undefined {
   const format = member(value, 'format');
   if (typeof format !== 'number' || format <= known) return undefined;
-  return unobserved(NEWER_FORMAT, `it has format ${format}, from a newer release; upgrade assay to read it`);
+  return inconclusive(NEWER_FORMAT, `it has format ${format}, from a newer release; upgrade assay to read it`);
 }
 
 /** Why a value cannot be read as a `Badge`. */

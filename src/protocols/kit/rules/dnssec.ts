@@ -1,6 +1,6 @@
 import type { Ruling } from '../../../engine/facts.js';
 import { NO_DNSSEC_FROM_RESOLVER } from '../../../model/dnssec.js';
-import { fault, notAttempted, unobserved } from '../../../model/problems.js';
+import { fault, inconclusive, notAttempted } from '../../../model/problems.js';
 import type { InconclusiveReason } from '../../../model/reasons.js';
 import type { AnswerFact } from '../dns.js';
 
@@ -10,7 +10,7 @@ export function notBogus({ chain }: AnswerFact): Ruling {
   if (status === 'secure' || status === 'insecure') return null;
   if (status === 'bogus') return fault(reason, `DNSSEC is broken: ${message}`);
   // A resolver with no DNSSEC says nothing about this domain, and would leave every audit undecided.
-  return (reason === NO_DNSSEC_FROM_RESOLVER ? notAttempted : unobserved)(reason as InconclusiveReason, message);
+  return (reason === NO_DNSSEC_FROM_RESOLVER ? notAttempted : inconclusive)(reason as InconclusiveReason, message);
 }
 
 /** A bogus answer is left to `notBogus`. */

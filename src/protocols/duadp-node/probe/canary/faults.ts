@@ -1,5 +1,5 @@
 import { textAt } from '../../../../base/values.js';
-import { matchesPattern } from '../../../../engine/selection.js';
+import { matchesAny } from '../../../../engine/selection.js';
 import { type CanaryReply, jsonReply } from '../../../../model/canary.js';
 import type { Run } from '../../../../model/report.js';
 import { afterFailures, isDown, type PeerStanding, type Search } from '../../rules/canary.js';
@@ -24,9 +24,8 @@ interface FirstFailure {
 }
 
 function isSelected(check: string, { only, skip }: Run): boolean {
-  const names = (patterns: string[]): boolean =>
-    patterns.some((pattern) => matchesPattern(`duadp-node.canary.${check}`, pattern));
-  return (only.length === 0 || names(only)) && !names(skip);
+  const id = `duadp-node.canary.${check}`;
+  return (only.length === 0 || matchesAny(id, only)) && !matchesAny(id, skip);
 }
 
 /** A sound answer follows, which takes the failure off the canary's record. */

@@ -1,6 +1,6 @@
 import { quote } from '../../../../base/secrets.js';
 import { member, textAt } from '../../../../base/values.js';
-import { leftOpenBy, type Problem, unobserved } from '../../../../model/problems.js';
+import { inconclusive, leftOpenBy, type Problem } from '../../../../model/problems.js';
 import { type CanaryPeer, canaryOf, outOfReach } from '../../../kit/canary.js';
 import type { Collecting } from '../../../kit/protocol.js';
 import { WELL_KNOWN } from '../../announcement.js';
@@ -21,11 +21,11 @@ function obstacleToSearching({ fetched, peer }: PeerStanding, { url }: CanaryPee
     return leftOpenBy(fetched.problem, 'publisher', `the peers are not known: ${fetched.problem.message}`);
   if (!peer) {
     const advice = `add ${url} to its peers, or let it register itself with --allow-writes`;
-    return unobserved('canary-not-listed', `the node does not list the canary as a peer; ${advice}`);
+    return inconclusive('canary-not-listed', `the node does not list the canary as a peer; ${advice}`);
   }
   if (isHealthy(peer)) return undefined;
   const status = member(peer, 'status');
-  return unobserved('canary-not-healthy', `the node lists the canary as ${quote(status)}; make it healthy again`);
+  return inconclusive('canary-not-healthy', `the node lists the canary as ${quote(status)}; make it healthy again`);
 }
 
 /** Called for each node in turn, after it has been read and before the write checks. */

@@ -1,6 +1,6 @@
 import { hostOf, isAtOrUnder } from '../../../../base/names.js';
 import type { Subject } from '../../../../engine/facts.js';
-import { notAttempted, type Problem, unobserved } from '../../../../model/problems.js';
+import { inconclusive, notAttempted, type Problem } from '../../../../model/problems.js';
 import type { Fetched, FetchOptions } from '../../../../observe/fetch.js';
 import type { Collecting } from '../../../kit/protocol.js';
 import { bodyOf, failsInBody, isStatus, itemUrl, JSON_BODY, statusOf, succeeded, unclearReply } from '../../replies.js';
@@ -62,7 +62,7 @@ export class WriteSession {
       tookEffect || succeeded(reply) ? 'accepted' : isStatus(reply, ...refusals) ? 'refused' : 'unclear';
     const mayBeLetIn = this.anonymous.has(reply) && this.context.run.staging.includes('--header');
     const letIn = mayBeLetIn
-      ? unobserved('own-headers', `${what} is accepted, but --header may have let it in`)
+      ? inconclusive('own-headers', `${what} is accepted, but --header may have let it in`)
       : undefined;
     const unseen = { accepted: letIn, refused: undefined, unclear: unclearReply(reply, what) }[reception];
     this.record(step, what, reply, { ...seen, unseen });

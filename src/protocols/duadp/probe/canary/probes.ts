@@ -1,6 +1,6 @@
 import { grouped, listAt, textAt } from '../../../../base/values.js';
 import { type CanaryReply, jsonReply, type Role } from '../../../../model/canary.js';
-import { unobserved } from '../../../../model/problems.js';
+import { inconclusive } from '../../../../model/problems.js';
 import { type CanaryPeer, outOfReach } from '../../../kit/canary.js';
 import type { Collecting } from '../../../kit/protocol.js';
 import { WELL_KNOWN } from '../../document.js';
@@ -103,7 +103,7 @@ async function probe(prober: MeshProber, federates: boolean, mayWrite: boolean):
   const peer = mesh.peers.find(({ url }) => url === canary.url + WELL_KNOWN);
   if (!peer) {
     const advice = `add "${canary.url}${WELL_KNOWN}" to "federation.peers" in ${mesh.fetched.url}`;
-    const gap = unobserved('canary-not-listed', `the node does not list the canary as a peer; ${advice}`);
+    const gap = inconclusive('canary-not-listed', `the node does not list the canary as a peer; ${advice}`);
     return { subjects: [], gap };
   }
   // The audit has fetched the canary's document as it does any peer's, which shows whether the URL leads here.

@@ -1,8 +1,8 @@
+import { spellingOf } from '../../../../base/names.js';
 import { distinct, listAt, remember, textsAt } from '../../../../base/values.js';
 import type { FactsOf, Subject } from '../../../../engine/facts.js';
 import { derivedFrom } from '../../../kit/documents.js';
 import type { Collecting, DeclaredEndpoint } from '../../../kit/protocol.js';
-import { spellingOf } from '../../../kit/spelling.js';
 import { addressProblem } from '../../address.js';
 import { survey } from '../../prober.js';
 import { declarersOf, factsFrom, publishedIn } from '../../subjects.js';

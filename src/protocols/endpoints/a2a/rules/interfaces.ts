@@ -1,6 +1,6 @@
 import { quote } from '../../../../base/secrets.js';
 import type { Ruling } from '../../../../engine/facts.js';
-import { fault, notAttempted, type Problem, unobserved } from '../../../../model/problems.js';
+import { fault, inconclusive, notAttempted, type Problem } from '../../../../model/problems.js';
 import { type Addressed, addressProblem, foreignAddressProblem } from '../../address.js';
 import { type Answer, describeAnswer, INVALID_PARAMS, jsonIn } from '../../json-rpc.js';
 import { refusalIn } from '../../refusals.js';
@@ -45,7 +45,7 @@ function jsonRpcProblem(version: string, answer: Answer, otherAnswer?: Answer): 
     return fault('version-not-supported', message);
   }
   const outcome = `${taskMethodOf(version)} for a made-up task gets ${describeAnswer(answer)}`;
-  if (code === INVALID_PARAMS) return unobserved('binding-unconfirmed', `${outcome}; protocol unconfirmed`);
+  if (code === INVALID_PARAMS) return inconclusive('binding-unconfirmed', `${outcome}; protocol unconfirmed`);
   const expected = `the error ${TASK_NOT_FOUND}`;
   return fault('not-a2a', `this does not answer as A2A over JSON-RPC: ${outcome}`, { expected });
 }
@@ -56,7 +56,7 @@ function restProblem(version: string, { fetched }: Answer): Problem | null {
   if (json && status === 404) {
     const message =
       'a made-up task gets a 404 that does not name the error, as any web server gives; protocol unconfirmed';
-    return NAMES_MISSING_TASK.test(json) ? null : unobserved('binding-unconfirmed', message);
+    return NAMES_MISSING_TASK.test(json) ? null : inconclusive('binding-unconfirmed', message);
   }
   if (json && NAMES_VERSION.test(json)) return versionRefused(version);
   const message = `this does not answer as A2A over HTTP+JSON: GET ${new URL(fetched.url).pathname} gets ${describeAnswer({ fetched })}`;

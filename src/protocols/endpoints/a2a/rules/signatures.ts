@@ -2,7 +2,7 @@ import { LIMITS } from '../../../../base/limits.js';
 import { quote } from '../../../../base/secrets.js';
 import { listAt, member, textAt } from '../../../../base/values.js';
 import type { Ruling } from '../../../../engine/facts.js';
-import { about, fault, type Problem, unobserved } from '../../../../model/problems.js';
+import { about, fault, inconclusive, type Problem } from '../../../../model/problems.js';
 import { type Linked, linkProblem } from '../../address.js';
 import { isKnownAlgorithm, type Verifier, verifierFor } from '../jws.js';
 import type { Form } from '../signed-forms.js';
@@ -26,8 +26,8 @@ export function headerProblem({ protected: header, signature }: SignatureFact): 
   if (typeof signature !== 'string' || !alg || !textAt(header, 'kid')) return undefined;
   if (/^(?:none|HS\d+)$/i.test(alg))
     return fault('not-public-key', `no client can verify a signature made with ${quote(alg)}`);
-  if (!isKnownAlgorithm(alg)) return unobserved('unknown-algorithm', `this tool does not verify ${quote(alg)}`);
-  return member(header, 'crit') ? unobserved('unknown-extension', 'this tool knows no critical JWS extension') : null;
+  if (!isKnownAlgorithm(alg)) return inconclusive('unknown-algorithm', `this tool does not verify ${quote(alg)}`);
+  return member(header, 'crit') ? inconclusive('unknown-extension', 'this tool knows no critical JWS extension') : null;
 }
 
 /** RFC 7517 lets keys of different types share an id. */
@@ -45,7 +45,7 @@ export function signatureVerifies(fact: SignatureFact): Ruling {
   const unusable = headerProblem(fact);
   if (unusable !== null) return unusable;
   if (!keySet)
-    return unobserved('no-key-set', 'the header has no "jku", so only a client that has the key can verify it');
+    return inconclusive('no-key-set', 'the header has no "jku", so only a client that has the key can verify it');
   const unserved = linkProblem(keySet);
   if (unserved) return about(`the key set ${keySet.url}`, unserved);
   if (form) return null;

@@ -1,6 +1,6 @@
 import { TOOL } from '../../../../base/package.js';
 import type { EventMatch } from '../../../../model/exchange.js';
-import { unobserved } from '../../../../model/problems.js';
+import { inconclusive } from '../../../../model/problems.js';
 import type { Fetched } from '../../../../observe/fetch.js';
 import type { HeldStream } from '../../../../observe/observer.js';
 import { type Answer, answerTo, rpcBody } from '../../json-rpc.js';
@@ -34,7 +34,7 @@ const replyTo = (id: number): EventMatch => ({ has: { id }, lacks: ['method'] })
 
 const VISIBLE_ASCII = /^[!-~]+$/;
 
-const SUSPENDED = unobserved(
+const SUSPENDED = inconclusive(
   'stream-suspended',
   'the server closes its stream to be resumed later, which this tool does not do',
 );

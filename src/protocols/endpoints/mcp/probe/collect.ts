@@ -3,7 +3,7 @@ import type { FactsOf, Subject } from '../../../../engine/facts.js';
 import type { Problem } from '../../../../model/problems.js';
 import { derivedFrom } from '../../../kit/documents.js';
 import type { Collecting, DeclaredEndpoint } from '../../../kit/protocol.js';
-import { type Group, type Probed, type Prober, survey } from '../../prober.js';
+import { type Group, type Prober, type Surveyed, survey } from '../../prober.js';
 import { SIGN_IN_PAGE } from '../../refusals.js';
 import { declarersOf, excessIn, factsFrom, publishedIn, type SubjectsOf } from '../../subjects.js';
 import type { ServerFact } from '../facts.js';
@@ -34,7 +34,7 @@ async function probe({ url, members }: Group<DeclaredEndpoint>, prober: Prober):
   return { ...attempts, conversation, twin, metadata };
 }
 
-function subjectsOf({ url, members, subject }: Probed<DeclaredEndpoint, ServerFact>): SubjectsOf<typeof COLLECTIONS> {
+function subjectsOf({ url, members, subject }: Surveyed<DeclaredEndpoint, ServerFact>): SubjectsOf<typeof COLLECTIONS> {
   const server = { ...subject, entries: declarersOf(members) };
   const { streamable, sse, conversation, metadata } = server.value;
   const { greeting, list, sessionId } = conversation ?? {};

@@ -1,6 +1,6 @@
 import { quote } from '../../../../base/secrets.js';
 import type { Ruling } from '../../../../engine/facts.js';
-import { fault, pastLimit, unobserved } from '../../../../model/problems.js';
+import { fault, inconclusive, pastLimit } from '../../../../model/problems.js';
 import { describeAnswer } from '../../json-rpc.js';
 import { refusedOr } from '../../refusals.js';
 import { describeReply, isSuccess } from '../../said.js';
@@ -34,12 +34,12 @@ export function endsSession({ conversation: { ended } = {} }: ServerFact): Rulin
 export function listsTools({ conversation: { declined, notified, list, messageUrl } = {} }: ServerFact): Ruling {
   if (declined) {
     const message = `the tools could not be asked for: ${declined.method} gets ${describeAnswer(declined.answer)}`;
-    return unobserved('no-common-version', message);
+    return inconclusive('no-common-version', message);
   }
   if (!list) return undefined;
   if (notified && !isSuccess(notified)) {
     const message = `the tools were not asked for, as the server did not take ${INITIALIZED}`;
-    return unobserved('handshake-unfinished', message);
+    return inconclusive('handshake-unfinished', message);
   }
   const { listless, repeatedCursor, limit } = list;
   const name = nameOf('tools/list', messageUrl);
