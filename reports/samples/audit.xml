@@ -1,12 +1,12 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="assay" tests="190" failures="1" errors="0" skipped="106">
-<testsuite name="harbour.test" tests="2" failures="0" errors="0" skipped="1" timestamp="2026-12-26T06:56:34">
-<properties><property name="verdict" value="fail"/><property name="suite" value="1.0.0"/><property name="staging" value="true"/></properties>
+<testsuites name="assay" tests="207" failures="1" errors="0" skipped="119">
+<testsuite name="harbour.test" tests="2" failures="0" errors="0" skipped="1" timestamp="2026-12-26T12:24:15">
+<properties><property name="verdict" value="fail"/><property name="suite" value="1.1.0"/><property name="staging" value="true"/></properties>
 <testcase classname="harbour.test" name="something is published and could be examined"/>
 <testcase classname="harbour.test" name="every baseline entry still fails"><skipped message="not applicable"></skipped></testcase>
 </testsuite>
-<testsuite name="harbour.test duadp" tests="88" failures="0" errors="0" skipped="41" timestamp="2026-12-26T06:56:34">
-<properties><property name="verdict" value="fail"/><property name="suite" value="1.0.0"/><property name="staging" value="true"/></properties>
+<testsuite name="harbour.test duadp" tests="91" failures="0" errors="0" skipped="42" timestamp="2026-12-26T12:24:15">
+<properties><property name="verdict" value="fail"/><property name="suite" value="1.1.0"/><property name="staging" value="true"/></properties>
 <testcase classname="harbour.test duadp" name="duadp.dnssec.not-bogus: DNSSEC, where it is used, is not broken"/>
 <testcase classname="harbour.test duadp" name="duadp.srv.target-address: Each SRV target has an address"/>
 <testcase classname="harbour.test duadp" name="duadp.document.https: The document is reached over HTTPS alone"/>
@@ -37,6 +37,7 @@
 <testcase classname="harbour.test duadp" name="duadp.canary.oversized-peer: An oversized reply from a peer is not passed on"><skipped message="runs only with --canary"></skipped></testcase>
 <testcase classname="harbour.test duadp" name="duadp.canary.malformed-peer: A malformed reply from a peer does not break the reply"><skipped message="runs only with --canary"></skipped></testcase>
 <testcase classname="harbour.test duadp" name="duadp.dnssec.secure: The SRV and TXT answers are signed with DNSSEC"/>
+<testcase classname="harbour.test duadp" name="duadp.dnssec.not-denied: A signed zone does not deny the record that it serves"/>
 <testcase classname="harbour.test duadp" name="duadp.srv.present: An SRV record announces the domain"/>
 <testcase classname="harbour.test duadp" name="duadp.srv.backs-url: A document that is audited by URL has DNS behind it"><skipped message="not applicable"></skipped></testcase>
 <testcase classname="harbour.test duadp" name="duadp.srv.target-not-alias: No SRV target is a CNAME"/>
@@ -45,11 +46,12 @@
 <testcase classname="harbour.test duadp" name="duadp.document.shape: The document gives its version, its organization and its agents"/>
 <testcase classname="harbour.test duadp" name="duadp.txt.capabilities: The TXT record hints only at capabilities that the document has"/>
 <testcase classname="harbour.test duadp" name="duadp.txt.trust: The TXT record claims no more trust than some agent proves"><skipped message="not applicable"></skipped></testcase>
-<testcase classname="harbour.test duadp" name="duadp.txt.no-secrets: The TXT record holds no secret"/>
+<testcase classname="harbour.test duadp" name="duadp.txt.no-secrets: A TXT record holds no secret"/>
 <testcase classname="harbour.test duadp" name="duadp.document.no-bom: The document has no byte order mark"/>
 <testcase classname="harbour.test duadp" name="duadp.document.media-type: The document is served as application/json"/>
 <testcase classname="harbour.test duadp" name="duadp.document.unique-keys: No object in the document repeats a key"/>
 <testcase classname="harbour.test duadp" name="duadp.document.no-secrets: The document holds no secret"/>
+<testcase classname="harbour.test duadp" name="duadp.document.same-everywhere: Every address of the host serves the same document"><skipped message="not applicable"></skipped></testcase>
 <testcase classname="harbour.test duadp" name="duadp.document.certificate-lifetime: The certificate is not about to expire"/>
 <testcase classname="harbour.test duadp" name="duadp.document.not-empty: The document lists an agent"/>
 <testcase classname="harbour.test duadp" name="duadp.federation.peers: Peers are absolute HTTPS URLs"/>
@@ -77,7 +79,7 @@
 <testcase classname="harbour.test duadp" name="duadp.mesh.rate-limited: A flood gets 429"><skipped message="runs only with --probe-limits"></skipped></testcase>
 <testcase classname="harbour.test duadp" name="duadp.mesh.retry-after: A 429 says when to come back"><skipped message="runs only with --probe-limits"></skipped></testcase>
 <testcase classname="harbour.test duadp" name="duadp.trust.level: A trust claim names a known tier"/>
-<testcase classname="harbour.test duadp" name="duadp.badge.present: An agent that claims audited shows a badge"/>
+<testcase classname="harbour.test duadp" name="duadp.badge.present: An entry that claims audited shows a badge"/>
 <testcase classname="harbour.test duadp" name="duadp.badge.readable: Each item of badges leads to a credential"/>
 <testcase classname="harbour.test duadp" name="duadp.badge.authentic: A badge is signed by its issuer"/>
 <testcase classname="harbour.test duadp" name="duadp.badge.subject: A badge was issued for this agent at this domain"/>
@@ -85,6 +87,7 @@
 <testcase classname="harbour.test duadp" name="duadp.badge.supported: A badge follows from the signed report that it names"/>
 <testcase classname="harbour.test duadp" name="duadp.badge.others-valid: A badge that no claim rests on is valid too"><skipped message="not applicable"></skipped></testcase>
 <testcase classname="harbour.test duadp" name="duadp.badge.recognised: A badge is from a recognised third party"/>
+<testcase classname="harbour.test duadp" name="duadp.badge.not-ending: A badge has more than 21 days left"/>
 <testcase classname="harbour.test duadp" name="duadp.trust.identity: A trust claim is about the agent that makes it"/>
 <testcase classname="harbour.test duadp" name="duadp.trust.complete: A trust claim gives its level and identity, and lists its badges"/>
 <testcase classname="harbour.test duadp" name="duadp.trust.badge-url: An agent&#39;s trust_badge resolves"><skipped message="not applicable"></skipped></testcase>
@@ -96,14 +99,16 @@
 <testcase classname="harbour.test duadp" name="duadp.attestation.lifetime: An attestation has more than 30 days left"/>
 <testcase classname="harbour.test duadp" name="duadp.attestation.signature: An attestation is signed by a root key of the domain"/>
 </testsuite>
-<testsuite name="harbour.test agentroot" tests="59" failures="1" errors="0" skipped="23" timestamp="2026-12-26T06:56:34">
-<properties><property name="verdict" value="fail"/><property name="suite" value="1.0.0"/><property name="staging" value="true"/></properties>
-<testcase classname="harbour.test agentroot" name="agentroot.badge.present: A record that claims audited shows a badge"><skipped message="not applicable"></skipped></testcase>
-<testcase classname="harbour.test agentroot" name="agentroot.badge.readable: A record&#39;s trust_badge and badges resolve"><skipped message="not applicable"></skipped></testcase>
-<testcase classname="harbour.test agentroot" name="agentroot.badge.valid: A record&#39;s badge is authentic, current, its own, and follows from its report"><skipped message="not applicable"></skipped></testcase>
-<testcase classname="harbour.test agentroot" name="agentroot.badge.recognised: A record&#39;s badge is from a recognised third party"><skipped message="not applicable"></skipped></testcase>
+<testsuite name="harbour.test agentroot" tests="66" failures="1" errors="0" skipped="28" timestamp="2026-12-26T12:24:15">
+<properties><property name="verdict" value="fail"/><property name="suite" value="1.1.0"/><property name="staging" value="true"/></properties>
+<testcase classname="harbour.test agentroot" name="agentroot.badge.present: An entry that claims audited shows a badge"><skipped message="not applicable"></skipped></testcase>
+<testcase classname="harbour.test agentroot" name="agentroot.badge.readable: An entry&#39;s trust_badge and badges resolve"><skipped message="not applicable"></skipped></testcase>
+<testcase classname="harbour.test agentroot" name="agentroot.badge.valid: An entry&#39;s badge is authentic, current, its own, and follows from its report"><skipped message="not applicable"></skipped></testcase>
+<testcase classname="harbour.test agentroot" name="agentroot.badge.recognised: A badge is from a recognised third party"><skipped message="not applicable"></skipped></testcase>
+<testcase classname="harbour.test agentroot" name="agentroot.badge.not-ending: A badge has more than 21 days left"><skipped message="not applicable"></skipped></testcase>
 <testcase classname="harbour.test agentroot" name="agentroot.dnssec.not-bogus: DNSSEC, where it is used, is not broken"/>
 <testcase classname="harbour.test agentroot" name="agentroot.dnssec.secure: The TXT record is signed with DNSSEC"/>
+<testcase classname="harbour.test agentroot" name="agentroot.dnssec.not-denied: A signed zone does not deny the record that it serves"/>
 <testcase classname="harbour.test agentroot" name="agentroot.txt.present: A TXT record announces the domain"/>
 <testcase classname="harbour.test agentroot" name="agentroot.txt.backs-url: A zone file that is audited by URL has DNS behind it"><skipped message="not applicable"></skipped></testcase>
 <testcase classname="harbour.test agentroot" name="agentroot.txt.version: The record starts with v=ar1"/>
@@ -113,11 +118,13 @@
 <testcase classname="harbour.test agentroot" name="agentroot.txt.pointer-location: The pointer leads to the domain&#39;s well-known path"/>
 <testcase classname="harbour.test agentroot" name="agentroot.txt.manifest-key: The pointer uses manifest="/>
 <testcase classname="harbour.test agentroot" name="agentroot.txt.plain-spelling: The record is spelt so that all clients read it alike"/>
-<testcase classname="harbour.test agentroot" name="agentroot.txt.no-secrets: The record holds no secret"/>
+<testcase classname="harbour.test agentroot" name="agentroot.txt.no-secrets: A TXT record holds no secret"/>
 <testcase classname="harbour.test agentroot" name="agentroot.inline.endpoint: An inline agent or A2A record has an endpoint"><skipped message="not applicable"></skipped></testcase>
 <testcase classname="harbour.test agentroot" name="agentroot.inline.mcp-transport: An inline MCP record names its transport"><skipped message="not applicable"></skipped></testcase>
 <testcase classname="harbour.test agentroot" name="agentroot.inline.mcp-endpoint: An inline record of a remote MCP server has an endpoint"><skipped message="not applicable"></skipped></testcase>
 <testcase classname="harbour.test agentroot" name="agentroot.inline.skill-source: An inline skill says where it is"><skipped message="not applicable"></skipped></testcase>
+<testcase classname="harbour.test agentroot" name="agentroot.inline.skill-member: An inline skill gives its place under a documented key"><skipped message="not applicable"></skipped></testcase>
+<testcase classname="harbour.test agentroot" name="agentroot.inline.built-in-type: An inline record has a built-in type"><skipped message="not applicable"></skipped></testcase>
 <testcase classname="harbour.test agentroot" name="agentroot.inline.name: An inline agent, MCP or A2A record has a name"><skipped message="not applicable"></skipped></testcase>
 <testcase classname="harbour.test agentroot" name="agentroot.inline.urls-https: URLs in an inline record use TLS"><skipped message="not applicable"></skipped></testcase>
 <testcase classname="harbour.test agentroot" name="agentroot.inline.agent-protocol: An inline agent&#39;s protocol is a known one"><skipped message="not applicable"></skipped></testcase>
@@ -131,11 +138,13 @@
 <testcase classname="harbour.test agentroot" name="agentroot.record.id-unique: No two records share an id"/>
 <testcase classname="harbour.test agentroot" name="agentroot.record.described: A record&#39;s name and description say something"/>
 <testcase classname="harbour.test agentroot" name="agentroot.record.type-spelling: A built-in type is spelt exactly"/>
+<testcase classname="harbour.test agentroot" name="agentroot.record.built-in-type: A record has a built-in type"/>
 <testcase classname="harbour.test agentroot" name="agentroot.record.urls-https: URLs in a record use TLS"/>
 <testcase classname="harbour.test agentroot" name="agentroot.record.hints: Optional hints have their documented values"/>
 <testcase classname="harbour.test agentroot" name="agentroot.record.agent-endpoint: An agent record has an endpoint"><skipped message="not applicable"></skipped></testcase>
 <testcase classname="harbour.test agentroot" name="agentroot.record.agent-protocol: An agent&#39;s protocol is a known one"><skipped message="not applicable"></skipped></testcase>
-<testcase classname="harbour.test agentroot" name="agentroot.record.mcp-transport: An MCP record names its transport"><failure message="&quot;transport&quot; is not one of &quot;sse&quot;, &quot;streamable-http&quot;, &quot;stdio&quot;">problem   &quot;transport&quot; is not one of &quot;sse&quot;, &quot;streamable-http&quot;, &quot;stdio&quot;
+<testcase classname="harbour.test agentroot" name="agentroot.record.mcp-transport: An MCP record names its transport"><failure message="&quot;transport&quot; is not one of &quot;sse&quot;, &quot;streamable-http&quot;, &quot;stdio&quot; (entry &quot;glossary&quot;)">problem   &quot;transport&quot; is not one of &quot;sse&quot;, &quot;streamable-http&quot;, &quot;stdio&quot;
+entry     &quot;glossary&quot;
 where     https://harbour.test/.well-known/agentroot.json#/records/0/transport (line 10)
 found     &quot;websocket&quot;
 expected  one of &quot;sse&quot;, &quot;streamable-http&quot;, &quot;stdio&quot;
@@ -145,10 +154,12 @@ rule      AgentRoot documentation, Record types https://www.agentroot.io/docs/pr
 <testcase classname="harbour.test agentroot" name="agentroot.record.mcp-install: A local MCP server says how to run it"><skipped message="not applicable"></skipped></testcase>
 <testcase classname="harbour.test agentroot" name="agentroot.record.mcp-tools: Listed MCP tools have a name and a description"/>
 <testcase classname="harbour.test agentroot" name="agentroot.record.skill-source: A skill record says where its skills are"><skipped message="not applicable"></skipped></testcase>
+<testcase classname="harbour.test agentroot" name="agentroot.record.skill-member: A skill record gives its place under a documented member"><skipped message="not applicable"></skipped></testcase>
 <testcase classname="harbour.test agentroot" name="agentroot.record.skill-items: Listed skills are complete"><skipped message="not applicable"></skipped></testcase>
 <testcase classname="harbour.test agentroot" name="agentroot.record.a2a-endpoint: An A2A record has an endpoint"><skipped message="not applicable"></skipped></testcase>
 <testcase classname="harbour.test agentroot" name="agentroot.record.payment-endpoint: A payment record has an endpoint"><skipped message="not applicable"></skipped></testcase>
-<testcase classname="harbour.test agentroot" name="agentroot.record.searchable: A record lists what it can do"><skipped message="suggestion: &quot;tools&quot; is missing">problem   &quot;tools&quot; is missing
+<testcase classname="harbour.test agentroot" name="agentroot.record.searchable: A record lists what it can do"><skipped message="suggestion: &quot;tools&quot; is missing (entry &quot;glossary&quot;)">problem   &quot;tools&quot; is missing
+entry     &quot;glossary&quot;
 where     https://harbour.test/.well-known/agentroot.json#/records/0/tools (line 4)
 found     only &quot;type&quot;, &quot;id&quot;, &quot;name&quot;, &quot;description&quot;, &quot;endpoint&quot;, &quot;transport&quot;
 fix       List &quot;capabilities&quot; for an agent or A2A record, &quot;protocol&quot; for an agent, and &quot;tools&quot; for an MCP server.
@@ -157,6 +168,7 @@ rule      Doma documentation, AgentRoot, Overview https://docs.doma.xyz/agentic-
 <testcase classname="harbour.test agentroot" name="agentroot.zone.media-type: The zone file is served as application/json"/>
 <testcase classname="harbour.test agentroot" name="agentroot.zone.unique-keys: No object in the zone file repeats a key"/>
 <testcase classname="harbour.test agentroot" name="agentroot.zone.no-secrets: The zone file holds no secret"/>
+<testcase classname="harbour.test agentroot" name="agentroot.zone.same-everywhere: Every address of the host serves the same document"><skipped message="not applicable"></skipped></testcase>
 <testcase classname="harbour.test agentroot" name="agentroot.zone.certificate-lifetime: The certificate is not about to expire"/>
 <testcase classname="harbour.test agentroot" name="agentroot.zone.shape: The zone file has a domain and an array of records"/>
 <testcase classname="harbour.test agentroot" name="agentroot.zone.domain-matches: The zone file names the domain that points to it"/>
@@ -167,8 +179,8 @@ rule      Doma documentation, AgentRoot, Overview https://docs.doma.xyz/agentic-
 <testcase classname="harbour.test agentroot" name="agentroot.subdomain.label: A subdomain hint is a label, not a host name"><skipped message="not applicable"></skipped></testcase>
 <testcase classname="harbour.test agentroot" name="agentroot.subdomain.announced: A hinted subdomain has its own TXT record"><skipped message="not applicable"></skipped></testcase>
 </testsuite>
-<testsuite name="harbour.test endpoints" tests="41" failures="0" errors="0" skipped="41" timestamp="2026-12-26T06:56:34">
-<properties><property name="verdict" value="fail"/><property name="suite" value="1.0.0"/><property name="staging" value="true"/></properties>
+<testsuite name="harbour.test endpoints" tests="48" failures="0" errors="0" skipped="48" timestamp="2026-12-26T12:24:15">
+<properties><property name="verdict" value="fail"/><property name="suite" value="1.1.0"/><property name="staging" value="true"/></properties>
 <testcase classname="harbour.test endpoints" name="endpoints.a2a.address: The A2A endpoint is an HTTPS URL that other hosts can reach"><skipped message="endpoint probes were off, as with --no-endpoints"></skipped></testcase>
 <testcase classname="harbour.test endpoints" name="endpoints.a2a.card-found: The agent serves a card"><skipped message="endpoint probes were off, as with --no-endpoints"></skipped></testcase>
 <testcase classname="harbour.test endpoints" name="endpoints.a2a.card-path: The card is not only at the older path"><skipped message="endpoint probes were off, as with --no-endpoints"></skipped></testcase>
@@ -176,6 +188,9 @@ rule      Doma documentation, AgentRoot, Overview https://docs.doma.xyz/agentic-
 <testcase classname="harbour.test endpoints" name="endpoints.a2a.card-fields: The card has the fields that every edition of A2A requires"><skipped message="endpoint probes were off, as with --no-endpoints"></skipped></testcase>
 <testcase classname="harbour.test endpoints" name="endpoints.a2a.card-v0-3: A 0.3 card gives its URL and protocol version"><skipped message="endpoint probes were off, as with --no-endpoints"></skipped></testcase>
 <testcase classname="harbour.test endpoints" name="endpoints.a2a.card-v1: A 1.0 card lists its interfaces, and leaves no required list empty"><skipped message="endpoint probes were off, as with --no-endpoints"></skipped></testcase>
+<testcase classname="harbour.test endpoints" name="endpoints.a2a.security-v0-3: A 0.3 card writes its security schemes and requirements as 0.3 has them"><skipped message="endpoint probes were off, as with --no-endpoints"></skipped></testcase>
+<testcase classname="harbour.test endpoints" name="endpoints.a2a.security-v1: A 1.0 card writes its security schemes and requirements as 1.0 has them"><skipped message="endpoint probes were off, as with --no-endpoints"></skipped></testcase>
+<testcase classname="harbour.test endpoints" name="endpoints.a2a.binding-name: Each binding in the card has a name that clients know"><skipped message="endpoint probes were off, as with --no-endpoints"></skipped></testcase>
 <testcase classname="harbour.test endpoints" name="endpoints.a2a.interface-address: Each address in the card uses TLS, and other hosts can reach it"><skipped message="endpoint probes were off, as with --no-endpoints"></skipped></testcase>
 <testcase classname="harbour.test endpoints" name="endpoints.a2a.card-lists-endpoint: A card that is found at the origin, or that the record names, lists the declared endpoint"><skipped message="endpoint probes were off, as with --no-endpoints"></skipped></testcase>
 <testcase classname="harbour.test endpoints" name="endpoints.a2a.interface-binding: Each address in the card answers in its declared binding"><skipped message="endpoint probes were off, as with --no-endpoints"></skipped></testcase>
@@ -193,7 +208,11 @@ rule      Doma documentation, AgentRoot, Overview https://docs.doma.xyz/agentic-
 <testcase classname="harbour.test endpoints" name="endpoints.mcp.declared-transport: The server speaks the transport that its entry declares"><skipped message="endpoint probes were off, as with --no-endpoints"></skipped></testcase>
 <testcase classname="harbour.test endpoints" name="endpoints.mcp.current-transport: The server speaks Streamable HTTP"><skipped message="endpoint probes were off, as with --no-endpoints"></skipped></testcase>
 <testcase classname="harbour.test endpoints" name="endpoints.mcp.tool-list: The tools can be listed, to the last page"><skipped message="endpoint probes were off, as with --no-endpoints"></skipped></testcase>
-<testcase classname="harbour.test endpoints" name="endpoints.mcp.tool-fields: Each tool has a name and an input schema"><skipped message="endpoint probes were off, as with --no-endpoints"></skipped></testcase>
+<testcase classname="harbour.test endpoints" name="endpoints.mcp.tool-pages: Each page of tools is a reply that clients accept"><skipped message="endpoint probes were off, as with --no-endpoints"></skipped></testcase>
+<testcase classname="harbour.test endpoints" name="endpoints.mcp.tool-fields: Each tool has a name and an input schema, and its members have their specified types"><skipped message="endpoint probes were off, as with --no-endpoints"></skipped></testcase>
+<testcase classname="harbour.test endpoints" name="endpoints.mcp.tool-schemas: Up to 2025-11-25, each tool&#39;s schemas describe objects, property by property"><skipped message="endpoint probes were off, as with --no-endpoints"></skipped></testcase>
+<testcase classname="harbour.test endpoints" name="endpoints.mcp.output-schema: Each tool&#39;s output schema compiles"><skipped message="endpoint probes were off, as with --no-endpoints"></skipped></testcase>
+<testcase classname="harbour.test endpoints" name="endpoints.mcp.header-parameters: Each argument that a tool wants as a header can be sent as one"><skipped message="endpoint probes were off, as with --no-endpoints"></skipped></testcase>
 <testcase classname="harbour.test endpoints" name="endpoints.mcp.declared-tools: The server lists every tool that its entry declares"><skipped message="endpoint probes were off, as with --no-endpoints"></skipped></testcase>
 <testcase classname="harbour.test endpoints" name="endpoints.mcp.auth-metadata: A server that uses OAuth serves its protected resource metadata"><skipped message="endpoint probes were off, as with --no-endpoints"></skipped></testcase>
 <testcase classname="harbour.test endpoints" name="endpoints.mcp.auth-servers: The metadata names the resource and an authorisation server"><skipped message="endpoint probes were off, as with --no-endpoints"></skipped></testcase>
