@@ -88,7 +88,7 @@ describe('on real servers', async () => {
     { 'foodnear.me/.well-known/agentroot.json': published('agentroot-foodnearme.json') },
     `if ($host = empty.test) { return 200 '{}'; }
      if ($host ~ ^(html|site)) { return 200 '<!doctype html><title>Home</title>'; }
-     if ($host$uri ~ ^hidden.test/\\.) { return 403; }
+     set $asked $host$uri; if ($asked ~ ^hidden.test/[.]) { return 403; }
      if ($host = moved.test) { return 301 http://$host:8080$request_uri; }`,
   );
 
