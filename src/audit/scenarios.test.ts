@@ -1,13 +1,11 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { remember } from '../base/values.js';
 import { reportFault } from '../engine/read-report.js';
 import { type Lab, loadScenarios, startLab } from '../lab/lab.js';
-import { scratchDirectory } from '../testing/cli.js';
 import { findingLapses } from '../testing/finding-rules.js';
 import { RELEASED_SUITE, suiteOfFirstRelease } from '../testing/released-suite.js';
 import { auditScenario, reasonsByCheck } from '../testing/scenarios.js';
+import { suiteWith } from '../testing/suites.js';
 import { assessmentOf, replay } from './replay/replay.js';
 import { suiteFor } from './suite.js';
 
@@ -100,16 +98,16 @@ describe('replayed with the lab stopped', () => {
   test('a suite written for 0.1.0 loads, and judges as the checks that it copied do', {
     timeout: 600_000,
   }, async () => {
-    const folder = scratchDirectory();
-    writeFileSync(join(folder, 'old.yaml'), JSON.stringify(suiteOfFirstRelease()));
-    const suite = await suiteFor([folder]);
+    const suite = await suiteFor(suiteWith(...suiteOfFirstRelease()));
     const unchanged = RELEASED_SUITE.checks.filter(({ rule }) => suite.checks.some((check) => check.rule === rule));
     expect(unchanged.length).toBeGreaterThan(250);
     for (const { name } of chosen.filter(({ options }) => !options?.lint && !options?.only && !options?.skip)) {
       const { results } = await replay(await reportOf(name), { suite });
       const rows = new Map(results.map((row) => [row.check, [row.outcome, row.findings.map(({ reason }) => reason)]]));
       expect(results.filter(({ outcome }) => outcome === 'error')).toEqual([]);
-      const outcomes = (prefix) => unchanged.map(({ id }) => [id, rows.get(prefix + id)]);
+      // A copy lacks any prerequisite that was added since, and never carries the cause for a whole profile.
+      const judged = unchanged.filter(({ id }) => [id, `old.${id}`].every((one) => rows.get(one)?.[0] !== 'blocked'));
+      const outcomes = (prefix) => judged.map(({ id }) => [id, rows.get(prefix + id)]);
       expect(outcomes('old.'), name).toEqual(outcomes(''));
     }
   });

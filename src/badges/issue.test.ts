@@ -175,7 +175,7 @@ describe('the status list', () => {
       const list = { ...statusList, id, credentialSubject: { statusPurpose: 'revocation', encodedList } };
       return parseJson(Buffer.from(JSON.stringify(signDocument(list, auditor))));
     };
-    const checker = new BadgeChecker({ fetchJson }, { now: Date.now(), isStaging: true });
+    const checker = new BadgeChecker({ fetchJson }, { now: Date.now(), run: { staging: ['--ca'] } });
     const on = (url) => checker.currency(withValue(badges[0].badge, ['credentialStatus', 'statusListCredential'], url));
     expect(await on('https://a.test/1')).toBeUndefined();
     expect(await on('https://a.test/2')).toMatchObject({

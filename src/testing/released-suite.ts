@@ -16,14 +16,6 @@ export const RELEASED_SUITE: Released = JSON.parse(
 /** An auditor's suite that uses all that 0.1.0 offered: its own checks as `old.<id>`, and every field and stage. */
 export function suiteOfFirstRelease(): object[] {
   const { checks, collections } = RELEASED_SUITE;
-  const head = {
-    title: 'Old',
-    level: 'may',
-    basis: 'convention',
-    cite: 'https://a.test/',
-    ifNone: 'fail',
-    fix: 'None.',
-  };
   const named = Object.entries(collections).flatMap(([profile, byName]) =>
     Object.entries(byName).flatMap(([each, { fields, stages }]) => [
       ...stages.map((stage) => ({ profile, each, predicate: 'stage', options: { stage } })),
@@ -36,6 +28,6 @@ export function suiteOfFirstRelease(): object[] {
       id: `old.${id}`,
       needs: needs.map((one) => `old.${one}`),
     })),
-    ...named.map((check, index) => ({ ...head, ...check, id: `named.${index}` })),
+    ...named.map((check, index) => ({ ...check, level: 'may', id: `named.${index}` })),
   ];
 }

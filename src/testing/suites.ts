@@ -1,7 +1,7 @@
 import { scratchDirectory } from './cli.js';
 
-/** The `suite` option for an auditor's one check, with its wording filled in. */
-export function suiteWith(check: object): string[] {
+/** The `suite` option for an auditor's checks, with their wording filled in. */
+export function suiteWith(...checks: object[]): string[] {
   const rest = {
     title: 'Ours',
     basis: 'convention',
@@ -9,5 +9,5 @@ export function suiteWith(check: object): string[] {
     ifNone: 'not-applicable',
     fix: 'Mend it.',
   };
-  return [scratchDirectory({ 'ours.yaml': [{ ...rest, ...check }] })];
+  return [scratchDirectory({ 'ours.yaml': checks.map((check) => ({ ...rest, ...check })) })];
 }
