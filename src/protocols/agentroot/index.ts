@@ -1,3 +1,4 @@
+import { txtData } from '../kit/needed-records.js';
 import type { Protocol } from '../kit/protocol.js';
 import { COMMON_PREDICATES } from '../kit/rules/predicates.js';
 import { COLLECTIONS } from './collections.js';
@@ -10,6 +11,9 @@ export const agentroot: Protocol = {
   title: 'AgentRoot',
   records: [RECORD],
   paths: [ZONE],
+  neededRecords: (domain) => [
+    { prefix: RECORD.prefix, type: 'TXT', data: txtData(`v=ar1 manifest=https://${domain}${ZONE.path}`) },
+  ],
   read,
   showsBadges: true,
   presenceCheck: 'agentroot.txt.present',

@@ -1,6 +1,7 @@
+import { txtData } from '../kit/needed-records.js';
 import type { Protocol } from '../kit/protocol.js';
 import { COMMON_PREDICATES } from '../kit/rules/predicates.js';
-import { MANIFEST, RECORD } from './announcement.js';
+import { MANIFEST, RECORD, VERSION } from './announcement.js';
 import { COLLECTIONS } from './collections.js';
 import { nodeResident } from './probe/canary/resident.js';
 import { probe } from './probe/index.js';
@@ -13,6 +14,9 @@ export const duadpNode: Protocol<NodesReading> = {
   title: 'DUADP node',
   records: [RECORD],
   paths: [MANIFEST],
+  neededRecords: (domain) => [
+    { prefix: RECORD.prefix, type: 'TXT', data: txtData(`v=${VERSION} url=https://${domain}${MANIFEST.path}`) },
+  ],
   read,
   probe,
   showsBadges: true,

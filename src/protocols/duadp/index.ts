@@ -2,6 +2,7 @@ import type { Protocol } from '../kit/protocol.js';
 import { COMMON_PREDICATES } from '../kit/rules/predicates.js';
 import { COLLECTIONS } from './collections.js';
 import { entryAt, looksLikeRegistry, WELL_KNOWN } from './document.js';
+import { neededRecords } from './needed-records.js';
 import { meshResident } from './probe/canary/resident.js';
 import { probe } from './probe/index.js';
 import { type RegistryReading, read } from './read/index.js';
@@ -14,6 +15,7 @@ export const duadp: Protocol<RegistryReading> = {
   title: 'DUADP (whitepaper)',
   records: [RECORD],
   paths: [{ path: WELL_KNOWN, recognises: looksLikeRegistry }],
+  neededRecords,
   read,
   probe,
   presenceCheck: 'duadp.srv.present',

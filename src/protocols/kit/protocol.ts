@@ -10,6 +10,7 @@ import type { Observer } from '../../observe/observer.js';
 import type { SummariseReport } from './badges/summary.js';
 import type { DnsAnswer, TxtRecord } from './dns.js';
 import type { PathLocator, RecordLocator } from './locators.js';
+import type { NeededRecord, ServedDocuments } from './needed-records.js';
 
 /** What `lint` hands to a collector in place of the network. Every exchange then fails as `offline`. */
 export type Given =
@@ -121,6 +122,8 @@ export interface Protocol<Found extends Reading = Reading> extends Vocabulary {
   /** Where to look for a publisher. Either list may be empty. */
   records: RecordLocator[];
   paths: PathLocator[];
+  /** The DNS records that lead to its documents, for `init` to print and a preview to assume. Called when one is served. */
+  neededRecords?(domain: string, documents: ServedDocuments): NeededRecord[];
   /** Fetches what an ordinary client would, and what proves a tier, by DNS and GET alone. Called only when present. */
   read(context: Collecting): Promise<Found>;
   /** Sends test requests. Only an audit calls it. */
