@@ -1,8 +1,7 @@
 import dnsPacket from 'dns-packet';
-import { nameToWire, readName } from '../net/dns-wire.js';
+import { integers, nameToWire, readName } from '../net/dns-wire.js';
 import type { Resolver } from './resolver.js';
 import type { DnsFault } from './scenario.js';
-import { integers } from './zone-file.js';
 import { recordTail, type WireRecord } from './zone-key.js';
 
 const HEADER_BYTES = 12;

@@ -1,11 +1,11 @@
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import type { Socket } from 'node:net';
+import { integers } from '../net/dns-wire.js';
 import { parseQuery, replyTo } from './dns-reply.js';
 import { type Listener, LOOPBACK, listen, portError } from './listener.js';
 import type { Log } from './request-log.js';
 import type { Resolver } from './resolver.js';
-import { integers } from './zone-file.js';
 
 /** A free TCP port may be taken for UDP. */
 const PORT_TRIES = 10;

@@ -1,8 +1,8 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import { hostOf } from '../base/names.js';
 import { mergeMembers, removeAt, setAt } from './json-edits.js';
+import { ownerName } from './records.js';
 import type { Reply, RouteChange } from './scenario.js';
-import { ownerName } from './zone-file.js';
 
 export interface LabRequest {
   method: string;

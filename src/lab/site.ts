@@ -3,10 +3,10 @@ import type { Authority, Credentials } from './authority.js';
 import { bodyOf } from './http-reply.js';
 import type { Lab } from './lab.js';
 import { LOOPBACK } from './listener.js';
+import { ownerName, parseRdata, RECORD_TYPES } from './records.js';
 import { changeRoute, closeness, type Handler, type LabRequest, type Pattern, parsePattern, urlOf } from './routes.js';
 import type { DnssecMode, Expectation, Records, Reply, RouteChange, TlsFault } from './scenario.js';
 import { Zone, type ZoneRow } from './zone.js';
-import { ownerName, parseRdata, RECORD_TYPES } from './zone-file.js';
 import type { SigningKey } from './zone-key.js';
 
 export interface Route extends Pattern {

@@ -1,7 +1,6 @@
 import { generateKeyPairSync, type KeyObject, sign } from 'node:crypto';
-import { labelsOf, nameToWire, TYPE_CODES } from '../net/dns-wire.js';
+import { integers, labelsOf, nameToWire, TYPE_CODES } from '../net/dns-wire.js';
 import { keyDigest, keyTagOf } from '../observe/dnssec/keys.js';
-import { integers } from './zone-file.js';
 
 export const TTL = 60;
 

@@ -1,9 +1,8 @@
 import { isAtOrUnder, parentOf } from '../base/names.js';
 import { DAY } from '../base/time.js';
 import { compareText, distinct, remember } from '../base/values.js';
-import { labelsOf, nameToWire, TYPE_CODES } from '../net/dns-wire.js';
+import { integers, labelsOf, nameToWire, TYPE_CODES } from '../net/dns-wire.js';
 import type { DnsFault, DnssecMode } from './scenario.js';
-import { integers } from './zone-file.js';
 import { SigningKey, TTL, type WireRecord } from './zone-key.js';
 
 const NAME_SERVER = nameToWire('localhost');

@@ -38,7 +38,7 @@ export const TYPE_CODES: Record<string, number> = {
   TLSA: 52,
   NXNAME: 128,
 };
-const TYPE_NAMES = new Map(Object.entries(TYPE_CODES).map(([name, code]) => [code, name]));
+export const TYPE_NAMES = new Map(Object.entries(TYPE_CODES).map(([name, code]) => [code, name]));
 const RCODES = ['NOERROR', 'FORMERR', 'SERVFAIL', 'NXDOMAIN', 'NOTIMP', 'REFUSED'];
 const NAME_OFFSETS: Record<string, number> = { CNAME: 0, DNAME: 0, NSEC: 0, SRV: 6, RRSIG: 18 };
 const SHORTEST_RDATA: Record<string, number> = { DS: 4, DNSKEY: 4, TLSA: 3, NSEC3: 6 };
@@ -163,6 +163,13 @@ export function labelsOf(name: string): Buffer[] {
 
 export function nameToWire(name: string): Buffer {
   return Buffer.concat([...labelsOf(name).flatMap((label) => [Buffer.of(label.length), label]), Buffer.of(0)]);
+}
+
+/** Unsigned integers, each with its width in bytes. */
+export function integers(...fields: [value: number, bytes: number][]): Buffer {
+  const buffer = Buffer.alloc(fields.reduce((total, [, bytes]) => total + bytes, 0));
+  fields.reduce((offset, [value, bytes]) => buffer.writeUIntBE(value, offset, bytes), 0);
+  return buffer;
 }
 
 /** The character-strings of a TXT record, as bytes: one character can straddle two of them. */

@@ -136,7 +136,7 @@ test.each([
 
 test('a string that no name server would load is refused', async () => {
   const line = `_agentroot TXT "v=ar1 type=skill index=https://rail.test/${'a'.repeat(255)}"`;
-  await expect(one('rail.zone', line)).rejects.toThrow('rail.zone:1: a string holds 255 bytes at most');
+  await expect(one('rail.zone', line)).rejects.toThrow(/^rail.zone:1: .* a string holds 255 bytes at most/);
 });
 
 test('a manifest that holds itself is told so', async () => {
