@@ -8,6 +8,7 @@ import { combinedVerdict } from '../model/verdict.js';
 import { protocolOf } from '../protocols/index.js';
 import { LEAK } from '../protocols/kit/leaks.js';
 import type { Given } from '../protocols/kit/protocol.js';
+import type { Publication } from '../protocols/kit/read.js';
 import { contextOf } from './context.js';
 import { endpointDisagreements } from './disagreements.js';
 import { examine } from './examine.js';
@@ -32,13 +33,24 @@ function hideUnselected(results: Result[], checks: Check[], { only, skip }: Run,
   );
 }
 
+/** Is handed what each present profile publishes, in the order of the report's `agents`. A report keeps less of it. */
+export type OnRead = (profile: string, publication: Publication) => void;
+
 /** The one way from a target to a verdict. It sees the world only through `io`, which is live or a recording. */
-export async function assess(target: Target, io: Io, run: Run, suite: Suite, given?: Given): Promise<Assessment> {
+export async function assess(
+  target: Target,
+  io: Io,
+  run: Run,
+  suite: Suite,
+  given?: Given,
+  onRead?: OnRead,
+): Promise<Assessment> {
   const secretPlaces = new Set<string>();
   const observer = given ? new OfflineObserver(io) : new SecretWatch(io, run.trustAnchors, secretPlaces);
   observer.asksEveryAddress = run.everyAddress ?? false;
   const context = contextOf(target, observer, run, given);
   const { examined, judged } = await examine(context, suite);
+  for (const { protocol, publication } of examined) if (publication) onRead?.(protocol.id, publication);
   const results = hideUnselected(judged, suite.checks, run, target.name);
   const agents = examined.flatMap(({ protocol, publication }) =>
     (publication?.entries ?? []).map(({ agent }) => ({ profile: protocol.id, ...agent })),

@@ -14,7 +14,7 @@ import { Observer } from '../observe/observer.js';
 import { PROTOCOLS } from '../protocols/index.js';
 import { wellKnownPlaces } from '../protocols/kit/presence.js';
 import { type Located, locateAndRead } from '../protocols/kit/read.js';
-import { assess } from './assess.js';
+import { assess, type OnRead } from './assess.js';
 import { contextOf, protocolsIn } from './context.js';
 import { type AuditOptions, planRun } from './options.js';
 import { suiteFor } from './suite.js';
@@ -46,14 +46,14 @@ export class Auditor {
   }
 
   /** The caller opens the transport, and closes it. */
-  async audit(target: Target, transport: Transport): Promise<Report> {
+  async audit(target: Target, transport: Transport, onRead?: OnRead): Promise<Report> {
     const settings = canarySettings(this.options);
-    if (!settings) return this.record(target, new Recorder(transport));
+    if (!settings) return this.record(target, new Recorder(transport), onRead);
     const { Canary } = await import('../observe/canary/canary.js');
     const canary = new Canary(settings, this.options);
     const recorder = new Recorder(canary.beneath(transport), canary);
     await canary.listen(PROTOCOLS.flatMap((protocol) => protocol.canaryResident?.(settings.run.url, recorder) ?? []));
-    return this.record(target, recorder).finally(() => canary.close());
+    return this.record(target, recorder, onRead).finally(() => canary.close());
   }
 
   /** What a target publishes, by profile, as a client would find it. Tiers are proven; nothing is probed or judged. */
@@ -66,9 +66,9 @@ export class Auditor {
     return Object.fromEntries(await Promise.all(found));
   }
 
-  private async record(target: Target, recorder: Recorder): Promise<Report> {
+  private async record(target: Target, recorder: Recorder, onRead?: OnRead): Promise<Report> {
     const run = { observedAt: formatTime(recorder.observedAt), ...this.plan };
-    const assessment = await assess(target, recorder, run, this.suite);
+    const assessment = await assess(target, recorder, run, this.suite, undefined, onRead);
     return reportOf({ kind: 'audit', target: target.name, suite: this.suite, run }, assessment, recorder.evidence());
   }
 }

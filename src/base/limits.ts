@@ -48,6 +48,10 @@ export const LIMIT_TABLE = {
   yamlBytes: [4 * MiB, 'bytes in a YAML file'],
   yamlTokens: [500_000, 'tokens in a YAML file: values, punctuation and spaces'],
   statusListBytes: [16 * MiB, 'bytes in a status list, after decompression'],
+  listedEntryBytes: [
+    256 * 1024,
+    'bytes in an entry that the registry gives as published; a larger one is in its report',
+  ],
   inputFileBytes: [256 * MiB, 'bytes in a report, badge, key or other file named on the command line'],
 } as const satisfies Record<string, readonly [number, string]>;
 

@@ -9,6 +9,7 @@ import { PROTOCOLS } from '../protocols/index.js';
 import type { Protocol } from '../protocols/kit/protocol.js';
 import { absencesIn, digestOf } from '../store/digest.js';
 import type { Job, Visited, VisitOutcome, Visitor } from '../store/model.js';
+import { Published } from '../store/published.js';
 import { Load } from './load.js';
 import type { Notify, VisitOptions } from './options.js';
 import { localHolds } from './politeness/holds.js';
@@ -108,14 +109,19 @@ export class LocalVisitor implements Visitor {
   private async examine(probe: Probe, target: Target, job: Job): Promise<Visited> {
     try {
       const result = await probe.run(target, { among: this.protocols, named: this.auditor.plan.namedProfiles }, job);
-      if (result) return result;
-      const report = await this.auditor.audit(target, probe.forAudit());
+      if (result && (!job.wantsReport || result.verdict === 'excluded')) return result;
+      const published = new Published();
+      const report = await this.auditor.audit(target, probe.forAudit(), published.keep);
       // Anybody can name a URL as a peer. Only its owner's DNS can promise that a document is there.
       const isDeadLink = report.verdict === 'fail' && !report.profiles.some(({ anchored }) => anchored);
       if (probe.whyEmpty && isDeadLink) return absenceOf([probe.whyEmpty]);
-      if (report.verdict !== 'absent') return digestOf(report);
+      if (report.verdict !== 'absent') return digestOf(report, published);
       const absences = absencesIn(report);
-      return { ...absenceOf(Object.values(absences)), absences };
+      return {
+        ...absenceOf(Object.values(absences)),
+        absences,
+        ...(job.wantsReport && { audit: digestOf(report, published).audit }),
+      };
     } catch (error) {
       this.notify(`a bug in this tool spoiled the visit to ${target.name}: ${messageOf(error)}`);
       return { verdict: 'inconclusive', reason: 'internal-error', at: Date.now() };

@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { parseTarget } from '../base/target.js';
 import { hasClass } from '../model/reasons.js';
 import type { Report } from '../model/report.js';
-import type { CheckProblem, ProfileLink, Visited } from './model.js';
+import type { AsPublished, CheckProblem, ProfileLink, Visited } from './model.js';
 
 function problemsIn({ results }: Report): CheckProblem[] {
   return results.flatMap(({ check, profile, level, outcome, findings, omitted = 0 }) => {
@@ -30,7 +30,7 @@ export function absencesIn({ profiles }: Report): Record<string, string> {
 }
 
 /** What the database keeps of a full audit in which something was found. */
-export function digestOf(report: Report): Visited {
+export function digestOf(report: Report, { entries, documents }: AsPublished): Visited {
   const at = Date.parse(report.run.observedAt);
   const problems = problemsIn(report);
   const causes = problems.filter(
@@ -63,6 +63,7 @@ export function digestOf(report: Report): Visited {
       agents: report.agents,
       links: linksIn(report),
       expiries: present.flatMap(({ id, expiries }) => expiries.map((expiry) => ({ ...expiry, profile: id }))),
+      published: { entries, documents },
       containsSecrets: report.containsSecrets ?? false,
       report: gzipSync(JSON.stringify(report), { level: 3 }).toString('base64'),
     },

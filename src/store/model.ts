@@ -83,6 +83,14 @@ export interface AuditDetails {
   expiries: (Expiry & { profile: string })[];
 }
 
+/** What was read, as JSON text in which leaked secrets are masked. */
+export interface AsPublished {
+  /** In the order of the report's `agents`. */
+  entries: string[];
+  /** Each profile's first document. Its `frame` is all of it but the lists of entries. */
+  documents: { profile: string; url: string; frame?: string }[];
+}
+
 /** The caps that kept some of a target's links from being followed. */
 export function capsMet({ profiles, links }: Pick<AuditDetails, 'profiles' | 'links'>): Cap[] {
   const overflow: Cap[] = profiles.some(({ omittedLinks }) => omittedLinks > 0) ? ['max-peers'] : [];
@@ -96,6 +104,8 @@ export interface Job {
   /** Only listed targets get `--header`. */
   isListed: boolean;
   dnsOnly: boolean;
+  /** It gets a report even if it publishes nothing, to say what was tried and what came near. */
+  wantsReport?: boolean;
   /** Set when it was put off before, to wait for this. */
   lane?: string;
 }
@@ -122,7 +132,12 @@ export interface Visited {
   absences?: Record<string, string>;
   /** Where a target that had no audit leads. */
   links?: ProfileLink[];
-  audit?: AuditDetails & { containsSecrets: boolean /** Gzipped JSON, in base64. */; report: string };
+  audit?: AuditDetails & {
+    containsSecrets: boolean;
+    /** Gzipped JSON, in base64. */
+    report: string;
+    published: AsPublished;
+  };
 }
 
 /** A visit that gave way names what was crowded: a host, an address, or the visitor's own memory. */

@@ -1,4 +1,4 @@
-import { MASK, secretKindsIn } from '../../base/secrets.js';
+import { MASK, maskSecrets, secretKindsIn } from '../../base/secrets.js';
 import { isObject, pointerTo } from '../../base/values.js';
 import { fault, type Problem } from '../../model/problems.js';
 
@@ -6,6 +6,8 @@ import { fault, type Problem } from '../../model/problems.js';
 export const LEAK = 'secret-published';
 
 const PRIVATE_KEY_MEMBER = /^(?:secretKeyMultibase|privateKey(?:Multibase|Base\d\d|Hex)?)$/;
+/** RFC 7518, section 6.3.2: each gives away the key, as `d` does. */
+const RSA_FACTOR = /^(?:p|q|dp|dq|qi)$/;
 const TEXT_MEMBER = /"(\w{1,20})"\s{0,9}:\s{0,9}"([\w+/=-]{22,})"/g;
 
 /** Where a key is kept, as a path or the name of a variable. */
@@ -21,6 +23,18 @@ export function bodyLeaks(text: string): boolean {
   if (secretKindsIn(text, { isProse: !/^\s*[[{]/.test(text) }).length > 0) return true;
   const isJwk = text.includes('"kty"');
   return [...text.matchAll(TEXT_MEMBER)].some(([, name = '', value]) => isKeyMaterial(isJwk, name, value));
+}
+
+/** A published value that is fit to pass on: the same, but for each secret in it. */
+export function withoutLeaks(value: unknown): unknown {
+  if (typeof value === 'string') return maskSecrets(value);
+  if (Array.isArray(value)) return value.map(withoutLeaks);
+  if (!isObject(value)) return value;
+  const isSecret = (name: string, item: unknown): boolean =>
+    isKeyMaterial('kty' in value, RSA_FACTOR.test(name) ? 'd' : name, item);
+  return Object.fromEntries(
+    Object.entries(value).map(([name, item]) => [maskSecrets(name), isSecret(name, item) ? MASK : withoutLeaks(item)]),
+  );
 }
 
 const LONGEST_POINTER = 1000;

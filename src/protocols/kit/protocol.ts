@@ -44,6 +44,7 @@ export interface DeclaredEndpoint {
 
 /** A published entry, with its row for the report. */
 export interface Entry {
+  /** Its `value` is the entry as published, which clients and the index hand on. */
   subject: Subject;
   agent: Omit<Agent, 'profile'>;
   /** The separate document in which it claims its tier, if there is one. */
