@@ -92,7 +92,10 @@ async function declarationIn(manifest: NonNullable<AuditOptions['manifest']>): P
 }
 
 /** The options that decide results, checked and in the form that a report keeps. */
-export async function planRun(suite: Suite, options: AuditOptions): Promise<Omit<Run, 'observedAt'>> {
+export async function planRun(
+  suite: Suite,
+  options: AuditOptions & Pick<Run, 'pendingBadges'>,
+): Promise<Omit<Run, 'observedAt'>> {
   const { only = [], skip = [], auditor = [], at, trustAnchor } = options;
   const stray = auditor.find((did) => !isDid(did));
   if (stray !== undefined) throw new UsageError(`--auditor takes a DID, not "${stray}"`);
@@ -121,6 +124,7 @@ export async function planRun(suite: Suite, options: AuditOptions): Promise<Omit
     staging: stagingFlags(options),
     trustAnchors: trustAnchor === undefined ? [] : parseAnchors(trustAnchor).map(formatAnchor),
     auditors: auditor,
+    ...(options.pendingBadges !== undefined && { pendingBadges: options.pendingBadges }),
     ...(options.allowWrites && { credentials: credentialNames(options) }),
     ...(options.proxy !== undefined && { proxy: parseProxy(options.proxy).origin }),
     ...((options.everyAddress ?? true) && { everyAddress: true }),

@@ -59,7 +59,7 @@ export interface Issuance {
   warnings: string[];
 }
 
-function hostedUrl(flag: string, text: string): string {
+export function hostedUrl(flag: string, text: string): string {
   const problem = urlProblem(text, `${flag} is`);
   if (problem) throw new UsageError(problem.message);
   if (text.includes('#')) throw new UsageError(`${flag} cannot have a #fragment`);
@@ -108,7 +108,11 @@ async function auditedTrust({ evidence, run, profiles }: Report): Promise<Map<st
 }
 
 /** Replays a signed report, and issues a badge to each agent that it shows to have earned one. It uses no network. */
-export async function issueBadges(signedReport: object, options: IssueOptions): Promise<Issuance> {
+export async function issueBadges(
+  signedReport: object,
+  options: IssueOptions,
+  isWanted: (candidate: BadgeCandidate) => boolean = () => true,
+): Promise<Issuance> {
   const { staging = false, days = LONGEST_BADGE_DAYS } = options;
   const reportUrl = hostedUrl('--report-url', options.reportUrl);
   const statusUrl = hostedUrl('--status-url', options.statusUrl);
@@ -130,7 +134,8 @@ export async function issueBadges(signedReport: object, options: IssueOptions): 
   if (list.url !== statusUrl) throw new UsageError(`the status list is the one for ${list.url}, not for ${statusUrl}`);
 
   const now = Date.now();
-  const { earned, refusals } = await sift(report, staging, now);
+  const { earned: all, refusals } = await sift(report, staging, now);
+  const earned = all.filter(isWanted);
   if (earned.length === 0) return { badges: [], refusals, warnings: [] };
   const { observedAt, optIns } = report.run;
   const digest = seal.digest as string;

@@ -184,6 +184,7 @@ const MEANINGS = {
   // This tool
   'needs-opt-in': ['The check runs only with a flag that was not given.', 'left-out'],
   'not-selected': ['The check was left out by --only or --skip.', 'left-out'],
+  'badge-pending': ['The badge is one that this audit is to decide on, so it was not read.', 'left-out'],
   'needs-token': ['The check needs a write token that was not set.'],
   'url-target': ['The check is about DNS, and the target is a URL.'],
   'other-domain': ['The request would go to a host outside the audited domain, so it was not sent.'],

@@ -31,6 +31,8 @@ export interface Run {
   trustAnchors: string[];
   /** DIDs whose badges count. */
   auditors: string[];
+  /** In an audit for `certify`: the URL of the folder whose badges it is to decide on, and so does not read. */
+  pendingBadges?: string;
   optIns: OptIn[];
   /** The names, never the values, of the credentials that write checks could use. */
   credentials?: string[];
@@ -66,6 +68,8 @@ export interface Agent {
   withoutBadge?: { tier: Tier; until?: string };
   /** Why it cannot earn a badge even when every check passes. */
   badgeObstacle?: string;
+  /** Set with `Run.pendingBadges`: which of them it links to, and the document that holds its `trust`, if one does. */
+  badgeLinks?: { pending: string[]; trustDocument?: string };
 }
 
 /** Another publisher that this one points to. */

@@ -1,13 +1,14 @@
 import { LIMITS } from '../../base/limits.js';
+import { canonicalUrl, parseHttpsUrl } from '../../base/names.js';
 import { pointerTo, stepsOf } from '../../base/values.js';
 import { collection, type Subject } from '../../engine/facts.js';
 import type { Document } from '../../model/document.js';
-import { pastLimit } from '../../model/problems.js';
+import { notAttempted, pastLimit } from '../../model/problems.js';
 import type { Fetcher } from '../../observe/did.js';
 import type { Fetched, FetchOptions } from '../../observe/fetch.js';
-import type { Observer } from '../../observe/observer.js';
 import { unfetched } from './declared.js';
 import { leaksIn } from './leaks.js';
+import type { Collecting } from './protocol.js';
 
 export interface TrustDocumentFact {
   url: string;
@@ -21,15 +22,22 @@ export const TRUST_DOCUMENTS = collection<TrustDocumentFact>({
   rules: { 'no-secrets': ({ content }) => leaksIn(content) },
 });
 
+/** A badge must not vouch for its own renewal, and one that has lapsed must not stand in the way of it. */
+const PENDING = notAttempted('badge-pending', 'this audit is to decide on that badge, so it was not read');
+
 /** Fetches badges, keys and DID documents under one budget. Ask in a fixed order, so that a replay spends it alike. */
 export class TrustFetcher implements Fetcher {
   private readonly asked = new Set<string>();
 
-  constructor(private readonly observer: Observer) {}
+  constructor(private readonly context: Pick<Collecting, 'observer' | 'run'>) {}
 
   async fetchJson(url: string, options?: FetchOptions): Promise<Fetched> {
+    const { observer, run } = this.context;
+    const parsed = run.pendingBadges && parseHttpsUrl(url);
+    const spelling = parsed ? canonicalUrl(parsed) : undefined;
+    if (spelling?.startsWith(run.pendingBadges as string)) return unfetched(spelling, PENDING);
     if (this.asked.size < LIMITS.trustDocuments) this.asked.add(url);
-    if (this.asked.has(url)) return this.observer.fetchJson(url, options);
+    if (this.asked.has(url)) return observer.fetchJson(url, options);
     return unfetched(url, pastLimit('trustDocuments', 'this document'));
   }
 }

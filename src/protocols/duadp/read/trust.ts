@@ -66,6 +66,7 @@ function ranked(examined: Examined, standing: BadgeStanding | undefined, anchore
     key: proof?.key,
     provenUntil: proof?.until,
     badgeObstacle: unproven ?? (anchored ? undefined : 'no SRV record leads to it'),
+    ...(standing?.badgeLinks && { badgeLinks: standing.badgeLinks }),
   };
   return {
     subject,
@@ -94,7 +95,7 @@ function idleAttestations(all: Examined[]): string[] {
 /** The registry's entries, with their claimed and proven tiers. */
 export async function examineTrust(context: Collecting, registry: Registry): Promise<Ranking> {
   const { domain, anchored } = registry;
-  const fetcher = new TrustFetcher(context.observer);
+  const fetcher = new TrustFetcher(context);
   const checker = new AttestationChecker(context, registry, fetcher);
   const claiming = await Promise.all(
     registry.entries.map(async (entry) => ({ ...entry, ...(await claimOf(entry.subject, fetcher)) })),

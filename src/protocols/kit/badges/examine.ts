@@ -1,7 +1,7 @@
 import { member } from '../../../base/values.js';
 import { collection, type FactsOf, type Subject } from '../../../engine/facts.js';
 import type { Problem } from '../../../model/problems.js';
-import type { Expiry } from '../../../model/report.js';
+import type { Agent, Expiry } from '../../../model/report.js';
 import { withBadge } from '../../../model/tiers.js';
 import type { Fetcher } from '../../../observe/did.js';
 import { derivedFrom, subjectAt } from '../documents.js';
@@ -74,6 +74,7 @@ export interface BadgeStanding {
   auditedUntil?: string;
   /** Its claim of `audited` is shown to be false. */
   isRefuted: boolean;
+  badgeLinks?: Agent['badgeLinks'];
 }
 
 export interface Badges {
@@ -107,8 +108,9 @@ function factsOf({ claim, agent, items, trustBadge }: Showing, links: BadgeLink[
     (isFault(showsBadge(claimed)) || badges.some(({ value }) => value.decides && isFault(invalidity(value))));
   const lasting = lastingOf(badges);
   const isAudited = !!lasting && counts(lasting.value) && !badges.some(({ value }) => isDishonest(value));
+  const standing: BadgeStanding = { isRefuted, auditedUntil: isAudited ? lasting.value.validUntil : undefined };
   return {
-    standing: { isRefuted, auditedUntil: isAudited ? lasting.value.validUntil : undefined },
+    standing,
     lasting: lasting ?? [],
     claim: claim ? derivedFrom(claim, claimed) : [],
     badges,
@@ -118,6 +120,11 @@ function factsOf({ claim, agent, items, trustBadge }: Showing, links: BadgeLink[
     ),
     links: links.map(({ subject }) => subject),
   };
+}
+
+function linksOf({ trustBadge }: Showing, links: BadgeLink[]): Agent['badgeLinks'] {
+  const trustDocument = trustBadge?.trust && trustBadge.fetched?.url;
+  return { pending: links.flatMap(({ pending }) => pending ?? []), ...(trustDocument && { trustDocument }) };
 }
 
 /** Follows and verifies every badge. One entry is done at a time: a report is large, and the budget is spent in order. */
@@ -140,7 +147,9 @@ export async function examineBadges(
       verify ??= (await import('./verification.js')).badgeVerifier(context, fetcher);
       verified.push(derivedFrom(credential, await verify(credential, { profile, domain, agent, ownDids })));
     }
-    all.push(factsOf(showing, links, verified));
+    const facts = factsOf(showing, links, verified);
+    if (context.run.pendingBadges) facts.standing.badgeLinks = linksOf(showing, links);
+    all.push(facts);
   }
   return {
     standings: all.map(({ standing }) => standing),
@@ -168,7 +177,7 @@ export async function examineBadgesByConvention(
   publisher: Publisher,
   entries: Entry[],
 ): Promise<Omit<Badges, 'standings'> & { entries: Entry[] }> {
-  const fetcher = new TrustFetcher(context.observer);
+  const fetcher = new TrustFetcher(context);
   const showings = await Promise.all(
     entries.map(async ({ subject, agent }): Promise<Showing> => {
       const trustBadge = await followTrustBadge(subject, fetcher);
@@ -183,7 +192,9 @@ export async function examineBadgesByConvention(
     const claimedTier = showings[index]?.claim ? 'audited' : agent.claimedTier;
     const until = agent.badgeObstacle ? undefined : standings[index]?.auditedUntil;
     const claimedIn = showings[index]?.trustBadge?.trust;
-    return { ...entry, claimedIn, agent: { ...(until ? withBadge(agent, until) : agent), claimedTier } };
+    const badgeLinks = standings[index]?.badgeLinks;
+    const row = { ...(until ? withBadge(agent, until) : agent), claimedTier, ...(badgeLinks && { badgeLinks }) };
+    return { ...entry, claimedIn, agent: row };
   });
   return { entries: ranked, facts, expiries };
 }

@@ -19,6 +19,8 @@ export interface BadgeLink {
   subject: Subject<LinkFact>;
   problem?: Problem;
   credential?: Subject<JsonObject>;
+  /** Its URL, when it is one of `Run.pendingBadges`. */
+  pending?: string;
 }
 
 /** What an entry's `trust_badge` leads to. */
@@ -47,7 +49,7 @@ function servedAt({ url, evidence, document }: Fetched, parent: Subject): Subjec
 function badgeIn(served: Subject | undefined, { url, problem }: Pick<Fetched, 'url' | 'problem'>): Found {
   return looksLikeBadge(served?.value)
     ? { credential: served as Subject<JsonObject> }
-    : { problem: about(url, problem ?? FOREIGN) };
+    : { problem: about(url, problem ?? FOREIGN), ...(problem?.reason === 'badge-pending' && { pending: url }) };
 }
 
 export async function followTrustBadge(entry: Subject, fetcher: Fetcher): Promise<TrustBadge | undefined> {
@@ -76,7 +78,12 @@ async function followEvidence(url: string, item: Subject, fetcher: Fetcher): Pro
   const text = textAt(fetched.document?.value, 'badge');
   const document = text === undefined ? undefined : parseJson(Buffer.from(text)).document;
   const problem = fetched.response?.oversized ? undefined : fetched.problem;
-  return linkAt(item, 'badges', badgeIn(servedAt({ ...fetched, document }, item), { url, problem }), fetched.evidence);
+  return linkAt(
+    item,
+    'badges',
+    badgeIn(servedAt({ ...fetched, document }, item), { url: fetched.url, problem }),
+    fetched.evidence,
+  );
 }
 
 async function followCredential(item: Subject, fetcher: Fetcher): Promise<BadgeLink> {
