@@ -1,7 +1,7 @@
 import { UsageError } from '../base/errors.js';
 import { prettyJson } from '../base/files.js';
 import { normaliseDomain } from '../base/names.js';
-import { didDocument, didKeyOf, locateDidWeb } from '../crypto/did.js';
+import { didDocumentOf, didKeyOf, locateDidWeb } from '../crypto/did.js';
 import { type Signer, signingAs } from '../crypto/signer.js';
 import { PREFIX } from '../protocols/duadp/read/srv.js';
 
@@ -13,15 +13,25 @@ export function tlsaOf({ key }: Pick<Signer, 'key'>): string {
   return `3 1 0 ${key.object.export({ format: 'der', type: 'spki' }).toString('hex')}`;
 }
 
-/** A key's public half, as the text to publish. `did.json` is for the signer's did:web, or else for the domain's. */
-export function publicForm(signer: Signer, form: PublicForm, domain?: string): string {
-  const { key } = signer;
-  if (form === 'did') return `${didKeyOf(key)}\n`;
-  if (form === 'pem') return key.object.export({ format: 'pem', type: 'spki' }).toString();
+/** All that is published of a key. */
+export type PublicHalf = Pick<Signer, 'key' | 'did' | 'method'>;
+
+function didJsonOf(keys: PublicHalf[], domain?: string): string {
+  const did = keys.map((one) => one.did).find(locateDidWeb) ?? (domain && `did:web:${domain}`);
+  if (!did) throw new UsageError('a did.json needs --domain, or --did with a did:web');
+  const named = keys.map((one) => (one.did === did ? one : signingAs(one, did)));
+  if (new Set(named.map(({ method }) => method)).size === named.length) return prettyJson(didDocumentOf(did, named));
+  throw new UsageError('two keys cannot share one #fragment; without it, each is named after itself');
+}
+
+/** The public half of one key or several, as the text to publish. `did.json` is for their did:web, or else the domain's. */
+export function publicForm(signer: PublicHalf | PublicHalf[], form: PublicForm, domain?: string): string {
+  const keys = [...new Map([signer].flat().map((one) => [one.key.multikey, one])).values()];
+  const each = (text: (one: PublicHalf) => string): string => keys.map(text).join('');
+  if (form === 'did') return each(({ key }) => `${didKeyOf(key)}\n`);
+  if (form === 'pem') return each(({ key }) => key.object.export({ format: 'pem', type: 'spki' }).toString());
   const name = domain === undefined ? undefined : normaliseDomain(domain);
   if (domain !== undefined && !name) throw new UsageError(`--domain takes a domain name, not "${domain}"`);
-  if (form === 'tlsa') return `${PREFIX}${name ? `.${name}.` : ''} IN TLSA ${tlsaOf(signer)}\n`;
-  if (!locateDidWeb(signer.did) && !name) throw new UsageError('a did.json needs --domain, or --did with a did:web');
-  const { did, method } = locateDidWeb(signer.did) ? signer : signingAs(signer, `did:web:${name}`);
-  return prettyJson(didDocument(did, key, method));
+  if (form === 'tlsa') return each((one) => `${PREFIX}${name ? `.${name}.` : ''} IN TLSA ${tlsaOf(one)}\n`);
+  return didJsonOf(keys, name);
 }

@@ -1,6 +1,6 @@
 import { constants } from 'node:os';
 
-export const EXIT = { pass: 0, fail: 1, usage: 2, inconclusive: 3, absent: 4 } as const;
+export const EXIT = { pass: 0, fail: 1, usage: 2, inconclusive: 3, absent: 4, interrupted: 130 } as const;
 
 /**
  * The first Ctrl-C or SIGTERM asks for an orderly stop, and a second ends the process at once. The abort's reason is

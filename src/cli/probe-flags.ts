@@ -43,8 +43,9 @@ export function addProbeFlags(command: Command): Command {
 }
 
 /** Reads the files and the environment that those flags refer to. */
-export function withProbesRead<Flags extends AuditOptions>(flags: Flags): Flags {
+export async function withProbesRead<Flags extends AuditOptions>(flags: Flags): Promise<Flags> {
   const tokens = TOKEN_VARIABLES.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : []));
-  const [canaryCert, canaryKey] = [flags.canaryCert, flags.canaryKey].map((file) => file && readText(file));
+  const canaryCert = flags.canaryCert && readText(flags.canaryCert);
+  const canaryKey = flags.canaryKey && (await (await import('./key-file.js')).readKey(flags.canaryKey));
   return { ...flags, canaryCert, canaryKey, ...(flags.allowWrites && { credentials: Object.fromEntries(tokens) }) };
 }

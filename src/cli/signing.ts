@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { UsageError } from '../base/errors.js';
-import { isSameFile, readText } from '../base/files.js';
+import { isSameFile } from '../base/files.js';
 import { plainText } from '../base/plain-text.js';
 import { createSigner, type Signer } from '../crypto/signer.js';
+import { readKey } from './key-file.js';
 
 export interface KeyFlags {
   key: string;
@@ -10,11 +11,14 @@ export interface KeyFlags {
 }
 
 export function addKeyFlag(command: Command): Command {
-  return command.requiredOption('--key <file>', 'your private key, from `assay keygen`');
+  return command.requiredOption(
+    '--key <file>',
+    'your private key, from `assay keygen`; if it is encrypted, set ASSAY_KEY_PASSPHRASE or be asked',
+  );
 }
 
-export function signerFrom({ key, did }: KeyFlags): Signer {
-  return createSigner(readText(key), { did, name: key });
+export async function signerFrom({ key, did }: KeyFlags): Promise<Signer> {
+  return createSigner(await readKey(key), { did, name: key });
 }
 
 export function refuseToOverwriteKey(out: string | undefined, key: string): void {

@@ -1,3 +1,4 @@
+import { UsageError } from '../base/errors.js';
 import { isDid as hasDidSyntax } from '../base/formats.js';
 import { LIMITS } from '../base/limits.js';
 import { isAtOrUnder, normaliseDomain } from '../base/names.js';
@@ -5,7 +6,7 @@ import { quote } from '../base/secrets.js';
 import { isObject, type JsonObject, listAt, remember, textAt } from '../base/values.js';
 import { fault, type Problem, pastLimit } from '../model/problems.js';
 import type { KeyReading, PublicKey } from './ed25519.js';
-import { readMethodKey } from './key-formats.js';
+import { readMethodKey, readMultikey } from './key-formats.js';
 
 /** `verificationMethod` lists keys without giving them a purpose. */
 export const RELATIONSHIPS = ['verificationMethod', 'assertionMethod', 'authentication'] as const;
@@ -55,15 +56,33 @@ export function isDidWebAtOrUnder(did: unknown, domain: string): boolean {
   return host !== undefined && domain !== '' && isAtOrUnder(host, domain);
 }
 
-/** A DID document that lets one key make assertions. */
-export function didDocument(did: string, key: PublicKey, id = `${did}#${key.multikey}`): JsonObject {
+/** A DID document that lets each key make assertions. By default, a key's method is named after it. */
+export function didDocumentOf(did: string, keys: { key: PublicKey; method?: string }[]): JsonObject {
+  const methods = keys.map(({ key: { multikey }, method = `${did}#${multikey}` }) => ({
+    id: method,
+    type: 'Multikey',
+    controller: did,
+    publicKeyMultibase: multikey,
+  }));
+  const ids = methods.map(({ id }) => id);
   return {
     '@context': ['https://www.w3.org/ns/did/v1', 'https://w3id.org/security/multikey/v1'],
     id: did,
-    verificationMethod: [{ id, type: 'Multikey', controller: did, publicKeyMultibase: key.multikey }],
-    authentication: [id],
-    assertionMethod: [id],
+    verificationMethod: methods,
+    authentication: ids,
+    assertionMethod: [...ids],
   };
+}
+
+export function didDocument(did: string, key: PublicKey, method?: string): JsonObject {
+  return didDocumentOf(did, [{ key, method }]);
+}
+
+/** The key in a did:key that the user gave with `flag`. */
+export function keyInDid(did: string, flag: string): PublicKey {
+  const { key } = readMultikey(did.replace(/^did:key:/, ''));
+  if (!key) throw new UsageError(`${flag} takes the did:key of an Ed25519 key, not ${quote(did)}`);
+  return key;
 }
 
 /** Reads the methods of a document that is known to be the DID's own. */

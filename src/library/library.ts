@@ -78,7 +78,9 @@ export const verify = checkedAsync('verify', trust.verify, 1, {
   folder: true,
 });
 
-export const createSigner = checked('createSigner', trust.createSigner, 1, { did: true, name: true });
+export const createSigner = checked('createSigner', trust.createSigner, 1, { did: true, name: true, passphrase: true });
+
+export const generateKey = checked('generateKey', trust.generateKey, 0, { passphrase: true });
 
 export const attest = checked('attest', trust.attest, 1, {
   signer: SIGNER,

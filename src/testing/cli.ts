@@ -48,7 +48,8 @@ export function assay(args: string[], settings?: RunSettings): Promise<Finished>
 
 function writeIn(directory: string, name: string, content: string | object): void {
   mkdirSync(dirname(join(directory, name)), { recursive: true });
-  writeFileSync(join(directory, name), typeof content === 'string' ? content : JSON.stringify(content));
+  const text = typeof content === 'string' ? content : JSON.stringify(content);
+  writeFileSync(join(directory, name), text, { mode: text.includes('PRIVATE KEY-----') ? 0o600 : undefined });
 }
 
 /** A directory with these files, which lasts for the current test or file. An object is written as JSON. */

@@ -9,7 +9,7 @@ type Flags = KeyFlags & Omit<AttestOptions, 'signer'> & { out?: string };
 
 async function run(file: string, flags: Flags): Promise<void> {
   refuseToOverwriteKey(flags.out, flags.key);
-  const { text, agents, warnings } = attest(readText(file), { ...flags, signer: signerFrom(flags), name: file });
+  const { text, agents, warnings } = attest(readText(file), { ...flags, signer: await signerFrom(flags), name: file });
   if (flags.out === undefined) process.stdout.write(text);
   else await writeAtomically(flags.out, text);
   tell(

@@ -24,7 +24,7 @@ const EARLIER_KEY = [
 ] as const;
 
 async function issue(file: string, flags: IssueFlags): Promise<void> {
-  const signer = signerFrom(flags);
+  const signer = await signerFrom(flags);
   const report = readJsonFile(file) as object;
   const { document, problem } = parseSigned(readBytes(file));
   if (!document) throw new UsageError(`cannot read ${file}: ${problem.message}`);
@@ -57,7 +57,7 @@ async function revoke(
   files: string[],
   flags: KeyFlags & Pick<RevokeOptions, 'earlierKey' | 'onlyThis'> & { status: string },
 ): Promise<void> {
-  const signer = signerFrom(flags);
+  const signer = await signerFrom(flags);
   const badges = files.map(readJsonFile);
   await updateStatusFile(flags.status, async (writeList) => {
     const earlier = flags.onlyThis ? [] : supersededBy(files, Date.now());

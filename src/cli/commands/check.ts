@@ -45,7 +45,7 @@ async function run(typed: string[], { config }: Flags, command: Command): Promis
   const targets = distinct((typed.length > 0 ? typed : configured).map((text) => parseTarget(text).name));
   if (targets.length === 0) throw new UsageError('name a domain or an HTTPS URL, as in: assay check example.com');
   const deliver = await prepareOutput(flags, targets, inputsOf(command));
-  const options = withProbesRead(withFilesRead(flags));
+  const options = await withProbesRead(withFilesRead(flags));
   const stop = options.allowWrites ? stopAfterCleanUp() : undefined;
   try {
     await deliver(await auditAll(targets, options, stop));

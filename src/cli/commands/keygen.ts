@@ -1,14 +1,18 @@
 import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import { PUBLIC_FORMS, type PublicForm, publicForm } from '../../badges/public-forms.js';
+import { PUBLIC_FORMS, type PublicForm, type PublicHalf, publicForm } from '../../badges/public-forms.js';
 import { codeOf, UsageError } from '../../base/errors.js';
 import { createFile, fileError } from '../../base/files.js';
-import { createSigner, generateKey } from '../../crypto/signer.js';
+import { keyInDid } from '../../crypto/did.js';
+import { createSigner, generateKey, signingAs } from '../../crypto/signer.js';
+import { repeated } from '../flags.js';
+import { newPassphrase } from '../key-file.js';
 import { signerFrom, tell } from '../signing.js';
 
 interface Flags {
   out?: string;
-  key?: string;
+  key?: string[];
+  encrypt?: boolean;
   print: PublicForm;
   domain?: string;
   did?: string;
@@ -24,14 +28,22 @@ async function saveKey(path: string, pem: string): Promise<void> {
   }
 }
 
-async function run({ out, key, print, domain, did }: Flags): Promise<void> {
+/** A key that was lost, or is kept elsewhere, is still known by its did:key. */
+async function publicHalfOf(key: string, did?: string): Promise<PublicHalf> {
+  return key.startsWith('did:') ? signingAs({ key: keyInDid(key, '--key') }, did ?? key) : signerFrom({ key, did });
+}
+
+async function run({ out, key, encrypt, print, domain, did }: Flags): Promise<void> {
   if (key !== undefined) {
-    process.stdout.write(publicForm(signerFrom({ key, did }), print, domain));
+    const halves: PublicHalf[] = [];
+    for (const one of key) halves.push(await publicHalfOf(one, did));
+    process.stdout.write(publicForm(halves, print, domain));
     return;
   }
   if (out === undefined) throw new UsageError('give --out to make a key, or --key to print one that you have');
-  const pem = generateKey();
-  const text = publicForm(createSigner(pem, { did }), print, domain);
+  const passphrase = encrypt ? await newPassphrase(out) : undefined;
+  const pem = generateKey({ passphrase });
+  const text = publicForm(createSigner(pem, { did, passphrase }), print, domain);
   await saveKey(out, pem);
   process.stdout.write(text);
   tell(
@@ -45,7 +57,12 @@ export function define(command: Command): void {
     .addOption(
       new Option('--out <file>', 'write a new private key here, with mode 0600; never overwrites').conflicts('key'),
     )
-    .option('--key <file>', 'use this key, and make none')
+    .addOption(
+      new Option('--encrypt', 'encrypt the new key, with ASSAY_KEY_PASSPHRASE or a passphrase that you type').conflicts(
+        'key',
+      ),
+    )
+    .option('--key <file>', 'use this key, or this did:key, and make none; may be repeated', repeated)
     .addOption(new Option('--print <form>', 'what to print').choices(PUBLIC_FORMS).default('did'))
     .option('--domain <domain>', 'the domain to name in the TLSA record or the did.json')
     .option('--did <did>', 'the did:web to write the did.json for (default: that of --domain)')

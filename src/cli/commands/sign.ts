@@ -6,7 +6,7 @@ import { addKeyFlag, type KeyFlags, refuseToOverwriteKey, signerFrom, tell } fro
 
 async function run(file: string, flags: KeyFlags & { out: string }): Promise<void> {
   refuseToOverwriteKey(flags.out, flags.key);
-  const signer = signerFrom(flags);
+  const signer = await signerFrom(flags);
   await writeAtomically(flags.out, prettyJson(signReport(readJsonFile(file) as object, signer, file)));
   tell(`Signed as ${signer.did}, and written to ${flags.out}.`);
 }
