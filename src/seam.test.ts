@@ -7,6 +7,9 @@ import { COMPANIONS, PROTOCOLS } from './protocols/index.js';
 const MAY_KNOW =
   /^(?:protocols\/(?!kit\/)|lab\/|testing\/|cli\/demo\/|cli\/commands\/attest\.ts|badges\/(?:index|public-forms)\.ts)/;
 
+/** The registry's routes that are one protocol's own API. */
+const OWN_ROUTES = /^server\/routes\/(?:agentroot|duadp)\.ts$/;
+
 const SIGNS = [
   ...PROTOCOLS.flatMap(({ id, records, paths }) => [
     `'${id}'`,
@@ -26,7 +29,7 @@ function signsIn(source) {
 test('no code outside a protocol names a profile or its locators, or matches on a check id', () => {
   const files = readdirSync(packagePath('src'), { recursive: true })
     .map((file) => file.replaceAll('\\', '/'))
-    .filter((file) => /(?<!\.test)\.ts$/.test(file) && !MAY_KNOW.test(file));
+    .filter((file) => /(?<!\.test)\.ts$/.test(file) && !MAY_KNOW.test(file) && !OWN_ROUTES.test(file));
   expect(files).toContain('protocols/kit/protocol.ts');
   const found = files.flatMap((file) =>
     signsIn(readFileSync(packagePath(`src/${file}`), 'utf8')).map((sign) => `${file} has ${sign}`),

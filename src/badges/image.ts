@@ -11,16 +11,21 @@ function segment(text: string, left: number, colour: string): { svg: string; rig
   return { svg: `${box}<text x="${left + PADDING}" y="14" textLength="${length}">${text}</text>`, right: left + width };
 }
 
-/** A picture for a README. It holds none of the publisher's text, and shows its end date since it cannot update itself. */
-export function badgeImage({ staging, validUntil, credentialSubject }: Badge): string {
-  const name = `${credentialSubject.profile.replace(/[^\w-]/g, '')} conformance`;
-  const claim = `${staging ? 'staging' : 'audited'}, until ${validUntil.slice(0, 10)}`;
+/** Two boxes of text, for a README. The text is not escaped, so it has to be our own. */
+export function labelImage(name: string, claim: string, colour: string): string {
   const left = segment(name, 0, COLOURS.label);
-  const right = segment(claim, left.right, staging ? COLOURS.staging : COLOURS.audited);
+  const right = segment(claim, left.right, colour);
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" width="${right.right}" height="20" role="img" aria-label="${name}: ${claim}">`,
     `<title>${name}: ${claim}</title>`,
     `<g fill="#fff" font-family="Verdana,DejaVu Sans,sans-serif" font-size="11">${left.svg}${right.svg}</g>`,
     '</svg>\n',
   ].join('\n');
+}
+
+/** It holds none of the publisher's text, and shows its end date since it cannot update itself. */
+export function badgeImage({ staging, validUntil, credentialSubject }: Badge): string {
+  const name = `${credentialSubject.profile.replace(/[^\w-]/g, '')} conformance`;
+  const claim = `${staging ? 'staging' : 'audited'}, until ${validUntil.slice(0, 10)}`;
+  return labelImage(name, claim, staging ? COLOURS.staging : COLOURS.audited);
 }

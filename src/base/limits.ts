@@ -53,6 +53,18 @@ export const LIMIT_TABLE = {
     'bytes in an entry that the registry gives as published; a larger one is in its report',
   ],
   inputFileBytes: [256 * MiB, 'bytes in a report, badge, key or other file named on the command line'],
+  visitorRequests: [1000, 'requests a minute from one visitor of the registry'],
+  visitorQueries: [60, 'mesh queries a minute from one visitor of the registry'],
+  visitorChecks: [60, 'submissions and badge verifications an hour from one visitor of the registry'],
+  requestBytes: [64 * 1024, 'bytes in a request to the registry'],
+  requestSeconds: [30, 'seconds for a request to the registry to arrive'],
+  submitSeconds: [20, 'seconds for which the reply to a submission waits for its audit'],
+  pageResults: [100, 'results in one reply of the registry'],
+  jobsWaiting: [32, 'report pages, badge verifications or federated queries that wait their turn, of each kind'],
+  jobSeconds: [45, 'seconds for the registry to show a report or verify a badge'],
+  meshHops: [3, "times that the registry's mesh forwards one query"],
+  meshSeconds: [5, 'seconds for which the registry waits for its peers'],
+  drainSeconds: [25, 'seconds that the registry gives to requests under way when it is stopped'],
 } as const satisfies Record<string, readonly [number, string]>;
 
 export type LimitName = keyof typeof LIMIT_TABLE;

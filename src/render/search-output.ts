@@ -5,7 +5,7 @@ import { overclaims } from './outline.js';
 import { clipped, shown } from './shown.js';
 import { painter, type Style, type Terminal } from './terminal.js';
 
-const STATE_LOOKS: Record<State, [string, Style]> = {
+export const STATE_LOOKS: Record<State, [string, Style]> = {
   verified: ['verified by DNS', 'dim'],
   unverified: ['found by URL alone', 'yellow'],
   pending: ['could not be checked again', 'magenta'],

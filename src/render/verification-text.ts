@@ -3,7 +3,7 @@ import { plainText } from '../base/plain-text.js';
 import type { Difference } from '../model/reproduction.js';
 import { adviceLines } from './advice.js';
 
-const QUESTIONS: Record<keyof Verification['answers'], string> = {
+export const QUESTIONS: Record<keyof Verification['answers'], string> = {
   signature: 'Signature valid',
   issuer: 'Issuer recognised',
   reproduced: 'Verdicts reproduced',

@@ -85,3 +85,11 @@ tbody tr { border-top: 1px solid var(--line); }
   .screen-only { display: none !important; }
 }
 `;
+
+/** The bar at the top of a site's pages, and their footer. */
+export const NAVIGATION_STYLES = `.top { border-bottom: 1px solid var(--line); background: var(--card); font-size: 0.875rem; }
+.top .wrap { display: flex; flex-wrap: wrap; gap: 0 1.25rem; padding-block: 0.375rem; }
+.top a { padding: 0.375rem 0; color: var(--soft); text-decoration: none; }
+.top a:hover { color: var(--link); text-decoration: underline; }
+.top .home { margin-right: auto; color: var(--ink); font-weight: 600; }
+footer.wrap { padding-top: 0; color: var(--soft); font-size: 0.8125rem; }`;

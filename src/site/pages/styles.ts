@@ -1,4 +1,5 @@
 import { STYLESHEET } from '../../render/html/document.js';
+import { NAVIGATION_STYLES } from '../../render/html/styles.js';
 
 const FILLS = ['accent', 'light', 'good', 'bad', 'warn', 'unsure', 'quiet', 'faint'];
 
@@ -17,12 +18,8 @@ export const SITE_STYLESHEET = `${STYLESHEET}
 ${FILLS.map((name) => `.fill-${name} { --fill: var(--fill-${name}); }`).join('\n')}
 [hidden] { display: none !important; }
 
-.top { border-bottom: 1px solid var(--line); background: var(--card); font-size: 0.875rem; }
-.top .wrap { display: flex; flex-wrap: wrap; gap: 0 1.25rem; padding-block: 0.375rem; }
-.top a { padding: 0.375rem 0; color: var(--soft); text-decoration: none; }
-.top a:hover, .contents a:hover { color: var(--link); text-decoration: underline; }
-.top .home { margin-right: auto; color: var(--ink); font-weight: 600; }
-footer.wrap { padding-top: 0; color: var(--soft); font-size: 0.8125rem; }
+${NAVIGATION_STYLES}
+.contents a:hover { color: var(--link); text-decoration: underline; }
 
 .masthead h1 { margin: 0.375rem 0 0.625rem; }
 .front h1 { font-size: clamp(1.75rem, 5.5vw, 2.75rem); }

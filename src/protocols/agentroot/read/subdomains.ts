@@ -18,10 +18,15 @@ export interface SubdomainFact {
 }
 
 /** A hint never leads out of the domain, whatever it says. */
-async function followHint(hint: string, domain: string, observer: Observer): Promise<SubdomainFact> {
+export function subdomainOf(hint: string, domain: string): string | undefined {
   const written = normaliseDomain(hint);
   const name = written && (isAtOrUnder(written, domain) ? written : normaliseDomain(`${written}.${domain}`));
-  if (!name || name === domain) return { hint, domain };
+  return name && name !== domain ? name : undefined;
+}
+
+async function followHint(hint: string, domain: string, observer: Observer): Promise<SubdomainFact> {
+  const name = subdomainOf(hint, domain);
+  if (!name) return { hint, domain };
   return { hint, domain, name, announcement: await announcementAt(RECORD, name, observer) };
 }
 
