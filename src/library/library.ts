@@ -88,6 +88,7 @@ export const attest = checked('attest', trust.attest, 1, {
   issuer: true,
   days: true,
   agent: true,
+  force: true,
   name: true,
 });
 

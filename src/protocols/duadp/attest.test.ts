@@ -53,3 +53,31 @@ test.each([
 ])('%s with %o is refused', (text, more, message) => {
   expect(() => attest(text, { ...options, ...more })).toThrow(message);
 });
+
+const attested = attest(registry(agent('a'), agent('b')), options).text.replace('org-verified', 'audited');
+
+test('an attestation that still holds is left as it is, with its claim', () => {
+  expect(attest(attested, { ...options, days: 90 })).toEqual({
+    text: attested,
+    agents: [],
+    kept: ['a', 'b'],
+    warnings: [],
+  });
+});
+
+test('a lowered claim is raised again without a new signature', () => {
+  const { text, agents } = attest(attested.replace('org-verified', 'self-declared'), options);
+  expect([text, agents]).toEqual([attested, []]);
+});
+
+test.each([
+  ['it is forced', attested, { force: true }, ['a', 'b']],
+  ['its entry has changed', attested.replace('"read"', '"write"'), {}, ['a']],
+  ['the key is another', attested, { signer: createSigner(generateKey()) }, ['a', 'b']],
+  ['the domain is another', attested, { domain: 'b.test' }, ['a', 'b']],
+  ['another issuer is named', attested, { issuer: 'did:web:b.test' }, ['a', 'b']],
+  ['its signature is cut', attested.replace(/("signature": ")..../, '$1'), {}, ['a']],
+  ['an audit would warn of its end', attest(registry(agent('a')), { ...options, days: 30 }).text, {}, ['a']],
+])('an attestation is replaced when %s', (_, text, more, agents) => {
+  expect(attest(text, { ...options, ...more }).agents).toEqual(agents);
+});

@@ -2,13 +2,16 @@ import { type ObjectNode, parse, type ValueNode } from '@humanwhocodes/momoa';
 import { UsageError } from '../../base/errors.js';
 import { normaliseDomain } from '../../base/names.js';
 import { quote } from '../../base/secrets.js';
-import { DAY } from '../../base/time.js';
+import { CLOCK_SKEW, DAY, parseTime } from '../../base/time.js';
 import { isObject, listAt, member, textAt } from '../../base/values.js';
 import { isDid } from '../../crypto/did.js';
+import { verifies } from '../../crypto/ed25519.js';
+import { decodeBase64 } from '../../crypto/key-formats.js';
 import type { Signer } from '../../crypto/signer.js';
 import { parseJson } from '../../model/document.js';
 import { requireParsable } from '../../model/input-size.js';
-import { signAttestation, type Terms } from './signed-text.js';
+import { meetsTier, readTier } from '../../model/tiers.js';
+import { attestedText, signAttestation, type Terms } from './signed-text.js';
 
 export interface AttestOptions {
   signer: Signer;
@@ -20,6 +23,8 @@ export interface AttestOptions {
   days?: number;
   /** Names of the agents to sign. Default: all. */
   agent?: string[];
+  /** Sign even an agent whose attestation still holds. Its badges then stop counting. */
+  force?: boolean;
   /** What messages call the document. */
   name?: string;
 }
@@ -28,8 +33,13 @@ export interface Attested {
   text: string;
   /** The names of the agents that were signed. */
   agents: string[];
+  /** The names of those whose attestations still hold, and were left alone. */
+  kept: string[];
   warnings: string[];
 }
+
+/** An audit warns of an attestation from this long before its end. */
+const RENEWAL = 30 * DAY;
 
 interface Splice {
   start: number;
@@ -75,7 +85,20 @@ function readAgents(text: string, name: string): unknown[] {
   return agents;
 }
 
-function attestedTrust(agent: unknown, place: string, terms: Terms, signer: Signer): object {
+/** Whether signing again would gain nothing. It would cost the agent its badges, which bind the attestation. */
+function stillHolds(agent: unknown, { domain, issuedAt: now }: Terms, { signer, issuer }: AttestOptions): boolean {
+  const attestation = member(agent, 'trust', 'attestation');
+  const [start, end] = ['issued_at', 'expires_at'].map((field) => parseTime(member(attestation, field)));
+  if (start === undefined || end === undefined || start > now + CLOCK_SKEW || end <= now + RENEWAL) return false;
+  const named = textAt(attestation, 'issuer');
+  if (!isDid(named) || named !== (issuer ?? named)) return false;
+  const text = attestedText(domain, agent, attestation);
+  const signature = decodeBase64(member(attestation, 'signature'));
+  return !!text && !!signature && verifies(signer.key, text, signature);
+}
+
+/** The agent's new `trust`, if it needs one. With no signer the attestation stays, and only the claim may be mended. */
+function attestedTrust(agent: unknown, place: string, terms: Terms, signer?: Signer): object | undefined {
   const did = member(agent, 'did');
   const lacking = [
     !isDid(did) && 'a DID in "did"',
@@ -83,10 +106,15 @@ function attestedTrust(agent: unknown, place: string, terms: Terms, signer: Sign
     !Array.isArray(member(agent, 'capabilities')) && 'a list of "capabilities"',
   ].filter(Boolean);
   if (lacking.length > 0) throw new UsageError(`${place} cannot be signed without ${lacking.join(' and ')}`);
-  const attestation = signAttestation(agent, terms, signer);
-  if (!attestation) throw new UsageError(`${place} holds a lone surrogate or a number out of range`);
   const trust = member(agent, 'trust') ?? {};
   if (!isObject(trust)) throw new UsageError(`${place} has a "trust" that is not an object`);
+  if (!signer) {
+    const claimsIt = meetsTier(readTier(trust.level) ?? 'self-declared', 'org-verified');
+    if (claimsIt && (trust.identity ?? did) === did) return undefined;
+    return { ...trust, level: claimsIt ? trust.level : 'org-verified', ...('identity' in trust && { identity: did }) };
+  }
+  const attestation = signAttestation(agent, terms, signer);
+  if (!attestation) throw new UsageError(`${place} holds a lone surrogate or a number out of range`);
   return { ...trust, level: 'org-verified', identity: did, attestation };
 }
 
@@ -102,18 +130,27 @@ export function attest(source: string, options: AttestOptions): Attested {
   }));
   const stray = wanted.find((one) => !nodes.some((node) => node.name === one));
   if (stray !== undefined) throw new UsageError(`${name} has no agent named ${quote(stray)}`);
-  const chosen = nodes.filter((node) => wanted.length === 0 || wanted.includes(node.name));
+  const chosen = nodes
+    .filter((node) => wanted.length === 0 || wanted.includes(node.name))
+    .map((node) => ({ ...node, isKept: !options.force && stillHolds(node.value, terms, options) }));
+  const signed = chosen.filter(({ isKept }) => !isKept);
 
   const list = valueNamed(parse(text).body as ObjectNode, 'agents') as Extract<ValueNode, { type: 'Array' }>;
-  const splices = chosen.map((node) => {
-    const trust = attestedTrust(node.value, `${name}: the agent ${quote(node.name)}`, terms, signer);
-    return trustSplice(text, list.elements[node.index]?.value as ObjectNode, trust);
+  const splices = chosen.flatMap((node) => {
+    const trust = attestedTrust(
+      node.value,
+      `${name}: the agent ${quote(node.name)}`,
+      terms,
+      node.isKept ? undefined : signer,
+    );
+    return trust ? trustSplice(text, list.elements[node.index]?.value as ObjectNode, trust) : [];
   });
   const pieces = splices.map((splice, index) => text.slice(splices[index - 1]?.end ?? 0, splice.start) + splice.text);
-  const lowered = chosen.filter(({ value }) => member(value, 'trust', 'level') === 'audited');
+  const lowered = signed.filter(({ value }) => member(value, 'trust', 'level') === 'audited');
   return {
     text: pieces.join('') + text.slice(splices.at(-1)?.end),
-    agents: chosen.map((node) => node.name),
+    agents: signed.map((node) => node.name),
+    kept: chosen.filter(({ isKept }) => isKept).map((node) => node.name),
     warnings: lowered.map((node) => `${node.name} now claims org-verified: its badge bound the old attestation`),
   };
 }
