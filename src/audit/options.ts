@@ -9,6 +9,7 @@ import { parseProxy } from '../net/proxy.js';
 import { type CanaryOptions, canarySettings } from '../observe/canary/settings.js';
 import { formatAnchor, parseAnchors } from '../observe/dnssec/anchors.js';
 import { PROTOCOLS } from '../protocols/index.js';
+import type { ManifestReader } from '../protocols/kit/protocol.js';
 
 export interface SuiteOptions {
   /** Ids of the profiles to audit. Default: all. */
@@ -86,9 +87,8 @@ function chosenProfiles({ checks }: Suite, { profile = [], only = [], skip = [] 
   return chosen;
 }
 
-async function declarationIn(manifest: NonNullable<AuditOptions['manifest']>): Promise<Run['manifest']> {
-  const reader = await PROTOCOLS.find(({ manifests }) => manifests)?.manifests?.();
-  return reader?.declarationIn(manifest);
+export function manifestReader(): Promise<ManifestReader> | undefined {
+  return PROTOCOLS.find(({ manifests }) => manifests)?.manifests?.();
 }
 
 /** The options that decide results, checked and in the form that a report keeps. */
@@ -113,7 +113,7 @@ export async function planRun(
     ['allow-writes', options.allowWrites && (isWanted('allow-writes') || (!!canary && isWanted('canary')))],
     ['probe-limits', options.probeLimits],
   ];
-  const manifest = options.manifest && (await declarationIn(options.manifest));
+  const manifest = options.manifest && (await manifestReader())?.declarationIn(options.manifest);
   return {
     ...(at !== undefined && { at: readAt(at) }),
     profiles: chosenProfiles(suite, options),

@@ -19,7 +19,7 @@ export interface LintOptions extends SuiteOptions {
 /** A path, or content with a name for findings. The name helps to tell what the content is. */
 export type LintInput = string | { name: string; content: string | Uint8Array };
 
-function readDomain(text: string): string {
+export function readDomain(text: string): string {
   const domain = normaliseDomain(text.trim().replace(/^https?:\/\/|\/$/g, ''));
   if (!domain?.includes('.')) throw new UsageError(`--domain takes a domain name, not ${JSON.stringify(text)}`);
   return domain;

@@ -14,6 +14,7 @@ export const agentroot: Protocol = {
   neededRecords: (domain) => [
     { prefix: RECORD.prefix, type: 'TXT', data: txtData(`v=ar1 manifest=https://${domain}${ZONE.path}`) },
   ],
+  starter: async (domain, agents) => (await import('./starter.js')).starter(domain, agents),
   read,
   showsBadges: true,
   presenceCheck: 'agentroot.txt.present',

@@ -16,6 +16,7 @@ export const duadp: Protocol<RegistryReading> = {
   records: [RECORD],
   paths: [{ path: WELL_KNOWN, recognises: looksLikeRegistry }],
   neededRecords,
+  starter: async (domain, agents) => (await import('./starter.js')).starter(domain, agents),
   read,
   probe,
   presenceCheck: 'duadp.srv.present',

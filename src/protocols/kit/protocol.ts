@@ -107,6 +107,19 @@ export interface Backing {
   problem?: Problem;
 }
 
+/** An agent that `init` is to publish. */
+export interface StarterAgent {
+  name: string;
+  /** The name in lower-case letters, digits and hyphens. */
+  id: string;
+  did?: string;
+  description: string;
+  version: string;
+  endpoint: string;
+  capabilities: string[];
+  protocols: string[];
+}
+
 /** Reads the source files from which a publisher writes its entries. */
 export interface ManifestReader {
   /** What they are called, in the plural. */
@@ -115,6 +128,8 @@ export interface ManifestReader {
   givenIn(file: string, bytes: Buffer, json: unknown): Given | undefined;
   /** What a report keeps of the file given with `--manifest`. */
   declarationIn(manifest: { file: string; text: string }): Run['manifest'];
+  /** What a sound manifest says of its agent. Undefined when it turns discovery off. */
+  agentIn(manifest: { file: string; text: string }): (Partial<StarterAgent> & { name: string }) | undefined;
 }
 
 /** `Found` is what `read` hands on to `probe`. */
@@ -125,6 +140,8 @@ export interface Protocol<Found extends Reading = Reading> extends Vocabulary {
   paths: PathLocator[];
   /** The DNS records that lead to its documents, for `init` to print and a preview to assume. Called when one is served. */
   neededRecords?(domain: string, documents: ServedDocuments): NeededRecord[];
+  /** The document that `init` writes for its first path. */
+  starter?(domain: string, agents: StarterAgent[]): Promise<JsonObject>;
   /** Fetches what an ordinary client would, and what proves a tier, by DNS and GET alone. Called only when present. */
   read(context: Collecting): Promise<Found>;
   /** Sends test requests. Only an audit calls it. */

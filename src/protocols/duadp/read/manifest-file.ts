@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { UsageError } from '../../../base/errors.js';
 import { decodeText } from '../../../base/files.js';
-import { member, stepsOf, textAt } from '../../../base/values.js';
+import { member, stepsOf, textAt, textsAt } from '../../../base/values.js';
 import { firstName } from '../../../engine/naming.js';
 import { parseYamlFile, SECOND_DOCUMENT } from '../../../engine/yaml-file.js';
 import { fault } from '../../../model/problems.js';
@@ -15,11 +15,16 @@ function requireSection(file: string, manifest: unknown): void {
   if (member(manifest, ...SECTION) === undefined) throw new UsageError(`${file} has no ${SECTION.join('.')} to check`);
 }
 
-/** A manifest may hold sensitive configuration, so a report keeps only its name and its discovery section. */
-function declarationIn({ file, text }: { file: string; text: string }): Run['manifest'] {
+function parseManifest(file: string, text: string): unknown {
   const { value, error } = parseYamlFile(file, text);
   if (error) throw new UsageError(`${file}:${error.position.line}: ${error.message}`);
   requireSection(file, value);
+  return value;
+}
+
+/** A manifest may hold sensitive configuration, so a report keeps only its name and its discovery section. */
+function declarationIn({ file, text }: { file: string; text: string }): Run['manifest'] {
+  const value = parseManifest(file, text);
   const declaration = {
     file: basename(file),
     name: textAt(value, 'metadata', 'name'),
@@ -27,6 +32,23 @@ function declarationIn({ file, text }: { file: string; text: string }): Run['man
   };
   return JSON.parse(JSON.stringify(declaration));
 }
+
+/** Its tier is left out: a claim with no attestation would fail, and `attest` makes both. */
+const agentIn: ManifestReader['agentIn'] = ({ file, text }) => {
+  const manifest = parseManifest(file, text);
+  const discovery = member(manifest, ...SECTION);
+  if (member(discovery, 'enabled') === false) return undefined;
+  const name = textAt(manifest, 'metadata', 'name')?.trim();
+  if (!name) throw new UsageError(`${file} has no metadata.name, which the agent needs`);
+  return {
+    name,
+    did: textAt(discovery, 'trust', 'did'),
+    description: textAt(manifest, 'metadata', 'description')?.trim(),
+    version: textAt(manifest, 'metadata', 'version'),
+    capabilities: textsAt(discovery, 'capabilities'),
+    protocols: textsAt(discovery, 'protocols'),
+  };
+};
 
 function looksLikeManifest(file: string, bytes: Buffer, json: unknown): boolean {
   if (/\.ya?ml$/i.test(file) || /^apiVersion:/m.test(bytes.toString())) return true;
@@ -51,4 +73,5 @@ export const MANIFEST_READER: ManifestReader = {
   givenIn: (file, bytes, json) =>
     looksLikeManifest(file, bytes, json) ? givenManifest(file, decodeText(file, bytes)) : undefined,
   declarationIn,
+  agentIn,
 };
