@@ -3,8 +3,10 @@ import { dirname, resolve } from 'node:path';
 import type { Database, Options } from 'better-sqlite3';
 import { codeOf, messageOf, UsageError } from '../base/errors.js';
 import { fileError, makeFolder } from '../base/files.js';
+import { refreshAllListings } from './listings.js';
 import { APPLICATION_ID, MIGRATIONS } from './schema.js';
 import { openSqlite } from './sqlite.js';
+import { statementsOf } from './statements.js';
 
 /** What SQLite says of the file or the disk, as one line for the user. Any other error is returned as it is. */
 export function explainDatabaseError(path: string, error: unknown): unknown {
@@ -65,23 +67,38 @@ function connect<T>(path: string, options: Options, prepare: (db: Database) => T
 }
 
 /** The system drops this lock with the process, however that ends. It is on a file of its own so that readers go on. */
-function lock(path: string): Database {
-  return connect(`${realpathSync(path)}-lock`, { timeout: 0 }, (holder) => {
+function lock(path: string, writer: 'crawl' | 'registry' = 'crawl'): Database {
+  return connect(`${realpathSync(path)}${writer === 'crawl' ? '' : `-${writer}`}-lock`, { timeout: 0 }, (holder) => {
     try {
       return holder.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
     } catch (error) {
-      throw codeOf(error) === 'SQLITE_BUSY' ? new UsageError(`another crawl is running on ${path}`) : error;
+      throw codeOf(error) === 'SQLITE_BUSY' ? new UsageError(`another ${writer} is running on ${path}`) : error;
     }
   });
 }
+
+/** A crawl and a registry take turns to write, and the largest audit takes some seconds to store. */
+const TAKING_TURNS = { timeout: 60_000 };
+
+const WRITING = 'PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 67108864';
 
 export interface Writable {
   db: Database;
   close(): void;
 }
 
+function heldBy(holder: Database, db: Database): Writable {
+  return {
+    db,
+    close() {
+      db.close();
+      holder.close();
+    },
+  };
+}
+
 /**
- * Creates or upgrades the database, for one writer at a time. A file that is not ours is left as it is, and one that
+ * Creates or upgrades the database, for one crawl at a time. A file that is not ours is left as it is, and one that
  * could not be set up is not left at all.
  */
 export function openForWriting(path: string, migrations = MIGRATIONS): Writable {
@@ -94,33 +111,40 @@ export function openForWriting(path: string, migrations = MIGRATIONS): Writable 
   }
   let madeHere: string | undefined;
   try {
-    return connect(path, {}, (db) => {
+    return connect(path, TAKING_TURNS, (db) => {
       versionOf(db, path, migrations.length);
       const holder = lock(path);
       try {
         const version = versionOf(db, path, migrations.length);
         if (isNew && version === 0) madeHere = realpathSync(path);
-        db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 67108864');
+        db.exec(WRITING);
         const steps = migrations.slice(version);
         const stamp = `PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${migrations.length}`;
-        if (steps.length > 0) db.transaction(() => db.exec([...steps, stamp].join(';'))).immediate();
+        const upgrade = (): void => refreshAllListings(statementsOf(db.exec([...steps, stamp].join(';'))));
+        if (steps.length > 0) db.transaction(upgrade).immediate();
       } catch (error) {
         holder.close();
         throw error;
       }
-      return {
-        db,
-        close() {
-          db.close();
-          holder.close();
-        },
-      };
+      return heldBy(holder, db);
     });
   } catch (error) {
     if (madeHere) for (const end of ['', '-wal', '-shm', '-journal', '-lock']) rmSync(madeHere + end, { force: true });
     removeFolder();
     throw error;
   }
+}
+
+/** For one registry at a time. A crawl may run meanwhile, unless the file has first to be made or upgraded. */
+export function openForServing(path: string): Writable {
+  if (sizeOf(path)) openForReading(path).close();
+  else openForWriting(path).close();
+  return connect(path, TAKING_TURNS, (db) => heldBy(lock(path, 'registry'), db.exec(WRITING)));
+}
+
+/** A further connection of the registry that holds the file. */
+export function openBeside(path: string): Database {
+  return connect(path, { ...TAKING_TURNS, fileMustExist: true }, (db) => db.exec(WRITING));
 }
 
 /** A snapshot: a crawl may go on writing meanwhile. A database of an older release is upgraded first. */

@@ -24,8 +24,8 @@ type ClaimRecord = [
 
 /** `byUrlAlone` is NULL when there is no listing. */
 const CLAIM_COLUMNS = `id, name, source, attempts, verdict,
-  (SELECT max(entries IS NOT NULL AND (NOT anchored OR profile IN (SELECT value FROM json_each(@recordless))))
-   FROM listings WHERE listings.name = targets.name),
+  (SELECT max(has_entries AND (NOT anchored OR profile IN (SELECT value FROM json_each(@recordless))))
+   FROM crawled WHERE crawled.name = targets.name),
   iif(attempts > 0, (SELECT not_before FROM retries WHERE retries.target = id), NULL)`;
 
 const LINKS = 'links CROSS JOIN targets AS origin ON origin.id = links.target AND origin.crawl = @crawl';
@@ -107,11 +107,11 @@ export class Frontier {
     ).run({ crawl: this.crawl, depth: this.settings.depth, maxPeers: this.settings.maxPeers });
   }
 
-  /** Queues what the index has for this crawl's profiles and the crawl has not met, so that no entry stays there unchecked. */
+  /** Queues what crawls have listed for this one's profiles and it has not met, so that no entry stays there unchecked. */
   addEarlier(): number {
     const names = this.sql<string>(
-      `SELECT DISTINCT name FROM listings
-       WHERE entries IS NOT NULL AND profile IN (SELECT value FROM json_each(?)) ORDER BY name`,
+      `SELECT DISTINCT name FROM crawled
+       WHERE has_entries AND profile IN (SELECT value FROM json_each(?)) ORDER BY name`,
     );
     return this.add(names.pluck().all(JSON.stringify(this.settings.run.profiles)), 'earlier', null);
   }

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import type { Scenario } from '../lab/lab.js';
 import { exported, hub, indexed, peerUrl, publisher, worldOf, ZONE_PATH } from '../testing/crawls.js';
 import type { ExportRow } from './export.js';
-import { readCrawls } from './reader.js';
+import { search } from './search/search.js';
 
 const again = { again: true };
 const TXT = '_agentroot TXT';
@@ -16,8 +16,7 @@ async function crawled(...scenarios: Scenario[]) {
   return world;
 }
 
-const matching = (db: string, words: string) =>
-  readCrawls(db, ({ sql }) => sql('SELECT domain FROM agent_text(?) ORDER BY domain').pluck().all(words));
+const matching = async (db: string, text: string) => (await search({ db, text })).map(({ domain }) => domain).sort();
 
 test('records leave the index when DNS goes, and return with it', async () => {
   const { lab, db, run } = await worldOf(publisher('a'), publisher('b'));

@@ -3,11 +3,19 @@ import type { Database } from 'better-sqlite3';
 import { UsageError } from '../base/errors.js';
 import { plural } from '../base/values.js';
 import type { Check } from '../model/check.js';
-import type { Agent, Report } from '../model/report.js';
-import { withBadge } from '../model/tiers.js';
+import type { Report } from '../model/report.js';
+import { AGENT_COLUMNS, agentFrom } from './agents.js';
 import { listCrawls } from './crawls.js';
 import { explainDatabaseError, openForReading } from './file.js';
-import type { AuditDetails, Cap, CrawlSummary, CrawlVerdict, ProfileResult, TargetSource } from './model.js';
+import type {
+  AuditDetails,
+  Cap,
+  CheckProblem,
+  CrawlSummary,
+  CrawlVerdict,
+  ProfileResult,
+  TargetSource,
+} from './model.js';
 import { type Sql, statementsOf, withoutNulls } from './statements.js';
 
 /** A target that has a result. */
@@ -38,25 +46,6 @@ const TARGETS = `
   SELECT id, name, source, depth, verdict, reason, checked_at AS checkedAt,
          EXISTS (SELECT 1 FROM profiles WHERE target = targets.id) AS hasDetails
   FROM targets WHERE crawl = ? AND verdict IS NOT NULL`;
-
-/**
- * The columns of `agents` or `indexed_agents`, named `entry`, that `agentFrom` reads. `proven_until` is the end of the
- * signature. A crawl by 0.1.0 may list several badges and not say which proved the tier, so the first to end counts.
- */
-export const AGENT_COLUMNS = `profile, name, identity, type, title, description, endpoint, capabilities, protocols, status,
-  claimed_tier AS claimedTier, proven_tier AS provenTier, entry_digest AS entryDigest, key, proven_until AS provenUntil,
-  iif(proven_tier = 'audited', (SELECT min(at) FROM expiries
-    WHERE target = entry.target AND profile = entry.profile AND kind = 'badge' AND subject = entry.name
-      AND unixepoch(at) > (SELECT checked_at FROM targets WHERE targets.id = entry.target)), NULL) AS badgeUntil`;
-
-export function agentFrom<T extends Agent = Agent>(row: unknown): T {
-  const { badgeUntil, ...columns } = withoutNulls<Record<string, string>>(row);
-  const { capabilities = '[]', protocols = '[]' } = columns;
-  const agent = { ...columns, capabilities: JSON.parse(capabilities), protocols: JSON.parse(protocols) } as T;
-  return badgeUntil
-    ? withBadge({ ...agent, provenTier: agent.key ? 'org-verified' : 'self-declared' }, badgeUntil)
-    : agent;
-}
 
 /** A crawl database as it stood when it was opened. For other queries there is `sql`; `schema.ts` has the tables. */
 export class CrawlReader {
@@ -98,21 +87,34 @@ export class CrawlReader {
     return this.sql<TargetRow>(`${TARGETS} AND name = ?`).get(crawl, name);
   }
 
-  /** `target` is a row's `id`. */
+  private rowsOf<T>(target: number, text: string): T[] {
+    return this.sql(text)
+      .all(target)
+      .map(withoutNulls<T>);
+  }
+
+  /** `target` is a row's `id`, here and below. */
+  profiles(target: number): ProfileResult[] {
+    return this.rowsOf<ProfileResult>(
+      target,
+      `SELECT profile AS id, verdict, state, domain, anchored, dnssec, omitted_links AS omittedLinks
+       FROM profiles WHERE target = ? ORDER BY profile`,
+    ).map((profile) => ({ ...profile, anchored: Boolean(profile.anchored) }));
+  }
+
+  problems(target: number): CheckProblem[] {
+    return this.rowsOf(
+      target,
+      `SELECT check_id AS "check", profile, level, outcome, reason, message, findings
+       FROM problems WHERE target = ? ORDER BY check_id`,
+    );
+  }
+
   details(target: number): AuditDetails {
-    const all = <T>(text: string): T[] =>
-      this.sql(text)
-        .all(target)
-        .map(withoutNulls<T>);
+    const all = <T>(text: string): T[] => this.rowsOf(target, text);
     return {
-      profiles: all<ProfileResult>(
-        `SELECT profile AS id, verdict, state, domain, anchored, dnssec, omitted_links AS omittedLinks
-         FROM profiles WHERE target = ? ORDER BY profile`,
-      ).map((profile) => ({ ...profile, anchored: Boolean(profile.anchored) })),
-      problems: all(
-        `SELECT check_id AS "check", profile, level, outcome, reason, message, findings
-         FROM problems WHERE target = ? ORDER BY check_id`,
-      ),
+      profiles: this.profiles(target),
+      problems: this.problems(target),
       agents: all(`SELECT ${AGENT_COLUMNS} FROM agents AS entry WHERE target = ? ORDER BY id`).map(agentFrom),
       links: all('SELECT profile, kind, name AS target, declared, cap FROM links WHERE target = ? ORDER BY position'),
       expiries: all('SELECT profile, kind, subject, at FROM expiries WHERE target = ? ORDER BY rowid'),

@@ -3,14 +3,14 @@ import { hasClass } from '../model/reasons.js';
 import { signedUntil } from '../model/tiers.js';
 import { restsOnRecord } from '../protocols/index.js';
 import { refreshListing } from './listings.js';
-import type { CrawlVerdict, Job, ProfileResult, Visited, VisitOutcome } from './model.js';
+import type { AsPublished, CrawlVerdict, Job, ProfileResult, Visited, VisitOutcome } from './model.js';
 import type { Sql } from './statements.js';
 
 /** A job, with what the database already holds about its target. */
 export interface QueuedJob extends Job {
   attempts: number;
   verdict: CrawlVerdict | null;
-  /** Whether the index has a listing for it. */
+  /** Whether crawls have listed it. */
   isKnown: boolean;
   notBefore?: number;
 }
@@ -18,9 +18,28 @@ export interface QueuedJob extends Job {
 export type JobOutcome = [QueuedJob, VisitOutcome];
 
 /** The wait before a first retry. It doubles with each further one. */
-const RETRY_DELAY = 2000;
+export const RETRY_DELAY = 2000;
 
-const DETAIL_TABLES = ['reports', 'profiles', 'problems', 'links', 'expiries', 'agents'];
+const DETAIL_TABLES = [
+  'reports',
+  'profiles',
+  'problems',
+  'links',
+  'expiries',
+  'agents',
+  'documents',
+  'unread',
+  'history',
+];
+
+export function deleteDetails(sql: Sql, target: number): void {
+  for (const table of DETAIL_TABLES) sql(`DELETE FROM ${table} WHERE target = ?`).run(target);
+}
+
+export function storeDocuments(sql: Sql, target: number, documents: AsPublished['documents']): void {
+  for (const { profile, url, frame } of documents)
+    sql('INSERT INTO documents VALUES (?, ?, ?, ?)').run(target, profile, url, frame);
+}
 
 type Audit = NonNullable<Visited['audit']>;
 
@@ -48,19 +67,25 @@ function storeAudit(sql: Sql, target: number, audit: Audit): void {
   for (const { profile, kind, subject, at } of audit.expiries) {
     sql('INSERT INTO expiries VALUES (?, ?, ?, ?, ?)').run(target, profile, kind, subject, at);
   }
-  for (const agent of audit.agents) {
-    sql('INSERT INTO agents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)').run(
+  storeDocuments(sql, target, audit.published.documents);
+  for (const [index, agent] of audit.agents.entries()) {
+    const { lastInsertRowid } = sql(
+      'INSERT INTO agents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+    ).run(
       [target, agent.profile, agent.name, agent.identity, agent.type, agent.title, agent.description, agent.endpoint],
       [JSON.stringify(agent.capabilities), JSON.stringify(agent.protocols), agent.status],
       [agent.claimedTier, agent.provenTier, agent.entryDigest, agent.key, signedUntil(agent)],
     );
+    sql('INSERT INTO published VALUES (?, ?)').run(lastInsertRowid, audit.published.entries[index]);
   }
 }
 
-interface ListingRow {
+export interface ListingRow {
   profile: string;
   anchored: 0 | 1;
   hasEntries: 0 | 1;
+  /** 0 when only an earlier try in this crawl found it. */
+  isEarlier: 0 | 1;
 }
 
 /** Whether a visit that did not find a listed profile leaves open that it is still published. */
@@ -78,23 +103,20 @@ function withDoubts(audit: Audit, listings: ListingRow[]): Audit {
   return { ...audit, profiles: audit.profiles.map((one) => (isInDoubt(one) ? { ...one, state: 'pending' } : one)) };
 }
 
-/** Returns whether another try may show what has become of a listed profile that seems absent. */
-function storeDetails(sql: Sql, { id, name, attempts }: QueuedJob, visited: Visited, profiles: string[]): boolean {
-  const listings = sql<ListingRow>(
-    'SELECT profile, anchored, entries IS NOT NULL AS hasEntries FROM listings WHERE name = ?',
-  )
-    .all(name)
-    .filter(({ profile }) => profiles.includes(profile));
-  if (attempts > 0) for (const table of DETAIL_TABLES) sql(`DELETE FROM ${table} WHERE target = ?`).run(id);
+/**
+ * Stores what a visit found beside its row of `targets`, and brings the index up to date. `listings` are those that it
+ * looked for. Returns whether another try may show what has become of one that seems absent.
+ */
+export function storeDetails(
+  sql: Sql,
+  { id, name }: Pick<Job, 'id' | 'name'>,
+  visited: Visited,
+  listings: ListingRow[],
+): boolean {
   if (visited.audit) storeAudit(sql, id, withDoubts(visited.audit, listings));
   else storeLinks(sql, id, visited.links ?? []);
   let isOpen = false;
-  for (const listing of listings) {
-    const isEarlier = sql(
-      `SELECT 1 FROM crawls CROSS JOIN targets ON crawl = crawls.id AND name = ? AND targets.id != ?
-       CROSS JOIN profiles ON target = targets.id AND profile = ?`,
-    ).get(name, id, listing.profile);
-    if (!isEarlier) continue;
+  for (const listing of listings.filter(({ isEarlier }) => isEarlier)) {
     // A profile that was listed and is not in this result has gone, unless we could not tell.
     const remains = mayRemain(listing, visited);
     const unseen: Pick<ProfileResult, 'verdict' | 'state'> = remains
@@ -104,9 +126,30 @@ function storeDetails(sql: Sql, { id, name, attempts }: QueuedJob, visited: Visi
     const reason = visited.absences?.[listing.profile];
     isOpen ||= remains && reason !== undefined && !hasClass(reason, 'lasting');
   }
+  sql(
+    `INSERT INTO history SELECT NULL, name, id, iif(?, lower(hex(randomblob(12))), NULL), 0 FROM targets
+     WHERE id = ? AND (crawl < 0 OR EXISTS (SELECT 1 FROM profiles WHERE target = targets.id))`,
+  ).run(Number(!!visited.audit), id);
   const touched = [...listings.map(({ profile }) => profile), ...(visited.audit?.profiles.map(({ id }) => id) ?? [])];
   for (const profile of distinct(touched)) refreshListing(sql, name, profile);
   return isOpen;
+}
+
+/** A crawl goes by what crawls have listed, and not by the registry's checks. */
+function storeCrawled(sql: Sql, job: QueuedJob, visited: Visited, profiles: string[]): boolean {
+  if (job.attempts > 0) deleteDetails(sql, job.id);
+  const listings = sql<ListingRow>(
+    `SELECT profile, anchored, has_entries AS hasEntries, EXISTS (
+       SELECT 1 FROM history CROSS JOIN targets ON targets.id = history.target CROSS JOIN profiles USING (target)
+       WHERE history.name = crawled.name AND crawl > 0 AND profile = crawled.profile) AS isEarlier
+     FROM crawled WHERE name = ?`,
+  ).all(job.name);
+  return storeDetails(
+    sql,
+    job,
+    visited,
+    listings.filter(({ profile }) => profiles.includes(profile)),
+  );
 }
 
 /**
@@ -132,7 +175,7 @@ export function storeOutcomes(sql: Sql, crawl: number, profiles: string[], outco
     if (claim.verdict) change[claim.verdict]--;
     if (attempts > 0) sql('DELETE FROM retries WHERE target = ?').run(id);
     const isOpen =
-      (outcome.audit || outcome.links || claim.isKnown || attempts > 0) && storeDetails(sql, claim, outcome, profiles);
+      (outcome.audit || outcome.links || claim.isKnown || attempts > 0) && storeCrawled(sql, claim, outcome, profiles);
     if (outcome.retryAfter !== undefined || isOpen) {
       const wait = Math.max(outcome.retryAfter ?? 0, RETRY_DELAY * 2 ** attempts);
       sql('INSERT INTO retries VALUES (?, ?)').run(id, Math.ceil(Date.now() + wait));

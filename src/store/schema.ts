@@ -1,3 +1,5 @@
+import { SCHEMA_2 } from './schema-2.js';
+
 /** "ASAY", which marks a SQLite file as ours. */
 export const APPLICATION_ID = 0x41534159;
 
@@ -165,4 +167,5 @@ CREATE VIEW indexed_agents AS
 SELECT agents.*, listings.name AS publisher, listings.domain, listings.state, listings.anchored
 FROM listings JOIN agents ON agents.target = listings.indexed AND agents.profile = listings.profile;
 `,
+  SCHEMA_2,
 ];

@@ -11,5 +11,7 @@ export function statementsOf(db: Database): Sql {
 
 /** A row as our types have it: a NULL column is no member at all. */
 export function withoutNulls<T>(row: unknown): T {
-  return Object.fromEntries(Object.entries(row as object).filter(([, value]) => value !== null)) as T;
+  const kept = {} as T;
+  for (const name in row as T) if ((row as T)[name] !== null) kept[name] = (row as T)[name];
+  return kept;
 }

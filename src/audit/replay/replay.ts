@@ -2,7 +2,7 @@ import { parseTarget } from '../../base/target.js';
 import type { Suite } from '../../model/check.js';
 import type { Assessment, Report } from '../../model/report.js';
 import { NOT_RECORDED, Replayer } from '../../observe/evidence/replayer.js';
-import { assess } from '../assess.js';
+import { assess, type OnRead } from '../assess.js';
 import { suiteFor } from '../suite.js';
 
 /** Collects and judges again from a report's evidence, with no network, by the built-in checks unless given others. */
@@ -21,10 +21,14 @@ export interface LooseReplay {
 }
 
 /** Replays a report of another build, whose requests need not be this one's. */
-export async function replayLoosely({ target, run, evidence }: Report, suite: Suite): Promise<LooseReplay> {
+export async function replayLoosely(
+  { target, run, evidence }: Report,
+  suite: Suite,
+  onRead?: OnRead,
+): Promise<LooseReplay> {
   const replayer = new Replayer(evidence, Date.parse(run.observedAt), 'inconclusive');
   return {
-    assessment: await assess(parseTarget(target), replayer, run, suite),
+    assessment: await assess(parseTarget(target), replayer, run, suite, undefined, onRead),
     isUnrecorded: ({ message, evidence: ids = [] }) =>
       message.includes(NOT_RECORDED) || ids.some((id) => replayer.lacking.has(id)),
   };

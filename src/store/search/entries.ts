@@ -1,0 +1,56 @@
+import type { Agent } from '../../model/report.js';
+import { provenAt } from '../../model/tiers.js';
+import { AGENT_COLUMNS, agentFrom } from '../agents.js';
+import type { Sql } from '../statements.js';
+import { isGlobal } from './identity.js';
+import { DROPPED, FAILED, placeOf } from './places.js';
+import { tagsOf } from './tags.js';
+
+/** The agents of one target that search is to find. */
+interface Offer {
+  target: number;
+  standing: number;
+  anchored: 0 | 1;
+}
+
+/** A failure stands until an audit passes: one that could not be decided does not clear it. */
+const OFFERS = `
+  SELECT target, listings.anchored, CASE WHEN indexed IS NULL THEN ${DROPPED}
+    WHEN 'failed' IN (listings.state, profiles.state) THEN ${FAILED}
+    ELSE CASE listings.state WHEN 'verified' THEN 0 WHEN 'unverified' THEN 1 ELSE 2 END END AS standing
+  FROM listings CROSS JOIN profiles ON target = coalesce(indexed, dropped) AND profiles.profile = listings.profile
+  WHERE listings.domain = @domain AND listings.profile = @profile`;
+
+function endOf({ provenTier, provenUntil }: Agent): number | undefined {
+  return provenTier === 'self-declared' || provenUntil === undefined ? undefined : Date.parse(provenUntil) || 0;
+}
+
+function rowOf(agent: Agent & { id: number }, domain: string, standing: number): unknown[] {
+  const lapsesAt = endOf(agent);
+  const lapsed = lapsesAt === undefined ? undefined : provenAt(lapsesAt, agent);
+  return [
+    ...[agent.id, agent.name, agent.type, isGlobal(agent.identity) ? agent.identity : null],
+    ...[placeOf(agent.provenTier, standing), lapsesAt, lapsed && placeOf(lapsed.provenTier, standing)],
+    ...[lapsed && endOf(lapsed), tagsOf(agent, domain)],
+  ];
+}
+
+/** Makes the rows of `entries` for one domain and profile agree with its listings. */
+export function refreshEntries(sql: Sql, domain: string, profile: string): void {
+  sql(
+    `DELETE FROM entries WHERE domain = @domain AND profile = @profile AND (target, anchored, standing) NOT IN (${OFFERS})`,
+  ).run({ domain, profile });
+  for (const offer of sql<Offer>(OFFERS).all({ domain, profile })) {
+    const rows = sql(
+      `SELECT id, ${AGENT_COLUMNS} FROM agents AS entry WHERE target = ? AND profile = ?
+       AND NOT EXISTS (SELECT 1 FROM entries WHERE id = entry.id) ORDER BY id`,
+    )
+      .all(offer.target, profile)
+      .map((row) => rowOf(agentFrom(row), domain, offer.standing));
+    // One statement for all, as FTS5 writes a segment for each.
+    sql(
+      `INSERT INTO entries SELECT value ->> 0, @target, @profile, @domain, value ->> 1, value ->> 2, @standing, @anchored,
+       value ->> 3, value ->> 4, value ->> 5, value ->> 6, value ->> 7, value ->> 8 FROM json_each(@rows)`,
+    ).run({ ...offer, domain, profile, rows: JSON.stringify(rows) });
+  }
+}
