@@ -1,0 +1,264 @@
+import type { FastifyInstance } from 'fastify';
+import { z } from 'zod';
+import { LIMITS } from '../../base/limits.js';
+import { quote } from '../../base/secrets.js';
+import { parseTarget } from '../../base/target.js';
+import { formatTime } from '../../base/time.js';
+import { type JsonObject, plural } from '../../base/values.js';
+import type { State } from '../../model/report.js';
+import { agentroot } from '../../protocols/agentroot/index.js';
+import { WELL_KNOWN } from '../../protocols/agentroot/read/announcement.js';
+import {
+  type IndexedManifest,
+  type IndexedRecord,
+  instructionsFor,
+  manifestRow,
+  paging,
+  recordRow,
+  skillRows,
+  statusOf,
+  subdomainsIn,
+  totalOf,
+  wholeManifest,
+} from '../../protocols/agentroot/registry-replies.js';
+import { protocolOf } from '../../protocols/index.js';
+import type { CheckResult } from '../../store/registry/model.js';
+import { described } from '../descriptions.js';
+import { DOMAIN_INPUT, pageSize, word, words } from '../inputs.js';
+import { OWN, OWN_PATHS } from '../own.js';
+import { Refusal } from '../refusal.js';
+import { pageOf, type Service, unknown } from '../service.js';
+import { TOOLS } from '../tools.js';
+
+const TAG = "AgentRoot's API";
+const profile = agentroot.id;
+
+const FIND = z.object({ q: words.optional(), type: word.optional(), limit: pageSize });
+const RECORDS = FIND.extend({ page: z.int().min(1).max(1_000_000).default(1) });
+const MANIFESTS = RECORDS.extend({
+  q: word.optional().describe('Part of the domain'),
+  ...{ domain: word.optional(), tld: word.optional(), capability: word.optional(), protocol: word.optional() },
+  ...{ has_payment: z.boolean().optional(), recent: z.boolean().optional() },
+});
+const RECORD = DOMAIN_INPUT.extend({ id: z.string().max(2000) });
+const SUBMISSION = DOMAIN_INPUT.partial().extend({
+  manifest_url: z.string().max(2000).nullish().describe('Audited, as unverified, if the domain has no record'),
+});
+
+/** Nobody curates this registry, so its collections are of the publishers that have each type of record. */
+const COLLECTIONS = { mcp: 'MCP servers', agent: 'Agents', a2a: 'A2A endpoints', skill: 'Skills', payment: 'Payments' };
+
+/** A domain that was submitted has a status before, or without, any record. */
+function manifestOf({ index }: Service, text: string): IndexedManifest {
+  const { name } = parseTarget(text);
+  const standing = index.standing(name);
+  if (!standing) throw unknown(name);
+  const { profiles, submittedAt, checkedAt, state } = standing;
+  const listing = profiles.find((one) => one.profile === profile);
+  if (listing) return { submittedAt, ...listing };
+  if (submittedAt) return { domain: name, submittedAt, checkedAt, state: state === 'pending' ? state : 'failed' };
+  throw new Refusal(404, `${name} publishes no AgentRoot record`);
+}
+
+function outcomeOf(domain: string, result: CheckResult | undefined, entries: number, url?: string): JsonObject {
+  if (!result) return { success: true, status: 'pending', message: `${domain} is stored, and is still being checked` };
+  const { verdict, reason, problems, profiles } = result;
+  const lines = (outcome: string, level?: string): string[] =>
+    problems
+      .filter((problem) => problem.outcome === outcome && problem.level === level)
+      .map(({ check, message }) => `${message} (${check})`);
+  const passed = profiles.filter((one) => one.verdict === 'pass');
+  const isAnchored = passed.some(({ anchored }) => anchored);
+  const errors = lines('fail', 'must');
+  const instructions = instructionsFor(domain, url);
+  const [status, message, more] = {
+    pass: isAnchored
+      ? [statusOf('verified'), `${domain} is verified, with ${plural(entries, 'record')}`]
+      : ['unverified', `${domain} is listed as unverified, since no DNS record leads to it`, { instructions }],
+    fail: ['failed', `${domain} fails ${plural(errors.length, 'required check')}`, { validation_errors: errors }],
+    absent: ['failed', `${domain} has no record; add this one, and submit it again`, { instructions }],
+    inconclusive: [
+      'pending',
+      `${domain} could not be checked, and will be again: ${lines(verdict, 'must')[0] ?? reason}`,
+    ],
+    excluded: ['failed', `${domain} was not checked, at its owner's wish (${reason})`],
+  }[verdict] as [string, string, JsonObject?];
+  return {
+    ...{ success: verdict === 'pass', status, message, ...more },
+    records_indexed: entries,
+    found: passed.flatMap(({ id, anchored }) => (anchored && protocolOf(id)?.records[0]?.prefix) || []),
+    // Beside a missing record or an outage, the client would take warnings for the cause.
+    ...((verdict === 'pass' || verdict === 'fail') && { validation_warnings: lines('fail', 'should') }),
+  };
+}
+
+function ownRecords(origin: string): JsonObject {
+  const { title: name, description, capabilities } = OWN;
+  const tools = TOOLS.map((tool) => ({ name: tool.name, description: tool.description }));
+  const shared = { name, description, auth: 'none', docs: `${origin}/` };
+  return {
+    domain: new URL(origin).hostname,
+    records: [
+      {
+        type: 'mcp',
+        id: 'registry-mcp',
+        ...shared,
+        endpoint: origin + OWN_PATHS.mcp,
+        transport: 'streamable-http',
+        tools,
+      },
+      { type: 'a2a', id: 'registry-a2a', ...shared, endpoint: origin + OWN_PATHS.a2a, capabilities },
+    ],
+  };
+}
+
+export function agentRootRoutes(app: FastifyInstance, service: Service): void {
+  const { index } = service;
+  /** A path with a parameter takes its input from there, and any other from its query. */
+  const get = <Shape extends z.ZodObject>(
+    path: string,
+    summary: string,
+    shape: Shape,
+    answer: (input: z.output<Shape>) => JsonObject,
+  ): void => {
+    const part = path.includes(':') ? 'params' : 'query';
+    app.get(path, described(TAG, summary, { [part]: shape }), async (request) =>
+      answer(request[part] as z.output<Shape>),
+    );
+  };
+  const find = ({ q, type, limit, page = 1 }: z.output<typeof FIND> & { page?: number }) =>
+    index.entries({ profile, text: q, type, page, limit });
+  const recordsOf = (text: string, filter: { name?: string; type?: string } = {}): IndexedRecord[] =>
+    index.entries({ profile, domain: parseTarget(text).host, ...filter, page: 1, limit: LIMITS.entries }).rows;
+  const skillsOf = (domain: string): JsonObject[] => recordsOf(domain, { type: 'skill' }).flatMap(skillRows);
+  const found = <T>(value: T | undefined, what: string): T => {
+    if (value === undefined) throw new Refusal(404, `there is no ${what}`);
+    return value;
+  };
+
+  app.get(WELL_KNOWN, described('Own entries', 'Its AgentRoot records'), async () => ownRecords(service.origin));
+
+  app.get('/api/health', described(TAG, 'Whether it is up, and can read its database'), async (_, reply) => {
+    const ts = formatTime(Date.now());
+    if (index.isReadable()) return { status: 'ok', db: 'connected', ts };
+    reply.code(503);
+    return { status: 'error', db: 'disconnected', ts };
+  });
+
+  app.post<{ Body: z.output<typeof SUBMISSION> }>(
+    '/api/submit',
+    described(TAG, 'Audit a domain, and list it. 202 means that the audit is still under way', { body: SUBMISSION }),
+    async (request, reply) => {
+      const { domain, manifest_url: given } = request.body;
+      const url = given ? parseTarget(given).url : undefined;
+      const text = domain || given;
+      if (!text) throw new Refusal(400, 'send "domain", "manifest_url" or both');
+      const taken = await service.submit(text, request, domain ? url : undefined);
+      const result = await taken.result();
+      const { entries = 0, profiles = [] } = index.standing(taken.domain) ?? {};
+      const listing = profiles.find((one) => one.profile === profile);
+      reply.code(result ? 200 : 202);
+      return {
+        ...outcomeOf(taken.domain, result, entries, url),
+        domain: taken.domain,
+        manifest: listing && manifestRow(listing),
+        report_url: service.origin + pageOf(result?.name ?? taken.name),
+      };
+    },
+  );
+
+  get('/api/records', 'Search records', RECORDS, (query) => {
+    const { rows, total } = find(query);
+    return { records: rows.map(recordRow), ...paging(total, query) };
+  });
+
+  get('/api/search', 'Search records, in the shape of a ranked search', FIND, (query) => {
+    const { rows, total } = find(query);
+    const results = rows.map((row, rank) => ({
+      ...recordRow(row),
+      manifest_url: manifestOf(service, row.domain).document,
+      ...{ rrf_score: 1 / (61 + rank), bm25_rank: rank + 1, vector_rank: null },
+    }));
+    return { query: query.q ?? '', type_filter: query.type ?? null, total, degraded: false, results };
+  });
+
+  get('/api/find-skills', 'Search skills', FIND.omit({ type: true }), (query) => ({
+    skills: find({ ...query, type: 'skill' }).rows.flatMap(skillRows),
+  }));
+
+  get('/api/discover', 'Search agents and skills', FIND.omit({ type: true }), (query) => {
+    const [agents, skills] = [find({ ...query, type: 'agent' }), find({ ...query, type: 'skill' })];
+    const total = agents.total + skills.total;
+    return { agents: agents.rows.map(recordRow), skills: skills.rows.flatMap(skillRows), total };
+  });
+
+  get('/api/manifests', 'List publishers', MANIFESTS, ({ q, type, has_payment, domain, tld, ...rest }) => {
+    const { page, limit, capability, protocol, recent } = rest;
+    const filters = { text: q, type: type ?? (has_payment ? 'payment' : undefined), capability, protocol, recent };
+    const { rows, total } = index.listings({
+      profile,
+      ...filters,
+      under: domain ?? tld?.replace(/^\./, ''),
+      page,
+      limit,
+    });
+    return { manifests: rows.map(manifestRow), ...paging(total, rest) };
+  });
+
+  get('/api/manifests/:domain', "A publisher's status and records", DOMAIN_INPUT, ({ domain: text }) => {
+    const manifest = manifestOf(service, text);
+    const frame = index.frame(manifest.domain, profile);
+    const subdomains = subdomainsIn(frame, manifest.domain).map((domain) => ({
+      domain,
+      total_records: totalOf(index.standing(domain)?.profiles.find((one) => one.profile === profile) ?? {}),
+    }));
+    return { manifest: { ...wholeManifest(manifest, recordsOf(manifest.domain), frame), subdomains } };
+  });
+
+  get('/api/zones/:domain/records/:id', 'One record', RECORD, ({ domain, id }) => ({
+    record: recordRow(found(recordsOf(domain, { name: id })[0], `record ${quote(id)} at ${domain}`)),
+  }));
+
+  get('/api/skills/:domain', "A publisher's skills", DOMAIN_INPUT, ({ domain }) => ({
+    skill: { ...manifestRow(manifestOf(service, domain)), skills: skillsOf(domain) },
+  }));
+
+  get('/api/skills/:domain/item/:id', 'One skill', RECORD, ({ domain, id }) => ({
+    skill: found(
+      skillsOf(domain).find(({ skill_id }) => skill_id === id),
+      `skill ${quote(id)} at ${domain}`,
+    ),
+  }));
+
+  const collection = (slug: string, name: string, limit: number) => {
+    const { rows, total } = index.listings({ profile, type: slug, page: 1, limit });
+    const items = rows.map((row) => ({ note: plural(row.counts[slug] ?? 0, 'record'), manifest: manifestRow(row) }));
+    return { about: { slug, name, description: `Publishers with a record of type ${slug}`, item_count: total }, items };
+  };
+
+  get('/api/collections', 'One collection for each type of record', z.object({}), () => ({
+    items: Object.entries(COLLECTIONS).map(([slug, name]) => collection(slug, name, 1).about),
+  }));
+
+  get('/api/collections/:slug', 'The first publishers in a collection', z.object({ slug: word }), ({ slug }) => {
+    const [, name] = found(
+      Object.entries(COLLECTIONS).find(([key]) => key === slug),
+      `collection ${quote(slug)}`,
+    );
+    const { about, items } = collection(slug, name, LIMITS.pageResults);
+    return { ...about, items };
+  });
+
+  get('/api/stats', 'How many domains and records there are', z.object({}), () => {
+    const { domains, entries } = index.counts();
+    const tally = (isWanted: (type: string) => boolean): JsonObject => {
+      const rows = entries.filter((row) => row.profile === profile && isWanted(row.type));
+      return { total: rows.reduce((sum, { count }) => sum + count, 0) };
+    };
+    return {
+      domains: Object.fromEntries(Object.entries(domains).map(([state, count]) => [statusOf(state as State), count])),
+      agents: tally((type) => type !== 'skill'),
+      skills: tally((type) => type === 'skill'),
+    };
+  });
+}
