@@ -5,6 +5,7 @@ import type { Check, Result, Suite } from '../model/check.js';
 import type { Io } from '../model/evidence.js';
 import type { Assessment, Run } from '../model/report.js';
 import { combinedVerdict } from '../model/verdict.js';
+import { PreviewWatch } from '../observe/preview.js';
 import { protocolOf } from '../protocols/index.js';
 import { LEAK } from '../protocols/kit/leaks.js';
 import type { Given } from '../protocols/kit/protocol.js';
@@ -46,7 +47,9 @@ export async function assess(
   onRead?: OnRead,
 ): Promise<Assessment> {
   const secretPlaces = new Set<string>();
-  const observer = given ? new OfflineObserver(io) : new SecretWatch(io, run.trustAnchors, secretPlaces);
+  const preview = run.preview && new PreviewWatch(io, run.preview, target.host);
+  const observer = given ? new OfflineObserver(io) : new SecretWatch(preview?.io ?? io, run.trustAnchors, secretPlaces);
+  observer.preview = preview;
   observer.asksEveryAddress = run.everyAddress ?? false;
   const context = contextOf(target, observer, run, given);
   const { examined, judged } = await examine(context, suite);

@@ -6,6 +6,7 @@ import { distinct } from '../base/values.js';
 import type { Suite } from '../model/check.js';
 import type { Evidence } from '../model/evidence.js';
 import type { Transport } from '../model/exchange.js';
+import type { Preview } from '../model/preview.js';
 import { type Assessment, REPORT_FORMAT, type Report, type Run } from '../model/report.js';
 import { Network } from '../net/network.js';
 import { canarySettings } from '../observe/canary/settings.js';
@@ -32,6 +33,9 @@ export function reportOf(
   return { format: REPORT_FORMAT, kind, target, verdict, tool, suite, run, ...assessment, evidence };
 }
 
+/** A transport that does not lead to the real domain says so itself, so that no report of it can leave that out. */
+export type AuditTransport = Transport & { preview?: Preview };
+
 /** Audits any number of targets with one suite and one set of options. */
 export class Auditor {
   private constructor(
@@ -46,14 +50,15 @@ export class Auditor {
   }
 
   /** The caller opens the transport, and closes it. */
-  async audit(target: Target, transport: Transport, onRead?: OnRead): Promise<Report> {
+  async audit(target: Target, transport: AuditTransport, onRead?: OnRead): Promise<Report> {
+    const { preview } = transport;
     const settings = canarySettings(this.options);
-    if (!settings) return this.record(target, new Recorder(transport), onRead);
+    if (!settings) return this.record(target, new Recorder(transport), preview, onRead);
     const { Canary } = await import('../observe/canary/canary.js');
     const canary = new Canary(settings, this.options);
     const recorder = new Recorder(canary.beneath(transport), canary);
     await canary.listen(PROTOCOLS.flatMap((protocol) => protocol.canaryResident?.(settings.run.url, recorder) ?? []));
-    return this.record(target, recorder, onRead).finally(() => canary.close());
+    return this.record(target, recorder, preview, onRead).finally(() => canary.close());
   }
 
   /** What a target publishes, by profile, as a client would find it. Tiers are proven; nothing is probed or judged. */
@@ -66,8 +71,8 @@ export class Auditor {
     return Object.fromEntries(await Promise.all(found));
   }
 
-  private async record(target: Target, recorder: Recorder, onRead?: OnRead): Promise<Report> {
-    const run = { observedAt: formatTime(recorder.observedAt), ...this.plan };
+  private async record(target: Target, recorder: Recorder, preview?: Preview, onRead?: OnRead): Promise<Report> {
+    const run = { observedAt: formatTime(recorder.observedAt), ...this.plan, ...(preview && { preview }) };
     const assessment = await assess(target, recorder, run, this.suite, undefined, onRead);
     return reportOf({ kind: 'audit', target: target.name, suite: this.suite, run }, assessment, recorder.evidence());
   }
@@ -89,10 +94,16 @@ export async function auditAll(targets: string[], options: AuditOptions = {}, st
   const parsed = targets.map(parseTarget);
   const auditor = await Auditor.create(options);
   const network = new Network(options);
+  const { from, zone } = options;
+  const open = async (target: Target): Promise<AuditTransport> => {
+    if (from === undefined) return network.open(target.host, { stop });
+    const { openPreview } = await import('./preview/preview.js');
+    return openPreview(target, { from, zone, protocols: protocolsIn(auditor.plan) }, network, { stop });
+  };
   const reports: Report[] = [];
   try {
     for (const target of parsed) {
-      const transport = network.open(target.host, { stop });
+      const transport = await open(target);
       const report = await auditor.audit(target, transport).finally(() => transport.close());
       if (stop?.aborted) throw new AuditStopped(report);
       reports.push(report);

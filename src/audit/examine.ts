@@ -24,8 +24,15 @@ export interface Examined extends Partial<Omit<Probed, 'notes'>> {
 const checksOf = ({ id }: Vocabulary, { checks }: Suite): Check[] => checks.filter(({ profile }) => profile === id);
 
 export function judgeFacts(vocabulary: Vocabulary, facts: Facts, suite: Suite, context: Collecting): Result[] {
-  const { target, run, now, given } = context;
-  const audited = { target: target.name, facts, now, optIns: run.optIns, isOffline: !!given };
+  const { target, observer, run, now, given } = context;
+  const audited = {
+    target: target.name,
+    facts,
+    now,
+    optIns: run.optIns,
+    isOffline: !!given,
+    unshown: observer.preview?.unshown,
+  };
   return judge(checksOf(vocabulary, suite), vocabulary, audited);
 }
 

@@ -40,6 +40,10 @@ export interface AuditOptions extends SuiteOptions, NetworkOptions, CanaryOption
   probeLimits?: boolean;
   /** An OSSA manifest to compare with what is published: its YAML or JSON text, and a name for messages. */
   manifest?: { file: string; text: string };
+  /** Preview the domain before it is deployed: a folder, or the URL of a dev server, that answers for it. */
+  from?: string;
+  /** With `from`: the domain's DNS, as the text of a zone file and a name for messages. Default: what the documents need. */
+  zone?: { file: string; text: string };
 }
 
 export function stagingFlags({ ca, connectTo, allowPrivate, trustAnchor, header }: AuditOptions): string[] {
@@ -99,6 +103,9 @@ export async function planRun(
   const { only = [], skip = [], auditor = [], at, trustAnchor } = options;
   const stray = auditor.find((did) => !isDid(did));
   if (stray !== undefined) throw new UsageError(`--auditor takes a DID, not "${stray}"`);
+  if (options.zone !== undefined && options.from === undefined) {
+    throw new UsageError('--zone goes with --from; `assay lint` checks a zone file alone');
+  }
   const customIds = (kind: string): string[] =>
     suite.checks.filter(({ custom }) => custom === kind).map(({ id }) => id);
   const canary = canarySettings(options)?.run;

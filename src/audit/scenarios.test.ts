@@ -2,6 +2,8 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { remember } from '../base/values.js';
 import { reportFault } from '../engine/read-report.js';
 import { type Lab, loadScenarios, startLab } from '../lab/lab.js';
+import { filesOf, isServable, writeFolder, zoneOf } from '../testing/as-folder.js';
+import { scratchDirectory } from '../testing/cli.js';
 import { findingLapses } from '../testing/finding-rules.js';
 import { RELEASED_SUITE, suiteOfFirstRelease } from '../testing/released-suite.js';
 import { auditScenario, reasonsByCheck } from '../testing/scenarios.js';
@@ -82,6 +84,31 @@ describe('audited in the lab', () => {
     const wanted = (await suiteFor()).checks.flatMap(({ id }) => [`pass ${id}`, `fail ${id}`]);
     expect(wanted.filter((case_) => !seen.has(case_))).toEqual([]);
   });
+});
+
+test('a scenario that a folder can serve gives the same required outcomes in a preview, but for those skipped', {
+  timeout: 600_000,
+}, async () => {
+  const differences = [];
+  let compared = 0;
+  for (const { name } of chosen) {
+    const [live, files] = [await reportOf(name), filesOf(lab.site(name))];
+    if (!isServable(live, files)) continue;
+    const from = scratchDirectory();
+    writeFolder(from, files);
+    const { results } = await auditScenario(lab, name, { from, zone: { file: name, text: zoneOf(live) } });
+    const required = (rows) => new Map(rows.filter(({ level }) => level === 'must').map((row) => [row.check, row]));
+    const [before, after] = [required(live.results), required(results)];
+    for (const check of new Set([...before.keys(), ...after.keys()])) {
+      const [was, is] = [before.get(check), after.get(check)];
+      const isSkipped = is?.outcome === 'skipped' && is.findings[0].reason === 'preview';
+      if (was?.outcome !== is?.outcome && !isSkipped)
+        differences.push(`${name} ${check}: ${was?.outcome}, ${is?.outcome}`);
+    }
+    compared++;
+  }
+  expect(differences).toEqual([]);
+  if (!filter) expect(compared).toBeGreaterThan(300);
 });
 
 describe('replayed with the lab stopped', () => {

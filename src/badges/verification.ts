@@ -78,6 +78,7 @@ export function summaryNotes(summary: unknown): string[] {
 export function reportSubject({ target, verdict, suite, run }: Report): VerifiedSubject {
   const { observedAt, at, profiles, only, skip, customChecks, optIns } = run;
   const given = {
+    '--from, as a preview of': run.preview ? [run.preview.from] : [],
     '--at': at === undefined ? [] : [at],
     '--profile': PROTOCOLS.every(({ id }) => profiles.includes(id)) ? [] : profiles,
     '--only': only,
@@ -85,7 +86,7 @@ export function reportSubject({ target, verdict, suite, run }: Report): Verified
     '--suite, for the checks': [...customChecks.added, ...customChecks.replaced],
   };
   const caveats = Object.entries(given).flatMap(([flag, values]) => (values.length > 0 ? `${flag} ${values}` : []));
-  const staging = run.staging.length + run.trustAnchors.length > 0;
+  const staging = run.staging.length + run.trustAnchors.length > 0 || !!run.preview;
   return { target, observedAt, suiteVersion: suite.version, staging, optIns, auditVerdict: verdict, caveats };
 }
 

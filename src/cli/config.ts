@@ -24,7 +24,7 @@ function textsOf(key: string, value: unknown, refuse: RefuseSetting): string[] {
 /** A flag's value with any path in it taken from `folder`, going by how the flag's help names its argument. */
 function withPathFrom(folder: string, { flags, long }: Option, text: string): string {
   const from = (path: string): string => (isAbsolute(path) || path === '-' || path === '' ? path : join(folder, path));
-  if (/<(?:file|dir)>/.test(flags)) return from(text);
+  if (/<(?:file|dir)>/.test(flags) || (flags.includes('<dir|url>') && !text.includes('://'))) return from(text);
   if (flags.includes('[=file]')) return text.replace(/(?<==).*/s, from);
   return long === '--header' ? text.replace(/(?<=^@).*/s, from) : text;
 }

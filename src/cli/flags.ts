@@ -12,6 +12,11 @@ export function commaList(value: string, earlier: string[] = []): string[] {
   return [...earlier, ...value.split(',').map((item) => item.trim())];
 }
 
+/** For a flag whose file the library takes as text, with a name for messages. */
+export function namedText(file: string): { file: string; text: string } {
+  return { file, text: readText(file) };
+}
+
 export function numberFrom(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
   return (text) => {
     const value = /^\d*\.?\d+$/.test(text) ? Number(text) : Number.NaN;

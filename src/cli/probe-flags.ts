@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { AuditOptions } from '../audit/options.js';
 import { readText } from '../base/files.js';
 import { DEFAULT_ROUNDS, MOST_ROUNDS } from '../observe/canary/settings.js';
-import { integerFrom, numberFrom } from './flags.js';
+import { integerFrom, namedText, numberFrom } from './flags.js';
 
 const TOKEN_VARIABLES = ['ASSAY_WRITE_TOKEN', 'ASSAY_SECOND_WRITE_TOKEN'];
 
@@ -12,10 +12,7 @@ export function addProbeFlags(command: Command): Command {
     .optionsGroup('Probes:')
     .option('--no-endpoints', 'do not probe the MCP, A2A and skill endpoints behind entries')
     .option('--no-queries', 'send no mesh queries, and no validation or federated search to a DUADP node')
-    .option('--manifest <file>', 'compare an OSSA manifest with what is published', (file) => ({
-      file,
-      text: readText(file),
-    }))
+    .option('--manifest <file>', 'compare an OSSA manifest with what is published', namedText)
     .option(
       '--allow-writes',
       `publish test resources to a DUADP node and remove them, with ${TOKEN_VARIABLES.join(' and ')}; and run the canary probes that leave state behind`,

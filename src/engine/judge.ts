@@ -3,6 +3,7 @@ import { LIMITS } from '../base/limits.js';
 import { maskedStart, quote } from '../base/secrets.js';
 import { isObject, member } from '../base/values.js';
 import type { Check, Finding, Outcome, Result } from '../model/check.js';
+import { PREVIEW } from '../model/preview.js';
 import { fault, type Problem } from '../model/problems.js';
 import { adviceFor, type Reason } from '../model/reasons.js';
 import type { Collection, Facts, PredicateContext, Rule, Ruling, Subject, Vocabulary } from './facts.js';
@@ -18,6 +19,8 @@ export interface Case {
   optIns: string[];
   /** With no network, no flag would run the other groups. */
   isOffline?: boolean;
+  /** In a preview: why a subject that rests on these exchanges cannot be judged. */
+  unshown?(evidence: string[]): Problem | undefined;
 }
 
 interface Judgement {
@@ -112,7 +115,8 @@ function mayBe({ value, unseen }: Subject, field: string, wanted: unknown): bool
   return found === wanted || (!!unseen && found === undefined);
 }
 
-function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, { target, facts, now }: Case): Judgement {
+function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, audited: Case): Judgement {
+  const { target, facts, now, unshown } = audited;
   const { subjects, gap, whenEmpty }: Collection = facts[check.each] ?? { subjects: [] };
   const conditions = Object.entries(check.where ?? {});
   const passedOn = new Set<Subject>();
@@ -127,10 +131,13 @@ function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, { ta
   for (const subject of subjects) {
     if (conditions.some(([field, wanted]) => !mayBe(subject, field, wanted))) continue;
     if (!unmet.every((need) => clears(need, subject))) continue;
-    const ruling = examine(check, vocabulary, { now, subject, memory }, LIMITS.findingsPerCheck - counts.fail);
+    const ruling =
+      unshown?.(evidenceOf(subject) ?? []) ??
+      examine(check, vocabulary, { now, subject, memory }, LIMITS.findingsPerCheck - counts.fail);
     if (ruling === undefined) continue;
     const problems = [ruling ?? []].flat();
-    (problems.length > 0 ? faulty : passedOn).add(subject);
+    // What a preview cannot show of a subject must not keep it from the checks that need this one.
+    (problems.some(({ reason }) => reason !== PREVIEW) ? faulty : passedOn).add(subject);
     for (const problem of problems) {
       note(problem.outcome === 'fail' && !subject.unseen ? inWordsOf(check, problem, subject.value) : problem, subject);
     }

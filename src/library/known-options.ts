@@ -80,6 +80,8 @@ export const AUDIT_OPTIONS: OptionTable<AuditOptions> = {
   allowWrites: true,
   probeLimits: true,
   manifest: true,
+  from: true,
+  zone: true,
   canary: true,
   canaryCert: true,
   canaryKey: true,

@@ -96,6 +96,9 @@ export interface HttpResponse {
   summaryOf?: string;
 }
 
+/** What answers for a domain in a preview. */
+export type Source = 'folder' | 'server';
+
 /** How the connection behind an exchange came about. */
 export interface ConnectionFacts {
   peer?: string;
@@ -108,6 +111,8 @@ export interface ConnectionFacts {
   trustedBy?: string;
   /** Set when the certificate is what a network that inspects TLS would show. */
   unknownIssuer?: string;
+  /** In a preview: what answered in place of the host. */
+  source?: Source;
 }
 
 export interface HttpOutcome extends ConnectionFacts {

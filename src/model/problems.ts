@@ -1,5 +1,6 @@
 import { describeLimit, type LimitName } from '../base/limits.js';
 import type { Failure } from './exchange.js';
+import { PREVIEW } from './preview.js';
 import { adviceFor, hasClass, type InconclusiveReason, type Reason, type Trouble } from './reasons.js';
 
 /** Why a subject does not pass: it is wrong (`fail`), we could not see (`inconclusive`), or did not look (`skipped`). */
@@ -37,6 +38,7 @@ export function inconclusive(reason: InconclusiveReason, message: string, detail
 /** What went wrong with a request that a check only rests on, at a server of `owner`. It leaves that check undecided. */
 export function leftOpenBy(problem: Problem, owner: 'publisher' | 'third-party', message = problem.message): Problem {
   const { outcome, reason } = problem;
+  if (reason === PREVIEW) return notAttempted(reason, problem.message);
   const trouble = outcome === 'fail' ? 'publisher' : adviceFor(reason, problem.trouble).trouble;
   return { outcome: 'inconclusive', reason, message, trouble: trouble === 'publisher' ? owner : trouble };
 }
@@ -55,7 +57,7 @@ export function pastLimit(limit: LimitName, what: string): Problem {
 }
 
 export function problemOf({ code, message }: Failure): Problem {
-  if (code === 'offline') return notAttempted(code, message);
+  if (code === 'offline' || code === PREVIEW) return notAttempted(code, message);
   return hasClass(code, 'publisher-fault') ? fault(code, message) : inconclusive(code, message);
 }
 

@@ -191,6 +191,8 @@ const MEANINGS = {
   'would-write': ['The request might change something on the server, so it was not sent.'],
   'limit-exceeded': ['Something is past a limit of this tool.', 'failure', 'cut-short', 'lasting'],
   'too-many-redirects': ['The redirects go on for longer than this tool follows them.', 'cut-short', 'lasting'],
+  preview: ['A preview cannot show it. Audit the domain once it is deployed.', 'failure', 'left-out'],
+  'source-unreadable': ['The folder or the dev server of a preview could not be read.', 'failure', 'silence'],
   offline: ['It needs the network, which this run does not use.', 'failure'],
   'not-recorded': ["A replay needs an exchange that the report's evidence lacks.", 'failure'],
   'internal-error': ['This tool has a bug.'],
@@ -407,6 +409,8 @@ const NEXT_STEPS = {
     'opted-out': 'Nothing, unless its owner asks to be included.',
     'limit-exceeded':
       'What lies past the limit was not examined. Check it by other means, or publish it in smaller parts.',
+    'source-unreadable':
+      'Start the dev server, or correct --from. In a folder, make the file readable, and copy in what a link leads to.',
     offline: 'Run it again with the network.',
     'not-recorded': 'Audit the target again.',
     'internal-error': 'Report it, with the command and this message.',

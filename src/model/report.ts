@@ -1,6 +1,7 @@
 import type { Result } from './check.js';
 import type { DnssecStatus } from './dnssec.js';
 import type { Evidence } from './evidence.js';
+import type { Preview } from './preview.js';
 import type { Tier } from './tiers.js';
 import type { Verdict } from './verdict.js';
 
@@ -23,6 +24,8 @@ export interface Run {
   customChecks: { added: string[]; replaced: string[] };
   /** What makes this a staging run: flags, and this machine's own roots if a chain rested on them. Empty otherwise. */
   staging: string[];
+  /** Set when the domain was answered from `--from`. Such a report earns no badge. */
+  preview?: Preview;
   /** The proxy that carried every request, without its credentials. */
   proxy?: string;
   /** Each profile's document was fetched from every address of its host. */

@@ -2,17 +2,24 @@ import { isIP } from 'node:net';
 import { hostOf } from '../base/names.js';
 import { type AskDns, NetworkFailure } from '../model/exchange.js';
 import { nonPublicKind } from './address-guard.js';
-import { lookUpAddresses } from './lookup.js';
+import { isLocalhost, lookUpAddresses } from './lookup.js';
 import { applyConnectRules, type ConnectRule, type HostPort } from './options.js';
 
 export interface DialRules {
   connectRules: ConnectRule[];
   allowPrivate: boolean;
+  /** The user named this very server, so the system looks it up, it may be anywhere, and it may speak plain HTTP. */
+  isNamed?: boolean;
 }
+
+const LOOPBACK = ['127.0.0.1', '::1'];
+
+export const isPlain = (origin: URL, { isNamed }: DialRules): boolean => !!isNamed && origin.protocol === 'http:';
 
 /** Every place where an origin may be dialled, IPv4 first. Names and literals alike end here, so the guard sees every address. */
 export async function vettedAddresses(origin: URL, rules: DialRules, ask: AskDns): Promise<HostPort[]> {
-  const wanted = { host: hostOf(origin), port: Number(origin.port || 443) };
+  const wanted = { host: hostOf(origin), port: Number(origin.port || (isPlain(origin, rules) ? 80 : 443)) };
+  if (rules.isNamed) return (isLocalhost(wanted.host) ? LOOPBACK : [wanted.host]).map((host) => ({ ...wanted, host }));
   const { host, port } = applyConnectRules(rules.connectRules, wanted);
   const { addresses, failure } = isIP(host) ? { addresses: [host] } : await lookUpAddresses(ask, host);
   if (failure) throw new NetworkFailure(failure.code, failure.message);

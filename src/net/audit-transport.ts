@@ -25,7 +25,16 @@ export interface SharedSettings extends ChannelSettings {
   secrets: string[];
 }
 
+type Channel = Pick<HttpChannel, 'send' | 'resume' | 'close'>;
+
+/** `admit` throws when the audit may send no more. */
+export type OpenChannel = (origin: URL, settings: ChannelSettings, admit: (request: HttpRequest) => void) => Channel;
+
+const openLive: OpenChannel = (...given) => new HttpChannel(...given);
+
 export interface AuditHooks {
+  /** What answers for an origin in place of its server, if anything does. */
+  channelFor?(origin: URL): OpenChannel | undefined;
   /** In place of the network's, for this audit. */
   politeness?: Politeness;
   /** Once it aborts, requests under way are finished, and only those that clean up are begun. */
@@ -48,9 +57,9 @@ function withheld(message: string): HttpOutcome {
 
 /** The connections and budgets of one audit. */
 export function openTransport(settings: SharedSettings, ownDomain: string | undefined, hooks: AuditHooks): Transport {
-  const byOrigin = new Map<string, HttpChannel>();
-  const held = new Map<string, HttpChannel>();
-  const channels = new Set<HttpChannel>();
+  const byOrigin = new Map<string, Channel>();
+  const held = new Map<string, Channel>();
+  const channels = new Set<Channel>();
   const deadline = performance.now() + LIMITS.auditSeconds * 1000;
   const used = { questions: 0, requests: 0, bytes: 0 };
   let closed = false;
@@ -64,8 +73,9 @@ export function openTransport(settings: SharedSettings, ownDomain: string | unde
     if (++used.requests > LIMITS.auditRequests) throw overLimit('auditRequests');
   };
 
-  const newChannel = (url: URL): HttpChannel => {
-    const channel = new HttpChannel(url, { ...settings, politeness: hooks.politeness ?? settings.politeness }, admit);
+  const newChannel = (url: URL): Channel => {
+    const open = hooks.channelFor?.(url) ?? openLive;
+    const channel = open(url, { ...settings, politeness: hooks.politeness ?? settings.politeness }, admit);
     channels.add(channel);
     return channel;
   };

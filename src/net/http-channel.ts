@@ -12,7 +12,7 @@ import {
   type Stopwatch,
   stoppedFailure,
 } from '../model/exchange.js';
-import { type DialRules, firstAddresses, vettedAddresses } from './addresses.js';
+import { type DialRules, firstAddresses, isPlain, vettedAddresses } from './addresses.js';
 import { describeHttpError, HttpConnection } from './http-connection.js';
 import { formatHostPort, type HostPort } from './options.js';
 import type { Politeness } from './pacer.js';
@@ -236,7 +236,9 @@ export class HttpChannel {
     // Many runs never speak HTTP, and undici is slow to load.
     const { Client } = await import('undici');
     const { trustStores, proxy, politeness } = this.settings;
-    const dial = { host: this.host, address, protocol, trustStores, proxy, stopped: this.stopped.signal };
+    const { host, stopped } = this;
+    const tls = isPlain(this.origin, this.settings) ? 'none' : this.settings.isNamed ? 'any-on-loopback' : 'verified';
+    const dial = { host, address, protocol, trustStores, proxy, tls, stopped: stopped.signal } as const;
     const withRoots = async (roots: Dial['roots']): Promise<Handshake> => {
       try {
         if (!pending.request.unpaced) await politeness.beforeConnecting(address.host);

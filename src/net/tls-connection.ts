@@ -3,13 +3,14 @@ import { connect, isIP, isIPv6, type Socket } from 'node:net';
 import tls, { type DetailedPeerCertificate, type SecureContext, type TLSSocket } from 'node:tls';
 import { codeOf, messageOf } from '../base/errors.js';
 import { NetworkFailure } from '../model/exchange.js';
+import { nonPublicKind } from './address-guard.js';
 import { formatHostPort, type HostPort } from './options.js';
 import { type HttpProxy, openTunnel, proxyFailure, withProxyHint } from './proxy.js';
 import { describeRejection, type Rejection } from './rejections.js';
 import type { TrustStores } from './trust-stores.js';
 
 export interface Handshake {
-  socket: TLSSocket;
+  socket: Socket & Partial<Pick<TLSSocket, 'alpnProtocol'>>;
   certificates: Buffer[];
   /** Set when the certificate is not acceptable. The socket is then already closed. */
   rejection?: Rejection;
@@ -22,6 +23,8 @@ export interface Dial {
   /** Vetted by the caller; no second look-up can change it. */
   address: HostPort;
   protocol: 'http/1.1' | 'h2';
+  /** Only a dev server may have no TLS or, on this machine, a certificate of its own making. */
+  tls: 'verified' | 'any-on-loopback' | 'none';
   roots: SecureContext;
   trustStores: TrustStores;
   proxy?: HttpProxy;
@@ -79,7 +82,12 @@ function chainOf(leaf: DetailedPeerCertificate): DetailedPeerCertificate[] {
 /** Makes a socket the one that the deadline, or the end of the run, destroys. */
 type TrackSocket = <S extends Socket>(socket: S) => S;
 
-async function startTls(host: string, options: tls.ConnectionOptions, watch: TrackSocket): Promise<Handshake> {
+async function startTls(
+  host: string,
+  options: tls.ConnectionOptions,
+  watch: TrackSocket,
+  trustsLoopback = false,
+): Promise<Handshake> {
   /** Reading a chain out of OpenSSL is slow, and Node has already done so for one that it trusts. */
   let trusted: DetailedPeerCertificate | undefined;
   const socket = tls.connect({
@@ -96,7 +104,8 @@ async function startTls(host: string, options: tls.ConnectionOptions, watch: Tra
   await once(watch(socket), 'secureConnect');
   const chain = chainOf(trusted ?? socket.getPeerCertificate(true));
   const certificates = chain.map(({ raw }) => raw);
-  if (socket.authorized) return { socket, certificates };
+  const isExcused = trustsLoopback && nonPublicKind(socket.remoteAddress ?? '::') === 'loopback';
+  if (socket.authorized || isExcused) return { socket, certificates };
   socket.destroy();
   return { socket, certificates, rejection: describeRejection(String(socket.authorizationError), host, chain) };
 }
@@ -142,9 +151,19 @@ export async function shakeHands(dial: Dial): Promise<Handshake> {
   const abandon = (): void => void current?.destroy(stopped.reason);
   stopped.addEventListener('abort', abandon);
   try {
+    if (dial.tls === 'none') {
+      const socket = watch(connect(address));
+      await once(socket, 'connect');
+      return { socket, certificates: [] };
+    }
     tunnel = proxy && (await tunnelThrough(proxy, dial, watch));
     const way = tunnel ? { socket: tunnel } : address;
-    return await startTls(host, { ...way, secureContext: roots, ALPNProtocols: [protocol] }, watch);
+    return await startTls(
+      host,
+      { ...way, secureContext: roots, ALPNProtocols: [protocol] },
+      watch,
+      dial.tls === 'any-on-loopback',
+    );
   } catch (error) {
     current?.destroy();
     throw stopped.aborted ? stopped.reason : describeHandshakeError(error, dial);

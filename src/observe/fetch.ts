@@ -3,7 +3,7 @@ import { canonicalUrl, parseUrl, parseWebUrl } from '../base/names.js';
 import { quote } from '../base/secrets.js';
 import { type Document, parseJson } from '../model/document.js';
 import type { Io, Summarise } from '../model/evidence.js';
-import type { HttpRequest, HttpResponse } from '../model/exchange.js';
+import type { HttpRequest, HttpResponse, Source } from '../model/exchange.js';
 import { fault, inconclusive, type Problem, problemOf } from '../model/problems.js';
 import { eventsIn, type ServerEvent } from '../net/event-stream.js';
 import { mediaTypeOf } from '../net/http-body.js';
@@ -34,6 +34,8 @@ export interface Fetched {
   /** Each origin on the way that has several addresses, with the one that was connected to. */
   choices?: { origin: string; peer?: string; addresses: string[]; omitted?: number }[];
   noIpv6Route?: true;
+  /** In a preview: what answered in place of a host on the way. */
+  source?: Source;
   /** Set when it was fetched from every address. */
   comparison?: Comparison;
 }
@@ -88,6 +90,7 @@ export async function fetchUrl(io: Pick<Io, 'http'>, url: string, options: Fetch
       fetched.choices = [...earlier, { origin, peer, addresses, omitted: outcome.omittedAddresses }];
     }
     if (outcome.noIpv6Route) fetched.noIpv6Route = true;
+    if (outcome.source) fetched.source = outcome.source;
     if (peer || response) fetched.unsent = false;
     fetched.evidence.push(id);
     if (!response) return stop('connection', problemOf(failure ?? { code: 'network-error', message: 'no reply' }));

@@ -1,14 +1,16 @@
 import { canonicalUrl } from '../base/names.js';
 import { remember } from '../base/values.js';
-import type { DnssecStatus } from '../model/dnssec.js';
+import { type DnssecStatus, undecided } from '../model/dnssec.js';
 import { type Io, requestMeaning } from '../model/evidence.js';
 import type { DnsQuestion, EventMatch } from '../model/exchange.js';
+import { PREVIEW, unshown } from '../model/preview.js';
 import { type Addresses, type Lookup, lookUp, lookUpAddresses } from '../net/lookup.js';
 import { unlessBlanked } from './blanking.js';
 import { type Control, withBlockNamed } from './block.js';
 import { anchorsInForce } from './dnssec/anchors.js';
 import { Validator } from './dnssec/validator.js';
 import { type Fetched, type FetchOptions, fetchUrl, urlProblem, withJson } from './fetch.js';
+import type { PreviewWatch } from './preview.js';
 
 export interface HeldStream {
   /** The reply, up to the event that the request waited for. */
@@ -21,6 +23,7 @@ export interface HeldStream {
 export class Observer {
   /** Whether `fetchEverywhere` asks more than the first address that answers. */
   asksEveryAddress = false;
+  preview?: PreviewWatch;
   private readonly fetches = new Map<string, Promise<Fetched>>();
   private readonly documents = new Map<Fetched, Fetched>();
   private readonly exchanges = new Map<string, ReturnType<Io['http']>>();
@@ -43,7 +46,8 @@ export class Observer {
   }
 
   /** Judged at the time of observation, never at `--at`: signatures are renewed every few days. */
-  dnssec(lookup: Lookup): Promise<DnssecStatus> {
+  async dnssec(lookup: Lookup): Promise<DnssecStatus> {
+    if (this.preview?.gave(lookup)) return undecided(PREVIEW, unshown('dnssec').message);
     return this.validator.validate(lookup);
   }
 

@@ -31,9 +31,13 @@ const DNSSEC_WORDS = {
 
 const UNUSED: StepState = { state: 'missing', headline: 'Not used here', details: [] };
 
-function dnsState({ id, anchored, dnssec, domain }: Profile): StepState {
+function dnsState({ id, anchored, dnssec, domain }: Profile, { run: { preview } }: Report): StepState {
   if (RECORDLESS.includes(id)) return UNUSED;
   if (!anchored) return { state: 'missing', headline: 'No record leads here', details: [] };
+  if (preview) {
+    const headline = preview.dns === 'zone' ? 'In the zone file' : 'Assumed';
+    return { state: 'partial', headline, details: [domain ?? []].flat() };
+  }
   return {
     state: dnssec?.status === 'secure' ? 'holds' : 'partial',
     headline: 'Announced',
@@ -106,7 +110,7 @@ export function chainOf(report: Report, profile: Profile): ChainStep[] {
   const agents = report.agents.filter((agent) => agent.profile === profile.id);
   const rows = report.results.filter((result) => result.profile === profile.id);
   const states: [StepName, StepState][] = [
-    ['DNS', dnsState(profile)],
+    ['DNS', dnsState(profile, report)],
     ['Document', documentState(profile, agents)],
     ['Key', keyState(agents, rows)],
     ['Badge', badgeState(agents)],

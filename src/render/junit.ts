@@ -3,6 +3,7 @@ import { caseName, caseOf, OVERALL_CASES, type TestCase } from './gate/cases.js'
 import type { Gated } from './gate/gate.js';
 import { type Html, html as xml } from './html/markup.js';
 import { groupsOf } from './outline.js';
+import { previewNotice } from './preview.js';
 import { shown } from './shown.js';
 
 type NamedCase = TestCase & { name: string };
@@ -54,6 +55,7 @@ function testSuite({ name, cases, gated: { report } }: TestSuite): Html {
     verdict: report.verdict,
     suite: report.suite.version,
     staging: report.run.staging.length > 0,
+    ...(report.run.preview && { preview: shown(previewNotice(report.run.preview)) }),
   }).map(([key, value]) => xml`<property name="${key}" value="${String(value)}"/>`);
   // The format's timestamps have no zone.
   return xml`<testsuite name="${name}" ${totals(cases)} timestamp="${report.run.observedAt.slice(0, 19)}">

@@ -19,6 +19,7 @@ import {
   type ProfileRows,
   tallyText,
 } from './outline.js';
+import { RECORDS_HEADING } from './preview.js';
 import { cut, shown } from './shown.js';
 
 const MOST = { statements: 5, agents: 25, items: 10 };
@@ -45,6 +46,8 @@ function code(text: string): string {
   return fence.length > 1 ? `${fence} ${safe} ${fence}` : `\`${safe}\``;
 }
 
+const block = (lines: string): string => `${fenceFor(lines, 3)}text\n${lines}\n${fenceFor(lines, 3)}`;
+
 /** Parsers disagree on a pipe after a backslash in a table, so in a cell it is spelt out. */
 const cell = (text: string): string => code(text).replaceAll('|', '\\u007c');
 
@@ -69,7 +72,7 @@ function issueBlocks(issue: Issue, kind: IssueKind, isKnown: boolean): string[] 
   return [
     `#### ${prose(title)}`,
     [code(check), level, rule, blocks, isKnown && 'in the baseline'].filter(Boolean).join(' · '),
-    `${fenceFor(lines, 3)}text\n${lines}\n${fenceFor(lines, 3)}`,
+    block(lines),
     ...(fix && kind !== 'undecided' ? [`**Fix:** ${prose(fix)}`] : []),
   ];
 }
@@ -103,6 +106,7 @@ function reportBlocks(gated: Gated): string[] {
   const tried = report.profiles.flatMap(({ absence }) => (report.verdict === 'absent' && absence?.tried) || []);
   const places = tried.map(({ place, found }) => `${code(place)}: ${code(found)}`);
   const notes = report.profiles.flatMap(({ title, notes }) => notes.map((note) => `${prose(title)}: ${code(note)}`));
+  const { records = [] } = report.run.preview ?? {};
   const reasons = skipped.map(({ why, results }) => `${plural(results.length, 'check')}: ${code(why)}`);
   return [
     `## ${VERDICTS[report.verdict]}: ${code(report.target)}`,
@@ -117,6 +121,7 @@ function reportBlocks(gated: Gated): string[] {
     ...list('What was tried', places),
     ...list('Notes', notes),
     ...list('Skipped', reasons),
+    ...(records.length > 0 ? [`### ${RECORDS_HEADING}`, block(records.map(shown).join('\n'))] : []),
     ...agentBlocks(report),
     prose(`${report.tool.name} ${report.tool.version}, suite ${report.suite.version}, ${report.run.observedAt}`),
   ];

@@ -4,6 +4,7 @@ import { adviceFor } from '../model/reasons.js';
 import type { Agent, Profile, Report } from '../model/report.js';
 import { meetsTier } from '../model/tiers.js';
 import type { Verdict } from '../model/verdict.js';
+import { previewHint, previewNotice } from './preview.js';
 import { shown } from './shown.js';
 
 /** Findings that say the same thing about different places. */
@@ -187,19 +188,19 @@ export function detailsOf({ profile, results }: ProfileRows, report: Report): st
 }
 
 /** What the verdict means, in a sentence, with the caveats of an absence. */
-export function meaningOf({ verdict, kind, results, profiles }: Report): string {
+export function meaningOf(report: Report): string {
+  const { verdict, kind, run, results, profiles } = report;
   const caveats = distinct(profiles.flatMap(({ absence }) => absence?.caveat ?? []));
   const failed = results.filter((result) => kindOf(result) === 'failure').length;
   const meanings: Record<Verdict, string> = {
-    pass:
-      kind === 'lint' ? 'Every required check that needs no network passed.' : 'Every required check that ran passed.',
+    pass: `Every required check that ${kind === 'lint' ? 'needs no network' : run.preview ? 'a preview can show' : 'ran'} passed.`,
     fail: failed > 0 ? `${plural(failed, 'required check')} failed.` : 'A check that required checks need has failed.',
     inconclusive: 'A required check could not be decided, so this is neither a pass nor a failure.',
     absent: profiles.some(({ absence }) => absence?.serves)
       ? 'Nothing is published under this name.'
       : 'No record or document for agent discovery was found.',
   };
-  return [meanings[verdict], ...(verdict === 'absent' ? caveats.map(shown) : [])].join(' ');
+  return [meanings[verdict], ...(verdict === 'absent' ? caveats.map(shown) : []), ...previewHint(report)].join(' ');
 }
 
 /** Ways in which a run was not a plain audit, which its reader must know. */
@@ -207,6 +208,7 @@ export function caveatsOf({ run, kind, containsSecrets }: Report): string[] {
   const { added, replaced } = run.customChecks;
   const selection = [...run.only.map((id) => `--only ${id}`), ...run.skip.map((id) => `--skip ${id}`)];
   return [
+    run.preview && previewNotice(run.preview),
     kind === 'audit' &&
       run.staging.length > 0 &&
       `Staging run (${run.staging.join(', ')}): it does not show what the public sees.`,
@@ -231,8 +233,10 @@ export function agentsInOrder({ agents, kind }: Report): Agent[] {
 }
 
 /** A profile's state and DNSSEC, as short phrases. */
-export function standingOf({ state, dnssec, absence }: Profile, { kind }: Report): string[] {
+export function standingOf({ state, dnssec, absence }: Profile, { kind, run }: Report): string[] {
   if (kind === 'lint') return [];
   if (absence?.caveat) return [absence.serves ? `serves ${absence.serves}` : 'its place could not be read'];
+  // Nothing is verified until it is deployed.
+  if (run.preview) return [];
   return [state && `state ${state}`, dnssec && `DNSSEC ${dnssec.status}`].filter((part) => part !== undefined);
 }

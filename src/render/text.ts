@@ -18,6 +18,7 @@ import {
   overclaims,
   type ProfileRows,
 } from './outline.js';
+import { RECORDS_HEADING } from './preview.js';
 import { cut, shown } from './shown.js';
 import { aligned, type Paint, painter, type Style, type Terminal, wrap } from './terminal.js';
 
@@ -75,6 +76,9 @@ class TextWriter {
     this.list(report.verdict === 'absent' ? 'Near misses' : 'Notes', notes, (more) => `and ${grouped(more)} more`);
     const reasons = skipped.map(({ why, results }) => `${plural(results.length, 'check')}: ${why}`);
     this.list('Skipped', reasons, (more) => `and others, for ${plural(more, 'more reason')}`);
+    const { records = [] } = report.run.preview ?? {};
+    // Neither wrapped nor indented, so that they can be pasted into a zone file.
+    if (records.length > 0) this.lines.push('', this.paint(RECORDS_HEADING, 'bold'), ...records.map(shown));
     this.agents(report);
     if (report.verdict !== 'absent') this.groups(groups, report);
     this.lines.push('', `${this.verdict(report.verdict)}  ${shown(report.target)}: ${meaningOf(report)}`);

@@ -12,6 +12,7 @@ import { releaseOf } from './releases.js';
 function runObstacles({ run, agents, containsSecrets }: Report): BadgeObstacle[] {
   const { at, only, skip, customChecks, staging, trustAnchors } = run;
   const messages = [
+    run.preview && 'the audit is a preview (--from), which earns no badge',
     at !== undefined && 'the audit was run with --at',
     only.length > 0 && 'the audit was run with --only',
     skip.length > 0 && 'the audit was run with --skip',

@@ -14,7 +14,10 @@ function isInternal(peer = ''): boolean {
 
 function selfContradiction({ verdict, run, profiles, results, evidence }: Report): string | undefined {
   if (profiles.length === 0) return 'it audits no profile';
-  const internal = run.staging.length === 0 && evidence.http.find(({ peer }) => isInternal(peer));
+  const previewed = !run.preview && evidence.http.find(({ source }) => source);
+  if (previewed)
+    return `it is not marked as a preview, yet a ${previewed.source} answered for ${previewed.request.url}`;
+  const internal = run.staging.length === 0 && !run.preview && evidence.http.find(({ peer }) => isInternal(peer));
   if (internal) return `it is not marked as staging, yet the audit connected to ${internal.peer}`;
   if (distinct(results.map(({ check }) => check)).length < results.length) return 'a check has two rows';
   const rowsOf = new Map<string, Result[]>();

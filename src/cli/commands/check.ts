@@ -6,7 +6,7 @@ import { plainText } from '../../base/plain-text.js';
 import { parseTarget } from '../../base/target.js';
 import { distinct } from '../../base/values.js';
 import { stopOnSignal } from '../exit.js';
-import { addAuditorFlag, addNetworkFlags, addSuiteFlags, withFilesRead } from '../flags.js';
+import { addAuditorFlag, addNetworkFlags, addSuiteFlags, namedText, withFilesRead } from '../flags.js';
 import { addOutputFlags, type OutputFlags, prepareOutput } from '../output.js';
 import { addProbeFlags, withProbesRead } from '../probe-flags.js';
 
@@ -17,7 +17,7 @@ const FILE_NAME = /^(?:\.{0,2}\/.*|[^/]*)\.(?:json|ya?ml|txt|csv|html|xml|sarif)
 
 /** Every file that a flag names for reading. */
 function inputsOf(command: Command): (string | undefined)[] {
-  const { header = [], manifest } = command.opts<Flags>();
+  const { header = [], manifest, zone } = command.opts<Flags>();
   const named = command.options
     .filter((option) => option.flags.endsWith('<file>') && !['out', 'baseline'].includes(option.name()))
     .map((option): unknown => command.getOptionValue(option.attributeName()));
@@ -25,6 +25,7 @@ function inputsOf(command: Command): (string | undefined)[] {
     ...named.filter((value) => typeof value === 'string'),
     ...header.filter((line) => line.startsWith('@')).map((line) => line.slice(1)),
     manifest?.file,
+    zone?.file,
   ];
 }
 
@@ -60,7 +61,11 @@ export function define(command: Command): void {
   command
     .description('audit domains, or the URLs of documents')
     .argument('[target...]', 'a domain or an HTTPS URL (default: "targets" in the config file)')
-    .option('--config <file>', 'a YAML or JSON file of these flags; flags given here win');
+    .option('--config <file>', 'a YAML or JSON file of these flags; flags given here win')
+    .optionsGroup('Preview, before deployment:')
+    .option('--from <dir|url>', 'answer requests to the domain from this folder, or this dev server')
+    .option('--zone <file>', "with --from: the domain's DNS (default: the records that the documents need)", namedText)
+    .optionsGroup('Options:');
   for (const add of [addAuditorFlag, addOutputFlags, addSuiteFlags, addProbeFlags, addNetworkFlags]) add(command);
   command
     .addHelpText(

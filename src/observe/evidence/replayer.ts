@@ -65,8 +65,8 @@ export class Replayer implements Io {
     const id = requestId(request, occurrence);
     const exchange = this.requests.get(id) ?? this.standIn?.(request, occurrence);
     if (!exchange) return { id, ...this.missing(id, `${request.method} ${request.url}`) };
-    const { peer, addresses, omittedAddresses, noIpv6Route, failure, response } = exchange;
-    const connection = { peer, addresses, omittedAddresses, noIpv6Route };
+    const { peer, addresses, omittedAddresses, noIpv6Route, source, failure, response } = exchange;
+    const connection = { peer, addresses, omittedAddresses, noIpv6Route, source };
     const certificates = exchange.certificates?.map((digest) => {
       const der = this.evidence.certificates[digest];
       if (typeof der !== 'string') throw new MissingExchange(`the evidence lacks certificate ${digest}`);

@@ -2,6 +2,7 @@ import { quote } from '../../base/secrets.js';
 import { member, textAt } from '../../base/values.js';
 import type { Subject } from '../../engine/facts.js';
 import { parseJson } from '../../model/document.js';
+import { unshown } from '../../model/preview.js';
 import { inconclusive, leftOpenBy, type Problem } from '../../model/problems.js';
 import type { Fetched } from '../../observe/fetch.js';
 import { type FetchFact, fetchSubject } from '../kit/documents.js';
@@ -38,7 +39,8 @@ type WithStatus<T> = T & { status: number | undefined };
 
 /** What one request showed, with its status. It is unseen unless the node itself answered. */
 export function statusSubject<const T>(fetched: Fetched, parent: Subject, value: T): Subject<WithStatus<T>> {
-  return { ...probeSubject(fetched, parent, { ...value, status: statusOf(fetched) }), unseen: unanswered(fetched) };
+  const unseen = unanswered(fetched) ?? (fetched.source === 'folder' ? unshown('serving') : undefined);
+  return { ...probeSubject(fetched, parent, { ...value, status: statusOf(fetched) }), unseen };
 }
 
 /** The node's own answer. A gateway's, a rate limiter's or a bot filter's is none. */

@@ -1,6 +1,7 @@
 import { X509Certificate } from 'node:crypto';
 import { formatTime } from '../../base/time.js';
 import { type Collection, collection } from '../../engine/facts.js';
+import { unshown } from '../../model/preview.js';
 import { notAttempted } from '../../model/problems.js';
 import type { Expiry } from '../../model/report.js';
 import type { Fetched } from '../../observe/fetch.js';
@@ -27,6 +28,7 @@ export function certificatesOf(fetches: Fetched[], isOffline: boolean): Collecti
     const value = { host, notBefore: formatTime(Date.parse(validFrom)), notAfter: formatTime(Date.parse(validTo)) };
     return { label: `certificate of ${host}`, value, evidence };
   });
+  if (fetches.some(({ source }) => source)) return { subjects, gap: unshown('tls') };
   return { subjects, gap: isOffline ? notAttempted('offline', 'a local file has no certificate') : undefined };
 }
 

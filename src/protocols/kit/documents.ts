@@ -3,6 +3,8 @@ import { quote } from '../../base/secrets.js';
 import { listAt, member, pointerTo } from '../../base/values.js';
 import { type Collection, type CollectionSpec, collection, type Staged, type Subject } from '../../engine/facts.js';
 import type { Document } from '../../model/document.js';
+import type { Source } from '../../model/exchange.js';
+import { unshown } from '../../model/preview.js';
 import { pastLimit } from '../../model/problems.js';
 import type { Copy } from '../../observe/every-address.js';
 import { FETCH_STAGES, type Fetched } from '../../observe/fetch.js';
@@ -12,6 +14,8 @@ export interface FetchFact extends Staged {
   url: string;
   finalUrl: string;
   isLocalFile: boolean;
+  /** In a preview: what answered in place of the host. */
+  source?: Source;
   status?: number;
   headers?: Record<string, string>;
   mediaType?: string;
@@ -40,10 +44,16 @@ export function fetchesSpec(about: string): CollectionSpec<FetchFact> {
   });
 }
 
-function stagesOf({ stoppedAt, problem }: Fetched): Staged['stages'] {
+/** The stages that a source cannot be seen to get through, though it can fail them. */
+const UNSHOWN_STAGES: Record<Source, Staged['stages']> = {
+  server: { https: unshown('tls'), connection: unshown('tls') },
+  folder: { https: unshown('tls'), connection: unshown('tls'), status: unshown('serving') },
+};
+
+function stagesOf({ stoppedAt, problem, source }: Fetched): Staged['stages'] {
   const stages: Staged['stages'] = {};
   for (const stage of FETCH_STAGES) {
-    stages[stage] = stage === stoppedAt ? problem : null;
+    stages[stage] = stage === stoppedAt ? problem : ((source && UNSHOWN_STAGES[source][stage]) ?? null);
     if (stage === stoppedAt) break;
   }
   // A body past our own limit breaks no rule on size; it is the reading that cannot be done.
@@ -59,6 +69,7 @@ export function fetchSubject(fetched: Fetched, parent?: Subject): Subject<FetchF
     url,
     finalUrl,
     isLocalFile,
+    source: fetched.source,
     status: response?.status,
     headers: response?.headers,
     mediaType,

@@ -27,7 +27,7 @@ test('capabilities that would not fit one string are not hinted at', () => {
 });
 
 test('text stays text in a zone file', () => {
-  expect(txtData('a "b"\\\n; é', '')).toBe('"a \\034b\\034\\092\\010; \\195\\169" ""');
+  expect(txtData('a "b"\\\n; é', '')).toBe('"a \\"b\\"\\\\\\010; \\195\\169" ""');
   expect(txtData('x'.repeat(256))).toBe(`"${'x'.repeat(255)}" "x"`);
 });
 

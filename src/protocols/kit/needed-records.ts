@@ -1,3 +1,4 @@
+import { wordsOfString } from '../../net/zone/rdata.js';
 import type { Protocol } from './protocol.js';
 
 /** A DNS record that a publisher has to add, at `<prefix>.<domain>`. */
@@ -15,16 +16,7 @@ const TTL = 3600;
 
 /** Each text as a quoted string, or as several when it is past the 255 bytes that one holds. */
 export function txtData(...texts: string[]): string {
-  const escaped = (byte: string): string => `\\${String(byte.charCodeAt(0)).padStart(3, '0')}`;
-  return texts
-    .flatMap(
-      (text) =>
-        Buffer.from(text)
-          .toString('latin1')
-          .match(/.{1,255}/gs) ?? '',
-    )
-    .map((bytes) => `"${bytes.replace(/[^ -~]|["\\]/g, escaped)}"`)
-    .join(' ');
+  return texts.flatMap((text) => wordsOfString(Buffer.from(text))).join(' ');
 }
 
 /** The lines of a zone file that lead to a domain's documents. Names are absolute, so they fit under any `$ORIGIN`. */

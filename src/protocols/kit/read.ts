@@ -1,9 +1,12 @@
 import { quote } from '../../base/secrets.js';
 import type { Target } from '../../base/target.js';
+import type { Subject } from '../../engine/facts.js';
 import { type DnssecStatus, worstOf } from '../../model/dnssec.js';
+import { PREVIEW, unshown } from '../../model/preview.js';
 import { withoutAmbiguousProofs } from './ambiguity.js';
 import { examineBadgesByConvention } from './badges/examine.js';
 import { certificateExpiries, certificatesOf } from './certificates.js';
+import type { DnsAnswer } from './dns.js';
 import { mergeFacts } from './facts.js';
 import { documentUrl, holdsRecord } from './locators.js';
 import { detect, type Presence } from './presence.js';
@@ -46,6 +49,11 @@ function barredFromBadges({ records }: Protocol, entries: Entry[]): Entry[] {
   }));
 }
 
+/** The checks of an answer itself are those of DNSSEC. Its records keep the subject that they were found in. */
+function shownSubject({ subject, dnssec }: DnsAnswer): Subject {
+  return dnssec?.reason === PREVIEW ? { ...subject, unseen: unshown('dnssec') } : subject;
+}
+
 async function readPublication(protocol: Protocol, context: Collecting): Promise<Publication> {
   const { target, given } = context;
   const reading = await protocol.read(context);
@@ -65,7 +73,7 @@ async function readPublication(protocol: Protocol, context: Collecting): Promise
   const statuses = answers.flatMap(({ dnssec }) => dnssec ?? []);
   const shared = {
     anchors: { subjects: url ? [{ label: url, value: { url, domain: backing?.domain }, unseen }] : [] },
-    answers: { subjects: answers.map(({ subject }) => subject) },
+    answers: { subjects: answers.map(shownSubject) },
     certificates,
   };
   return {

@@ -25,6 +25,7 @@ function excuseFor(before: Report, after: Report, id: string): string | undefine
   if (hadTrouble(after, id)) return 'not everything could be reached';
   const isAlike =
     before.run.auditors.every((did) => after.run.auditors.includes(did)) &&
+    !before.run.preview === !after.run.preview &&
     before.run.trustAnchors.join() === after.run.trustAnchors.join() &&
     before.run.staging.length > 0 === after.run.staging.length > 0;
   return isAlike ? undefined : 'the runs differ in what they trust';
@@ -131,6 +132,7 @@ function notesOn(before: Side, after: Side): string[] {
     after.isUnfinished && 'The second crawl is unfinished.',
     before.suiteDigest !== after.suiteDigest && 'The suites differ. A check that has changed is not compared.',
     differs(({ staging }) => staging) && 'The runs have different staging flags.',
+    differs(({ preview }) => !preview) && 'Only one of the runs is a preview.',
     differs(({ at }) => at) && 'The runs differ in --at.',
     differs(({ only, skip, optIns }) => [only, skip, optIns]) && 'The runs did not select the same checks.',
   ].filter((note) => typeof note === 'string');

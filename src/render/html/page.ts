@@ -8,7 +8,7 @@ import { EvidenceView } from './evidence.js';
 import { checksSection, issueSections, skippedSection } from './findings.js';
 import { type Fragment, type Html, html } from './markup.js';
 import { codeList, fields, heading, timeOf, VERDICT_LOOKS, verdictPill } from './parts.js';
-import { absenceSection, agentsSection, masthead, profilesSection } from './summary.js';
+import { absenceSection, agentsSection, masthead, profilesSection, recordsSection } from './summary.js';
 import type { View } from './view.js';
 
 interface ArticleOptions {
@@ -53,6 +53,7 @@ export function reportArticle(report: Report, options: ArticleOptions = {}): Htm
     agentsSection(view),
     profilesSection(view),
     issueSections(view),
+    recordsSection(view),
     skippedSection(view),
     absenceSection(view),
     extra,
@@ -64,7 +65,7 @@ export function reportArticle(report: Report, options: ArticleOptions = {}): Htm
 
 /** One self-contained page, with no scripts. */
 export function renderHtml(report: Report, options: ArticleOptions = {}): string {
-  const title = `${report.target}: ${VERDICT_LOOKS[report.verdict][1]} · agent discovery ${report.kind}`;
+  const title = `${report.target}: ${VERDICT_LOOKS[report.verdict][1]} · agent discovery ${report.run.preview ? 'preview' : report.kind}`;
   return htmlDocument({ title, body: html`<main>${reportArticle(report, options)}</main>` });
 }
 

@@ -3,6 +3,7 @@ import type { Outcome } from '../../model/check.js';
 import type { Agent, Profile } from '../../model/report.js';
 import { type ChainStep, chainOf } from '../chain.js';
 import { agentsInOrder, caveatsOf, type IssueKind, meaningOf, overclaims, standingOf, tallyOf } from '../outline.js';
+import { RECORDS_HEADING } from '../preview.js';
 import { cut } from '../shown.js';
 import { type Fragment, type Html, html } from './markup.js';
 import { andMore, disc, heading, icon, type Tone, tierMeter, timeOf, VERDICT_LOOKS, verdictPill } from './parts.js';
@@ -30,7 +31,7 @@ export function masthead(view: View, notes: string[]): Html {
   const [tone, word] = VERDICT_LOOKS[report.verdict];
   const isLint = report.kind === 'lint';
   return html`<header>
-    <p class="eyebrow">${isLint ? 'Agent discovery lint' : 'Agent discovery audit'}</p>
+    <p class="eyebrow">Agent discovery ${report.run.preview ? 'preview' : report.kind}</p>
     <h1>${report.target}</h1>
     <p class="soft">${isLint ? 'Checked' : 'Observed'} ${timeOf(report.run.observedAt)}</p>
     <div class="card verdict">
@@ -120,6 +121,14 @@ export function profilesSection(view: View): Fragment {
   if (present.length === 0) return undefined;
   return html`<section>${heading(view.id('profiles'), kind === 'audit' ? 'Chain of trust' : 'Profiles')}
     ${present.map((profile) => profileCard(profile, view))}</section>`;
+}
+
+export function recordsSection({ report: { run }, id }: View): Fragment {
+  const { records = [] } = run.preview ?? {};
+  if (records.length === 0) return undefined;
+  return html`<section>${heading(id('records'), RECORDS_HEADING)}
+    <p class="intro">This preview assumed them. Add them to the domain's zone when you deploy.</p>
+    <div class="card padded"><pre>${records.join('\n')}</pre></div></section>`;
 }
 
 /** Where a profile was looked for. It leads the page when nothing at all was found. */

@@ -1,4 +1,5 @@
 import { member } from '../../../base/values.js';
+import { PREVIEW } from '../../../model/preview.js';
 import { inconclusive, notAttempted, type Problem } from '../../../model/problems.js';
 import type { Fetched } from '../../../observe/fetch.js';
 import type { Observer } from '../../../observe/observer.js';
@@ -27,7 +28,8 @@ async function askFirst(observer: Observer, url: string, query: Query): Promise<
 
 /** The whitepaper does not say that anyone may query a registry. */
 function lockOn({ response, problem }: Fetched): Problem | undefined {
-  if (problem?.reason === 'robots-disallow') return notAttempted(problem.reason, problem.message);
+  if (problem?.reason === 'robots-disallow' || problem?.reason === PREVIEW)
+    return notAttempted(problem.reason, problem.message);
   if (response?.status !== 401) return undefined;
   return notAttempted('needs-credentials', 'the mesh endpoint asks for credentials (401); give them with --header');
 }

@@ -1,6 +1,7 @@
 import { LIMITS } from '../../../base/limits.js';
 import { isObject, textAt, textsAt } from '../../../base/values.js';
 import type { Subject } from '../../../engine/facts.js';
+import { unshown } from '../../../model/preview.js';
 import { notAttempted, pastLimit } from '../../../model/problems.js';
 import { isServed } from '../../../observe/every-address.js';
 import type { Fetched } from '../../../observe/fetch.js';
@@ -68,7 +69,8 @@ function mirrorsOf(attempts: Attempt[], audited?: Fetched): Subject<MirrorFact>[
   if (!audited?.document || attempts.length < 2) return [];
   return attempts.map(({ fetched, target }) => {
     const { url, evidence } = fetched;
-    return { label: url, value: { url, fetched, audited }, parent: target, evidence };
+    const unseen = fetched.source && fetched.document ? unshown('copies') : undefined;
+    return { label: url, value: { url, fetched, audited }, parent: target, evidence, unseen };
   });
 }
 

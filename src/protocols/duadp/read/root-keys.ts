@@ -5,6 +5,7 @@ import { distinct } from '../../../base/values.js';
 import { type KeyReading, screenKey } from '../../../crypto/ed25519.js';
 import { type PemKey, readPem, readSpki } from '../../../crypto/key-formats.js';
 import { questionId } from '../../../model/evidence.js';
+import { PREVIEW, unshown } from '../../../model/preview.js';
 import { fault, inconclusive, type Problem, pastLimit, problemOf } from '../../../model/problems.js';
 import { type Fetcher, resolveDid } from '../../../observe/did.js';
 import type { Fetched } from '../../../observe/fetch.js';
@@ -62,7 +63,8 @@ async function keysInDns(name: string, type: keyof typeof RECORD_READERS, observ
   const records = type === 'DNSKEY' && lookup.steps.length > 1 ? [] : lookup.records;
   const found = limited(records.flatMap(({ rdata }) => RECORD_READERS[type](rdata) ?? []));
   if (found.readings.length === 0) return { ...source, ...found };
-  const { status, message = status } = await observer.dnssec(lookup);
+  const { status, reason, message = status } = await observer.dnssec(lookup);
+  if (reason === PREVIEW) return { ...source, problem: unshown('dnssec') };
   if (status === 'secure') return { ...source, ...found };
   if (status === 'undecided') return { ...source, problem: inconclusive('dnssec-undecided', message) };
   return { ...source, problem: fault('unsigned-key', `a key, which proves nothing as DNSSEC is ${status} there`) };
@@ -84,6 +86,7 @@ async function keysInPem(url: string, observer: Observer, now: number): Promise<
 function distrustOf(url: URL, { domain, srv }: Registry): Problem | undefined {
   const status = srv?.dnssec?.status;
   if (isAtOrUnder(hostOf(url), domain) || status === 'secure') return undefined;
+  if (srv?.dnssec?.reason === PREVIEW) return unshown('dnssec');
   const message = `not read: the host is outside ${domain}, and the SRV answer that names it is not known to be secure`;
   return (status === 'undecided' ? inconclusive : fault)('target-outside-domain', message);
 }

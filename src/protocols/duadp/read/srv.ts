@@ -59,7 +59,7 @@ export async function lookUpTarget(target: SrvTarget, domain: string, observer: 
   const alias = lookups.map(({ steps }) => steps[1]?.name).find((name) => name !== undefined) ?? null;
   if (!failure) return { ...target, cname: alias, stages: { address: null } };
   const address = failure.code === 'no-address' ? lackOfAddress(host, domain, failure.message) : problemOf(failure);
-  return { ...target, cname: address.outcome === 'inconclusive' ? undefined : alias, stages: { address } };
+  return { ...target, cname: address.outcome === 'fail' ? alias : undefined, stages: { address } };
 }
 
 /** The first of a host and its parents, up to the registrable domain, whose SRV record has a target that `fits`. */

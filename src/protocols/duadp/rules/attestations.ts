@@ -3,7 +3,8 @@ import { CLOCK_SKEW, formatTime, parseTime } from '../../../base/time.js';
 import { distinct, member } from '../../../base/values.js';
 import type { PublicKey } from '../../../crypto/ed25519.js';
 import type { Predicate } from '../../../engine/facts.js';
-import { fault, inconclusive, type Problem } from '../../../model/problems.js';
+import { PREVIEW } from '../../../model/preview.js';
+import { fault, inconclusive, notAttempted, type Problem } from '../../../model/problems.js';
 import type { Reason } from '../../../model/reasons.js';
 import type { KeySource } from '../read/root-keys.js';
 import { ATTESTATION_FORMAT } from '../signed-text.js';
@@ -63,6 +64,7 @@ export function signedByRootKey(fact: SignatureFact): Problem | null {
   const unseen = sources?.find(({ problem }) => problem && problem.outcome !== 'fail');
   if (unseen) {
     const message = `its key may be in a place that could not be observed, ${describeSource(unseen)}`;
+    if (unseen.problem?.reason === PREVIEW) return notAttempted(PREVIEW, message);
     return inconclusive('root-key-unobserved', message, { found });
   }
   const [reason, message] = whyUnverified(fact);

@@ -7,7 +7,7 @@ import { resourceCovers, servesMetadata } from './rules/authorisation.js';
 import { acceptsInitialized, endsSession, listsTools } from './rules/conversation.js';
 import { headerParameters } from './rules/header-parameters.js';
 import { outputSchemaCompiles } from './rules/output-schemas.js';
-import { reachesServer, speaksMcp, transportSpoken } from './rules/transports.js';
+import { reachesOverTls, speaksMcp, transportSpoken } from './rules/transports.js';
 
 export const COLLECTIONS = {
   mcpServers: collection<ServerFact>({
@@ -15,7 +15,7 @@ export const COLLECTIONS = {
     fields: ['url'],
     rules: {
       'public-address': publicAddress,
-      'reaches-server': reachesServer,
+      'reaches-server': reachesOverTls,
       'speaks-mcp': speaksMcp,
       'accepts-initialized': acceptsInitialized,
       'ends-session': endsSession,

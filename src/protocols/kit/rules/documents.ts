@@ -1,15 +1,17 @@
 import { quote } from '../../../base/secrets.js';
 import { stepsOf } from '../../../base/values.js';
 import type { Ruling } from '../../../engine/facts.js';
+import { unshown } from '../../../model/preview.js';
 import { about, fault, notAttempted } from '../../../model/problems.js';
 import type { FetchFact } from '../documents.js';
 import { leaksIn } from '../leaks.js';
 
 export const NOT_SERVED = notAttempted('offline', 'a local file is not served; `assay check` tests this');
 
-export function allowedMediaType({ isLocalFile, document, mediaType = '', allowedTypes }: FetchFact): Ruling {
+export function allowedMediaType({ isLocalFile, source, document, mediaType = '', allowedTypes }: FetchFact): Ruling {
   if (isLocalFile) return NOT_SERVED;
   if (!document || allowedTypes.length === 0) return undefined;
+  if (source === 'folder') return unshown('serving');
   if (allowedTypes.includes(mediaType)) return null;
   const message = mediaType ? `it is served as ${quote(mediaType)}` : 'it is served with no Content-Type';
   return fault('wrong-media-type', message, { found: mediaType || undefined, expected: allowedTypes[0] });
@@ -32,7 +34,8 @@ export function noSecrets({ document, body }: FetchFact): Ruling {
 const SHOWN_DIFFERENCES = 3;
 
 /** Each other address of the host accepts a connection, and serves the same. */
-export function sameAtEveryAddress({ address: audited, copies = [], mediaType }: FetchFact): Ruling {
+export function sameAtEveryAddress({ address: audited, copies = [], mediaType, source }: FetchFact): Ruling {
+  if (source) return unshown('copies');
   if (copies.length === 0) return undefined;
   return copies.flatMap(({ address, problem, differences, mediaType: served }) => {
     // Another address answered, so a refusal is not this machine being shut in.

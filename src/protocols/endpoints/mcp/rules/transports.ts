@@ -1,5 +1,6 @@
 import { quote } from '../../../../base/secrets.js';
 import type { Ruling } from '../../../../engine/facts.js';
+import { unshown } from '../../../../model/preview.js';
 import { about, fault, type Problem } from '../../../../model/problems.js';
 import type { Fetched } from '../../../../observe/fetch.js';
 import { type Addressed, publicAddress } from '../../address.js';
@@ -69,6 +70,11 @@ export function mainObstacle({ streamable, sse }: Partial<ServerFact>): Obstacle
 export function reachesServer(server: ServerFact): Ruling {
   const obstacle = mainObstacle(server);
   return server.streamable && (obstacle?.isUnreached ? obstacle.problem : null);
+}
+
+export function reachesOverTls(server: ServerFact): Ruling {
+  const ruling = reachesServer(server);
+  return ruling === null && server.streamable?.initialize.fetched.source ? unshown('tls') : ruling;
 }
 
 export function speaksMcp(server: ServerFact): Ruling {
