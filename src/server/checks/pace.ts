@@ -29,7 +29,7 @@ export class RecheckPace {
     this.last = now;
     const count = Math.min(room, Math.floor(this.allowance));
     if (count < 1) return [];
-    const due = this.schedule.due(now - this.period, count + busy.size);
+    const due = this.schedule.due(now - this.period, now, count + busy.size);
     const names = due.filter((name) => !busy.has(name)).slice(0, count);
     this.allowance -= names.length;
     return names;

@@ -70,7 +70,7 @@ test('re-checks follow a publisher through an outage, the loss of its record and
   const records = site.records(TXT);
   const becomes = (state) => vi.waitFor(() => expect(index.standing('a.test').state).toBe(state), PATIENTLY);
 
-  site.setRecords(TXT, { fault: 'SERVFAIL' });
+  site.setRecords(TXT, { fault: 'servfail' });
   await becomes('pending');
   expect(domainsIn(index)).toEqual(['a.test']);
   site.setRecords(TXT, null);

@@ -15,12 +15,12 @@ import { setOptOuts } from '../../store/registry/opt-outs.js';
 import { Schedule } from '../../store/registry/schedule.js';
 import { latestResult } from '../../store/standings.js';
 import { type Sql, statementsOf } from '../../store/statements.js';
-import { Cooldowns, type Refusal } from './admission.js';
 import { AuditProcess } from './audit-process.js';
+import { Cooldowns, type Refusal } from './cooldowns.js';
 import { RecheckPace } from './pace.js';
 import { CheckQueue, type Progress } from './queue.js';
 
-export type { Refusal } from './admission.js';
+export type { Refusal } from './cooldowns.js';
 export type { Progress } from './queue.js';
 
 export type RegistryEvent =

@@ -24,12 +24,12 @@ export class Schedule {
   }
 
   /** Those last checked before a time, longest ago first, less any whose server has asked for a longer rest. */
-  due(before: number, limit: number): string[] {
+  due(before: number, now: number, limit: number): string[] {
     return this.sql<string>(
       'SELECT name FROM schedule WHERE checked_at <= ? AND not_before <= ? AND NOT is_waiting ORDER BY checked_at LIMIT ?',
     )
       .pluck()
-      .all(before, Date.now(), limit);
+      .all(before, now, limit);
   }
 
   countDue(before: number): number {
