@@ -1,5 +1,6 @@
 // The process that audits for a registry. A document that exhausts its time or memory cannot stall or end the server.
 import { once } from 'node:events';
+import { constants, getPriority, setPriority } from 'node:os';
 import { Auditor } from '../../audit/auditor.js';
 import { messageOf } from '../../base/errors.js';
 import { openBeside } from '../../store/file.js';
@@ -13,6 +14,9 @@ const notify = (message: string): void => reply({ kind: 'notice', message });
 // A terminal and systemd signal every process of a service. The server says when to stop, by hanging up.
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});
 process.on('disconnect', () => process.exit());
+
+// Where cores are short, reads come first.
+setPriority(Math.min(getPriority() + constants.priority.PRIORITY_BELOW_NORMAL, constants.priority.PRIORITY_LOW));
 
 const [setup] = (await once(process, 'message')) as [Setup];
 try {

@@ -1,6 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { constants, setPriority } from 'node:os';
-import { UsageError } from '../../base/errors.js';
+import { messageOf, UsageError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
 import { packagePath } from '../../base/package.js';
 import type { Notify } from '../../crawl/options.js';
@@ -12,7 +11,7 @@ export type Ending = Extract<Reply, { name: string }> | { kind: 'crashed'; messa
 const HEAP = ['--max-old-space-size=1024', '--max-semi-space-size=8'];
 
 /** Two tries, each of which stops itself at the limit, and time to store. Only a process that hangs takes longer. */
-const LONGEST_CHECK = (2 * LIMITS.auditSeconds + 300) * 1000;
+const LONGEST_CHECK = 4 * LIMITS.auditSeconds * 1000;
 
 /** The registry's side of the process that audits. One that has ended is replaced when it is next needed. */
 export class AuditProcess {
@@ -57,7 +56,7 @@ export class AuditProcess {
     });
     this.current = { child, ready, ended };
     child.send?.(this.setup, () => {});
-    return ready.then(() => setPriority(child.pid as number, constants.priority.PRIORITY_LOW));
+    return ready;
   }
 
   async check(order: Order): Promise<Ending> {
@@ -65,7 +64,7 @@ export class AuditProcess {
     try {
       await this.start();
     } catch (error) {
-      return { kind: 'put-off', name, message: (error as Error).message };
+      return { kind: 'put-off', name, message: messageOf(error) };
     }
     const child = this.current?.child;
     const timer = setTimeout(() => child?.kill('SIGKILL'), LONGEST_CHECK);

@@ -10,6 +10,8 @@ import { storeCheck } from '../../store/registry/checks.js';
 import { withoutEvidence } from '../../store/registry/index.js';
 import { type JobOutcome, RETRY_DELAY } from '../../store/results.js';
 import { type Sql, statementsOf } from '../../store/statements.js';
+import { MINUTE } from '../../base/time.js';
+import { writeInTurn } from '../../store/registry/writing.js';
 import type { Order } from './messages.js';
 
 /** A server that asks for a longer wait than this is left to its next check. */
@@ -44,7 +46,8 @@ export class Checker {
     const visited: Visited = order.isFatal
       ? { verdict: 'inconclusive', reason: 'internal-error', at: Date.now() }
       : await withoutSecrets(this.unlessInspected(await this.visitTwice(order)));
-    return this.db.transaction(() => storeCheck(this.sql, order, visited, this.auditor.plan.profiles)).immediate();
+    // A crawl holds the file for as long as it takes to read its list.
+    return writeInTurn(this.db, () => storeCheck(this.sql, order, visited, this.auditor.plan.profiles), 15 * MINUTE);
   }
 
   private async visitTwice({ name, wasSubmitted }: Order): Promise<Visited> {

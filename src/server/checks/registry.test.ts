@@ -194,6 +194,7 @@ test('the queue and each host have limits, and what waits at closing is checked 
   await check('c.test');
   expect(await registry.submit(urlOf('c'))).toMatchObject({ refused: 'too-soon', retryAfter: expect.any(Number) });
   await expect(registry.submit('http://a.test/x')).rejects.toThrow('https://');
+  await expect(registry.submit(`https://a.test/x?key=${SECRET}`)).rejects.toThrow('shown to everyone');
   await expect(Registry.open({ ...world.lab.options, db: world.db })).rejects.toThrow('another registry is running');
   process.kill(registry.load().auditPid, 'SIGSTOP');
   const [, second, third] = await Promise.all(['a.test', 'b.test', 'd.test'].map((name) => registry.submit(name)));

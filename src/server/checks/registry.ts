@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { UsageError } from '../../base/errors.js';
+import { messageOf, UsageError } from '../../base/errors.js';
 import { parseTarget, type Target } from '../../base/target.js';
 import { distinct } from '../../base/values.js';
 import { type CrawlOptions, visitOptions } from '../../crawl/options.js';
@@ -8,7 +8,8 @@ import { explainDatabaseError, openForServing, type Writable } from '../../store
 import { hasOptedOut } from '../../store/listings.js';
 import type { CrawlVerdict } from '../../store/model.js';
 import type { Check } from '../../store/registry/checks.js';
-import { writeDurably } from '../../store/registry/durable.js';
+import { flush, writeInTurn } from '../../store/registry/writing.js';
+import { secretKindsIn } from '../../base/secrets.js';
 import { RegistryIndex } from '../../store/registry/index.js';
 import type { CheckResult } from '../../store/registry/model.js';
 import { setOptOuts } from '../../store/registry/opt-outs.js';
@@ -51,12 +52,18 @@ export interface Accepted {
 }
 
 const GRACE = 10_000;
-const TRY_LATER = 30;
+/** For a crawl that is writing to the file. */
+const LONGEST_WAIT = 10_000;
+
+const BUSY: Refusal = { refused: 'busy', message: 'the registry cannot store a submission now; try again later', retryAfter: 30 };
+const FULL: Refusal = { refused: 'queue-full', message: 'too many submissions are waiting; try again later', retryAfter: 30 };
 
 function submittable(text: string): Target {
   const target = parseTarget(text);
   if (target.name.length > 2000) throw new UsageError('the URL is over 2,000 characters');
   if (target.url?.startsWith('http:')) throw new UsageError('a URL must start with https://');
+  const [secret] = secretKindsIn(target.name);
+  if (secret) throw new UsageError(`the URL holds ${secret}, and would be shown to everyone`);
   return target;
 }
 
@@ -118,13 +125,7 @@ export class Registry {
   private refusal(hosts: string[]): Refusal | undefined {
     const shy = hosts.find((host) => hasOptedOut(this.sql, host));
     if (shy) return { refused: 'opted-out', message: `${shy} has opted out of this registry` };
-    if (this.queue.load.waiting + this.storing.size >= this.settings.queueLimit) {
-      return {
-        refused: 'queue-full',
-        message: 'too many submissions are waiting; try again later',
-        retryAfter: TRY_LATER,
-      };
-    }
+    if (this.queue.load.waiting + this.storing.size >= this.settings.queueLimit) return FULL;
     return hosts.map((host) => this.cooldowns.refusal(host)).find(Boolean);
   }
 
@@ -136,12 +137,7 @@ export class Registry {
     const target = submittable(text);
     const second = orElse === undefined || target.url ? undefined : submittable(orElse);
     const { name, host } = target;
-    const busy: Refusal = {
-      refused: 'busy',
-      message: 'the registry cannot store a submission now; try again later',
-      retryAfter: TRY_LATER,
-    };
-    if (this.closing) return busy;
+    if (this.closing) return BUSY;
     let done = this.queue.doneOf(name);
     if (!done) {
       if (!this.storing.has(name)) {
@@ -151,7 +147,7 @@ export class Registry {
         for (const one of hosts) this.cooldowns.note(one);
         this.storing.set(name, this.store(target, second?.url));
       }
-      if (!(await this.storing.get(name))) return busy;
+      if (!(await this.storing.get(name))) return BUSY;
       done = this.queue.add(name);
       this.queue.advance();
     }
@@ -162,16 +158,18 @@ export class Registry {
     };
   }
 
-  private store(target: Target, orElse?: string): Promise<boolean> {
-    return writeDurably(this.file.db, () => this.schedule.submit(target, Date.now(), orElse))
-      .then(
-        () => true,
-        (error) => {
-          this.emit({ event: 'notice', message: String(explainDatabaseError(this.file.db.name, error)) });
-          return false;
-        },
-      )
-      .finally(() => this.storing.delete(target.name));
+  private async store(target: Target, orElse?: string): Promise<boolean> {
+    const { db } = this.file;
+    try {
+      await writeInTurn(db, () => this.schedule.submit(target, Date.now(), orElse), LONGEST_WAIT);
+      await flush(db);
+      return true;
+    } catch (error) {
+      this.emit({ event: 'notice', message: `${target.name} could not be stored: ${messageOf(error)}` });
+      return false;
+    } finally {
+      this.storing.delete(target.name);
+    }
   }
 
   progress(name: string): Progress | undefined {
