@@ -11,7 +11,8 @@ import { crawl } from '../dist/crawl/crawl.js';
 import { loadScenarios, startLab } from '../dist/lab/lab.js';
 import { digestOf } from '../dist/store/digest.js';
 import { openForWriting } from '../dist/store/file.js';
-import { storeOutcomes } from '../dist/store/results.js';
+import { refreshAllListings } from '../dist/store/listings.js';
+import { deleteDetails, storeOutcomes } from '../dist/store/results.js';
 import { statementsOf } from '../dist/store/statements.js';
 
 const text = (value) => ({ type: 'string', default: value });
@@ -70,19 +71,9 @@ function enlarge(path) {
   };
   const [first] = sql('SELECT * FROM crawls').all();
   const { profiles } = JSON.parse(first.settings).run;
-  for (const table of [
-    'agents',
-    'listings',
-    'targets',
-    'reports',
-    'profiles',
-    'problems',
-    'links',
-    'expiries',
-    'crawls',
-  ]) {
-    db.exec(`DELETE FROM ${table}`);
-  }
+  for (const target of sql('SELECT id FROM targets').pluck().all()) deleteDetails(sql, target);
+  refreshAllListings(sql);
+  db.exec('DELETE FROM targets; DELETE FROM crawls; DELETE FROM schedule');
   const addCrawl = db.transaction((id) => {
     const time = new Date(Date.parse(first.started_at) - (crawls - id) * 30 * 86_400_000)
       .toISOString()
@@ -104,7 +95,9 @@ function enlarge(path) {
         .find(([below]) => chance(index, 6) < below)
         .slice(1);
       const isPublisher = index < publishers * 0.85 ** (crawls - id);
-      const outcome = isPublisher ? digestOf(reportFor(templates, index, id)) : { verdict, reason, at: Date.now() };
+      const report = isPublisher && reportFor(templates, index, id);
+      const published = report && { entries: report.agents.map((agent) => JSON.stringify(agent)), documents: [] };
+      const outcome = report ? digestOf(report, published) : { verdict, reason, at: Date.now() };
       const claim = { id: Number(row.lastInsertRowid), name, attempts: 0, verdict: null };
       storeOutcomes(sql, id, profiles, [[claim, { ...outcome, retryAfter: undefined }]]);
     }

@@ -2,16 +2,16 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from 'better-sqlite3';
 import type { Auditor } from '../../audit/auditor.js';
 import { messageOf } from '../../base/errors.js';
+import { MINUTE } from '../../base/time.js';
 import { InspectionWatch } from '../../crawl/inspection-watch.js';
 import type { Notify, VisitOptions } from '../../crawl/options.js';
 import { LocalVisitor } from '../../crawl/visitor.js';
 import type { Job, Visited } from '../../store/model.js';
 import { storeCheck } from '../../store/registry/checks.js';
 import { withoutEvidence } from '../../store/registry/index.js';
+import { writeInTurn } from '../../store/registry/writing.js';
 import { type JobOutcome, RETRY_DELAY } from '../../store/results.js';
 import { type Sql, statementsOf } from '../../store/statements.js';
-import { MINUTE } from '../../base/time.js';
-import { writeInTurn } from '../../store/registry/writing.js';
 import type { Order } from './messages.js';
 
 /** A server that asks for a longer wait than this is left to its next check. */

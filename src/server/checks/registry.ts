@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { messageOf, UsageError } from '../../base/errors.js';
+import { secretKindsIn } from '../../base/secrets.js';
 import { parseTarget, type Target } from '../../base/target.js';
 import { distinct } from '../../base/values.js';
 import { type CrawlOptions, visitOptions } from '../../crawl/options.js';
@@ -8,12 +9,11 @@ import { explainDatabaseError, openForServing, type Writable } from '../../store
 import { hasOptedOut } from '../../store/listings.js';
 import type { CrawlVerdict } from '../../store/model.js';
 import type { Check } from '../../store/registry/checks.js';
-import { flush, writeInTurn } from '../../store/registry/writing.js';
-import { secretKindsIn } from '../../base/secrets.js';
 import { RegistryIndex } from '../../store/registry/index.js';
 import type { CheckResult } from '../../store/registry/model.js';
 import { setOptOuts } from '../../store/registry/opt-outs.js';
 import { Schedule } from '../../store/registry/schedule.js';
+import { flush, writeInTurn } from '../../store/registry/writing.js';
 import { latestResult } from '../../store/standings.js';
 import { type Sql, statementsOf } from '../../store/statements.js';
 import { AuditProcess } from './audit-process.js';
@@ -55,8 +55,16 @@ const GRACE = 10_000;
 /** For a crawl that is writing to the file. */
 const LONGEST_WAIT = 10_000;
 
-const BUSY: Refusal = { refused: 'busy', message: 'the registry cannot store a submission now; try again later', retryAfter: 30 };
-const FULL: Refusal = { refused: 'queue-full', message: 'too many submissions are waiting; try again later', retryAfter: 30 };
+const BUSY: Refusal = {
+  refused: 'busy',
+  message: 'the registry cannot store a submission now; try again later',
+  retryAfter: 30,
+};
+const FULL: Refusal = {
+  refused: 'queue-full',
+  message: 'too many submissions are waiting; try again later',
+  retryAfter: 30,
+};
 
 function submittable(text: string): Target {
   const target = parseTarget(text);
