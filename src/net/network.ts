@@ -3,6 +3,7 @@ import { TOOL } from '../base/package.js';
 import type { Transport } from '../model/exchange.js';
 import { type AuditHooks, openTransport, type SharedSettings } from './audit-transport.js';
 import { DnsClient } from './dns-client.js';
+import type { GuardedFetcher, ResolverFor } from './guarded-fetch.js';
 import { ACCEPT_ENCODING } from './http-body.js';
 import {
   NETWORK_DEFAULTS,
@@ -58,6 +59,11 @@ export class Network {
   /** One audit's view. `--header` and credentials go to `ownDomain` and the hosts under it, and no further. */
   open(ownDomain?: string, hooks: AuditHooks = {}): Transport {
     return openTransport(this.settings, ownDomain, hooks);
+  }
+
+  /** For an SDK, which wants a `fetch`. undici is slow to load, and many runs never need it. */
+  async fetcher(resolverFor: ResolverFor): Promise<GuardedFetcher> {
+    return (await import('./guarded-fetch.js')).guardedFetcher(this.settings, resolverFor);
   }
 
   close(): void {

@@ -1,3 +1,4 @@
+import { locateDidWeb } from '../crypto/did.js';
 import { agentroot } from './agentroot/index.js';
 import { duadp } from './duadp/index.js';
 import { duadpNode } from './duadp-node/index.js';
@@ -11,6 +12,11 @@ export const COMPANIONS: Companion[] = [endpoints];
 /** Undefined for a companion, and for a profile of a stored report that this build lacks. */
 export function protocolOf(profile: string): Protocol | undefined {
   return PROTOCOLS.find(({ id }) => id === profile);
+}
+
+/** The host that an identity names, if it names one. Such an identity means the same at every domain. */
+export function hostInIdentity(identity: string): string | undefined {
+  return locateDidWeb(identity)?.host ?? PROTOCOLS.map((protocol) => protocol.hostInIdentity?.(identity)).find(Boolean);
 }
 
 /** The profiles that DNS cannot see. What they anchor rests on a path of the domain, and on no record. */

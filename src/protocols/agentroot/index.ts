@@ -18,6 +18,7 @@ export const agentroot: Protocol = {
   read,
   showsBadges: true,
   presenceCheck: 'agentroot.txt.present',
+  voidedBy: ['agentroot.txt.version', 'agentroot.zone.domain-matches', 'agentroot.record', 'agentroot.inline'],
   easedChecks: [
     { check: 'agentroot.record.skill-source', into: 'agentroot.record.skill-member' },
     { check: 'agentroot.inline.skill-source', into: 'agentroot.inline.skill-member' },

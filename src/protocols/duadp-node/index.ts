@@ -21,6 +21,7 @@ export const duadpNode: Protocol<NodesReading> = {
   probe,
   showsBadges: true,
   presenceCheck: 'duadp-node.manifest.reachable',
+  voidedBy: ['duadp-node.resource', 'duadp-node.lifecycle'],
   behaviourAreas: ['canary', 'write', 'account', 'filter', 'paging', 'error', 'webfinger', 'validate'],
   nearMisses: olderDialects,
   hostInIdentity: (identity) => parseGaid(identity)?.namespace,

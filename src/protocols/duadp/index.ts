@@ -2,6 +2,7 @@ import type { Protocol } from '../kit/protocol.js';
 import { COMMON_PREDICATES } from '../kit/rules/predicates.js';
 import { COLLECTIONS } from './collections.js';
 import { entryAt, looksLikeRegistry, WELL_KNOWN } from './document.js';
+import { mesh } from './mesh.js';
 import { neededRecords } from './needed-records.js';
 import { meshResident } from './probe/canary/resident.js';
 import { probe } from './probe/index.js';
@@ -20,6 +21,8 @@ export const duadp: Protocol<RegistryReading> = {
   read,
   probe,
   presenceCheck: 'duadp.srv.present',
+  voidedBy: ['duadp.agent'],
+  mesh,
   behaviourAreas: ['mesh', 'canary'],
   domainServed,
   boundTrust: publishedTrust,

@@ -19,7 +19,7 @@ async function expectNoTrust(name) {
 }
 
 test.each([
-  ["a record's endpoint", 'trust-agentroot-badged', ZONE, before('endpoint', '"endpoint": "https://new.test/"')],
+  ["a record's id", 'trust-agentroot-badged', ZONE, before('id', '"id": "other"')],
   ['the records, with an escape', 'trust-agentroot-badged', ZONE, before('records', '"r\\u0065cords": []')],
   ['the records, in another case', 'trust-agentroot-badged', ZONE, before('records', '"Records": []')],
   ["one agent's endpoint", 'trust-badged', REGISTRY, before('endpoint', '"endpoint": "https://new.test/"')],
@@ -35,7 +35,17 @@ test.each([
   await expectNoTrust(name);
 });
 
-test('nor when the TXT record gives two zone files', async () => {
+test("with a record's endpoint written twice, that record alone loses its tier", async () => {
+  const site = lab.site('trust-agentroot-badged');
+  const body = JSON.stringify(site.json(ZONE));
+  site.handle(ZONE, () => ({ body: before('endpoint', '"endpoint": "https://new.test/"')(body) }));
+  onTestFinished(() => site.handle(ZONE, () => ({ body })));
+  const [first, ...others] = (await reportOn(lab, site.name)).agents;
+  expect(first).toMatchObject({ provenTier: 'self-declared', badgeObstacle: expect.stringContaining('parsers') });
+  expect(others.map(({ provenTier }) => provenTier)).toContain('audited');
+});
+
+test('no tier is proven when the TXT record gives two zone files', async () => {
   const site = lab.site('trust-agentroot-badged');
   site.setRecords('_agentroot TXT', `"v=ar1 manifest=${site.url(ZONE)} manifest=https://new.test/zone.json"`);
   await expectNoTrust(site.name);

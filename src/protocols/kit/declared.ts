@@ -12,7 +12,7 @@ export function unfetched(url: string, problem: Problem, evidence: string[] = []
 }
 
 /** We ask with checking disabled, so we are given addresses that a validating resolver would withhold from clients. */
-async function bogusAddress(observer: Observer, url: string, hop = url): Promise<Fetched | undefined> {
+export async function bogusAddress(observer: Observer, url: string, hop = url): Promise<Fetched | undefined> {
   const parsed = parseHttpsUrl(hop);
   if (!parsed || isIP(hostOf(parsed))) return undefined;
   const lookup = (await observer.addresses(hostOf(parsed))).lookups.find(({ records }) => records.length > 0);

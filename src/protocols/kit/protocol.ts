@@ -10,6 +10,7 @@ import type { Observer } from '../../observe/observer.js';
 import type { SummariseReport } from './badges/summary.js';
 import type { DnsAnswer, TxtRecord } from './dns.js';
 import type { PathLocator, RecordLocator } from './locators.js';
+import type { Mesh } from './mesh.js';
 import type { NeededRecord, ServedDocuments } from './needed-records.js';
 
 /** What `lint` hands to a collector in place of the network. Every exchange then fails as `offline`. */
@@ -27,6 +28,8 @@ export interface Collecting {
   now: number;
   given?: Given;
   summariseReport: SummariseReport;
+  /** No audit follows, so `read` may leave out what bears on no entry and no tier. */
+  isClient?: boolean;
 }
 
 /** Something behind an entry that can be probed. */
@@ -49,6 +52,10 @@ export interface Entry {
   agent: Omit<Agent, 'profile'>;
   /** The separate document in which it claims its tier, if there is one. */
   claimedIn?: Subject;
+  /** Why a client must not use it, though it is listed. */
+  withdrawn?: Problem;
+  /** Why it cannot be told whether it has been revoked. A client then gives it no tier. */
+  revocationUnseen?: Problem;
 }
 
 /** What a protocol's `read` found. `readPublication` works out the rest. */
@@ -70,6 +77,10 @@ export interface Reading {
   ownDids?: string[];
   endpoints?: DeclaredEndpoint[];
   links?: Link[];
+  /** For a client, in place of `links` that cost a request. It is kept, so it must not hold on to the reading. */
+  findLinks?: (observer: Observer) => Promise<Link[]>;
+  /** Places beside `fetched` that may list entries, each with why it could not be read in full. */
+  unread?: { url: string; problem?: Problem }[];
   omittedLinks?: number;
   expiries?: Expiry[];
   notes?: string[];
@@ -151,6 +162,10 @@ export interface Protocol<Found extends Reading = Reading> extends Vocabulary {
   /** The `must` check that carries the cause when it cannot be told whether anything is published. */
   presenceCheck: string;
   easedChecks?: EasedCheck[];
+  /** The `must` checks, as ids or prefixes, whose failure takes an entry from a client. Default: all. */
+  voidedBy?: string[];
+  /** How its registries are searched, if it has any. */
+  mesh?: Mesh;
   /** The second parts of the ids of its checks that test how a server behaves, and not what is published. */
   behaviourAreas?: string[];
   /** For a document at the well-known path of a host that has no record. Not given when the record is optional. */

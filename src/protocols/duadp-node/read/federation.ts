@@ -2,8 +2,9 @@ import { LIMITS } from '../../../base/limits.js';
 import { canonicalUrl, hostOf, normaliseDomain, parseWebUrl } from '../../../base/names.js';
 import { textAt } from '../../../base/values.js';
 import type { Subject } from '../../../engine/facts.js';
+import type { Link } from '../../../model/report.js';
 import { contentOf, itemsOf } from '../../kit/documents.js';
-import type { Collecting } from '../../kit/protocol.js';
+import type { Collecting, Reading } from '../../kit/protocol.js';
 import { WELL_KNOWN } from '../announcement.js';
 import type { NodeFacts } from '../collections.js';
 import type { DuadpNode } from '../node.js';
@@ -40,9 +41,25 @@ function peerOf(subject: Subject): Peer[] {
   return [{ subject, url, manifestUrl, target }];
 }
 
-export async function readFederation(node: DuadpNode, { observer, target }: Collecting): Promise<PeerListing> {
+export const NO_PEERS: PeerListing = { isServed: false, followed: [], omittedLinks: 0, facts: {} };
+
+export function linksIn(listings: PeerListing[]): Link[] {
+  const peers = new Map(listings.flatMap(({ followed }) => followed).map((peer) => [peer.target, peer.url]));
+  return [...peers].map(([target, declared]) => ({ kind: 'peer', target, declared }));
+}
+
+/** Reads the peers later, for a client that comes to need them. */
+export function linkFinder(nodes: DuadpNode[], target: Collecting['target']): Reading['findLinks'] {
+  return async (observer) =>
+    linksIn(await Promise.all(nodes.map((node) => readFederation(node, { observer, target }))));
+}
+
+export async function readFederation(
+  node: DuadpNode,
+  { observer, target }: Pick<Collecting, 'observer' | 'target'>,
+): Promise<PeerListing> {
   const endpoint = node.endpoints.get('federation');
-  if (!endpoint) return { isServed: false, followed: [], omittedLinks: 0, facts: {} };
+  if (!endpoint) return NO_PEERS;
   const fetched = await observer.fetchJson(endpoint.url);
   const reply = replySubject(fetched, endpoint.subject);
   const listing = contentOf(reply);

@@ -9,9 +9,11 @@ import { mergeFacts } from '../../kit/facts.js';
 import type { Collecting, Reading } from '../../kit/protocol.js';
 import { isUsable, type NodeTxtFact, WELL_KNOWN } from '../announcement.js';
 import { COLLECTIONS, gapsIn, IN_A_MANIFEST, type NodeFacts } from '../collections.js';
+import { unreadable } from '../node.js';
 import { replySubject } from '../replies.js';
 import { type NodeAnnouncement, readAnnouncement } from './announcement.js';
 import { endpointsOf, expiriesOf } from './entries.js';
+import { linkFinder, linksIn } from './federation.js';
 import { hintsOf, nodeOf } from './manifest.js';
 import { type NodeReading, readNode } from './node.js';
 import { variantNotes } from './signatures.js';
@@ -66,7 +68,7 @@ export async function read(context: Collecting): Promise<NodesReading> {
     announced.manifests.size > LIMITS.documents ? pastLimit('documents', 'the number of nodes') : undefined;
   const resources = nodes.flatMap((one) => one.resources);
   const verified = nodes.flatMap((one) => one.verified);
-  const peers = new Map(nodes.flatMap(({ federation }) => federation.followed).map((peer) => [peer.target, peer.url]));
+  const lists = nodes.flatMap((one) => one.lists);
   return {
     nodes,
     backing: announced.backing,
@@ -80,7 +82,12 @@ export async function read(context: Collecting): Promise<NodesReading> {
       ...verified.flatMap(({ did, key }) => [did, key.didKey ?? did]),
     ]),
     endpoints: resources.flatMap(endpointsOf),
-    links: [...peers].map(([peer, declared]) => ({ kind: 'peer', target: peer, declared })),
+    links: linksIn(nodes.map(({ federation }) => federation)),
+    findLinks: linkFinder(
+      nodes.map((one) => one.node),
+      target,
+    ),
+    unread: lists.map(({ endpoint, front, gap }) => ({ url: endpoint.url, problem: gap ?? unreadable(front) })),
     omittedLinks: nodes.reduce((sum, { federation }) => sum + federation.omittedLinks, 0),
     expiries: resources.flatMap(expiriesOf),
     notes: nodes.flatMap((one) => variantNotes(one.verified)),

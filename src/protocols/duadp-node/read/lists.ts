@@ -1,15 +1,14 @@
 import { textAt } from '../../../base/values.js';
 import type { Subject } from '../../../engine/facts.js';
-import { inconclusive, type Problem } from '../../../model/problems.js';
-import type { Observer } from '../../../observe/observer.js';
+import { about, inconclusive, type Problem } from '../../../model/problems.js';
 import type { NodeFacts } from '../collections.js';
 import { type DuadpNode, type Endpoint, LIST_NAMES, type List, type ListName, type Page, unreadable } from '../node.js';
 import { isStatus } from '../replies.js';
 import { gaidsOf } from '../resources.js';
-import { PAGE_UNREAD, walk } from './walk.js';
+import { PAGE_UNREAD, type Walking, walk } from './walk.js';
 
-async function readList(type: ListName, endpoint: Endpoint, observer: Observer): Promise<List> {
-  const { items, ...walked } = await walk(endpoint, observer);
+async function readList(type: ListName, endpoint: Endpoint, context: Walking): Promise<List> {
+  const { items, ...walked } = await walk(endpoint, context);
   const resources = items.map(({ subject, page }) => ({
     subject,
     page,
@@ -21,9 +20,9 @@ async function readList(type: ListName, endpoint: Endpoint, observer: Observer):
   return { ...walked, type, endpoint, resources };
 }
 
-export function readLists({ endpoints }: DuadpNode, observer: Observer): Promise<List[]> {
+export function readLists({ endpoints }: DuadpNode, context: Walking): Promise<List[]> {
   const declared = LIST_NAMES.filter((type) => endpoints.has(type));
-  return Promise.all(declared.map((type) => readList(type, endpoints.get(type) as Endpoint, observer)));
+  return Promise.all(declared.map((type) => readList(type, endpoints.get(type) as Endpoint, context)));
 }
 
 /** A list may be private. That breaks a recommendation, and hides whether the rest is kept. */
@@ -50,13 +49,15 @@ export interface Revocations {
   gaids: { gaid: string; subject: Subject }[];
   /** Why some may be missing. */
   gap?: Problem;
+  /** The same, or why the list could not be read at all. One that is not there revokes nothing. */
+  unseen?: Problem;
   facts: NodeFacts;
 }
 
-export async function readRevocations(node: DuadpNode, observer: Observer): Promise<Revocations> {
+export async function readRevocations(node: DuadpNode, context: Walking): Promise<Revocations> {
   const endpoint = node.endpoints.get('revocations');
   if (!endpoint) return { gaids: [], facts: {} };
-  const { pages, items, gap } = await walk(endpoint, observer);
+  const { front, pages, items, gap } = await walk(endpoint, context);
   for (const page of pages) page.reply.value.stages.served = unreadable(page) ?? null;
   const gaids = items.flatMap(({ subject }) => {
     const gaid = textAt(subject.value, 'gaid');
@@ -67,5 +68,6 @@ export async function readRevocations(node: DuadpNode, observer: Observer): Prom
     revocations: { subjects: items.map(({ subject }) => subject), gap },
     responses: { subjects: pages.flatMap(({ reply, envelope }) => (envelope ? reply : [])) },
   };
-  return { gaids, gap, facts };
+  const unseen = gap ?? (isStatus(front.fetched, 404, 410) ? undefined : unreadable(front));
+  return { gaids, gap, unseen: unseen && about(`its revocations, ${endpoint.url}`, unseen), facts };
 }

@@ -1,3 +1,4 @@
+import { fault } from '../../../model/problems.js';
 import { mergeFacts } from '../../kit/facts.js';
 import type { Collecting, Entry } from '../../kit/protocol.js';
 import { gapsIn, type NodeFacts, OF_RESOURCES } from '../collections.js';
@@ -6,7 +7,7 @@ import { gaidsOf, signerOf } from '../resources.js';
 import type { Verified } from '../rules/signatures.js';
 import { type DidOwners, didFacts, isWorthResolving, ownersOfDids, placedUnder } from './dids.js';
 import { entryOf } from './entries.js';
-import { type PeerListing, readFederation } from './federation.js';
+import { NO_PEERS, type PeerListing, readFederation } from './federation.js';
 import { listFacts, type Revocations, readLists, readRevocations } from './lists.js';
 import { type DidResolver, didResolver, type KnownDids } from './resolver.js';
 import { readResourceRecords } from './resource-records.js';
@@ -33,7 +34,7 @@ export interface NodeReading {
 /** Reads the lists, and what proves or voids the tiers of the resources in them. */
 export async function readNode(node: DuadpNode, context: Collecting): Promise<NodeReading> {
   const { observer, target, now } = context;
-  const lists = await readLists(node, observer);
+  const lists = await readLists(node, context);
   const resources = lists.flatMap((list) => list.resources);
   const owners = ownersOfDids(resources, node, target.host);
   const signers = new Set(resources.flatMap(({ subject }) => signerOf(subject.value) ?? []));
@@ -46,8 +47,8 @@ export async function readNode(node: DuadpNode, context: Collecting): Promise<No
     readResourceRecords(resources, context),
   ]);
   const known = placedUnder(resources, resolved);
-  const revocations = await readRevocations(node, observer);
-  const federation = await readFederation(node, context);
+  const revocations = await readRevocations(node, context);
+  const federation = context.isClient ? NO_PEERS : await readFederation(node, context);
 
   const signatures = verifySignatures(resources, known);
   const revokedGaids = new Set(revocations.gaids.map(({ gaid }) => gaid));
@@ -55,7 +56,9 @@ export async function readNode(node: DuadpNode, context: Collecting): Promise<No
   const entries = resources.flatMap((resource) => {
     const isRevoked =
       revokedInDns.has(resource) || gaidsOf(resource.subject.value).some((gaid) => revokedGaids.has(gaid));
-    return entryOf(resource, { domain: target.host, now, verified: signatures.verified.get(resource), isRevoked });
+    const standing = { domain: target.host, now, verified: signatures.verified.get(resource), isRevoked };
+    const withdrawn = isRevoked ? fault('still-served', 'its publisher has revoked it') : undefined;
+    return entryOf(resource, standing).map((entry) => ({ ...entry, withdrawn, revocationUnseen: revocations.unseen }));
   });
   const facts = mergeFacts([
     listFacts(lists),

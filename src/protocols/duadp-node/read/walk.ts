@@ -3,12 +3,14 @@ import { listAt, member, plural } from '../../../base/values.js';
 import { inconclusive, type Problem, pastLimit } from '../../../model/problems.js';
 import type { Observer } from '../../../observe/observer.js';
 import { contentOf, subjectAt } from '../../kit/documents.js';
+import type { Collecting } from '../../kit/protocol.js';
 import { type Endpoint, type Item, keyOf, LARGEST_PAGE, type List, type Page } from '../node.js';
 import { isStatus, type Params, replySubject, withQuery } from '../replies.js';
 import { signedPart } from '../signing-input.js';
 
 export const PAGE_UNREAD = 'page-unread';
 
+export type Walking = Pick<Collecting, 'observer' | 'isClient'>;
 type Walk = Pick<List, 'front' | 'pages' | 'gap'> & { items: Item[] };
 
 export async function readPage(endpoint: Endpoint, parameters: Params, observer: Observer): Promise<Page> {
@@ -46,10 +48,16 @@ function isPastTheEnd(failed: Page, last: Page, count: number): boolean {
   return count >= (last.total ?? 0) ? isRefused || !isFull(last) : isRefused && !isFull(last);
 }
 
-/** Reads pages until one is empty or has nothing new. `meta.total` never ends the walk, as nodes get it wrong. */
-export async function walk(endpoint: Endpoint, observer: Observer): Promise<Walk> {
+/** It has room left, and its total is its own length. Two counts must be wrong together for more to follow. */
+function isWholeList(page: Page): boolean {
+  return !isFull(page) && page.total === page.items?.length;
+}
+
+/** Reads pages until one is empty or has nothing new. `meta.total` never ends an audit's walk, as nodes get it wrong. */
+export async function walk(endpoint: Endpoint, { observer, isClient }: Walking): Promise<Walk> {
   const front = await readPage(endpoint, {}, observer);
   if (!front.items) return { front, pages: [front], items: [] };
+  if (isClient && isWholeList(front)) return { front, pages: [front], items: itemsOn(front).slice(0, LIMITS.entries) };
   const large = await readPage(endpoint, { limit: LARGEST_PAGE }, observer);
   const takesLimit = !!large.items && large.items.length >= Math.min(front.items.length, LARGEST_PAGE);
   const size: Record<string, number> = takesLimit ? { limit: LARGEST_PAGE } : {};
@@ -77,7 +85,7 @@ export async function walk(endpoint: Endpoint, observer: Observer): Promise<Walk
       items.push(item);
       seen.add(JSON.stringify(item.subject.value));
     }
-    if (items.length > LIMITS.entries) break;
+    if (items.length > LIMITS.entries || (isClient && number === 1 && isWholeList(page))) break;
     page = await readPage(endpoint, { ...size, page: firstNumber + number }, observer);
     if (!page.items && !isPastTheEnd(page, last, items.length)) {
       pages.add(page);

@@ -23,7 +23,7 @@ export interface RegistryReading extends Reading {
 }
 
 export async function read(context: Collecting): Promise<RegistryReading> {
-  const { observer, given } = context;
+  const { given } = context;
   const found = await findRegistry(context);
   const { srv, document } = found;
   const txt = srv && (await findTxt(RECORD, found.domain, context));
@@ -33,7 +33,7 @@ export async function read(context: Collecting): Promise<RegistryReading> {
   // In this order, so that other people's servers cannot use up the audit's budget before the publisher's own.
   const trust = await examineTrust(context, found);
   const registry = { ...found, entries: trust.entries };
-  const peers = await findPeers(registry, observer);
+  const peers = await findPeers(registry, context);
 
   const { subject, lookup } = txt?.answer ?? {};
   const txtGap = given?.kind === 'txt' ? undefined : txt ? subject?.unseen : URL_TARGET;

@@ -4,8 +4,8 @@ import type { Collection } from '../../../engine/facts.js';
 import { pastLimit } from '../../../model/problems.js';
 import type { Link } from '../../../model/report.js';
 import { urlProblem } from '../../../observe/fetch.js';
-import type { Observer } from '../../../observe/observer.js';
 import { itemsOf } from '../../kit/documents.js';
+import type { Collecting } from '../../kit/protocol.js';
 import type { PeerFact } from '../rules/documents.js';
 import type { Registry } from './registry.js';
 import { domainNaming } from './srv.js';
@@ -13,7 +13,7 @@ import { domainNaming } from './srv.js';
 /** The declared peers, and the domains that they belong to. Their documents are not fetched. */
 export async function findPeers(
   { document, addresses, fetched }: Registry,
-  observer: Observer,
+  { observer, isClient }: Collecting,
 ): Promise<{ peers: Collection<PeerFact>; links: Link[]; omittedLinks: number }> {
   const own = fetched ? [...addresses, fetched.url, fetched.finalUrl] : addresses;
   const listed = itemsOf(document ? [document] : [], 'federation', 'peers').subjects.filter(
@@ -23,7 +23,8 @@ export async function findPeers(
     listed.slice(0, LIMITS.linksPerNode).map(async (subject) => {
       const declared = subject.value as string;
       const parsed = new URL(declared);
-      const { domain } = await domainNaming(hostOf(parsed), observer);
+      // A client finds the domain if it follows the link, and a peer's slow DNS must not hold up this publisher.
+      const { domain } = isClient ? {} : await domainNaming(hostOf(parsed), observer);
       return { ...subject, value: { declared, url: canonicalUrl(parsed), domain, own } };
     }),
   );

@@ -10,7 +10,7 @@ export function namesCard({ kind, url }: Pick<DeclaredEndpoint, 'kind' | 'url'>)
 }
 
 /** Where the card may be, best first. A service's own path comes before its origin, which may host several agents. */
-function placesFor(url: string, isCard: boolean): string[] {
+export function placesFor(url: string, isCard: boolean): string[] {
   if (isCard) return distinct([url, url.replace(CURRENT_PATH, OLDER_PATH)]);
   const { origin, pathname } = new URL(url);
   const base = origin + pathname.replace(/(?<!\/)\/+$/, '');
