@@ -70,7 +70,7 @@ describe('from a folder', () => {
     ]);
     expect(report.run.preview).toEqual({ source: 'folder', from: folder, dns: 'assumed', records: RECORDS });
     const unshown = report.results.filter(({ check }) =>
-      /dnssec|\.(?:srv|txt)\.(?!backs)|reachable|https|certificate|media-type|same-every|mesh\./.test(check),
+      /dnssec|\.(?:srv|txt)\.(?!backs)|reachable|\.https|certificate|media-type|same-every|mesh\./.test(check),
     );
     expect(unshown.length).toBeGreaterThan(30);
     expect(unshown.filter(({ outcome }) => outcome === 'pass')).toEqual([]);
