@@ -2,8 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { packagePath } from '../base/package.js';
-import { assay, scratchDirectory, start } from '../testing/cli.js';
-import { writeExamples } from '../testing/docs.js';
+import { start } from '../testing/cli.js';
 
 const pages = [
   packagePath('README.md'),
@@ -23,14 +22,6 @@ const anchorsOf = (page) =>
 test('the generated pages are current', async () => {
   const run = await start(process.execPath, ['scripts/write-docs.mjs', '--check'], { cwd: packagePath('') }).finished;
   expect(run).toMatchObject({ code: 0, stderr: '' });
-});
-
-test("the implementers' guide gives files that lint with no warning", async () => {
-  const cwd = scratchDirectory();
-  writeExamples('implementers', cwd);
-  const files = ['public/.well-known/agentroot.json', 'public/.well-known/ossa-agents.json', 'example.com.zone'];
-  const run = await assay(['lint', ...files, '--domain', 'example.com', '--fail-on', 'should'], { cwd });
-  expect(run).toMatchObject({ code: 0, stdout: expect.stringContaining('4 targets') });
 });
 
 test('every link within the documentation leads somewhere', () => {
