@@ -6,15 +6,18 @@ import { MINUTE } from './base/time.js';
 import { distinct } from './base/values.js';
 import { selectChecks } from './engine/selection.js';
 import { AUDIT_OPTIONS, requireKnown } from './library/known-options.js';
+import type { Tier } from './model/tiers.js';
 import type { NetworkOptions } from './net/options.js';
 import { PROTOCOLS } from './protocols/index.js';
 import { readBaseline } from './render/gate/baseline.js';
-import { caseName, caseOf, OVERALL_CASES, type TestCase } from './render/gate/cases.js';
+import { caseName, caseOf, overallCases, type TestCase } from './render/gate/cases.js';
 import { type FailOn, type Gated, gate } from './render/gate/gate.js';
 
 export interface ConformanceOptions extends AuditOptions {
   /** The weakest level at which a check fails its test. Default: `must`. Weaker ones are skipped, with their finding. */
   failOn?: FailOn;
+  /** Fail when an agent claims this tier or a higher one, and does not prove this one. */
+  minTier?: Tier;
   /** The path of a baseline of known failures. */
   baseline?: string;
   /** Called just before the audit, after enclosing `beforeAll` hooks: for ports that are not known sooner. */
@@ -32,8 +35,14 @@ function conclude({ outcome, message, details }: TestCase, context: TestContext)
 
 /** Declares a test for each check. The target is audited once, when the first of them is about to run. */
 export function describeConformance(target: string, options: ConformanceOptions = {}): void {
-  requireKnown('describeConformance', options, { ...AUDIT_OPTIONS, failOn: true, baseline: true, network: true });
-  const { failOn, baseline, network, ...auditOptions } = options;
+  requireKnown('describeConformance', options, {
+    ...AUDIT_OPTIONS,
+    failOn: true,
+    minTier: true,
+    baseline: true,
+    network: true,
+  });
+  const { failOn, minTier, baseline, network, ...auditOptions } = options;
   describe(target, async () => {
     const known = baseline === undefined ? [] : readBaseline(baseline);
     const { suite, plan } = await Auditor.create(auditOptions);
@@ -46,12 +55,12 @@ export function describeConformance(target: string, options: ConformanceOptions 
     beforeAll(
       async () => {
         const late = requireKnown("describeConformance's network()", (await network?.()) ?? {}, AUDIT_OPTIONS);
-        gated = gate(await audit(target, { ...auditOptions, ...late }), failOn, known);
+        gated = gate(await audit(target, { ...auditOptions, ...late }), failOn, known, undefined, minTier);
       },
       LIMITS.auditSeconds * 1000 + MINUTE,
     );
 
-    for (const [name, judge] of Object.entries(OVERALL_CASES)) test(name, (context) => conclude(judge(gated), context));
+    for (const [name, judge] of overallCases(minTier)) test(name, (context) => conclude(judge(gated), context));
     for (const profile of distinct(checks.map((check) => check.profile))) {
       describe(profile, () => {
         for (const { id, title } of checks.filter((check) => check.profile === profile)) {

@@ -30,6 +30,7 @@ export function judgeFacts(vocabulary: Vocabulary, facts: Facts, suite: Suite, c
     facts,
     now,
     optIns: run.optIns,
+    required: run.required,
     isOffline: !!given,
     unshown: observer.preview?.unshown,
   };

@@ -10,6 +10,7 @@ import { type CanaryOptions, canarySettings } from '../observe/canary/settings.j
 import { formatAnchor, parseAnchors } from '../observe/dnssec/anchors.js';
 import { PROTOCOLS } from '../protocols/index.js';
 import type { ManifestReader } from '../protocols/kit/protocol.js';
+import { requiredChecks } from './required.js';
 
 export interface SuiteOptions {
   /** Ids of the profiles to audit. Default: all. */
@@ -28,6 +29,8 @@ export interface AuditOptions extends SuiteOptions, NetworkOptions, CanaryOption
   trustAnchor?: string;
   /** DIDs whose badges count. */
   auditor?: string[];
+  /** `should` checks that an entry must pass to earn a badge: ids, dotted prefixes or `*` patterns. */
+  require?: string[];
   /** Probe the MCP, A2A and skill endpoints behind entries. Default: true in an audit, false in a crawl. */
   endpoints?: boolean;
   /** Send mesh queries. Default: true in an audit, false in a crawl. */
@@ -121,7 +124,7 @@ export async function planRun(
     ['probe-limits', options.probeLimits],
   ];
   const manifest = options.manifest && (await manifestReader())?.declarationIn(options.manifest);
-  return {
+  const plan: Omit<Run, 'observedAt'> = {
     ...(at !== undefined && { at: readAt(at) }),
     profiles: chosenProfiles(suite, options),
     ...(options.profile?.length && { namedProfiles: options.profile }),
@@ -139,4 +142,6 @@ export async function planRun(
     ...(manifest && { manifest }),
     optIns: optIns.flatMap(([name, isOn]) => (isOn ? name : [])),
   };
+  const required = requiredChecks(suite, options.require ?? [], plan, selected);
+  return required.length > 0 ? { ...plan, required } : plan;
 }

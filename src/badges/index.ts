@@ -7,4 +7,5 @@ export { publicForm } from './public-forms.js';
 export { revokeBadges } from './revoke.js';
 export { signReport } from './sign.js';
 export type { Verification } from './verification.js';
-export { type VerifyOptions, verify } from './verify.js';
+export { type VerifyOptions, verify, verifyUrl } from './verify.js';
+export { type DomainVerification, type VerifyDomainOptions, verifyDomain } from './verify-domain.js';

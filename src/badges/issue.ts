@@ -22,7 +22,7 @@ import {
   CREDENTIAL_CONTEXT,
   LONGEST_BADGE_DAYS,
 } from '../protocols/kit/badges/credential.js';
-import { type BadgeCandidate, obstaclesTo } from '../protocols/kit/badges/summary.js';
+import { type AuditPolicy, type BadgeCandidate, obstaclesTo, termsOf } from '../protocols/kit/badges/summary.js';
 import { isPublisher } from '../protocols/kit/rules/badges.js';
 import { badgeImage } from './image.js';
 import { StatusList } from './status-list.js';
@@ -79,11 +79,11 @@ async function sift(
   report: Report,
   isStaging: boolean,
   now: number,
-): Promise<{ earned: BadgeCandidate[]; refusals: string[] }> {
+): Promise<{ earned: BadgeCandidate[]; refusals: string[]; policy?: AuditPolicy }> {
   const suite = await suiteFor();
   const { bearsBadges, problem, doubts } = await reproduce(report, suite);
   if (!bearsBadges) return { earned: [], refusals: [`the report does not replay: ${problem?.message}`] };
-  const { obstacles, candidates } = eligibilityOf(report, suite, doubts);
+  const { obstacles, candidates, policy } = eligibilityOf(report, suite, doubts);
   const standing = obstaclesTo(isStaging, obstacles);
   const refusals = distinct(standing.map(({ message }) => message));
   const earned = candidates.filter(({ name, subject, until, obstacle, doubt }) => {
@@ -93,7 +93,7 @@ async function sift(
     if (own !== undefined) refusals.push(`${name} (${subject.profile}): ${own}`);
     return own === undefined && standing.length === 0;
   });
-  return { earned, refusals };
+  return { earned, refusals, policy };
 }
 
 /** Each agent's `trust` as it was audited, since a badge binds all of it but `level` and `badges`. */
@@ -134,16 +134,16 @@ export async function issueBadges(
   if (list.url !== statusUrl) throw new UsageError(`the status list is the one for ${list.url}, not for ${statusUrl}`);
 
   const now = Date.now();
-  const { earned: all, refusals } = await sift(report, staging, now);
+  const { earned: all, refusals, policy } = await sift(report, staging, now);
   const earned = all.filter(isWanted);
   if (earned.length === 0) return { badges: [], refusals, warnings: [] };
   const { observedAt, optIns } = report.run;
   const digest = seal.digest as string;
   const suiteVersion = report.suite.version;
-  const evidence = { id: reportUrl, type: 'AssayReport', digest, observedAt, suiteVersion, optIns };
+  const evidence = { id: reportUrl, type: 'AssayReport', digest, observedAt, suiteVersion };
   const trusts = await auditedTrust(report);
 
-  const badges = earned.map(({ name, subject, until }): IssuedBadge => {
+  const badges = earned.map(({ name, subject, until, required }): IssuedBadge => {
     const unplaced: Omit<Badge, 'proof' | 'credentialStatus'> = {
       '@context': CREDENTIAL_CONTEXT,
       id: `urn:uuid:${randomUUID()}`,
@@ -154,7 +154,7 @@ export async function issueBadges(
       validUntil: formatTime(Math.min(until, now + days * DAY)),
       staging,
       credentialSubject: { ...(isDid(subject.identity) && { id: subject.identity }), name, ...subject },
-      evidence: [evidence],
+      evidence: [{ ...evidence, ...termsOf(optIns, policy, required) }],
     };
     const badge = signDocument({ ...unplaced, credentialStatus: list.assign(unplaced) }, signer, now);
     const audited = trusts.get(subject.profile)?.get(subject.identity);

@@ -1,14 +1,15 @@
 import { quote } from '../base/secrets.js';
 import { listAt, member, textAt } from '../base/values.js';
-import type { Problem } from '../model/problems.js';
+import { fault, type Problem } from '../model/problems.js';
 import { type Advice, adviceFor } from '../model/reasons.js';
 import type { Report } from '../model/report.js';
 import type { Difference, Reproduction } from '../model/reproduction.js';
 import type { Verdict } from '../model/verdict.js';
+import type { Signature } from '../observe/signature.js';
 import { PROTOCOLS } from '../protocols/index.js';
-import type { Badge } from '../protocols/kit/badges/credential.js';
+import type { BadgeTerms } from '../protocols/kit/badges/credential.js';
 
-const VERIFICATION_FORMAT = 1;
+export const VERIFICATION_FORMAT = 1;
 
 /** The members of `Advice` are set on an `inconclusive`. */
 export interface VerificationAnswer extends Partial<Advice> {
@@ -19,12 +20,11 @@ export interface VerificationAnswer extends Partial<Advice> {
 }
 
 /** What a document says. It is left out when the signature fails, so that a forger's words are not shown as ours. */
-export interface VerifiedSubject {
+export interface VerifiedSubject extends BadgeTerms {
   target: string;
   observedAt: string;
   suiteVersion: string;
   staging: boolean;
-  optIns: string[];
   /** Of a report. A true report of a failed audit verifies. */
   auditVerdict?: Verdict;
   /** Of a report: the options that narrowed or changed the audit. */
@@ -41,9 +41,12 @@ export interface Verification {
   verdict: 'pass' | 'fail' | 'inconclusive';
   signer?: string;
   subject?: VerifiedSubject;
-  /** `files` is asked only of a crawl summary. */
+  /** When a domain is verified: the entry that shows the badge. */
+  shownBy?: { profile: string; name: string };
+  /** `files` is asked only of a crawl summary, and `entry` only when a domain is verified. */
   answers: Record<'signature' | 'issuer' | 'reproduced' | 'current', VerificationAnswer> & {
     files?: VerificationAnswer;
+    entry?: VerificationAnswer;
   };
   /** Whether every word of the report was compared with its replay. Not set when there was no replay. */
   exact?: boolean;
@@ -56,11 +59,28 @@ export interface Findings extends Pick<Verification, 'signer' | 'subject' | 'ans
   notes?: string[];
 }
 
-export function answerOf(problem: Problem | undefined, otherwise = ''): VerificationAnswer {
+export function answerOf(problem: Problem | null | undefined, otherwise = ''): VerificationAnswer {
   if (!problem) return { outcome: 'pass', message: otherwise };
   const { outcome, reason, message, trouble } = problem;
   if (outcome === 'fail') return { outcome, reason, message };
   return { outcome: 'inconclusive', reason, message, ...adviceFor(reason, trouble) };
+}
+
+const BLOCKED: VerificationAnswer = {
+  outcome: 'blocked',
+  message: 'not looked at, since the signature is not confirmed',
+};
+
+export function unsigned({ problem, signer }: Signature): Findings {
+  return { signer, answers: { signature: answerOf(problem), issuer: BLOCKED, reproduced: BLOCKED, current: BLOCKED } };
+}
+
+export function issuerAnswer({ signer, problem }: Signature, auditors: string[]): VerificationAnswer {
+  if (auditors.length === 0)
+    return { outcome: 'not-asked', message: 'anyone can make a key; name those you trust with --auditor' };
+  if (!auditors.includes(signer ?? ''))
+    return answerOf(fault('unrecognised-issuer', `${signer} is not one that --auditor names`));
+  return problem ? BLOCKED : answerOf(undefined, 'it is one that --auditor names');
 }
 
 /** Which crawl a signed summary is of. */
@@ -90,16 +110,13 @@ export function reportSubject({ target, verdict, suite, run }: Report): Verified
   return { target, observedAt, suiteVersion: suite.version, staging, optIns, auditVerdict: verdict, caveats };
 }
 
-export function badgeSubject({ credentialSubject, evidence, staging }: Badge): VerifiedSubject {
-  const { domain, profile, name, identity } = credentialSubject;
-  const [{ observedAt, suiteVersion, optIns }] = evidence;
-  return { target: domain, observedAt, suiteVersion, staging, optIns, agent: { profile, name, identity } };
+export function worstAnswer(outcomes: VerificationAnswer['outcome'][]): Verification['verdict'] {
+  return (['fail', 'inconclusive'] as const).find((worst) => outcomes.includes(worst)) ?? 'pass';
 }
 
 export function conclude(document: Verification['document'], findings: Findings): Verification {
   const { signer, subject, answers, reproduction, notes = [] } = findings;
-  const outcomes = Object.values(answers).map(({ outcome }) => outcome);
-  const verdict = (['fail', 'inconclusive'] as const).find((worst) => outcomes.includes(worst)) ?? 'pass';
+  const verdict = worstAnswer(Object.values(answers).map(({ outcome }) => outcome));
   const { exact, differences = [] } = reproduction ?? {};
   const head = { format: VERIFICATION_FORMAT, kind: 'verification', document, verdict } as const;
   return { ...head, signer, subject, answers, exact, differences, notes };

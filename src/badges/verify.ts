@@ -3,32 +3,35 @@ import { reportProblem, summariseReport } from '../audit/replay/report-summary.j
 import { reproduce } from '../audit/replay/reproduce.js';
 import { suiteFor } from '../audit/suite.js';
 import { UsageError } from '../base/errors.js';
+import { LIMITS } from '../base/limits.js';
+import { canonicalUrl } from '../base/names.js';
 import { isObject, type JsonObject, textAt } from '../base/values.js';
 import { locateDidWeb } from '../crypto/did.js';
 import { sealOf } from '../crypto/proof.js';
 import type { Suite } from '../model/check.js';
 import { parseSigned } from '../model/input-size.js';
-import { fault, type Problem } from '../model/problems.js';
+import type { Problem } from '../model/problems.js';
 import type { Report, Run } from '../model/report.js';
 import type { Reproduction } from '../model/reproduction.js';
 import { Network } from '../net/network.js';
 import type { NetworkOptions } from '../net/options.js';
-import type { Fetcher } from '../observe/did.js';
 import { Recorder } from '../observe/evidence/recorder.js';
+import { urlProblem } from '../observe/fetch.js';
 import { Observer } from '../observe/observer.js';
-import { checkSignature, type Signature } from '../observe/signature.js';
+import { checkSignature, undecidedBy } from '../observe/signature.js';
 import { BadgeChecker } from '../protocols/kit/badges/checker.js';
-import { endingOf, looksLikeBadge, NEWER_FORMAT, newerFormat } from '../protocols/kit/badges/credential.js';
-import { isPublisher } from '../protocols/kit/rules/badges.js';
+import { looksLikeBadge, NEWER_FORMAT, newerFormat } from '../protocols/kit/badges/credential.js';
+import { badgeFindings } from './badge-findings.js';
 import { CRAWL_SUMMARY_FORMAT, isCrawlSummary, statesFindings } from './sign.js';
 import { filesAnswer } from './summary-files.js';
 import {
   answerOf,
-  badgeSubject,
   conclude,
   type Findings,
+  issuerAnswer,
   reportSubject,
   summaryNotes,
+  unsigned,
   type Verification,
   type VerificationAnswer,
 } from './verification.js';
@@ -38,6 +41,8 @@ export interface VerifyOptions extends NetworkOptions, Pick<AuditOptions, 'audit
   name?: string;
   /** The folder of a crawl summary's site, whose figures and downloads are then compared with it. */
   folder?: string;
+  /** The most that is fetched of a document, and of the report behind a badge. */
+  maxBytes?: number;
 }
 
 interface Verifying {
@@ -45,12 +50,12 @@ interface Verifying {
   duplicates: string[];
   name: string;
   folder?: string;
-  fetcher: Fetcher;
+  maxBytes: number;
+  fetcher: Observer;
   suite: Suite;
   plan: Omit<Run, 'observedAt'>;
 }
 
-const BLOCKED: VerificationAnswer = { outcome: 'blocked', message: 'not looked at, since the signature does not hold' };
 const notApplicable = (message: string): VerificationAnswer => ({ outcome: 'not-applicable', message });
 
 /** More than one sign is looked for, so that no single altered value makes a file of ours look foreign. */
@@ -81,27 +86,24 @@ function refuseNewer(problem: Problem | undefined, name: string): void {
   if (problem?.reason === NEWER_FORMAT) throw new UsageError(`${name} is signed, but ${problem.message}`);
 }
 
-function issuerAnswer({ signer, problem }: Signature, auditors: string[]): VerificationAnswer {
-  if (auditors.length === 0)
-    return { outcome: 'not-asked', message: 'anyone can make a key; name those you trust with --auditor' };
-  if (!auditors.includes(signer ?? ''))
-    return answerOf(fault('unrecognised-issuer', `${signer} is not one that --auditor names`));
-  return problem ? BLOCKED : answerOf(undefined, 'it is one that --auditor names');
-}
-
 function reproducedAnswer({ exact, problem, differences }: Reproduction): VerificationAnswer {
   if (exact) return answerOf(problem, 'replaying the evidence gives exactly this report');
   const rest = differences.length > 0 ? '; the rows that differ are listed' : '';
   return answerOf(problem, `another build made it, so only outcomes were compared; the required ones hold${rest}`);
 }
 
-function unsigned({ problem, signer }: Signature): Findings {
-  return { signer, answers: { signature: answerOf(problem), issuer: BLOCKED, reproduced: BLOCKED, current: BLOCKED } };
+/** Nobody vouches for its evidence, so it is never verified. Its verdicts can still be shown to follow from that. */
+async function replayUnsigned(findings: Findings, { value, suite }: Verifying): Promise<Findings> {
+  if (reportProblem(value) || value.kind !== 'audit') return findings;
+  const reproduction = await reproduce(value as unknown as Report, suite);
+  const note = `nobody vouches for its evidence, but it was replayed: ${reproducedAnswer(reproduction).message}`;
+  return { ...findings, reproduction, notes: [note] };
 }
 
 async function verifySigned(isReport: boolean, verifying: Verifying): Promise<Findings> {
   const { value, duplicates, name, folder, fetcher, suite, plan } = verifying;
   const signature = await checkSignature(sealOf(value, duplicates), fetcher);
+  if (isReport && signature.problem?.reason === 'not-signed') return replayUnsigned(unsigned(signature), verifying);
   if (signature.problem?.outcome === 'fail') return unsigned(signature);
   const { signer } = signature;
   const answers = {
@@ -124,36 +126,18 @@ async function verifySigned(isReport: boolean, verifying: Verifying): Promise<Fi
   return { signer, subject: reportSubject(report), answers: { ...answers, reproduced }, reproduction };
 }
 
-async function verifyBadge({ value, duplicates, name, fetcher, plan }: Verifying): Promise<Findings> {
+async function verifyBadge({ value, duplicates, name, fetcher, plan, suite, maxBytes }: Verifying): Promise<Findings> {
   const now = plan.at === undefined ? Date.now() : Date.parse(plan.at);
-  const checker = new BadgeChecker(fetcher, { now, run: plan, summariseReport });
+  const checker = new BadgeChecker(fetcher, {
+    now,
+    run: plan,
+    summariseReport: (body, isOrdinary) => summariseReport(body, isOrdinary, suite),
+  });
   const { badge, ...signature } = await checker.authenticity(value, duplicates);
   refuseNewer(signature.problem, name);
   if (!badge) return unsigned(signature);
-
-  const [lapse, { problem, audit }] = await Promise.all([checker.currency(badge), checker.support(badge)]);
-  const publisher = {
-    domain: badge.credentialSubject.domain,
-    dids: [...(audit?.candidates ?? []).map(({ key }) => key), badge.credentialSubject.identity],
-  };
-  const selfIssued = isPublisher({ did: badge.issuer, key: signature.key }, publisher)
-    ? fault('self-issued', 'the publisher issued it to itself, so it proves no tier')
-    : undefined;
-  const issuer = issuerAnswer(signature, plan.auditors);
-  const how = audit?.reproduction.exact ? 'replays exactly' : 'was made by another build, is not contradicted';
-  const ending = lapse ? undefined : endingOf(badge, now);
-  return {
-    signer: signature.signer,
-    subject: badgeSubject(badge),
-    answers: {
-      signature: answerOf(signature.problem, `signed by ${badge.issuer}`),
-      issuer: selfIssued && issuer.outcome === 'pass' ? answerOf(selfIssued) : issuer,
-      reproduced: answerOf(problem, `the report behind it ${how}, and earns this badge`),
-      current: answerOf(lapse, `not revoked, and valid until ${badge.validUntil}`),
-    },
-    reproduction: audit?.reproduction,
-    notes: [issuer.outcome === 'pass' ? undefined : selfIssued?.message, ending].flatMap((note) => note ?? []),
-  };
+  const [lapse = null, support] = await Promise.all([checker.currency(badge), checker.support(badge, maxBytes)]);
+  return badgeFindings({ badge, signature, lapse, support }, { auditors: plan.auditors, now, suite });
 }
 
 /** Nothing is audited here, and a stranger's document must not choose who gets `--header`: only a named auditor does. */
@@ -161,26 +145,61 @@ function headerDomainOf(auditors: string[]): string | undefined {
   return auditors.map((did) => locateDidWeb(did)?.host).find((host) => host !== undefined);
 }
 
+type Setting = Omit<Verifying, 'value' | 'duplicates' | 'name'>;
+
+async function withNetwork(
+  options: VerifyOptions,
+  work: (setting: Setting) => Promise<Verification>,
+): Promise<Verification> {
+  const { folder, maxBytes = LIMITS.signedReportBytes } = options;
+  const suite = await suiteFor(options.suite);
+  const plan = await planRun(suite, options);
+  const network = new Network(options);
+  const transport = network.open(headerDomainOf(plan.auditors));
+  try {
+    return await work({ folder, maxBytes, suite, plan, fetcher: new Observer(new Recorder(transport)) });
+  } finally {
+    await transport.close();
+    network.close();
+  }
+}
+
+async function verifyDocument(verifying: Verifying): Promise<Verification> {
+  const kind = kindOf(verifying.value);
+  if (!kind) throw foreign(verifying.name);
+  return conclude(kind, await (kind === 'badge' ? verifyBadge(verifying) : verifySigned(kind === 'report', verifying)));
+}
+
 /**
  * Verifies a signed report, a badge or a crawl summary. Give the file's own bytes or text where you have them, since
  * duplicate keys cannot be seen in a parsed value. A report that a `did:key` signed needs no network.
  */
 export async function verify(input: Uint8Array | string | object, options: VerifyOptions = {}): Promise<Verification> {
-  const { name = 'the document', folder } = options;
-  const { value, duplicates } = read(input, name);
-  const kind = kindOf(value);
-  if (!kind) throw foreign(name);
-  const suite = await suiteFor(options.suite);
-  const plan = await planRun(suite, options);
+  const { name = 'the document' } = options;
+  const document = read(input, name);
+  return withNetwork(options, (setting) => verifyDocument({ ...setting, ...document, name }));
+}
 
-  const network = new Network(options);
-  const transport = network.open(headerDomainOf(plan.auditors));
-  const verifying = { value, duplicates, name, folder, suite, plan, fetcher: new Observer(new Recorder(transport)) };
-  try {
-    const findings = await (kind === 'badge' ? verifyBadge(verifying) : verifySigned(kind === 'report', verifying));
-    return conclude(kind, findings);
-  } finally {
-    await transport.close();
-    network.close();
-  }
+/** A badge's page and picture lie beside it, and theirs are the addresses that people have. */
+function documentAt(text: string): string {
+  const problem = urlProblem(text.trim());
+  if (problem) throw new UsageError(problem.message);
+  const url = new URL(text.trim());
+  url.pathname = url.pathname.replace(/\.(?:html|svg)$/, '.json');
+  return canonicalUrl(url);
+}
+
+/** The same for the document at an HTTPS URL. One that cannot be fetched for now is undecided. */
+export async function verifyUrl(
+  url: string,
+  options: Omit<VerifyOptions, 'name' | 'folder'> = {},
+): Promise<Verification> {
+  const name = documentAt(url);
+  return withNetwork(options, async (setting) => {
+    const { maxBytes } = setting;
+    const { response, problem } = await setting.fetcher.fetch(name, { maxBytes });
+    if (problem?.reason === 'not-found') throw new UsageError(`cannot read ${name}: ${problem.message}`);
+    if (problem || !response) return conclude('badge', unsigned({ problem: undecidedBy(name, problem as Problem) }));
+    return verifyDocument({ ...setting, ...read(response.body, name), name });
+  });
 }

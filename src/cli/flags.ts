@@ -33,6 +33,11 @@ export function integerFrom(least: number, most?: number): (text: string) => num
   };
 }
 
+/** For an argument that may be a domain. None of these endings is a top-level domain. */
+export function looksLikeFile(text: string): boolean {
+  return /^(?:\.{0,2}\/.*|[^/]*)\.(?:json|ya?ml|txt|csv|html|xml|sarif)$/i.test(text);
+}
+
 export const DB_TO_READ = ['--db <file>', 'the crawl database; it may be read while a crawl runs'] as const;
 export const WHICH_CRAWL = [
   '--crawl <n>',
@@ -66,6 +71,11 @@ export function addSuiteFlags(command: Command): Command {
     .option('--suite <dir>', 'a folder of your own checks; may be repeated', repeated)
     .option('--at <time>', 'judge expiry at this date or RFC 3339 time')
     .optionsGroup('Options:');
+}
+
+export function addRequireFlag(command: Command): Command {
+  const about = 'should checks that count as must for a badge and the exit code: ids, prefixes or patterns with *';
+  return command.optionsGroup('Checks:').option('--require <checks>', about, commaList).optionsGroup('Options:');
 }
 
 export function addAuditorFlag(command: Command): Command {

@@ -13,13 +13,17 @@ export interface Output {
 }
 
 export const FORMAT_NAMES = Object.keys(FORMATS) as Format[];
-const EACH_TARGET = '{target}';
+export const EACH_TARGET = '{target}';
 
 /** A plain domain stays as it is. Any other name gets a digest, so that two targets never share a file. */
 function fileNameOf(target: string): string {
   if (/^[a-z0-9_][a-z0-9_.-]{0,199}$/.test(target)) return target;
   const readable = target.replace(/^https?:\/\//, '').replace(/[^\w.-]+/g, '_');
   return `${readable.replace(/^[.-]+/, '').slice(0, 100) || 'input'}-${sha256(target).slice(0, 8)}`;
+}
+
+export function fileFor(pattern: string, target: string): string {
+  return pattern.replaceAll(EACH_TARGET, fileNameOf(target));
 }
 
 function readFormat(text: string): Omit<Output, 'targets'> {
@@ -48,7 +52,7 @@ export function planOutputs(targets: string[], formats: string[] = [], out?: str
   if (out === undefined && placed.every(({ file }) => file)) placed.push({ format: 'text', file: undefined });
   return placed.flatMap(({ format, file }) =>
     file?.includes(EACH_TARGET)
-      ? targets.map((target) => ({ format, file: file.replaceAll(EACH_TARGET, fileNameOf(target)), targets: [target] }))
+      ? targets.map((target) => ({ format, file: fileFor(file, target), targets: [target] }))
       : { format, file, targets },
   );
 }

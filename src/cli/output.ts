@@ -1,8 +1,9 @@
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { UsageError } from '../base/errors.js';
 import { writeAtomically } from '../base/files.js';
 import { plural } from '../base/values.js';
 import type { Report } from '../model/report.js';
+import { readTier, TIERS, type Tier } from '../model/tiers.js';
 import { FORMATS, type Renderer } from '../render/formats.js';
 import { FAIL_ON, type FailOn, gate, worstVerdict } from '../render/gate/gate.js';
 import type { KnownFailure } from '../render/gate/known.js';
@@ -17,6 +18,7 @@ export interface OutputFlags {
   format?: string[];
   out?: string;
   failOn?: FailOn;
+  minTier?: Tier;
   baseline?: string;
   updateBaseline?: boolean;
 }
@@ -25,6 +27,18 @@ export function failOnOption(): Option {
   return new Option('--fail-on <level>', 'the weakest level that decides the exit code (default: must)').choices(
     FAIL_ON,
   );
+}
+
+function tierFrom(text: string): Tier {
+  const tier = readTier(text.trim().toLowerCase());
+  if (!tier) throw new InvalidArgumentError(`It takes one of ${TIERS.join(', ')}.`);
+  return tier;
+}
+
+export function addMinTierFlag(command: Command): Command {
+  const about =
+    'fail when an agent claims this tier or a higher one, and does not prove this one: org-verified or audited';
+  return command.optionsGroup('Output:').option('--min-tier <tier>', about, tierFrom).optionsGroup('Options:');
 }
 
 export function addOutputFlags(command: Command): Command {
@@ -77,7 +91,7 @@ export async function prepareOutput(
   );
   return async (reports) => {
     const known = await baseline(reports);
-    const runs = reports.map((report) => gate(report, flags.failOn, known, reports));
+    const runs = reports.map((report) => gate(report, flags.failOn, known, reports, flags.minTier));
     process.exitCode = EXIT[worstVerdict(runs.map(({ status }) => status))];
     // Files come first, as the run ends at once if a reader of stdout goes away.
     for (const { format, file, targets: own } of outputs.toSorted((a, b) => +!a.file - +!b.file)) {

@@ -1,13 +1,13 @@
 import { messageOf } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
 import { maskedStart, quote } from '../base/secrets.js';
-import { isObject, member } from '../base/values.js';
+import { distinct, isObject, member } from '../base/values.js';
 import type { Check, Finding, Outcome, Result } from '../model/check.js';
 import { PREVIEW } from '../model/preview.js';
 import { fault, type Problem } from '../model/problems.js';
 import { adviceFor, type Reason } from '../model/reasons.js';
 import type { Collection, Facts, PredicateContext, Rule, Ruling, Subject, Vocabulary } from './facts.js';
-import { namesOf } from './naming.js';
+import { entriesOf, namesOf } from './naming.js';
 import { problemsIn, validatorFor } from './validators.js';
 
 export interface Case {
@@ -17,6 +17,8 @@ export interface Case {
   now: number;
   /** The opt-in groups that ran. */
   optIns: string[];
+  /** The checks whose rows are to say how each entry fared. */
+  required?: string[];
   /** With no network, no flag would run the other groups. */
   isOffline?: boolean;
   /** In a preview: why a subject that rests on these exchanges cannot be judged. */
@@ -27,6 +29,8 @@ interface Judgement {
   result: Result;
   passedOn: Set<Subject>;
   faulty: Set<Subject>;
+  /** What it and the checks that it needs did not pass, or could not see. */
+  unsettled(): PlacedProblem['subject'][];
 }
 
 interface PlacedProblem {
@@ -122,9 +126,11 @@ function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, audi
   const passedOn = new Set<Subject>();
   const faulty = new Set<Subject>();
   const located: PlacedProblem[] = [];
+  const troubled = new Set<PlacedProblem['subject']>(gap ? [{ label: target }] : []);
   const memory = new Map();
   const counts = { fail: 0, inconclusive: 0, skipped: 0 };
   const note = (problem: Problem, subject: PlacedProblem['subject']): void => {
+    troubled.add(subject);
     if (++counts[problem.outcome] <= LIMITS.findingsPerCheck) located.push({ problem, subject });
   };
 
@@ -153,6 +159,7 @@ function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, audi
     result: resultOf(check, outcome, { examined, ...details }),
     passedOn,
     faulty,
+    unsettled: () => distinct([...troubled, ...unmet.flatMap((need) => need.unsettled())]),
   });
   const [blocker] = unmet.toSorted(
     (a, b) => +(causeOf(b.result)?.outcome === 'fail') - +(causeOf(a.result)?.outcome === 'fail'),
@@ -173,12 +180,22 @@ function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, audi
 
 function unexamined(check: Check, outcome: Outcome, subject: string, reason: Reason, message: string): Judgement {
   const findings = [{ subject, reason, message: presentable(message), ...(outcome === 'error' && adviceFor(reason)) }];
-  return { result: resultOf(check, outcome, { findings }), passedOn: new Set(), faulty: new Set() };
+  const result = resultOf(check, outcome, { findings });
+  return { result, passedOn: new Set(), faulty: new Set(), unsettled: () => [{ label: subject }] };
+}
+
+/** A subject that belongs to no entry, such as a DNS record, concerns them all. */
+function byEntryOf({ passedOn, unsettled }: Judgement, vocabulary: Vocabulary): Result['byEntry'] {
+  const namesIn = (subjects: PlacedProblem['subject'][]): string[] | true => {
+    const names = subjects.map((subject) => entriesOf(subject, vocabulary));
+    return names.some(({ length }) => length === 0) || distinct(names.flat().map(presentable));
+  };
+  return { passed: namesIn([...passedOn]), unmet: namesIn(unsettled()) };
 }
 
 /** One row for each check. Pure: no network, clock or randomness. */
 export function judge(checks: Check[], vocabulary: Vocabulary, audited: Case): Result[] {
-  const { target, optIns, isOffline } = audited;
+  const { target, optIns, required, isOffline } = audited;
   const judged = new Map<string, Judgement>();
   const judgementOf = (check: Check): Judgement => {
     if (check.optIn && !optIns.includes(check.optIn)) {
@@ -193,7 +210,9 @@ export function judge(checks: Check[], vocabulary: Vocabulary, audited: Case): R
     }
   };
   for (const check of checks) judged.set(check.id, judgementOf(check));
-  return [...judged.values()].map(({ result }) => result);
+  return [...judged].map(([id, one]) =>
+    required?.includes(id) ? { ...one.result, byEntry: byEntryOf(one, vocabulary) } : one.result,
+  );
 }
 
 /** When nothing of a profile could be seen, one check carries the cause and blocks the others. */

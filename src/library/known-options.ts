@@ -76,6 +76,7 @@ export const AUDIT_OPTIONS: OptionTable<AuditOptions> = {
   auditor: true,
   endpoints: true,
   queries: true,
+  require: true,
   everyAddress: true,
   allowWrites: true,
   probeLimits: true,

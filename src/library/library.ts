@@ -76,7 +76,16 @@ export const verify = checkedAsync('verify', trust.verify, 1, {
   suite: true,
   name: true,
   folder: true,
+  maxBytes: true,
 });
+
+export const verifyUrl = checkedAsync('verifyUrl', trust.verifyUrl, 1, {
+  ...TRUST_OPTIONS,
+  suite: true,
+  maxBytes: true,
+});
+
+export const verifyDomain = checkedAsync('verifyDomain', trust.verifyDomain, 1, { ...TRUST_OPTIONS, profile: true });
 
 export const createSigner = checked('createSigner', trust.createSigner, 1, { did: true, name: true, passphrase: true });
 

@@ -89,6 +89,8 @@ export interface Result {
   omitted?: number;
   /** On a failing row: how many further things could not be seen. */
   undecided?: number;
+  /** On a row that `--require` names: the entries that it passed, and those that it holds back. `true` is all. */
+  byEntry?: Record<'passed' | 'unmet', string[] | true>;
   blockedBy?: string;
   /** The check at the root of a `blocked` row, whose outcome it takes. */
   cause?: { check: string; outcome: 'fail' | 'inconclusive' | 'error' };

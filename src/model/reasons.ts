@@ -236,6 +236,7 @@ const MEANINGS = {
   'self-issued': ['The publisher issued the badge to itself.'],
   'staging-badge': ['The badge comes from a staging run, and counts only in another.'],
   borrowed: ['The badge was issued for another domain, profile or agent.'],
+  'grounds-unconfirmed': ['An entry is as it was audited, but could not earn a badge today.'],
   'entry-changed': ['The entry has changed since its badge was issued.'],
   'lasts-too-long': ['The badge would last longer than any badge may.'],
   revoked: ['The issuer has revoked the badge.'],
@@ -451,6 +452,7 @@ const NEXT_STEPS = {
       "Answer a request for an unknown task with A2A's own error, or confirm the endpoint with an A2A client.",
     'pages-repeat': 'Give the list a stable order, or try again while it is not changing.',
     'pages-end-early': 'Make the total agree with the pages, or try again while the list is not changing.',
+    'grounds-unconfirmed': 'Run assay check on the domain, which says what is wrong or could not be seen.',
     'unclear-reply': "Look in the node's log for why it answered so.",
   },
   'third-party': {

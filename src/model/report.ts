@@ -20,6 +20,8 @@ export interface Run {
   namedProfiles?: string[];
   only: string[];
   skip: string[];
+  /** Ids of the checks below `must` that `--require` made conditions of a badge. */
+  required?: string[];
   /** Ids of the checks from `--suite`. */
   customChecks: { added: string[]; replaced: string[] };
   /** What makes this a staging run: flags, and this machine's own roots if a chain rested on them. Empty otherwise. */

@@ -1,5 +1,5 @@
 import { countUp } from '../base/values.js';
-import { caseName, caseOf, OVERALL_CASES, type TestCase } from './gate/cases.js';
+import { caseName, caseOf, overallCases, type TestCase } from './gate/cases.js';
 import type { Gated } from './gate/gate.js';
 import { type Html, html as xml } from './html/markup.js';
 import { groupsOf } from './outline.js';
@@ -32,7 +32,7 @@ function suitesOf(gated: Gated, label: string): TestSuite[] {
     name: shown(`${label} ${id}`),
     cases: results.map((result) => ({ name: caseName(result), ...caseOf(result, gated) })),
   }));
-  const overall = Object.entries(OVERALL_CASES).map(([name, judge]) => ({ name, ...judge(gated) }));
+  const overall = overallCases(gated.minTier).map(([name, judge]) => ({ name, ...judge(gated) }));
   return [{ name: shown(label), cases: overall }, ...checks]
     .filter(({ cases }) => cases.length > 0)
     .map((suite) => ({ ...suite, gated }));

@@ -217,6 +217,7 @@ export function caveatsOf({ run, kind, containsSecrets }: Report): string[] {
     selection.length > 0 && `Only some checks ran (${selection.join(' ')}).`,
     added.length + replaced.length > 0 &&
       `The auditor's own suite added ${plural(added.length, 'check')} and replaced ${grouped(replaced.length)}.`,
+    run.required && `A badge also needs ${plural(run.required.length, 'check')} that --require names.`,
     containsSecrets && 'A secret was published. It is masked here, but the JSON report holds it as it was served.',
   ].filter((caveat) => typeof caveat === 'string');
 }

@@ -111,7 +111,7 @@ function resultsOf(result: Result, ruleIndex: number, { report, known }: Gated, 
 
 /** What could not be decided is no result: it is said of the run, so that nobody is blamed and nothing looks clean. */
 function notificationsOf(gated: Gated): Sarif.Notification[] {
-  const { report, failOn, doubtful, stale } = gated;
+  const { report, failOn, doubtful, stale, unproven } = gated;
   const say = (level: Sarif.Notification.level, text: string): Sarif.Notification => ({
     level,
     message: message(`${report.target}: ${text}`),
@@ -133,7 +133,9 @@ function notificationsOf(gated: Gated): Sarif.Notification[] {
     ...rows,
     ...doubtful.map((check) => say('error', `${doubtText(check)}.`)),
     ...caveatsOf(report).map((caveat) => say('note', caveat)),
-    ...gateNotes({ ...gated, doubtful: [] }).map((note) => say(stale.length > 0 ? 'warning' : 'note', note)),
+    ...gateNotes({ ...gated, doubtful: [] }).map((note) =>
+      say(stale.length + unproven.length > 0 ? 'warning' : 'note', note),
+    ),
   ];
 }
 

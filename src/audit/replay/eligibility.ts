@@ -7,6 +7,7 @@ import type { Doubt, Reproduction } from '../../model/reproduction.js';
 import { signedUntil } from '../../model/tiers.js';
 import { LONGEST_BADGE_DAYS } from '../../protocols/kit/badges/credential.js';
 import type { BadgeCandidate, BadgeObstacle, Eligibility } from '../../protocols/kit/badges/summary.js';
+import { policyOf, type Standing, shortfallOf, standingsOn } from './policy.js';
 import { releaseOf } from './releases.js';
 
 function runObstacles({ run, agents, containsSecrets }: Report): BadgeObstacle[] {
@@ -59,7 +60,13 @@ function rowObstacles({ results }: Report, suite: Suite): BadgeObstacle[] {
   });
 }
 
-function candidateOf(agent: Agent, { profiles, run }: Report, doubt?: Doubt): BadgeCandidate {
+function candidateOf(
+  agent: Agent,
+  report: Report,
+  { unmet: [unmet], ...required }: Standing,
+  doubt?: Doubt,
+): BadgeCandidate {
+  const { profiles, run } = report;
   const { profile, name, identity, entryDigest = '', key, badgeObstacle } = agent;
   const domain = profiles.find(({ id }) => id === profile)?.domain ?? '';
   const longest = Date.parse(run.observedAt) + LONGEST_BADGE_DAYS * DAY;
@@ -69,8 +76,9 @@ function candidateOf(agent: Agent, { profiles, run }: Report, doubt?: Doubt): Ba
     subject: { domain, profile, identity, entryDigest },
     until: Math.min(longest, parseTime(signedUntil(agent)) ?? longest),
     key,
-    obstacle: badgeObstacle ?? unbound,
+    obstacle: badgeObstacle ?? unbound ?? (unmet && shortfallOf(unmet, agent, report)),
     doubt,
+    ...(required.passed.length + required.notApplicable.length > 0 && { required }),
   };
 }
 
@@ -85,8 +93,10 @@ export function eligibilityOf(report: Report, suite: Suite, doubts: Reproduction
   const ofRows = rowObstacles(report, suite).map((obstacle) =>
     wasNeeded(obstacle.check ?? '', report, suite) ? obstacle : { ...obstacle, isUncertain: true as const },
   );
+  const standingOf = standingsOn(report.run.required ?? [], report);
   return {
+    policy: policyOf(report, suite),
     obstacles: [...runObstacles(report), ...ofRows],
-    candidates: report.agents.map((agent, index) => candidateOf(agent, report, doubts[index])),
+    candidates: report.agents.map((agent, index) => candidateOf(agent, report, standingOf(agent), doubts[index])),
   };
 }

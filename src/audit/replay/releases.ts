@@ -11,8 +11,11 @@ export interface Release {
   rows: Record<string, Level | 'must-not-for-badge'>;
 }
 
+let files: string[] | undefined;
+
 /** The release that a report names, if it is this one or an earlier one. */
 export function releaseOf({ tool }: Report): Release | undefined {
-  const file = readdirSync(packagePath('suites/released')).find((name) => name === `${tool.version}.json`);
+  files ??= readdirSync(packagePath('suites/released'));
+  const file = files.find((name) => name === `${tool.version}.json`);
   return file === undefined ? undefined : shippedJson<Release>(`suites/released/${file}`);
 }

@@ -1,6 +1,7 @@
 import { isObject, member } from '../../base/values.js';
 import { sealOf } from '../../crypto/proof.js';
 import { reportFault } from '../../engine/read-report.js';
+import type { Suite } from '../../model/check.js';
 import { parseJson } from '../../model/document.js';
 import { parseSigned } from '../../model/input-size.js';
 import { fault, type Problem } from '../../model/problems.js';
@@ -19,7 +20,8 @@ export function reportProblem(value: unknown): Problem | undefined {
   );
 }
 
-export async function summariseReport(body: Buffer, isOrdinary: boolean): Promise<ReportSummary> {
+/** `own` is a suite with the auditor's own checks, to replay their rows too. */
+export async function summariseReport(body: Buffer, isOrdinary: boolean, own?: Suite): Promise<ReportSummary> {
   const { document, problem: unreadable } = isOrdinary ? parseJson(body, { isFetched: true }) : parseSigned(body);
   if (!document) return { problem: unreadable };
   const { value } = document;
@@ -33,7 +35,7 @@ export async function summariseReport(body: Buffer, isOrdinary: boolean): Promis
   const report = value as unknown as Report;
   const suite = await suiteFor();
   const { observedAt, optIns } = report.run;
-  const { doubts, ...reproduction } = await reproduce(report, suite);
+  const { doubts, ...reproduction } = await reproduce(report, own ?? suite);
   const audit = { observedAt, suiteVersion: report.suite.version, optIns, reproduction };
   return { seal, audit: { ...audit, ...eligibilityOf(report, suite, doubts) } };
 }

@@ -11,6 +11,7 @@ import { signedUntil } from '../../model/tiers.js';
 import { PROTOCOLS } from '../../protocols/index.js';
 import { differencesOf, isMet, type WeighedDifference } from './differences.js';
 import { signOfForgery } from './forgery.js';
+import { builtInRequired, standingsOn } from './policy.js';
 import { assessmentOf, type LooseReplay, replay, replayLoosely } from './replay.js';
 
 function refuted(message: string, differences: Difference[] = [], exact = false): Reproduction {
@@ -54,12 +55,29 @@ function conclusionsOf(assessment: Assessment, unsettled: Set<string>): unknown 
   ];
 }
 
-/** A badge rests on the built-in `must` rows of its own profile, and on its own agent. */
-function doubtsAbout(report: Report, assessment: Assessment, open: WeighedDifference[]): Reproduction['doubts'] {
+/** For one entry, the built-in required checks that the replay does not sort as the report does. */
+function shiftedChecks(report: Report, assessment: Assessment): (agent: Agent) => string[] {
+  const required = builtInRequired(report.run);
+  const [reported, replayed] = [standingsOn(required, report), standingsOn(required, assessment)];
+  return (agent) => {
+    const [was, is] = [reported(agent), replayed(agent)];
+    return [
+      ...was.passed.filter((check) => !is.passed.includes(check)),
+      ...was.notApplicable.filter((check) => !is.notApplicable.includes(check) && !is.passed.includes(check)),
+    ];
+  };
+}
+
+/** A badge rests on the built-in `must` rows of its own profile, on the built-in required ones, and on its own agent. */
+function doubtsAbout(report: Report, assessment: Assessment, found: WeighedDifference[]): Reproduction['doubts'] {
   const replayed = new Set(assessment.agents.map((agent) => groundsOf(agent, assessment)));
+  const open = found.filter(({ isOpen, kind }) => isOpen && kind !== 'custom');
+  const shifted = shiftedChecks(report, assessment);
   return report.agents.map((agent) => {
-    const kinds = open.flatMap(({ profile, kind }) => (profile === agent.profile && kind !== 'custom' ? kind : []));
-    if (kinds.length === 0) return replayed.has(groundsOf(agent, report)) ? undefined : 'differs';
+    const own = open.flatMap(({ profile, kind }) => (profile === agent.profile ? kind : []));
+    if (own.length === 0 && !replayed.has(groundsOf(agent, report))) return 'differs';
+    const kinds = [...own, ...shifted(agent).map((id) => found.find(({ check }) => check === id)?.kind)];
+    if (kinds.length === 0) return undefined;
     return kinds.every((kind) => kind === 'unrecorded' || kind === 'removed') ? 'unrecorded' : 'differs';
   });
 }
@@ -69,7 +87,7 @@ function compareOutcomes(report: Report, replayed: LooseReplay): Reproduction {
   const found = differencesOf(report, replayed);
   const open = found.filter(({ isOpen }) => isOpen);
   const result = { exact: false, bearsBadges: true, differences: listed(found) };
-  const doubts = doubtsAbout(report, assessment, open);
+  const doubts = doubtsAbout(report, assessment, found);
   // A profile's state follows from all its `must` rows, so a check that is new, or at another level, may change it.
   const rowsOf = ({ results }: Assessment): string[] =>
     results.flatMap((row) => (row.level === 'must' && !isMet(row) ? row.check : []));

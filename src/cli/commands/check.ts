@@ -6,14 +6,19 @@ import { plainText } from '../../base/plain-text.js';
 import { parseTarget } from '../../base/target.js';
 import { distinct } from '../../base/values.js';
 import { stopOnSignal } from '../exit.js';
-import { addAuditorFlag, addNetworkFlags, addSuiteFlags, namedText, withFilesRead } from '../flags.js';
-import { addOutputFlags, type OutputFlags, prepareOutput } from '../output.js';
+import {
+  addAuditorFlag,
+  addNetworkFlags,
+  addRequireFlag,
+  addSuiteFlags,
+  looksLikeFile,
+  namedText,
+  withFilesRead,
+} from '../flags.js';
+import { addMinTierFlag, addOutputFlags, type OutputFlags, prepareOutput } from '../output.js';
 import { addProbeFlags, withProbesRead } from '../probe-flags.js';
 
 type Flags = AuditOptions & OutputFlags & { config?: string };
-
-/** None of these is a top-level domain. */
-const FILE_NAME = /^(?:\.{0,2}\/.*|[^/]*)\.(?:json|ya?ml|txt|csv|html|xml|sarif)$/i;
 
 /** Every file that a flag names for reading. */
 function inputsOf(command: Command): (string | undefined)[] {
@@ -40,7 +45,7 @@ function stopAfterCleanUp(): AbortSignal {
 async function run(typed: string[], { config }: Flags, command: Command): Promise<void> {
   const configured = config === undefined ? [] : (await import('../config.js')).applyConfig(command, config);
   const flags = command.opts<Flags>();
-  const file = typed.find((text) => FILE_NAME.test(text));
+  const file = typed.find(looksLikeFile);
   if (file)
     throw new UsageError(`${file} looks like a file: \`assay lint\` checks files, and --out names one to write`);
   const targets = distinct((typed.length > 0 ? typed : configured).map((text) => parseTarget(text).name));
@@ -66,7 +71,8 @@ export function define(command: Command): void {
     .option('--from <dir|url>', 'answer requests to the domain from this folder, or this dev server')
     .option('--zone <file>', "with --from: the domain's DNS (default: the records that the documents need)", namedText)
     .optionsGroup('Options:');
-  for (const add of [addAuditorFlag, addOutputFlags, addSuiteFlags, addProbeFlags, addNetworkFlags]) add(command);
+  const groups = [addAuditorFlag, addOutputFlags, addMinTierFlag, addSuiteFlags, addRequireFlag, addProbeFlags];
+  for (const add of [...groups, addNetworkFlags]) add(command);
   command
     .addHelpText(
       'after',

@@ -1,21 +1,51 @@
+import { statSync } from 'node:fs';
+import { extname, join } from 'node:path';
 import type { Command } from 'commander';
 import { signReport } from '../../badges/sign.js';
+import { UsageError } from '../../base/errors.js';
 import { prettyJson, writeAtomically } from '../../base/files.js';
-import { readJsonFile } from '../../engine/read-report.js';
+import { textAt } from '../../base/values.js';
+import { readBatch } from '../../engine/read-report.js';
+import { EACH_TARGET, fileFor, requireSeparateFiles } from '../output-plan.js';
 import { addKeyFlag, type KeyFlags, refuseToOverwriteKey, signerFrom, tell } from '../signing.js';
 
-async function run(file: string, flags: KeyFlags & { out: string }): Promise<void> {
+/** Several reports need a file each, since a badge names one report by its URL. */
+function patternFor(out: string, count: number): string {
+  if (out.includes(EACH_TARGET)) return out;
+  if (/[\\/]$/.test(out) || statSync(out, { throwIfNoEntry: false })?.isDirectory())
+    return join(out, `${EACH_TARGET}.json`);
+  if (count === 1) return out;
+  if (extname(out) === '') return join(out, `${EACH_TARGET}.json`);
+  throw new UsageError(`${count} reports need a file each: give --out a folder, or a name with ${EACH_TARGET} in it`);
+}
+
+async function run(files: string[], flags: KeyFlags & { out: string }): Promise<void> {
   refuseToOverwriteKey(flags.out, flags.key);
   const signer = await signerFrom(flags);
-  await writeAtomically(flags.out, prettyJson(signReport(readJsonFile(file) as object, signer, file)));
-  tell(`Signed as ${signer.did}, and written to ${flags.out}.`);
+  // All are signed before any is written, so that a refusal leaves nothing half done.
+  const signed = files.flatMap((file) =>
+    readBatch(file).map((report, index, { length }) =>
+      signReport(report as object, signer, length > 1 ? `report ${index + 1} of ${file}` : file),
+    ),
+  );
+  const pattern = patternFor(flags.out, signed.length);
+  const paths = signed.map((report) => fileFor(pattern, textAt(report, 'target') ?? 'summary'));
+  // One report may be signed in place. Of several, one could take the place of another, or of their batch.
+  requireSeparateFiles(paths, signed.length > 1 ? files : []);
+  for (const [index, path] of paths.entries()) {
+    await writeAtomically(path, prettyJson(signed[index]));
+    tell(`Signed as ${signer.did}, and written to ${path}.`);
+  }
 }
 
 export function define(command: Command): void {
   addKeyFlag(command)
-    .description('sign a report or a crawl summary, whatever its verdict')
-    .argument('<report>', 'from `assay check --format json`, or a crawl summary')
-    .requiredOption('--out <file>', 'where to write the signed report')
+    .description('sign reports or a crawl summary, whatever their verdicts')
+    .argument('<report...>', 'from `assay check --format json`, for one target or a batch; or a crawl summary')
+    .requiredOption(
+      '--out <file>',
+      'where to write the signed report; for several, a folder or a name with {target} in it',
+    )
     .option(
       '--did <did>',
       "sign as this did:web, with a #fragment if its method has one of your own (default: the key's did:key)",

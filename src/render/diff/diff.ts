@@ -2,11 +2,12 @@ import { statSync } from 'node:fs';
 import { UsageError } from '../../base/errors.js';
 import { fileError } from '../../base/files.js';
 import { DATABASE, irreplaceableKindOf } from '../../base/irreplaceable.js';
+import { readReports } from '../../engine/read-report.js';
 import type { FailOn } from '../gate/gate.js';
 import { diffOf } from './compare.js';
 import type { CrawlChoice } from './crawl-side.js';
 import type { Diff } from './model.js';
-import { readReports, reportSide } from './report-side.js';
+import { reportSide } from './report-side.js';
 
 export interface DiffOptions extends CrawlChoice {
   failOn?: FailOn;

@@ -1,7 +1,8 @@
 import type { Result } from '../../model/check.js';
 import { namedMessage } from '../../model/finding-names.js';
+import type { Tier } from '../../model/tiers.js';
 import { adviceText } from '../advice.js';
-import { doubtText, staleText } from '../gate-notes.js';
+import { doubtText, staleText, unprovenText } from '../gate-notes.js';
 import { findingLines, linesOf } from '../lines.js';
 import { citationWithUrl, findingsOf, isOrphan, kindOf, meaningOf, statementsOf, whySkipped } from '../outline.js';
 import { shown } from '../shown.js';
@@ -48,8 +49,10 @@ export function caseOf(result: Result, { report, failOn, known, doubtful }: Gate
   return plainCase(hasFailed ? 'failed' : 'undecided', message, details);
 }
 
+type OverallCase = (gated: Gated) => TestCase;
+
 /** What no single check says: that there was something to audit, and that the baseline is up to date. */
-export const OVERALL_CASES: Record<string, (gated: Gated) => TestCase> = {
+const OVERALL_CASES: Record<string, OverallCase> = {
   'something is published and could be examined': ({ report }) => {
     const tried = report.profiles.flatMap(({ absence, notes }) => [
       ...(absence?.tried.map(({ place, found }) => `tried     ${place}: ${found}`) ?? []),
@@ -64,3 +67,16 @@ export const OVERALL_CASES: Record<string, (gated: Gated) => TestCase> = {
     return known.size > 0 ? plainCase('passed', '') : plainCase('skipped', 'not applicable');
   },
 };
+
+function tierCase({ unproven }: Gated): TestCase {
+  const worst = unproven.find(({ status }) => status === 'fail') ?? unproven[0];
+  if (!worst) return plainCase('passed', '');
+  return plainCase(worst.status === 'fail' ? 'failed' : 'undecided', unprovenText(worst), unproven.map(unprovenText));
+}
+
+export function overallCases(minTier?: Tier): [name: string, judge: OverallCase][] {
+  return Object.entries({
+    ...OVERALL_CASES,
+    ...(minTier && { [`every agent that claims ${minTier} proves it`]: tierCase }),
+  });
+}

@@ -50,10 +50,16 @@ function unreadable(what: string, cause: Problem, reason: Problem['reason']): Pr
 
 /** What a badge says that its report does not bear out. */
 function overstatement(badge: Badge, audit: Audit, candidate: BadgeCandidate): Problem | undefined {
-  const [{ observedAt, suiteVersion, optIns }] = badge.evidence;
-  if (!isDeepStrictEqual([observedAt, suiteVersion, optIns], [audit.observedAt, audit.suiteVersion, audit.optIns])) {
+  const [{ observedAt, suiteVersion, optIns, required, houseRules = [] }] = badge.evidence;
+  // A badge of 0.1.0 lists the groups that failed too, and that is no forgery.
+  const ran = optIns.every((group) => audit.optIns.includes(group));
+  if (observedAt !== audit.observedAt || suiteVersion !== audit.suiteVersion || !ran) {
     return fault(UNSUPPORTED, "the badge misstates the audit's time, suite version or opt-in groups");
   }
+  const isBorneOut =
+    (!required || isDeepStrictEqual(required, candidate.required)) &&
+    houseRules.every((check) => audit.policy?.houseRules.includes(check));
+  if (audit.policy && !isBorneOut) return fault(UNSUPPORTED, 'the badge misstates the checks that were required');
   const obstacles = obstaclesTo(badge.staging, audit.obstacles);
   const cause = obstacles.find(({ isUncertain }) => !isUncertain)?.message ?? candidate.obstacle;
   if (cause !== undefined) return fault(UNSUPPORTED, `the report earns no such badge: ${cause}`);

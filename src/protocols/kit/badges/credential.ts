@@ -1,6 +1,5 @@
 import { shippedJson } from '../../../base/package.js';
-import { DAY } from '../../../base/time.js';
-import { isObject, type JsonObject, member, plural } from '../../../base/values.js';
+import { isObject, type JsonObject, member } from '../../../base/values.js';
 import type { Proof } from '../../../crypto/proof.js';
 import { firstProblem } from '../../../engine/validators.js';
 import { fault, inconclusive, type Problem } from '../../../model/problems.js';
@@ -10,9 +9,6 @@ export const BADGE_FORMAT = 1;
 
 /** Counted from the audit, so that an old report cannot give a fresh badge. */
 export const LONGEST_BADGE_DAYS = 90;
-
-/** Time enough for a new audit and a deployment. */
-const WARNING_DAYS = 21;
 
 /** The second context is the one that VC 2.0 asks for when a credential has terms of its own. */
 export const CREDENTIAL_CONTEXT = [
@@ -28,6 +24,21 @@ export interface BadgeSubject {
   entryDigest: string;
 }
 
+/** The checks that the auditor required beyond the `must` ones, by what they found of one entry. */
+export interface RequiredChecks {
+  passed: string[];
+  /** They found nothing of this entry to examine. */
+  notApplicable: string[];
+}
+
+/** What a badge says was examined, beyond the built-in `must` checks. */
+export interface BadgeTerms {
+  optIns: string[];
+  required?: RequiredChecks;
+  /** The auditor's own checks that a badge needed. */
+  houseRules?: string[];
+}
+
 /** `reports/badge.schema.json` describes each member. */
 export interface Badge {
   '@context': string[];
@@ -39,7 +50,7 @@ export interface Badge {
   validUntil: string;
   staging: boolean;
   credentialSubject: BadgeSubject & { id?: string; name: string };
-  evidence: [{ id: string; type: string; digest: string; observedAt: string; suiteVersion: string; optIns: string[] }];
+  evidence: [{ id: string; type: string; digest: string; observedAt: string; suiteVersion: string } & BadgeTerms];
   credentialStatus: {
     id: string;
     type: string;
@@ -69,13 +80,6 @@ export function isCredential(value: unknown): value is JsonObject {
 export function looksLikeBadge(value: unknown): value is JsonObject {
   const bindsEntry = member(value, 'credentialSubject', 'entryDigest') !== undefined;
   return bindsEntry || (isCredential(value) && hasType(value, BADGE_TYPE));
-}
-
-/** A warning, once a badge is near its end. */
-export function endingOf({ validUntil }: Pick<Badge, 'validUntil'>, now: number): string | undefined {
-  const days = (Date.parse(validUntil) - now) / DAY;
-  if (days > WARNING_DAYS) return undefined;
-  return `the badge ends in ${days < 1 ? 'less than a day' : plural(Math.floor(days), 'day')}, on ${validUntil}`;
 }
 
 export const NEWER_FORMAT = 'newer-format';

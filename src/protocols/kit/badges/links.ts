@@ -1,5 +1,5 @@
 import { LIMITS } from '../../../base/limits.js';
-import { canonicalUrl, parseHttpsUrl } from '../../../base/names.js';
+import { spellingOf } from '../../../base/names.js';
 import { quote } from '../../../base/secrets.js';
 import { isObject, type JsonObject, listAt, member, textAt } from '../../../base/values.js';
 import type { Staged, Subject } from '../../../engine/facts.js';
@@ -96,11 +96,6 @@ async function followCredential(item: Subject, fetcher: Fetcher): Promise<BadgeL
   return linkAt(item, 'badges', badgeIn(servedAt(fetched, item), fetched), fetched.evidence);
 }
 
-function spellingOf(url: unknown): unknown {
-  const parsed = parseHttpsUrl(url);
-  return parsed ? canonicalUrl(parsed) : url;
-}
-
 /** Where each item of `badges` leads. `found` are the links that the entry has already given. */
 export async function followBadges(items: Subject[], found: BadgeLink[], fetcher: Fetcher): Promise<BadgeLink[]> {
   const links: BadgeLink[] = [];
@@ -109,7 +104,7 @@ export async function followBadges(items: Subject[], found: BadgeLink[], fetcher
   for (const item of read.filter(holdsCredential)) links.push(await followCredential(item, fetcher));
 
   const reports = [...found, ...links].map(({ credential }) =>
-    spellingOf(member(credential?.value, 'evidence', 0, 'id')),
+    spellingOf(textAt(credential?.value, 'evidence', 0, 'id') ?? ''),
   );
   for (const item of read.filter((one) => !holdsCredential(one))) {
     const url = textAt(item.value, 'evidence');

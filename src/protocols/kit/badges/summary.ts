@@ -1,7 +1,7 @@
 import type { Seal } from '../../../crypto/proof.js';
 import type { Problem } from '../../../model/problems.js';
 import type { Doubt, Reproduction } from '../../../model/reproduction.js';
-import type { BadgeSubject } from './credential.js';
+import type { BadgeSubject, BadgeTerms, RequiredChecks } from './credential.js';
 
 /** How one agent of a report stands towards a badge. */
 export interface BadgeCandidate {
@@ -14,6 +14,7 @@ export interface BadgeCandidate {
   /** What stands in the way of this agent alone. */
   obstacle?: string;
   doubt?: Doubt;
+  required?: RequiredChecks;
 }
 
 /** What stands in the way of every agent of a report. */
@@ -27,7 +28,15 @@ export interface BadgeObstacle {
   isUncertain?: true;
 }
 
+export interface AuditPolicy {
+  /** The opt-in groups in which a `must` or a `should` failed, or was not decided. */
+  failedGroups: string[];
+  houseRules: string[];
+}
+
 export interface Eligibility {
+  /** Not set in a summary that 0.1.0 recorded. */
+  policy?: AuditPolicy;
   obstacles: BadgeObstacle[];
   candidates: BadgeCandidate[];
 }
@@ -46,6 +55,16 @@ export interface ReportSummary {
 
 /** Replays a report, which takes a whole audit. `isOrdinary` holds it to the limits of a published document. */
 export type SummariseReport = (body: Buffer, isOrdinary: boolean) => Promise<ReportSummary>;
+
+/** The most that a badge may say of the audit behind it. */
+export function termsOf(optIns: string[], policy?: AuditPolicy, required?: RequiredChecks): BadgeTerms {
+  const { failedGroups = [], houseRules = [] } = policy ?? {};
+  return {
+    optIns: optIns.filter((group) => !failedGroups.includes(group)),
+    ...(required && { required }),
+    ...(houseRules.length > 0 && { houseRules }),
+  };
+}
 
 /** Those that hold back a badge, which may be marked as staging. */
 export function obstaclesTo(isStaging: boolean, obstacles: BadgeObstacle[]): BadgeObstacle[] {

@@ -8,7 +8,7 @@ import type { Fetcher } from '../../../observe/did.js';
 import type { Collecting } from '../protocol.js';
 import { invalidity, isFault } from '../rules/badges.js';
 import { duplicateKeyIn } from '../trust-documents.js';
-import { type Authenticity, BadgeChecker } from './checker.js';
+import { type Authenticity, BadgeChecker, type Support } from './checker.js';
 import type { Badge } from './credential.js';
 
 /** The entry that shows a badge. */
@@ -28,11 +28,15 @@ export interface BadgeFact {
   auditors: string[];
   /** What each look-up gave, if it was made: of the issuer's key, of the status list and of the report. */
   stages: { authentic: Problem | null; current?: Problem | null; supported?: Problem | null };
+  support?: Support;
 }
 
 export type VerifyBadge = (credential: Subject<JsonObject>, bearer: Bearer) => Promise<BadgeFact>;
 
-const CHANGED = fault('entry-changed', 'the entry has changed since the audit, so the badge no longer covers it');
+export const CHANGED = fault(
+  'entry-changed',
+  'the entry has changed since the audit, so the badge no longer covers it',
+);
 
 /** Makes a badge's look-ups in turn, and no more of them once it has a fault. */
 export function badgeVerifier({ now, run, summariseReport }: Collecting, fetcher: Fetcher): VerifyBadge {
@@ -56,6 +60,6 @@ export function badgeVerifier({ now, run, summariseReport }: Collecting, fetcher
     const isRecognised = auditors.includes(badge.issuer);
     const support = await checker.support(badge, isRecognised ? undefined : LIMITS.bodyBytes);
     if (isRecognised || !support.isOversized) fact.stages.supported = support.problem ?? null;
-    return fact;
+    return { ...fact, support };
   };
 }
