@@ -106,7 +106,9 @@ export function fillIndex(path, wanted) {
   for (const table of COPIED) {
     const columns = db.pragma(`table_info(${table})`).map(copyOf);
     db.exec(`CREATE TEMP TABLE original AS SELECT * FROM ${table}`);
-    const insert = db.prepare(`INSERT INTO ${table} SELECT ${columns} FROM original`);
+    const insert = db.prepare(
+      `INSERT INTO ${table} SELECT ${columns} FROM original ${table === 'entries' ? 'ORDER BY place, id' : ''}`,
+    );
     for (let copy = 1; copy < copies; copy++)
       insert.run({ copy: BigInt(copy), step: BigInt(originals * ENTRIES_EACH) });
     db.exec('DROP TABLE original');

@@ -61,7 +61,6 @@ ALTER TABLE listings ADD COLUMN dropped INTEGER;
 
 -- What the registry says of a domain, and of each of its profiles.
 CREATE TABLE standings (domain TEXT PRIMARY KEY, state TEXT NOT NULL, json TEXT NOT NULL) STRICT;
-CREATE INDEX standings_by_state ON standings (state);
 CREATE TABLE profile_standings (
   domain TEXT NOT NULL,
   profile TEXT NOT NULL,
@@ -74,6 +73,21 @@ CREATE TABLE profile_standings (
 CREATE INDEX profile_standings_by_name ON profile_standings (profile, domain);
 CREATE INDEX profile_standings_by_age ON profile_standings (profile, checked_at DESC, domain);
 
+-- Rows are never updated in those two, only replaced.
+CREATE TABLE standing_counts (state_or_profile TEXT PRIMARY KEY, count INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+CREATE TRIGGER standing_added AFTER INSERT ON standings BEGIN
+  INSERT INTO standing_counts VALUES (new.state, 1) ON CONFLICT DO UPDATE SET count = count + 1;
+END;
+CREATE TRIGGER standing_removed AFTER DELETE ON standings BEGIN
+  UPDATE standing_counts SET count = count - 1 WHERE state_or_profile = old.state;
+END;
+CREATE TRIGGER profile_standing_added AFTER INSERT ON profile_standings BEGIN
+  INSERT INTO standing_counts VALUES (new.profile, 1) ON CONFLICT DO UPDATE SET count = count + 1;
+END;
+CREATE TRIGGER profile_standing_removed AFTER DELETE ON profile_standings BEGIN
+  UPDATE standing_counts SET count = count - 1 WHERE state_or_profile = old.profile;
+END;
+
 DROP VIEW indexed_agents;
 DROP TRIGGER agent_indexed;
 DROP TRIGGER agent_unindexed;
@@ -84,7 +98,7 @@ CREATE VIEW indexed_agents AS
 SELECT agents.*, 1 AS indexed, listings.name AS publisher, listings.domain, listings.state, listings.anchored
 FROM listings JOIN agents ON agents.target = listings.indexed AND agents.profile = listings.profile;
 
--- The agents that search can find, with what it filters and ranks by. Its id is agents.id, and the rowid of agent_text.
+-- The agents that search can find, with what it filters and ranks by. Its id is agents.id.
 CREATE TABLE entries (
   id INTEGER PRIMARY KEY,
   target INTEGER NOT NULL,
@@ -102,6 +116,7 @@ CREATE TABLE entries (
   tags TEXT NOT NULL
 ) STRICT;
 CREATE INDEX entries_in_order ON entries (place, domain, name, profile);
+CREATE INDEX entries_by_profile ON entries (profile, place, domain, name);
 CREATE INDEX entries_by_name ON entries (domain, name);
 CREATE INDEX entries_by_claim ON entries (claim) WHERE claim IS NOT NULL;
 CREATE INDEX entries_by_lapse ON entries (lapses_at) WHERE lapses_at IS NOT NULL;
@@ -115,15 +130,16 @@ CREATE TABLE entry_counts (
   PRIMARY KEY (profile, type)
 ) STRICT, WITHOUT ROWID;
 
+-- A rowid of agent_text has the place above the id, so that a search can score the best places alone.
 CREATE TRIGGER entry_added AFTER INSERT ON entries BEGIN
   INSERT INTO agent_text (rowid, name, title, description, capabilities, domain)
-  SELECT id, name, title, description, capabilities, new.domain FROM agents WHERE id = new.id;
+  SELECT new.place << 40 | id, name, title, description, capabilities, new.domain FROM agents WHERE id = new.id;
   INSERT INTO entry_tags (rowid, tags) VALUES (new.id, new.tags);
   INSERT INTO entry_counts SELECT new.profile, new.type, 1 WHERE new.standing < 3
   ON CONFLICT DO UPDATE SET count = count + 1;
 END;
 CREATE TRIGGER entry_removed AFTER DELETE ON entries BEGIN
-  DELETE FROM agent_text WHERE rowid = old.id;
+  DELETE FROM agent_text WHERE rowid = old.place << 40 | old.id;
   INSERT INTO entry_tags (entry_tags, rowid, tags) VALUES ('delete', old.id, old.tags);
   UPDATE entry_counts SET count = count - 1 WHERE old.standing < 3 AND profile = old.profile AND type = old.type;
 END;

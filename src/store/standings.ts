@@ -44,6 +44,11 @@ export function refreshProfileStanding(sql: Sql, domain: string, profile: string
   sql('INSERT INTO profile_standings VALUES (?, ?, ?, ?, ?, ?)').run(values);
 }
 
+/** How many domains are in a state, or have a profile. */
+export function countStandings(sql: Sql, stateOrProfile: string): number {
+  return sql<number>('SELECT count FROM standing_counts WHERE state_or_profile = ?').pluck().get(stateOrProfile) ?? 0;
+}
+
 export interface LatestResult {
   target: number;
   verdict: CrawlVerdict;

@@ -10,7 +10,7 @@ import { hasOptedOut } from '../listings.js';
 import { CrawlReader } from '../reader.js';
 import type { FoundEntry } from '../search/found.js';
 import { type PageQuery, type SearchPage, searchPage } from '../search/search.js';
-import { latestResult } from '../standings.js';
+import { countStandings, latestResult } from '../standings.js';
 import type { Sql } from '../statements.js';
 import { type EntriesQuery, type ListingsQuery, listEntries, listListings } from './lists.js';
 import type { CheckResult, Counts, Listing, Rows, Standing } from './model.js';
@@ -104,9 +104,14 @@ export class RegistryIndex {
   }
 
   counts(): Counts {
-    const byState = this.sql<[State, number]>('SELECT state, count(*) FROM standings GROUP BY state').raw().all();
+    const count = (state: State): number => countStandings(this.sql, state);
     return {
-      domains: { verified: 0, unverified: 0, pending: 0, failed: 0, ...Object.fromEntries(byState) },
+      domains: {
+        verified: count('verified'),
+        unverified: count('unverified'),
+        pending: count('pending'),
+        failed: count('failed'),
+      },
       entries: this.sql<Counts['entries'][number]>(
         'SELECT profile, type, count FROM entry_counts WHERE count > 0',
       ).all(),

@@ -1,15 +1,7 @@
-import {
-  BY_TAGS,
-  BY_WORDS,
-  domainIn,
-  filterFor,
-  hasRareTags,
-  IN_ORDER,
-  type Narrowed,
-  SCORE,
-  tagFilter,
-} from '../search/filter.js';
+import { domainIn, type Filter, filterFor, type Narrowed, tagFilter } from '../search/filter.js';
 import { type FoundEntry, foundAgent, withPublished } from '../search/found.js';
+import { BY_NAME, BY_TAGS, BY_WORDS, hasRareTags, inOrder, WITH_WORDS } from '../search/sources.js';
+import { countStandings } from '../standings.js';
 import type { Sql } from '../statements.js';
 import type { Listing, Paged, Rows } from './model.js';
 
@@ -31,20 +23,23 @@ export interface EntriesQuery
   name?: string;
 }
 
-/** The entries that match a search are counted up to this many. */
+/** Matches are counted up to this many. */
 const MOST_COUNTED = 10_000;
+
+function countOf(sql: Sql, from: string, values: object, most = MOST_COUNTED): number {
+  return sql<number>(`SELECT count(*) FROM (SELECT 1 ${from} LIMIT ${most})`).pluck().get(values) as number;
+}
 
 const windowOf = ({ page, limit }: Paged) => ({ limit, offset: Math.min((page - 1) * limit, Number.MAX_SAFE_INTEGER) });
 
 export function listListings(sql: Sql, query: ListingsQuery): Rows<Listing> {
   const { profile, text, under, recent, type, capability, protocol } = query;
   const tags = tagFilter({ type, capability, protocol });
-  const where = [
-    'profile = @profile',
+  const conditions = [
     ...(text ? ['instr(domain, @text)'] : []),
     ...(under ? [`substr('.' || domain, -length(@under)) = @under`] : []),
     ...tags.clauses,
-  ].join(' AND ');
+  ];
   const values = {
     ...tags.values,
     ...windowOf(query),
@@ -52,37 +47,44 @@ export function listListings(sql: Sql, query: ListingsQuery): Rows<Listing> {
     text: text?.trim().toLowerCase(),
     under: under && `.${domainIn(under)}`,
   };
-  const from = `FROM profile_standings AS e WHERE ${where}`;
+  const from = `FROM profile_standings AS e WHERE ${['profile = @profile', ...conditions].join(' AND ')}`;
   const page = `SELECT json ${from} ORDER BY ${recent ? 'checked_at DESC,' : ''} domain LIMIT @limit OFFSET @offset`;
   return {
     rows: sql<string>(page)
       .pluck()
       .all(values)
       .map((json) => JSON.parse(json)),
-    total: sql<number>(`SELECT count(*) ${from}`).pluck().get(values) as number,
+    total: conditions.length === 0 ? countStandings(sql, profile) : countOf(sql, from, values),
   };
 }
 
-/** Every entry of a publisher that has not failed, duplicates too, in the order in which search had them when checked. */
+function sourceOf(sql: Sql, filter: Filter, domain: string | undefined): string {
+  if (filter.values.words) return WITH_WORDS;
+  if (domain !== undefined) return BY_NAME;
+  return hasRareTags(sql, filter) ? BY_TAGS : inOrder(filter);
+}
+
+/** Every entry of a publisher that has not failed, duplicates too, the most trusted first. */
 export function listEntries(sql: Sql, { domain, name, ...query }: EntriesQuery): Rows<FoundEntry> {
   const filter = filterFor(query);
   const { words, now } = filter.values;
-  const values = { ...filter.values, ...windowOf(query), domain, name, type: query.type?.trim().toLowerCase() };
-  const bySet = (): string => (hasRareTags(sql, filter) ? BY_TAGS : IN_ORDER);
-  const source = words ? BY_WORDS : domain === undefined ? bySet() : 'entries AS e INDEXED BY entries_by_name';
-  const from = `FROM ${source} WHERE ${filter.where}
+  const type = query.type?.trim().toLowerCase();
+  const values = { ...filter.values, ...windowOf(query), domain, name, type, place: 0, lastPlace: filter.lastPlace };
+  const source = sourceOf(sql, filter, domain);
+  const where = `WHERE ${filter.where}
     ${domain === undefined ? '' : 'AND e.domain = @domain'} ${name === undefined ? '' : 'AND e.name = @name'}`;
   const rows = sql<{ id: number; domain: string; standing: number }>(
-    `SELECT e.id, e.domain, e.standing ${from}
-     ORDER BY e.place, ${words && `${SCORE},`} e.domain, e.name, e.profile, e.id LIMIT @limit OFFSET @offset`,
+    `SELECT e.id, e.domain, e.standing FROM ${words ? BY_WORDS : source} ${where}
+     ORDER BY ${words ? 'm.place, m.score' : 'e.place'}, e.domain, e.name, e.profile, e.id LIMIT @limit OFFSET @offset`,
   ).all(values);
   const isTallied =
     !words && [domain, name, query.capability, query.protocol, query.isActive].every((one) => one === undefined);
-  const count = isTallied
-    ? 'SELECT total(count) FROM entry_counts WHERE profile = coalesce(@profile, profile) AND type = coalesce(@type, type)'
-    : `SELECT count(*) FROM (SELECT 1 ${from} LIMIT ${domain === undefined ? MOST_COUNTED : -1})`;
+  const tally =
+    'SELECT total(count) FROM entry_counts WHERE profile = coalesce(@profile, profile) AND type = coalesce(@type, type)';
   return {
     rows: rows.map((row) => withPublished(sql, row.id, foundAgent(sql, row, now))),
-    total: sql<number>(count).pluck().get(values) as number,
+    total: isTallied
+      ? (sql<number>(tally).pluck().get(values) as number)
+      : countOf(sql, `FROM ${source} ${where}`, values, domain === undefined ? MOST_COUNTED : -1),
   };
 }

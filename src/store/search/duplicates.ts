@@ -4,6 +4,7 @@ import type { Filter } from './filter.js';
 import { type FoundAgent, foundAgent } from './found.js';
 import { outranks } from './identity.js';
 import { DROPPED, FAILED, PLACE_NOW } from './places.js';
+import { BY_NAME, textIdOf } from './sources.js';
 
 interface EntryRow {
   id: number;
@@ -66,8 +67,8 @@ export class Duplicates {
   private withoutRepeats({ domain, name }: EntryRow): Map<number, FoundAgent> {
     const { where, values } = this.filter;
     const matches = this.sql<EntryRow>(
-      `SELECT ${COLUMNS} FROM entries AS e INDEXED BY entries_by_name WHERE domain = @domain AND name = @name AND ${where}
-       ${values.words && 'AND EXISTS (SELECT 1 FROM agent_text(@words) WHERE rowid = e.id)'}
+      `SELECT ${COLUMNS} FROM ${BY_NAME} WHERE domain = @domain AND name = @name AND ${where}
+       ${values.words && `AND EXISTS (SELECT 1 FROM agent_text(@words) WHERE rowid = ${textIdOf('e.place', 'e.id')})`}
        ORDER BY NOT (anchored AND standing < ${FAILED}), ${PLACE_NOW}, profile, id`,
     ).all({ ...values, domain, name });
     const kept = new Map<number, FoundAgent>();

@@ -3,7 +3,6 @@ import { normaliseDomain } from '../../base/names.js';
 import { quote } from '../../base/secrets.js';
 import { parseTime } from '../../base/time.js';
 import { readTier, TIERS, type Tier } from '../../model/tiers.js';
-import type { Sql } from '../statements.js';
 import { FIRST_FAILED_PLACE, PLACE_NOW, placeOf } from './places.js';
 import { tag } from './tags.js';
 
@@ -36,7 +35,9 @@ export interface Narrowed extends Wanted {
 /** A search as SQL over `entries AS e`. Only the shape of a query is in the text; all that a visitor wrote is in `values`. */
 export interface Filter {
   where: string;
-  values: { now: number; words: string; tags: string; [name: string]: unknown };
+  /** No entry in a later place is wanted. */
+  lastPlace: number;
+  values: { now: number; words: string; tags: string; profile?: string; [name: string]: unknown };
 }
 
 const LONGEST_TEXT = 1000;
@@ -92,29 +93,16 @@ export function filterFor(query: Narrowed): Filter {
       : (parseTime(at) ?? refuse(`${quote(at)} is not an RFC 3339 time, such as 2026-01-31T12:00:00Z`));
   const least = readTier(minTier ?? TIERS[0]) ?? refuse(`${quote(minTier)} is not a tier; use ${TIERS.join(', ')}`);
   const { clauses, values, terms } = tagFilter(query);
-  const lastPlace = placeOf(least, 2);
-  if (least !== TIERS[0]) clauses.push(`(${PLACE_NOW}) % ${FIRST_FAILED_PLACE} <= ${lastPlace}`);
+  const lastSound = placeOf(least, 2);
+  const lastPlace = lastSound + (includeFailed ? FIRST_FAILED_PLACE : 0);
+  if (least !== TIERS[0]) clauses.push(`(${PLACE_NOW}) % ${FIRST_FAILED_PLACE} <= ${lastSound}`);
   if (profile !== undefined) {
     clauses.unshift('e.profile = @profile');
     terms.push(`"${tag('profile', profile)}"`);
   }
   return {
-    where: [`e.place <= ${lastPlace + (includeFailed ? FIRST_FAILED_PLACE : 0)}`, ...clauses].join(' AND '),
+    where: [`e.place <= ${lastPlace}`, ...clauses].join(' AND '),
+    lastPlace,
     values: { ...values, now, words, profile, tags: terms.join(' AND ') },
   };
 }
-
-/** Up to this many entries are sorted. Where more have the tags, a walk through all in order soon fills a page. */
-const FEW = 2000;
-
-export function hasRareTags(sql: Sql, { values }: Filter): boolean {
-  const count = `SELECT count(*) FROM (SELECT 1 FROM entry_tags WHERE entry_tags MATCH ? LIMIT ${FEW})`;
-  return values.tags !== '' && (sql<number>(count).pluck().get(values.tags) as number) < FEW;
-}
-
-export const BY_TAGS = 'entry_tags(@tags) CROSS JOIN entries AS e ON e.id = entry_tags.rowid';
-export const BY_WORDS = 'agent_text(@words) CROSS JOIN entries AS e ON e.id = agent_text.rowid';
-export const IN_ORDER = 'entries AS e INDEXED BY entries_in_order';
-
-/** BM25, where lower is better. The weights are those of name, title, description, capabilities and domain. */
-export const SCORE = 'bm25(agent_text, 4, 4, 1, 3, 2)';

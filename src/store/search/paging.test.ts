@@ -4,6 +4,7 @@ import { formatTime } from '../../base/time.js';
 import { compareText } from '../../base/values.js';
 import { meetsTier, provenAt, TIERS, withBadge } from '../../model/tiers.js';
 import { agentOf, emptyIndex } from '../../testing/indexes.js';
+import { cursorAt } from './ranking.js';
 
 const START = Date.parse('2030-01-01T00:00:00Z');
 const day = (count) => formatTime(START + count * 86_400_000);
@@ -108,6 +109,30 @@ test('a page is full however many repeats come before it, and none returns on a 
   expect(everyPage(index, { limit: 1 }).map((key) => key.split(' ')[1])).toEqual(['a', 'b', 'c']);
 });
 
+test('no position that a cursor can hold makes a search throw, or go on for ever', () => {
+  const { index, check } = emptyIndex();
+  check('a.test');
+  const number = fc.oneof(fc.integer({ min: -2, max: 70 }), fc.double({ noNaN: true, noDefaultInfinity: true }));
+  const positions = fc.tuple(
+    number,
+    number,
+    fc.constantFrom('', 'a.test'),
+    fc.constant('a'),
+    fc.constant('agentroot'),
+    number,
+  );
+  fc.assert(
+    fc.property(positions, fc.constantFrom('', 'a'), (position, text) => {
+      try {
+        expect(index.search({ text, limit: 1, cursor: cursorAt(position) }).next).toBeNull();
+      } catch (error) {
+        expect(error.name).toBe('UsageError');
+      }
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});
+
 test.each(['', '!', 'bnVsbA', Buffer.from('[1,2,3,4,5,6]').toString('base64url')])(
   'the cursor %j is refused',
   (cursor) => {
@@ -138,6 +163,9 @@ describe('lists by page number', () => {
     const { index, check } = emptyIndex();
     check('rail.example', { agents: [agentOf('a', { capabilities: ['book'] })] }, START + 5000);
     check('mail.test', { agents: [agentOf('a', { type: 'mcp' })] }, START);
+    expect(
+      [{}, { type: 'mcp' }].map((query) => index.listings({ profile: 'agentroot', page: 9, limit: 1, ...query }).total),
+    ).toEqual([2, 1]);
     const names = (query) =>
       index
         .listings({ profile: 'agentroot', page: 1, limit: 9, ...query })

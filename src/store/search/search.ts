@@ -27,7 +27,7 @@ export interface SearchPage {
 }
 
 /** Asked for beyond a page, so that a few duplicates do not call for a second query. */
-const SPARE = 2;
+const SPARE = 5;
 
 /** One page of results, the most trusted first. The caller holds a transaction. */
 export function searchPage(sql: Sql, query: PageQuery): SearchPage {
@@ -38,7 +38,7 @@ export function searchPage(sql: Sql, query: PageQuery): SearchPage {
   const duplicates = new Duplicates(sql, filter);
   const agents: FoundEntry[] = [];
   let last = resumeAt(sql, filter, query.cursor);
-  for (const position of ranked(sql, filter, last, (limit + 1) * SPARE)) {
+  for (const position of ranked(sql, filter, last, limit + SPARE)) {
     const id = position[5];
     const agent = duplicates.shown(id);
     if (!agent) continue;
