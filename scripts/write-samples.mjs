@@ -1,6 +1,6 @@
 // Writes reports/samples, and the picture in the docs, from real runs against the lab. It needs a build, and Chromium.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { writeAtomically } from '../dist/base/files.js';
@@ -56,14 +56,19 @@ function assay(...args) {
   return stdout;
 }
 assay('demo', '--out', '.');
+const badge = 'audits/badges/harbour.test/duadp/translator';
+const signed = JSON.parse(readFileSync(join(demo, `${badge}.json`), 'utf8')).evidence[0].id.replace(
+  /^https:..[^/]+/,
+  'audits',
+);
 assay('report', '--db', 'crawl.db', '--out', sample('site'), '--no-evidence');
-await writeAtomically(sample('verification.json'), assay('verify', 'signed.json', '--format', 'json'));
+await writeAtomically(sample('verification.json'), assay('verify', signed, '--format', 'json'));
 cpSync(sample('audit.json'), join(demo, 'later.json'));
 await writeAtomically(sample('diff.json'), assay('diff', 'harbour.json', 'later.json', '--format', 'json'));
 const copies = {
-  'signed.json': 'signed-report.json',
-  'badges/translator.json': 'badge.json',
-  'badges/translator.svg': 'badge.svg',
+  [signed]: 'signed-report.json',
+  [`${badge}.json`]: 'badge.json',
+  [`${badge}.svg`]: 'badge.svg',
 };
 for (const [source, name] of Object.entries(copies)) cpSync(join(demo, source), sample(name));
 rmSync(demo, { recursive: true });

@@ -8,7 +8,7 @@ import { agentOf, type Badge, badgeFault } from '../protocols/kit/badges/credent
 import type { IssuedBadge } from './issue.js';
 
 const LONGEST_NAME = 100;
-const SUPERSEDED = 'superseded';
+export const SUPERSEDED = 'superseded';
 
 /** An agent's name as a file name that stays in its folder, is not hidden, and is no device on Windows. */
 export function safeFileName(name: string): string {

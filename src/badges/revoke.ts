@@ -30,7 +30,7 @@ export function revokeBadges(badges: unknown[], options: RevokeOptions): Signed<
     if (badge.issuer !== signer.did) throw new UsageError(`${what} was not issued by ${signer.did}`);
     // An edited badge could carry another badge's place in the list.
     requireOwn(what, sealOf({ ...badge }), signer, options.earlierKey);
-    list.revoke(badge.credentialStatus);
+    list.record(badge.credentialStatus, true);
     if (!options.onlyThis) list.revokeEarlier(badge);
   }
   return list.sign(signer, Date.now());

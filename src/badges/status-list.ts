@@ -72,14 +72,37 @@ export class StatusList {
     throw new UsageError('the status list is full; start another, with a new --status-url and --status');
   }
 
-  revoke({ statusListCredential, statusListIndex }: Badge['credentialStatus']): void {
+  private indexOf({ statusListCredential, statusListIndex }: Badge['credentialStatus']): number {
     if (statusListCredential !== this.url) {
       throw new UsageError(`the badge is on the list at ${statusListCredential}, and this is the list at ${this.url}`);
     }
     const index = Number(statusListIndex);
     if (bitAt(this.revoked, index) === undefined) throw new UsageError(`the status list has no place ${index}`);
-    setBit(this.revoked, index);
-    setBit(this.assigned, index);
+    return index;
+  }
+
+  isRevoked(place: Badge['credentialStatus']): boolean {
+    return !!bitAt(this.revoked, this.indexOf(place));
+  }
+
+  /** Marks a place as taken, and perhaps as revoked. It says whether that changed the list. */
+  record(place: Badge['credentialStatus'], isRevoked: boolean): boolean {
+    const index = this.indexOf(place);
+    const lacking = [this.assigned, ...(isRevoked ? [this.revoked] : [])].filter((bits) => !bitAt(bits, index));
+    for (const bits of lacking) setBit(bits, index);
+    return lacking.length > 0;
+  }
+
+  /** Takes on the places and revocations of another copy of this list. */
+  merge(other: StatusList): void {
+    for (const [own, theirs] of [
+      [this.revoked, other.revoked],
+      [this.assigned, other.assigned],
+    ] as const) {
+      own.set(own.map((byte, at) => byte | (theirs[at] ?? 0)));
+    }
+    const held = new Set(this.holders.map(([, index]) => index));
+    for (const holder of other.holders) if (!held.has(holder[1])) this.holders.push(holder);
   }
 
   /** Revokes the badges that the same agent was given before this one. */

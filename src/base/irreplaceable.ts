@@ -8,6 +8,7 @@ const SIGNS: [kind: string, start: RegExp][] = [
   ['a private key', /^(?:\ufeff|[^{<]*\n)?\s*-----BEGIN [A-Z ]*PRIVATE KEY-----/],
   [DATABASE, /^SQLite format 3\0/],
   [STATUS_LIST, /^\s*\{\s*"@context"[^{]*"BitstringStatusListCredential"/],
+  ["a site's ledger", /^\s*\{\s*"format": \d+,\s*"kind": "ledger"/],
 ];
 
 function beginningOf(path: string): string {

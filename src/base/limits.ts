@@ -61,6 +61,7 @@ export const LIMIT_TABLE = {
     256 * 1024,
     'bytes in an entry that the registry gives as published; a larger one is in its report',
   ],
+  logoBytes: [128 * 1024, "bytes in an auditor's logo, which every page of its site holds"],
   inputFileBytes: [256 * MiB, 'bytes in a report, badge, key or other file named on the command line'],
   visitorRequests: [1000, 'requests a minute from one visitor of the registry'],
   visitorQueries: [60, 'mesh queries a minute from one visitor of the registry'],

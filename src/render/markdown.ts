@@ -40,7 +40,7 @@ function fenceFor(text: string, least: number): string {
   return '`'.repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), least));
 }
 
-function code(text: string): string {
+export function code(text: string): string {
   const safe = shown(text).trim() || '""';
   const fence = fenceFor(safe, 1);
   return fence.length > 1 ? `${fence} ${safe} ${fence}` : `\`${safe}\``;

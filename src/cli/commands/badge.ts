@@ -1,27 +1,29 @@
 import { join } from 'node:path';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { BadgeFolder, supersededBy } from '../../badges/folder.js';
 import { type IssueOptions, issueBadges } from '../../badges/issue.js';
+import type { Revoking } from '../../badges/practice/revoke.js';
+import { listBadges } from '../../badges/practice/standing.js';
 import { type RevokeOptions, revokeBadges } from '../../badges/revoke.js';
 import { updateStatusFile } from '../../badges/status-file.js';
 import { UsageError } from '../../base/errors.js';
-import { readBytes } from '../../base/files.js';
+import { prettyJson, readBytes } from '../../base/files.js';
 import { quote } from '../../base/secrets.js';
 import { plural, textAt } from '../../base/values.js';
 import { readJsonFile } from '../../engine/read-report.js';
 import { parseSigned } from '../../model/input-size.js';
 import { LONGEST_BADGE_DAYS } from '../../protocols/kit/badges/credential.js';
+import { badgeListText } from '../../site/certify/output.js';
+import { importBadges, revokeAtSite, type Upkeep } from '../../site/certify/upkeep.js';
 import { EXIT } from '../exit.js';
-import { integerFrom, repeated } from '../flags.js';
+import { integerFrom } from '../flags.js';
 import { addKeyFlag, type KeyFlags, signerFrom, tell } from '../signing.js';
+import { EARLIER_KEY, SITE, SITE_URL, type SiteFlags, siteFrom } from '../site-flags.js';
 
+type RevokeFlags = KeyFlags &
+  Pick<RevokeOptions, 'earlierKey' | 'onlyThis'> &
+  Partial<Revoking> & { site?: string; status?: string };
 type IssueFlags = KeyFlags & Omit<IssueOptions, 'signer' | 'statusList'> & { out: string; status?: string };
-
-const EARLIER_KEY = [
-  '--earlier-key <did>',
-  'the did:key of a key that your did:web signed with before; may be repeated',
-  repeated,
-] as const;
 
 async function issue(file: string, flags: IssueFlags): Promise<void> {
   const signer = await signerFrom(flags);
@@ -53,10 +55,7 @@ async function issue(file: string, flags: IssueFlags): Promise<void> {
   });
 }
 
-async function revoke(
-  files: string[],
-  flags: KeyFlags & Pick<RevokeOptions, 'earlierKey' | 'onlyThis'> & { status: string },
-): Promise<void> {
+async function revokeFiles(files: string[], flags: RevokeFlags & { status: string }): Promise<void> {
   const signer = await signerFrom(flags);
   const badges = files.map(readJsonFile);
   await updateStatusFile(flags.status, async (writeList) => {
@@ -73,8 +72,38 @@ async function revoke(
   });
 }
 
+function warn({ warnings }: Upkeep): void {
+  tell(...warnings.map((warning) => `Warning: ${warning}`));
+}
+
+async function revoke(files: string[], flags: RevokeFlags): Promise<void> {
+  const { site, status, domain } = flags;
+  const isForSite = [site, domain, flags.agent, flags.reason].some((value) => value !== undefined);
+  if (!isForSite && files.length > 0 && status !== undefined) return revokeFiles(files, { ...flags, status });
+  if (site === undefined || domain === undefined || files.length > 0) {
+    throw new UsageError('give --site and --domain, or else the files of the badges and --status');
+  }
+  const upkeep = await revokeAtSite(await siteFrom({ ...flags, site, domain }));
+  tell(...upkeep.badges.map(({ agent, profile, domain }) => `Revoked ${agent} (${profile}) at ${domain}.`));
+  warn(upkeep);
+  tell(`It takes effect when ${site} is served. Only naming the domain to \`assay certify\` gives it a new badge.`);
+}
+
+function list({ site, format }: { site: string; format: string }): void {
+  const badges = listBadges(site);
+  process.stdout.write(format === 'json' ? prettyJson(badges) : badgeListText(badges));
+}
+
+async function takeIn(paths: string[], flags: SiteFlags): Promise<void> {
+  const upkeep = await importBadges(paths, await siteFrom(flags));
+  warn(upkeep);
+  tell(
+    `Took in ${plural(upkeep.badges.length, 'badge')}. \`assay certify\` now renews them, and prints what each client is to add.`,
+  );
+}
+
 export function define(command: Command): void {
-  command.description('issue and revoke badges');
+  command.description('issue, revoke, list and import badges');
   addKeyFlag(command.command('issue'))
     .description('replay a report that you signed, and issue a badge to each agent that earned one')
     .argument('<signed-report>', 'from `assay sign`, with the same key')
@@ -93,10 +122,28 @@ export function define(command: Command): void {
     .action(issue);
   addKeyFlag(command.command('revoke'))
     .description("revoke badges, and their agents' earlier ones, for good")
-    .argument('<badge...>', 'badges that you issued')
-    .requiredOption('--status <file>', 'the status list that they are on')
+    .argument('[badge...]', 'badges from `badge issue`; with --site, give --domain instead')
+    .addOption(new Option(...SITE).conflicts(['status', 'onlyThis']))
+    .option('--domain <domain>', 'with --site: the client, which stays revoked until you name it to `certify`')
+    .option('--agent <name>', 'with --site: only this agent of it')
+    .option('--reason <text>', "with --site: why, for the badge's public page and the ledger")
+    .option('--status <file>', 'the status list that the badges are on')
     .option('--only-this', "leave the agents' earlier badges valid")
     .option('--did <did>', 'your did:web, when the list was signed with an earlier key')
     .option(...EARLIER_KEY)
     .action(revoke);
+  command
+    .command('list')
+    .description('list every badge that a site has issued')
+    .requiredOption(...SITE)
+    .addOption(new Option('--format <format>', 'how to print them').choices(['text', 'json']).default('text'))
+    .action(list);
+  addKeyFlag(command.command('import'))
+    .description('take badges from `badge issue` into a site, so that `certify` renews and watches them')
+    .argument('<path...>', 'badges or their folders, their status lists, and any signed reports')
+    .requiredOption(...SITE)
+    .option(...SITE_URL)
+    .option('--did <did>', 'the did:web that the site issues as (default: that of the site, or of the badges)')
+    .option(...EARLIER_KEY)
+    .action(takeIn);
 }

@@ -1,11 +1,10 @@
 import type { Command } from 'commander';
-import { AuditStopped, auditAll } from '../../audit/auditor.js';
+import { auditAll } from '../../audit/auditor.js';
 import type { AuditOptions } from '../../audit/options.js';
 import { UsageError } from '../../base/errors.js';
-import { plainText } from '../../base/plain-text.js';
 import { parseTarget } from '../../base/target.js';
 import { distinct } from '../../base/values.js';
-import { stopOnSignal } from '../exit.js';
+import { inputsOf, runAudits } from '../audit-run.js';
 import {
   addAuditorFlag,
   addNetworkFlags,
@@ -20,28 +19,6 @@ import { addProbeFlags, withProbesRead } from '../probe-flags.js';
 
 type Flags = AuditOptions & OutputFlags & { config?: string };
 
-/** Every file that a flag names for reading. */
-function inputsOf(command: Command): (string | undefined)[] {
-  const { header = [], manifest, zone } = command.opts<Flags>();
-  const named = command.options
-    .filter((option) => option.flags.endsWith('<file>') && !['out', 'baseline'].includes(option.name()))
-    .map((option): unknown => command.getOptionValue(option.attributeName()));
-  return [
-    ...named.filter((value) => typeof value === 'string'),
-    ...header.filter((line) => line.startsWith('@')).map((line) => line.slice(1)),
-    manifest?.file,
-    zone?.file,
-  ];
-}
-
-/** An audit that writes must outlive Ctrl-C, to take back what it wrote. */
-function stopAfterCleanUp(): AbortSignal {
-  const controller = new AbortController();
-  stopOnSignal(controller);
-  controller.signal.onabort = () => console.error('assay: removing what was written; Ctrl-C again ends at once');
-  return controller.signal;
-}
-
 async function run(typed: string[], { config }: Flags, command: Command): Promise<void> {
   const configured = config === undefined ? [] : (await import('../config.js')).applyConfig(command, config);
   const flags = command.opts<Flags>();
@@ -52,14 +29,7 @@ async function run(typed: string[], { config }: Flags, command: Command): Promis
   if (targets.length === 0) throw new UsageError('name a domain or an HTTPS URL, as in: assay check example.com');
   const deliver = await prepareOutput(flags, targets, inputsOf(command));
   const options = await withProbesRead(withFilesRead(flags));
-  const stop = options.allowWrites ? stopAfterCleanUp() : undefined;
-  try {
-    await deliver(await auditAll(targets, options, stop));
-  } catch (error) {
-    if (!(error instanceof AuditStopped)) throw error;
-    for (const line of [...error.notes, error.message]) console.error(`assay: ${plainText(line)}`);
-    process.exitCode = stop?.reason;
-  }
+  await runAudits(options, async (stop) => deliver(await auditAll(targets, options, stop)));
 }
 
 export function define(command: Command): void {

@@ -3,9 +3,11 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../../base/errors.js';
-import { fileError, readText } from '../../base/files.js';
+import { fileError } from '../../base/files.js';
 import { packagePath } from '../../base/package.js';
+import { REGISTRY } from '../../lab/extras/attest.js';
 import { type Lab, loadScenarios, startLab } from '../../lab/lab.js';
+import { serveFolder } from '../../lab/serve-folder.js';
 import { aligned, painter, terminalOf } from '../../render/terminal.js';
 import { openSqlite } from '../../store/sqlite.js';
 import { EXIT } from '../exit.js';
@@ -27,12 +29,13 @@ const BEHIND_THEM = [
   ...['agentroot-child', 'trust-auditor'],
 ];
 
+const BADGE = 'audits/badges/harbour.test/duadp/translator';
 const RESULTS = {
   'harbour.html': 'the audit that passed',
   'broken.html': 'the audit that failed',
   'site/index.html': 'the ecosystem report',
-  'signed.json': 'the signed report, with its evidence',
-  'badges/translator.json': 'the badge, with its picture beside it',
+  [`${BADGE}.html`]: "the badge's page, with the badge and its picture beside it",
+  'audits/index.html': "the auditor's site, with the signed report",
   'crawl.db': 'the crawl, for `assay search` and `assay export`',
 };
 const WRITTEN = [
@@ -42,7 +45,10 @@ const WRITTEN = [
   'domains.txt',
   'auditor.key',
   'site',
+  'audits',
+  // What the demo of 0.1.0 left.
   'badges',
+  'signed.json',
   'crawl.db-wal',
   'crawl.db-shm',
 ];
@@ -108,16 +114,20 @@ async function tour(lab: Lab, folder: string): Promise<void> {
   await assay('search --db crawl.db --capability translate --limit 2');
   await assay('report --db crawl.db --out site');
 
-  heading('As an auditor, sign the first report and issue a badge');
+  heading('As an auditor, certify the first publisher into a static site, which the lab serves');
   const auditor = await assay('keygen --out auditor.key');
-  await assay('sign harbour.json --key auditor.key --out signed.json');
-  const urls = `--report-url ${AUDITOR_SITE}/signed.json --status-url ${AUDITOR_SITE}/status.json`;
-  await assay(`badge issue signed.json --key auditor.key ${urls} --out badges --staging`);
-  lab.site('trust-auditor').setRoute('/signed.json', { body: readText(join(folder, 'signed.json')) });
-  lab.site('trust-auditor').setRoute('/status.json', { body: readText(join(folder, 'badges/status.json')) });
+  serveFolder(lab.site('trust-auditor'), join(folder, 'audits'));
+  await assay(`certify harbour.test --key auditor.key --site audits --url ${AUDITOR_SITE} --staging $LAB`);
 
-  heading('As a stranger, verify the badge, now that the lab serves those two files');
-  await assay(`verify badges/translator.json --auditor ${auditor} $LAB`);
+  heading('The publisher adds those lines. As a stranger, verify its badge');
+  const url = `${BADGE.replace('audits', AUDITOR_SITE)}.json`;
+  const [translator] = lab.site('demo-harbour').json<{ agents: [{ trust: object }] }>(REGISTRY).agents;
+  Object.assign(translator, { trust_badge: url, trust: { ...translator.trust, level: 'audited' } });
+  await assay(`verify ${url} --auditor ${auditor} $LAB`);
+
+  heading('As the auditor, watch every client, as cron would');
+  await assay('certify --key auditor.key --site audits --revoke-failed $LAB');
+  await assay('badge list --site audits');
 }
 
 /** A tour of the commands against the lab. Nothing leaves this machine. */
