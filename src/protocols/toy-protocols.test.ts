@@ -4,6 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { packagePath } from '../base/package.js';
 import { reportFault } from '../engine/read-report.js';
 import { type Lab, startLab } from '../lab/lab.js';
+import { scratchDirectory } from '../testing/cli.js';
 import { PackageCopy } from '../testing/package-copy.js';
 import { reasonsByCheck } from '../testing/scenarios.js';
 
@@ -75,6 +76,20 @@ describe('check', () => {
     const { report } = await check(target);
     expect(present(report)).toMatchObject([{ state }]);
     expect(report.agents).toMatchObject([{ badgeObstacle: expect.stringContaining(obstacle) }]);
+  });
+
+  test('previews both, with no code of the protocols', async () => {
+    const from = scratchDirectory({
+      [PATH]: rosterOf('http://a.test/'),
+      zone: `_memo 60 TXT ${memoOf('https://a.test/')}`,
+    });
+    const { report } = await json('check', 'a.test', '--from', from, '--zone', `${from}/zone`, ...lab.flags);
+    expect(present(report).map(({ id, verdict }) => `${id} ${verdict}`)).toEqual(['memo pass', 'roster fail']);
+    expect(failures(report)).toEqual(['roster.file.agents']);
+    expect(reasonsByCheck(report, 'skipped')).toMatchObject({
+      'memo.dnssec.not-bogus': ['preview'],
+      'roster.file.reachable': ['preview'],
+    });
   });
 
   test('draws no DNS record for a protocol that has none', async () => {
