@@ -17,7 +17,7 @@ const LAYERS = [
   ['crawl', 'render'],
   ['site', 'server'],
   ['library', 'lab'],
-  ['cli', 'index.ts', 'vitest.ts'],
+  ['cli', 'index.ts', 'client.ts', 'vitest.ts'],
 ];
 
 const partOf = (file) => /^protocols\/[^/]+(?=\/)|^[^/]+/.exec(file)[0];

@@ -19,7 +19,7 @@ import { SecretWatch } from './secret-watch.js';
 import { suiteFor } from './suite.js';
 
 /** A copy of plain data in which publishers' text is fit to show, and no member is undefined. */
-function fitToShow<T>(value: T): T {
+export function fitToShow<T>(value: T): T {
   return JSON.parse(JSON.stringify(value, (_, item) => (typeof item === 'string' ? presentable(item) : item)));
 }
 

@@ -11,12 +11,9 @@ import { type Assessment, REPORT_FORMAT, type Report, type Run } from '../model/
 import { Network } from '../net/network.js';
 import { canarySettings } from '../observe/canary/settings.js';
 import { Recorder } from '../observe/evidence/recorder.js';
-import { Observer } from '../observe/observer.js';
 import { PROTOCOLS } from '../protocols/index.js';
-import { wellKnownPlaces } from '../protocols/kit/presence.js';
-import { type Located, locateAndRead } from '../protocols/kit/read.js';
 import { assess, type OnRead } from './assess.js';
-import { contextOf, protocolsIn } from './context.js';
+import { protocolsIn } from './context.js';
 import { type AuditOptions, planRun } from './options.js';
 import { suiteFor } from './suite.js';
 
@@ -59,16 +56,6 @@ export class Auditor {
     const recorder = new Recorder(canary.beneath(transport), canary);
     await canary.listen(PROTOCOLS.flatMap((protocol) => protocol.canaryResident?.(settings.run.url, recorder) ?? []));
     return this.record(target, recorder, preview, onRead).finally(() => canary.close());
-  }
-
-  /** What a target publishes, by profile, as a client would find it. Tiers are proven; nothing is probed or judged. */
-  async read(target: Target, transport: Transport): Promise<Record<string, Located>> {
-    const io = new Recorder(transport);
-    const run = { observedAt: formatTime(io.observedAt), ...this.plan, optIns: [] };
-    const context = contextOf(target, new Observer(io, run.trustAnchors, wellKnownPlaces(PROTOCOLS)), run);
-    const among = protocolsIn(run);
-    const found = among.map(async (protocol) => [protocol.id, await locateAndRead(protocol, among, context)]);
-    return Object.fromEntries(await Promise.all(found));
   }
 
   private async record(target: Target, recorder: Recorder, preview?: Preview, onRead?: OnRead): Promise<Report> {

@@ -1,5 +1,5 @@
-import { Auditor } from '../audit/auditor.js';
 import type { AuditOptions } from '../audit/options.js';
+import { readOnce } from '../audit/reading.js';
 import { UsageError } from '../base/errors.js';
 import { parseTarget } from '../base/target.js';
 import { plural } from '../base/values.js';
@@ -7,7 +7,6 @@ import type { Subject } from '../engine/facts.js';
 import { presentable } from '../engine/judge.js';
 import { about, inconclusive, leftOpenBy, type Problem } from '../model/problems.js';
 import type { Agent } from '../model/report.js';
-import { Network } from '../net/network.js';
 import type { NetworkOptions } from '../net/options.js';
 import type { LinkFact } from '../protocols/kit/badges/links.js';
 import { type BadgeFact, CHANGED } from '../protocols/kit/badges/verification.js';
@@ -121,21 +120,11 @@ function messageOn(badges: Verification[], unread: DomainVerification['unread'])
 export async function verifyDomain(domain: string, options: VerifyDomainOptions = {}): Promise<DomainVerification> {
   const target = parseTarget(domain);
   if (target.url) throw new UsageError(`${target.name} is a URL, not a domain`);
-  const auditor = await Auditor.create({ ...options, suite: undefined, everyAddress: false });
-  const network = new Network(options);
-  const transport = network.open(target.host);
-  const profiles = await auditor.read(target, transport).finally(async () => {
-    await transport.close();
-    network.close();
-  });
-
-  const { auditors, at } = auditor.plan;
-  const verifier = { auditors, now: at === undefined ? Date.now() : Date.parse(at), suite: auditor.suite };
-  const badges = Object.values(profiles).flatMap((one) =>
-    one.status === 'present' ? badgesIn(one.publication, verifier) : [],
-  );
-  const unread = Object.entries(profiles)
-    .flatMap(([profile, located]) => unreadIn(profile, located))
+  const { context, found, suite } = await readOnce(target, options);
+  const verifier = { auditors: context.run.auditors, now: context.now, suite };
+  const badges = found.flatMap((one) => (one.status === 'present' ? badgesIn(one.publication, verifier) : []));
+  const unread = found
+    .flatMap((one) => unreadIn(one.protocol.id, one))
     .flatMap(({ place, problem }) => (problem ? { place: presentable(place), ...answerOf(problem) } : []));
   const outcomes = [...badges.map(({ verdict }) => verdict), ...unread.map(({ outcome }) => outcome)];
   const verdict = outcomes.length > 0 ? worstAnswer(outcomes) : 'fail';

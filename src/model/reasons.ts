@@ -323,6 +323,7 @@ const MEANINGS = {
   'filter-ignored': ['A filter lets through a resource that does not match it.'],
   'match-missing': ['A filter or a search leaves out a resource that matches it.'],
   'not-three-parts': ['A GAID does not have a domain, a type and a name.'],
+  'foreign-identity': ['An entry has an identity that names a host outside the domain that lists it.'],
   'foreign-gaid': ["A GAID is outside the node's namespace."],
   'leads-elsewhere': ['A GAID would not resolve to the resource that bears it.'],
   'other-subject': ['A look-up is answered with something other than what was asked for.'],

@@ -10,6 +10,7 @@ import {
   stoppedFailure,
   type Transport,
 } from '../model/exchange.js';
+import type { ConnectionPool } from './connection-pool.js';
 import type { DnsClient } from './dns-client.js';
 import { type ChannelSettings, HttpChannel, type PendingRequest } from './http-channel.js';
 import type { Politeness } from './pacer.js';
@@ -37,6 +38,8 @@ export interface AuditHooks {
   channelFor?(origin: URL): OpenChannel | undefined;
   /** In place of the network's, for this audit. */
   politeness?: Politeness;
+  /** Where it finds connections that are open already, and leaves its own when it closes. */
+  pool?: ConnectionPool;
   /** Once it aborts, requests under way are finished, and only those that clean up are begun. */
   stop?: AbortSignal;
   /**
@@ -75,7 +78,11 @@ export function openTransport(settings: SharedSettings, ownDomain: string | unde
 
   const newChannel = (url: URL): Channel => {
     const open = hooks.channelFor?.(url) ?? openLive;
-    const channel = open(url, { ...settings, politeness: hooks.politeness ?? settings.politeness }, admit);
+    const channel = open(
+      url,
+      { ...settings, pool: hooks.pool, politeness: hooks.politeness ?? settings.politeness },
+      admit,
+    );
     channels.add(channel);
     return channel;
   };

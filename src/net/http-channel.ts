@@ -13,6 +13,7 @@ import {
   stoppedFailure,
 } from '../model/exchange.js';
 import { type DialRules, firstAddresses, isPlain, vettedAddresses } from './addresses.js';
+import type { ConnectionPool } from './connection-pool.js';
 import { describeHttpError, HttpConnection } from './http-connection.js';
 import { formatHostPort, type HostPort } from './options.js';
 import type { Politeness } from './pacer.js';
@@ -26,6 +27,7 @@ export interface ChannelSettings extends DialRules {
   /** Milliseconds. */
   timeout: number;
   politeness: Politeness;
+  pool?: ConnectionPool;
 }
 
 /** A request, with what it needs on its way. */
@@ -76,6 +78,7 @@ export class HttpChannel {
 
   send(pending: PendingRequest): Promise<HttpOutcome> {
     return this.queue.add(async () => {
+      if (pending.request.address === undefined) this.connection ??= this.settings.pool?.take(this.origin.origin);
       const wasOpen = this.connection?.used && this.connection.isOpen;
       const outcome = await this.attempt(pending);
       // A server may close an idle connection just as we reuse it.
@@ -263,6 +266,11 @@ export class HttpChannel {
 
   close(): void {
     this.stopped.abort(stoppedFailure());
+    const { connection, queue, settings } = this;
+    if (settings.pool && queue.pending === 0 && connection?.isOpen && !connection.isStreaming) {
+      settings.pool.keep(this.origin.origin, connection);
+      this.connection = undefined;
+    }
     this.hangUp();
   }
 }

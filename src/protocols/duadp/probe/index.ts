@@ -7,24 +7,15 @@ import { canaryOf } from '../../kit/canary.js';
 import type { Collecting, Probed } from '../../kit/protocol.js';
 import type { DuadpFacts } from '../collections.js';
 import { ownListing } from '../listings.js';
-import { atMost, MESH_PATH, type Query } from '../query.js';
+import { atMost, MESH_PATH } from '../query.js';
 import type { RegistryReading } from '../read/index.js';
 import { signOfAbsence } from '../rules/mesh.js';
-import { ask, type MeshAnswer, post } from './ask.js';
+import { askFirst, type MeshAnswer, post } from './ask.js';
 import { agentsAt } from './neighbours.js';
 import { type Planned, planQueries } from './plan.js';
 import { examineQueries, type Mesh, probeLimits } from './queries.js';
 
 const GROUPS = ['queries', 'canary', 'probe-limits'];
-
-/** The `max_results` of the whitepaper's example, for a registry that refuses to be asked for more. */
-const MODEST = 5;
-
-/** The `max_results` of the answer that is returned is the most that later queries may ask for. */
-async function askFirst(observer: Observer, url: string, query: Query): Promise<MeshAnswer> {
-  const roomy = await ask(observer, url, query);
-  return [400, 422].includes(roomy.fetched.response?.status ?? 0) ? ask(observer, url, atMost(MODEST, query)) : roomy;
-}
 
 /** The whitepaper does not say that anyone may query a registry. */
 function lockOn({ response, problem }: Fetched): Problem | undefined {
