@@ -17,6 +17,9 @@ const CALLS = {
   search: library.search,
   ecosystemReport: library.ecosystemReport,
   verify: (options) => library.verify('{}', options),
+  verifyUrl: (options) => library.verifyUrl('', options),
+  verifyDomain: (options) => library.verifyDomain('', options),
+  generateKey: library.generateKey,
   createSigner: (options) => library.createSigner('', options),
   attest: (options) => library.attest('{}', options),
   issueBadges: (options) => library.issueBadges({}, options),
@@ -31,7 +34,7 @@ const refusalOf = async (name, options) => {
 
 test('every exported function is tried here, or takes no options', () => {
   const others = Object.keys(library).filter((name) => /^[a-z]/.test(name) && !(name in CALLS));
-  expect(others.sort()).toEqual(['generateKey', 'publicForm', 'signReport', 'verificationText']);
+  expect(others.sort()).toEqual(['publicForm', 'signReport', 'verificationText']);
 });
 
 test.each([
@@ -48,6 +51,9 @@ test.each([
   ['crawl', 'maxDepth', 'depth'],
   ['ecosystemReport', 'outDir', 'out'],
   ['verify', 'auditors', 'auditor'],
+  ['verifyUrl', 'maxbytes', 'maxBytes'],
+  ['verifyDomain', 'auditors', 'auditor'],
+  ['generateKey', 'passPhrase', 'passphrase'],
   ['createSigner', 'DID', 'did'],
   ['attest', 'agents', 'agent'],
   ['issueBadges', 'statuslist', 'statusList'],
@@ -58,7 +64,9 @@ test.each([
 });
 
 test('a name that is like none, even one that every object inherits, gets the whole list', async () => {
-  expect(await refusalOf('createSigner', { constructor: 1 })).toMatch(/no option "constructor".*It takes did, name$/);
+  expect(await refusalOf('createSigner', { constructor: 1 })).toMatch(
+    /no option "constructor".*It takes did, name, passphrase$/,
+  );
 });
 
 test('a function that returns a promise rejects, and does not throw', async () => {
