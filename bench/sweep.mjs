@@ -1,48 +1,53 @@
-import { createHash } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { encodeQuery } from '../dist/net/dns-wire.js';
 import { PROTOCOLS } from '../dist/protocols/index.js';
+import { nthLabel } from './.build/testing/servers/dns-world.js';
 import { startNsd, zoneText } from './.build/testing/servers/nsd.js';
 import { atLeast, atMost, costOf, medians, NO_LIMITS, scratchFile, timed, timedCrawl, whole } from './measure.mjs';
 
-/** In no order, as a ranking has them: sorted names would flatter the database's index. */
+/** What a crawl asks by default. */
+export const RECORDS = PROTOCOLS.flatMap(({ records }) => records);
+
 export function absentDomains(count) {
-  return Array.from(
-    { length: count },
-    (_, index) => `${createHash('md5').update(`${index}`).digest('hex').slice(0, 12)}.test`,
-  );
+  return Array.from({ length: count }, (_, index) => `${nthLabel(index)}.test`);
 }
 
-async function dnsperf(nsd, questions) {
-  const args = ['-s', '127.0.0.1', '-p', String(nsd.port), '-d', questions, '-n', '1', '-q', '100', '-D'];
-  const { stdout, seconds } = await timed('dnsperf', args);
-  return { seconds, perSecond: Number(/Queries per second:\s+([\d.]+)/.exec(stdout)[1]) };
+/** A sweep's own queries, flags and all, 100 at a time. Its rate and CPU time are for each domain, as a crawl's are. */
+export async function dnsperf({ port }, domains) {
+  const queries = domains.flatMap((domain) =>
+    RECORDS.map(({ prefix, type }) => encodeQuery({ name: `${prefix}.${domain}`, type }, true, false)),
+  );
+  const file = scratchFile();
+  writeFileSync(file, Buffer.concat(queries.flatMap((query) => [Buffer.of(0, query.length), query])));
+  const args = ['-s', '127.0.0.1', '-p', String(port), '-B', '-d', file, '-n', '1', '-q', '100'];
+  const { stdout, seconds } = await timed('bash', ['-c', 'dnsperf "$@" && times', 'bash', ...args]);
+  const [user, system] = [...stdout.matchAll(/(\d+)m([\d.]+)s/g)].slice(-2).map(([, m, s]) => 60 * m + Number(s));
+  return {
+    seconds,
+    perSecond: Number(/Queries per second:\s+([\d.]+)/.exec(stdout)[1]) / RECORDS.length,
+    cpuMicroseconds: ((user + system) * 1e6) / domains.length,
+  };
+}
+
+export function timedSweep(resolver, domains, expected = { absent: domains.length }, flags = NO_LIMITS) {
+  return timedCrawl(scratchFile(domains), ['--dns-only', '--resolver', resolver.address, ...flags], expected);
 }
 
 export async function sweep({ rounds, scale }) {
   const nsd = await startNsd({ test: zoneText('test', 'ns A 127.0.0.1') });
   try {
     const domains = absentDomains(1_000_000 * scale);
-    const sweepOf = (names) => {
-      const [list, absent] = [scratchFile(names), names.length];
-      return () => timedCrawl(list, ['--dns-only', '--resolver', nsd.address, ...NO_LIMITS], { absent });
-    };
     const some = domains.slice(0, domains.length / 10);
-    const questions = scratchFile(
-      domains
-        .slice(0, some.length * 3)
-        .flatMap((name) =>
-          PROTOCOLS.flatMap(({ records }) => records).map((record) => `${record.prefix}.${name} ${record.type}`),
-        ),
-    );
     const { floor, small, large } = await medians(rounds, {
-      floor: () => dnsperf(nsd, questions),
-      small: sweepOf(some),
-      large: sweepOf(domains),
+      floor: () => dnsperf(nsd, domains.slice(0, some.length * 3)),
+      small: () => timedSweep(nsd, some),
+      large: () => timedSweep(nsd, domains),
     });
     const rowOf = (count, run) => ({
-      work: `\`--dns-only\` sweep of ${whole(count)} absent domains`,
-      measured: `${whole(run.perSecond * PROTOCOLS.length)} questions/s; ${costOf(run)}`,
-      floor: `dnsperf: ${whole(floor.perSecond)}/s`,
-      ...atLeast((run.perSecond * PROTOCOLS.length) / floor.perSecond, 0.25),
+      work: `Sweep of ${whole(count)} plain denials, straight from NSD`,
+      measured: `${whole(run.perSecond * RECORDS.length)} questions/s; ${costOf(run)}`,
+      floor: `dnsperf: ${whole(floor.perSecond * RECORDS.length)}/s`,
+      ...atLeast(run.perSecond / floor.perSecond, 0.35),
     });
     return [
       rowOf(some.length, small),

@@ -114,7 +114,8 @@ class CrawlRun {
     const report = (): void => {
       if (!options.onProgress) return;
       const { targets, done, verdicts } = this.latest();
-      options.onProgress({ targets, done, found: verdicts.pass + verdicts.fail, verdicts });
+      const { dnsSlowedTo } = visitor;
+      options.onProgress({ targets, done, found: verdicts.pass + verdicts.fail, verdicts, ...(dnsSlowedTo && { dnsSlowedTo }) });
     };
     const store = (outcomes: JobOutcome[]): void => {
       if (outcomes.length === 0) return;

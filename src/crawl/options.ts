@@ -11,6 +11,8 @@ export interface CrawlProgress {
   /** Targets at which something is published, and passes or fails. */
   found: number;
   verdicts: CrawlSummary['verdicts'];
+  /** Questions a second, while the resolver has made the crawl slow down. */
+  dnsSlowedTo?: number;
 }
 
 export interface CrawlOptions

@@ -3,15 +3,14 @@ import { remember } from '../base/values.js';
 import { type Io, requestMeaning } from '../model/evidence.js';
 import type { AskDns, DnsOutcome, DnsQuestion, HttpOutcome, Transport } from '../model/exchange.js';
 import { hasClass, isUnreachable } from '../model/reasons.js';
-import { isAnswered } from '../net/dns-wire.js';
 import { Observer } from '../observe/observer.js';
 import { PROTOCOLS } from '../protocols/index.js';
 import { documentUrl } from '../protocols/kit/locators.js';
 import { type Detecting, detect, type Presence, wellKnownPlaces } from '../protocols/kit/presence.js';
 import type { Protocol } from '../protocols/kit/protocol.js';
 import type { Job, ProfileLink, Visited } from '../store/model.js';
+import { outcomeAmong, type Swept } from './dns/sweep.js';
 import type { OptOuts } from './politeness/opt-outs.js';
-import type { Swept } from './sweep.js';
 
 const WELL_KNOWN = wellKnownPlaces(PROTOCOLS);
 
@@ -44,9 +43,6 @@ export class Probe {
   private readonly answers = new Map<string, Promise<DnsOutcome>>();
   private readonly replies = new Map<string, { outcome: HttpOutcome; questions: DnsQuestion[] }>();
 
-  /** False once a question, the audit's included, has had no answer. */
-  isDnsSound = true;
-
   /** Why there is no document at a URL that is not listed, and is audited only for its file name. */
   whyEmpty?: string;
 
@@ -63,10 +59,7 @@ export class Probe {
       if (this.optOuts.covers(name)) {
         return { failure: { code: 'opted-out', message: `not asked: ${name} has opted out of this crawl` } };
       }
-      const earlier = this.swept.find((each) => each.question.name === name && each.question.type === question.type);
-      const outcome = earlier?.outcome ?? (await this.transport.dns(question));
-      if (!isAnswered(outcome) && outcome.failure?.code !== 'limit-exceeded') this.isDnsSound = false;
-      return outcome;
+      return outcomeAmong(this.swept, question) ?? this.transport.dns(question);
     });
 
   private readonly http: Io['http'] = async (request, handling) => {

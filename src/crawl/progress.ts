@@ -17,10 +17,11 @@ function duration(seconds: number): string {
   return seconds < 172_800 ? `${(seconds / 3600).toFixed(1)} h` : `${(seconds / 86_400).toFixed(1)} days`;
 }
 
-function progressLine({ targets, done, found }: CrawlProgress, perSecond: number): string {
+function progressLine({ targets, done, found, dnsSlowedTo }: CrawlProgress, perSecond: number): string {
   const rate = perSecond < 10 ? perSecond.toFixed(1) : count(perSecond);
   const left = perSecond > 0 || done === targets ? duration((targets - done) / (perSecond || 1)) : 'unknown time';
-  return `${count(done)} of ${count(targets)} done, ${count(found)} found, ${rate}/s, ${left} left`;
+  const slowed = dnsSlowedTo ? `; DNS slowed to ${count(dnsSlowedTo)}/s` : '';
+  return `${count(done)} of ${count(targets)} done, ${count(found)} found, ${rate}/s, ${left} left${slowed}`;
 }
 
 export function summaryLine({ id, targets, verdicts }: CrawlSummary): string {

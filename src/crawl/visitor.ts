@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import type { Auditor } from '../audit/auditor.js';
 import { messageOf } from '../base/errors.js';
 import { parseTarget, type Target } from '../base/target.js';
@@ -19,8 +20,10 @@ import { OptOuts } from './politeness/opt-outs.js';
 import { type SharedLimits, type SharedPoliteness, VisitPoliteness } from './politeness/politeness.js';
 import { RobotsCache } from './politeness/robots.js';
 import { absenceOf, Probe } from './probe.js';
-import { ResolverWatch } from './resolver-watch.js';
-import { type Swept, sweep } from './sweep.js';
+import { Slots } from './slots.js';
+import { Pauses } from './pauses.js';
+import { CrawlResolver } from './dns/resolver.js';
+import { type Swept, Sweeper } from './dns/sweep.js';
 import { TlsWitness } from './tls-witness.js';
 
 /** Visits targets from this process: a probe, and then an audit of those that publish. */
@@ -29,7 +32,10 @@ export class LocalVisitor implements Visitor {
   private readonly network: Network;
   private readonly protocols: Protocol[];
   private readonly shared: SharedPoliteness;
-  private readonly watch: ResolverWatch;
+  private readonly pauses: Pauses;
+  private readonly slots: Slots;
+  private readonly resolver: CrawlResolver;
+  private readonly sweeper: Sweeper;
   private readonly load: Load;
   private readonly transports = new Set<Transport>();
   private readonly closing = new AbortController();
@@ -52,41 +58,59 @@ export class LocalVisitor implements Visitor {
       optOuts: new OptOuts(options.exclude),
       mayPost: options.endpoints || options.queries,
     };
-    const { dns } = this.network;
-    this.watch = new ResolverWatch((question) => dns.ask(question), options.patience, notify, this.closing.signal);
+    const { optOuts } = this.shared;
+    const { signal } = this.closing;
+    setMaxListeners(0, signal);
+    this.pauses = new Pauses(options.patience, notify, signal);
+    this.slots = new Slots(options.concurrency);
+    this.resolver = new CrawlResolver(this.network.dns, options, { optOuts, pauses: this.pauses }, notify, signal);
+    this.sweeper = new Sweeper(this.resolver, this.protocols, this.slots, optOuts);
     this.load = new Load(options.concurrency);
   }
 
   get capacity(): number {
-    return this.load.capacity;
+    // More than a slowed resolver can serve would only stand in line.
+    return Math.min(this.load.capacity + this.slots.aside, Math.ceil(2 * (this.dnsSlowedTo ?? Number.POSITIVE_INFINITY)));
+  }
+
+  get dnsSlowedTo(): number | undefined {
+    return this.resolver.slowedTo;
   }
 
   async visit(job: Job): Promise<VisitOutcome> {
     // Names are stored in canonical form, so that of a domain needs no parsing.
     const target = job.name.includes('/') ? parseTarget(job.name) : { name: job.name, host: job.name };
     if (this.shared.optOuts.covers(target.host)) return absenceOf(['opted-out']);
-    for (;;) {
-      if (this.watch.outage) await this.watch.outage;
-      const swept = job.dnsOnly && !target.url ? await sweep(this.network.dns, this.protocols, target.host) : [];
-      const { outcome, isDnsSound } =
-        swept === 'nothing'
-          ? { outcome: absenceOf(['no-record']), isDnsSound: true }
-          : await this.attempt(job, target, swept);
-      // A visit that was cut short has no result.
+    this.slots.enter();
+    try {
+      if (this.pauses.isPaused && !job.hasMissed) await this.pauses.over();
+      const swept = target.url || job.wantsReport ? [] : await this.sweeper.sweep(target.host, job);
+      if (swept === 'nothing') return absenceOf(['no-record']);
+      if (swept !== 'silent') return await this.attemptUndisturbed(job, target, swept);
       this.closing.signal.throwIfAborted();
-      if (isDnsSound && !target.url && job.isListed) this.watch.lastAnswered = target.host;
-      if (isDnsSound || !(await this.watch.wasAway(target.host))) return outcome;
+      if (this.resolver.hasGivenUp) await this.pauses.over();
+      return { verdict: 'inconclusive', reason: 'dns-unanswered', at: Date.now(), retryAfter: 0 };
+    } finally {
+      this.slots.leave();
     }
   }
 
-  private async attempt(
-    job: Job,
-    target: Target,
-    swept: Swept[],
-  ): Promise<{ outcome: VisitOutcome; isDnsSound: boolean }> {
+  private async attemptUndisturbed(job: Job, target: Target, swept: Swept[]): Promise<VisitOutcome> {
+    for (;;) {
+      await this.pauses.over();
+      const { count } = this.pauses;
+      const outcome = await this.attempt(job, target, swept);
+      // A visit that was cut short has no result.
+      this.closing.signal.throwIfAborted();
+      if (this.pauses.count === count) return outcome;
+    }
+  }
+
+  private async attempt(job: Job, target: Target, swept: Swept[]): Promise<VisitOutcome> {
     const ownDomain = job.isListed && this.options.header?.length ? target.host : undefined;
     const politeness = new VisitPoliteness(this.shared, job, ownDomain);
-    const transport = new TlsWitness(this.network.open(ownDomain, politeness));
+    const hooks = { politeness, intercept: politeness.intercept.bind(politeness), dns: this.resolver.ask };
+    const transport = new TlsWitness(this.network.open(ownDomain, hooks));
     const probe = new Probe(transport, this.shared.optOuts, swept);
     const { stalled } = this.load;
     this.transports.add(transport);
@@ -95,15 +119,14 @@ export class LocalVisitor implements Visitor {
     politeness.end();
     await transport.close();
 
-    const { isDnsSound } = probe;
-    if (politeness.crowdedLane) return { outcome: { lane: politeness.crowdedLane }, isDnsSound };
+    if (politeness.crowdedLane) return { lane: politeness.crowdedLane };
     const mayBeOurs = result.reason === 'timeout' && this.load.stalled - stalled > (this.options.timeout * 1000) / 4;
     const wasHeld = result.verdict === 'absent' && politeness.heldUntil > Date.now();
     if (result.retryAfter !== undefined || mayBeOurs || wasHeld) {
       result.retryAfter = Math.max(0, politeness.heldUntil - Date.now());
     }
     if (transport.sighting) result.tls = { visitor: this.id, ...transport.sighting };
-    return { outcome: result, isDnsSound };
+    return result;
   }
 
   private async examine(probe: Probe, target: Target, job: Job): Promise<Visited> {

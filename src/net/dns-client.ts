@@ -1,13 +1,13 @@
 import type { DnsOutcome, DnsQuestion } from '../model/exchange.js';
 import { isPlainDenial } from './dns-denial.js';
-import { exchangeOverTcp, type ReplyOrCause, UdpChannel } from './dns-sockets.js';
+import { exchangeOverTcp, NO_REPLY, type ReplyOrCause, UdpChannel } from './dns-sockets.js';
 import { decodeMessage, encodeQuery, isConclusive, isTruncated, malformationOf } from './dns-wire.js';
 import { formatHostPort, type HostPort } from './options.js';
 import { Pacer } from './pacer.js';
 
 /** The share of the timeout that each try gets. Every resolver has a turn. */
 function triesAmong(resolvers: number): number[] {
-  return resolvers > 3 ? Array(resolvers).fill(1 / resolvers) : [1 / 7, 2 / 7, 4 / 7];
+  return resolvers > 3 || resolvers === 0 ? Array(resolvers).fill(1 / resolvers) : [1 / 7, 2 / 7, 4 / 7];
 }
 
 const CHANNELS_PER_RESOLVER = 8;
@@ -18,83 +18,100 @@ interface Upstream {
   channels: UdpChannel[];
 }
 
-/** `silences` holds why each resolver gave no reply. */
-function unanswered(silences: Map<string, string>): DnsOutcome {
+/** What came of sending a question once. */
+export interface DnsTry {
+  resolver: string;
+  /** A well-formed reply. */
+  wire?: Buffer;
+  /** Not set for an answer. Otherwise the reply's response code, or why there is no reply. */
+  miss?: string;
+}
+
+/** The outcome of a question's tries, of which only the last can be an answer. A SERVFAIL says more than a silence. */
+export function outcomeOf(tries: DnsTry[]): DnsOutcome {
+  const replied = tries.findLast(({ wire }) => wire);
+  if (replied) return { resolver: replied.resolver, wire: replied.wire };
+  const silences = new Map(tries.map(({ resolver, miss }) => [resolver, miss]));
   const tried = [...silences].map(([resolver, why]) => `resolver ${resolver}: ${why}`).join('; ');
   const message = `${tried || 'no resolver is set'}; name one that works with --resolver`;
   return { resolver: [...silences.keys()].at(-1), failure: { code: 'dns-unanswered', message } };
 }
 
-/** A well-formed reply, with its response code when that is no answer, or else why there is none. */
-function read(wire: ReplyOrCause): { wire: Buffer; error?: string } | string {
-  if (typeof wire === 'string') return wire;
-  if (isPlainDenial(wire)) return { wire };
-  if (isTruncated(wire)) return 'the reply is truncated over TCP too';
+function read(resolver: string, wire: ReplyOrCause): DnsTry {
+  if (typeof wire === 'string') return { resolver, miss: wire };
+  if (isPlainDenial(wire)) return { resolver, wire };
+  if (isTruncated(wire)) return { resolver, miss: 'the reply is truncated over TCP too' };
   try {
     const { rcode } = decodeMessage(wire);
-    return isConclusive(rcode) ? { wire } : { wire, error: rcode };
+    return isConclusive(rcode) ? { resolver, wire } : { resolver, wire, miss: rcode };
   } catch {
-    return `malformed reply (${malformationOf(wire)})`;
+    return { resolver, miss: `malformed reply (${malformationOf(wire)})` };
   }
 }
 
-/** A stub resolver that hands back the reply's own bytes. */
+/** A stub resolver that hands back the reply's own bytes. Resolvers are numbered, and the numbers wrap around. */
 export class DnsClient {
+  /** The milliseconds that each try of a question gets. */
+  readonly timeouts: number[];
+  /** The resolver that answered last. */
+  preferred = 0;
   private readonly resolvers: Upstream[];
-  private readonly tries: number[];
-  private readonly turn?: (resolver: string) => Promise<void>;
-  private preferred = 0;
+  private readonly pace?: (resolver: string) => Promise<void>;
   private asked = 0;
   private closed = false;
 
-  constructor(
-    addresses: HostPort[],
-    private readonly timeout: number,
-    rate: number,
-    sharedTurn?: (resolver: string) => Promise<void>,
-  ) {
+  constructor(addresses: HostPort[], timeout: number, rate: number, sharedTurn?: (resolver: string) => Promise<void>) {
     this.resolvers = addresses.map((address) => ({ address, label: formatHostPort(address), channels: [] }));
-    this.tries = triesAmong(addresses.length);
+    this.timeouts = triesAmong(addresses.length).map((share) => Math.ceil(timeout * share));
     const pacer = new Pacer(rate);
-    if (rate > 0) this.turn = sharedTurn ?? ((resolver) => pacer.turn(resolver));
+    if (rate > 0) this.pace = sharedTurn ?? ((resolver) => pacer.turn(resolver));
+  }
+
+  get size(): number {
+    return this.resolvers.length;
   }
 
   async ask(question: DnsQuestion): Promise<DnsOutcome> {
-    let outcome: DnsOutcome | undefined;
-    let silences: Map<string, string> | undefined;
-    let edns = true;
+    const tries: DnsTry[] = [];
     let index = this.preferred;
-    for (let tried = 0; tried < this.tries.length; ) {
-      const resolver = this.resolvers[index];
-      if (!resolver) break;
-      const query = encodeQuery(question, edns);
-      const timeout = Math.ceil(this.timeout * (this.tries[tried] as number));
-      if (this.turn) await this.turn(resolver.label);
-      let attempt = this.closed ? 'the run was stopped' : await this.channelTo(resolver).exchange(query, timeout);
-      if (typeof attempt !== 'string' && isTruncated(attempt)) {
-        await this.turn?.(resolver.label);
-        attempt = await exchangeOverTcp(resolver.address, query, timeout);
-      }
-      const reply = read(attempt);
-      if (typeof reply === 'string') {
-        silences ??= new Map();
-        silences.set(resolver.label, reply);
-      } else {
-        outcome = { resolver: resolver.label, wire: reply.wire };
-        if (!reply.error) {
-          this.preferred = index;
-          break;
-        }
-        if (reply.error === 'FORMERR' && edns) {
-          edns = false;
-          continue;
-        }
-      }
-      index = (index + 1) % this.resolvers.length;
-      tried++;
+    for (const timeout of this.timeouts) {
+      if (this.pace) await this.turn(index);
+      const tried = await this.send(index++, question, timeout);
+      tries.push(tried);
+      if (!tried.miss) break;
     }
-    // A SERVFAIL says more than a silence.
-    return outcome ?? unanswered(silences ?? new Map());
+    return outcomeOf(tries);
+  }
+
+  private upstream(index: number): Upstream {
+    return this.resolvers[index % this.size] as Upstream;
+  }
+
+  /** The wait that must come before `send`, if there is a rate. */
+  turn(index: number): Promise<void> | undefined {
+    return this.pace?.(this.upstream(index).label);
+  }
+
+  /** A try that has had no reply so far. */
+  silence(index: number): DnsTry {
+    return { resolver: this.upstream(index).label, miss: NO_REPLY };
+  }
+
+  /** One try. It goes on over TCP after a truncated reply, and without EDNS after FORMERR. */
+  async send(index: number, question: DnsQuestion, timeout: number, dnssec = true): Promise<DnsTry> {
+    const resolver = this.upstream(index);
+    for (let edns = true; ; edns = false) {
+      const query = encodeQuery(question, edns, dnssec);
+      let reply = this.closed ? 'the run was stopped' : await this.channelTo(resolver).exchange(query, timeout);
+      if (typeof reply !== 'string' && isTruncated(reply)) {
+        await this.turn(index);
+        reply = await exchangeOverTcp(resolver.address, query, timeout);
+      }
+      const tried = read(resolver.label, reply);
+      if (!tried.miss) this.preferred = index % this.size;
+      if (tried.miss !== 'FORMERR' || !edns) return tried;
+      await this.turn(index);
+    }
   }
 
   private channelTo({ address, channels }: Upstream): UdpChannel {

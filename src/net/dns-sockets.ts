@@ -8,6 +8,8 @@ import type { HostPort } from './options.js';
 /** The reply, or why there is none. */
 export type ReplyOrCause = Buffer | string;
 
+export const NO_REPLY = 'no reply in time';
+
 /** A socket is replaced after this many queries, so that a forger cannot settle on its port. */
 const QUERIES_PER_SOCKET = 2000;
 
@@ -56,7 +58,7 @@ export class UdpChannel {
         if (!this.usable && this.pending.size === 0) this.close();
         resolve(attempt);
       };
-      const timer = setTimeout(settle, timeout, 'no reply in time');
+      const timer = setTimeout(settle, timeout, NO_REPLY);
       this.pending.set(id, { query, settle });
       if (this.connected) this.socket.send(query);
     });
@@ -77,7 +79,7 @@ export function exchangeOverTcp({ host, port }: HostPort, query: Buffer, timeout
       socket.destroy();
       resolve(typeof attempt === 'string' ? `the reply was truncated, and over TCP: ${attempt}` : attempt);
     };
-    const timer = setTimeout(settle, timeout, 'no reply in time');
+    const timer = setTimeout(settle, timeout, NO_REPLY);
     let received = Buffer.alloc(0);
     const socket = connect(port, host)
       .on('error', (error) => settle(describe(error)))

@@ -56,8 +56,8 @@ export function isAskable(name: string): boolean {
 }
 
 /** CD and DO are set: we validate for ourselves, so a resolver must hand over even bogus data with its signatures. */
-function rootQuery(type: DnsQuestion['type'], edns: boolean): Buffer {
-  const opt = { type: 'OPT', name: '.', udpPayloadSize: UDP_PAYLOAD, flags: dnsPacket.DNSSEC_OK };
+function rootQuery(type: DnsQuestion['type'], edns: boolean, dnssec: boolean): Buffer {
+  const opt = { type: 'OPT', name: '.', udpPayloadSize: UDP_PAYLOAD, flags: dnssec ? dnsPacket.DNSSEC_OK : 0 };
   return dnsPacket.encode({
     type: 'query',
     flags: dnsPacket.RECURSION_DESIRED | dnsPacket.CHECKING_DISABLED,
@@ -66,11 +66,12 @@ function rootQuery(type: DnsQuestion['type'], edns: boolean): Buffer {
   });
 }
 
-const ROOT_QUERIES = { edns: new Map<string, Buffer>(), plain: new Map<string, Buffer>() };
+const ROOT_QUERIES = { dnssec: new Map<string, Buffer>(), edns: new Map<string, Buffer>(), plain: new Map<string, Buffer>() };
 
 /** The name, which `isAskable`, is spliced into a query for the root. A sweep would spend a tenth of its time encoding. */
-export function encodeQuery({ name, type }: DnsQuestion, edns: boolean): Buffer {
-  const root = remember(ROOT_QUERIES[edns ? 'edns' : 'plain'], type, () => rootQuery(type, edns));
+export function encodeQuery({ name, type }: DnsQuestion, edns: boolean, dnssec = true): Buffer {
+  const roots = !edns ? ROOT_QUERIES.plain : dnssec ? ROOT_QUERIES.dnssec : ROOT_QUERIES.edns;
+  const root = remember(roots, type, () => rootQuery(type, edns, dnssec));
   const added = name === '' ? 0 : name.length + 1;
   const query = Buffer.allocUnsafe(root.length + added);
   for (let index = 0; index < root.length; index++)
@@ -228,4 +229,10 @@ export function malformationOf(wire: Buffer): string | undefined {
   } catch (error) {
     return error instanceof RangeError ? 'it ends early' : messageOf(error);
   }
+}
+
+/** A resolver that claims authority has answered from its own data, such as a local zone or a block list. */
+export function isResolversOwn(wire: Buffer): boolean {
+  const flags = dnsPacket.AUTHORITATIVE_ANSWER | dnsPacket.RECURSION_AVAILABLE;
+  return (wire.readUInt16BE(2) & flags) === flags;
 }

@@ -12,18 +12,21 @@ const PAGE = 500;
 /** A target whose server asks for a longer wait than this is left to the next crawl. */
 const LONGEST_RETRY_WAIT = 120_000;
 
+const UNANSWERED = 'dns-unanswered';
+
 type ClaimRecord = [
   id: number,
   name: string,
   source: TargetSource,
   attempts: number,
   verdict: CrawlVerdict | null,
+  reason: string | null,
   byUrlAlone: 0 | 1 | null,
   notBefore: number | null,
 ];
 
 /** `byUrlAlone` is NULL when there is no listing. */
-const CLAIM_COLUMNS = `id, name, source, attempts, verdict,
+const CLAIM_COLUMNS = `id, name, source, attempts, verdict, reason,
   (SELECT max(has_entries AND (NOT anchored OR profile IN (SELECT value FROM json_each(@recordless))))
    FROM crawled WHERE crawled.name = targets.name),
   iif(attempts > 0, (SELECT not_before FROM retries WHERE retries.target = id), NULL)`;
@@ -116,12 +119,14 @@ export class Frontier {
     return this.add(names.pluck().all(JSON.stringify(this.settings.run.profiles)), 'earlier', null);
   }
 
-  /** Their results stand until the retry gives another. */
+  /** Their results stand until the retry gives another. Lame domains come last, since they may fill the resolver. */
   addRetries(retries: number): number {
-    return this.sql(
-      `INSERT INTO queue SELECT target FROM retries CROSS JOIN targets ON id = target
-       WHERE attempts <= ? AND not_before <= ?`,
-    ).run(retries, Date.now() + LONGEST_RETRY_WAIT).changes;
+    const add = (isLame: 0 | 1): number =>
+      this.sql(
+        `INSERT INTO queue SELECT target FROM retries CROSS JOIN targets ON id = target
+         WHERE attempts <= ? AND not_before <= ? AND (reason IS ?) = ?`,
+      ).run(retries, Date.now() + LONGEST_RETRY_WAIT, UNANSWERED, isLame).changes;
+    return add(0) || add(1);
   }
 
   /** The lanes that were too crowded to take a target when its turn came. */
@@ -139,13 +144,14 @@ export class Frontier {
     const rowsAfter = (after: number): ClaimRecord[] =>
       page.all({ lane, after, recordless: JSON.stringify(RECORDLESS) });
     for (let after = 0, rows = rowsAfter(after); rows.length > 0; rows = rowsAfter(after)) {
-      for (const [id, name, source, attempts, verdict, byUrlAlone, notBefore] of rows) {
+      for (const [id, name, source, attempts, verdict, reason, byUrlAlone, notBefore] of rows) {
         after = id;
         const isListed = source === 'list';
         // DNS alone cannot tell whether an entry that has no DNS behind it is still there.
         const dnsOnly = this.method === 'dns-only' && isListed && !byUrlAlone;
         const isKnown = byUrlAlone !== null;
-        yield { id, name, isListed, dnsOnly, attempts, verdict, isKnown, lane, notBefore: notBefore ?? 0 };
+        const hasMissed = reason === UNANSWERED;
+        yield { id, name, isListed, dnsOnly, hasMissed, attempts, verdict, isKnown, lane, notBefore: notBefore ?? 0 };
       }
     }
   }

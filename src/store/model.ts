@@ -106,6 +106,8 @@ export interface Job {
   dnsOnly: boolean;
   /** It gets a report even if it publishes nothing, to say what was tried and what came near. */
   wantsReport?: boolean;
+  /** Set when it is tried again because DNS gave no answer. */
+  hasMissed?: boolean;
   /** Set when it was put off before, to wait for this. */
   lane?: string;
 }
@@ -147,6 +149,8 @@ export type VisitOutcome = Visited | { lane: string };
 export interface Visitor {
   /** How many visits to keep under way. It may change. */
   readonly capacity: number;
+  /** Questions a second, while its resolver has made it slow down. */
+  readonly dnsSlowedTo?: number;
   visit(job: Job): Promise<VisitOutcome>;
   close(): Promise<void>;
 }

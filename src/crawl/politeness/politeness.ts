@@ -50,7 +50,6 @@ const GAVE_WAY = refusal('network-error', 'the visit was put off');
 
 /** How one visit behaves towards the servers that it meets. */
 export class VisitPoliteness implements AuditHooks, Politeness {
-  readonly politeness: Politeness = this;
   /** Set once the visit has given way. Its result then counts for nothing. */
   crowdedLane?: string;
   /** When the last host that held it up may be asked again, in milliseconds since 1970. */

@@ -77,10 +77,10 @@ export class Dispatcher implements Visitor {
     return Math.max(1, this.workers ?? 0) * Math.max(2 * this.brief.options.concurrency, 4 * BATCH_SIZE.dnsOnly);
   }
 
-  visit({ id, name, isListed, dnsOnly, lane }: Job): Promise<VisitOutcome> {
+  visit({ id, name, isListed, dnsOnly, hasMissed, lane }: Job): Promise<VisitOutcome> {
     if (this.ended) return Promise.reject(this.ended);
     return new Promise((resolve, reject) => {
-      const pending = { job: { id, name, isListed, dnsOnly, lane }, resolve, reject };
+      const pending = { job: { id, name, isListed, dnsOnly, hasMissed, lane }, resolve, reject };
       this.pendingJobs.set(id, pending);
       this.unsent.push(pending);
     });

@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { signUnderPrivateRoot } from './bind.js';
 import type { Daemon } from './daemon.js';
 import { startNsd } from './nsd.js';
-import { RCODE, replyTo, type ScriptedDns, startScriptedDns } from './scripted.js';
+import { type Query, RCODE, replyTo, type ScriptedDns, startScriptedDns } from './scripted.js';
 import { startStockUnbound } from './unbound.js';
 
 /** In no order, as a ranking has them: sorted names would flatter the database's index. */
@@ -18,8 +19,8 @@ export interface DnsWorld {
   domains: string[];
   /** Three in a hundred of them. */
   lame: string[];
-  /** A new resolver, with nothing in its cache. With `hasLame`, it finds the servers of `lame` silent. */
-  startResolver(how?: { hasLame?: boolean; settings?: string }): Promise<Daemon>;
+  /** A new Unbound, which reaches NSD directly or `through` a front. With `hasLame`, the servers of `lame` are silent. */
+  startResolver(how?: { hasLame?: boolean; settings?: string; through?: { address: string } }): Promise<Daemon>;
   stop(): Promise<void>;
 }
 
@@ -39,28 +40,53 @@ export async function startDnsWorld(count: number): Promise<DnsWorld> {
   const nsd = await startNsd(zones);
   const silent = createSocket('udp4');
   await once(silent.bind(0, '127.0.0.1'), 'listening');
-  const healthy = { '.': nsd.port, example: nsd.port, test: nsd.port };
-  const all = { ...healthy, ...Object.fromEntries(lame.map((domain) => [domain, silent.address().port])) };
+  const lameServers = Object.fromEntries(lame.map((domain) => [domain, silent.address().port]));
   return {
     nsd,
     domains,
     lame,
-    startResolver: ({ hasLame, settings } = {}) => startStockUnbound(hasLame ? all : healthy, trustAnchor, settings),
+    startResolver({ hasLame, settings, through = nsd } = {}) {
+      const port = Number(through.address.split(':')[1]);
+      return startStockUnbound({ '.': port, example: port, test: port, ...(hasLame && lameServers) }, trustAnchor, settings);
+    },
     stop: async () => void (await Promise.all([nsd.stop(), once(silent.close(), 'close')])),
   };
 }
 
-/** Stands before a resolver, and answers REFUSED once a second has had `perSecond` questions, refused ones included. */
-export async function startRefusingFront(resolver: { port: number }, perSecond: () => number): Promise<ScriptedDns> {
-  const window = { second: 0, questions: 0 };
+/** Passes each question on to a server, unless `turnAway` gives what to meet it with: a response code, or silence. */
+export function startFront(server: { port: number }, turnAway: (query: Query) => number | 'silence' | undefined): Promise<ScriptedDns> {
   return startScriptedDns(async (query) => {
-    const second = Math.floor(performance.now() / 1000);
-    if (second !== window.second) Object.assign(window, { second, questions: 0 });
-    if (++window.questions > perSecond()) return replyTo(query, { flags: RCODE.REFUSED });
+    const flags = turnAway(query);
+    if (flags === 'silence') return undefined;
+    if (flags) return replyTo(query, { flags });
     const socket = createSocket('udp4').unref();
-    socket.send(query.wire, resolver.port, '127.0.0.1');
+    socket.send(query.wire, server.port, '127.0.0.1');
     const [reply] = await once(socket, 'message', { signal: AbortSignal.timeout(10_000) }).catch(() => []);
     socket.close();
     return reply;
   });
+}
+
+/** For `startFront`: REFUSED once a second has had so many questions, refused ones included. */
+export function refusingPast(perSecond: number): () => number | undefined {
+  const window = { second: 0, questions: 0 };
+  return () => {
+    const second = Math.floor(performance.now() / 1000);
+    if (second !== window.second) Object.assign(window, { second, questions: 0 });
+    return ++window.questions > perSecond ? RCODE.REFUSED : undefined;
+  };
+}
+
+/** Names that Unbound answers for by itself, spread through a list. */
+export function withSpecialNames(domains: string[]): string[] {
+  return domains.flatMap((domain, index) =>
+    index % 10 === 0 ? [domain, `${nthLabel(index)}.${index % 20 ? 'onion' : 'localhost'}`] : domain,
+  );
+}
+
+/** The Unbound settings that a page of the docs recommends. */
+export function unboundSettingsIn(page: string): string {
+  const settings = /^```\w*\n(server:\n.*?)^```/ms.exec(readFileSync(page, 'utf8'))?.[1];
+  if (!settings) throw new Error(`${page} has no Unbound settings`);
+  return settings;
 }
