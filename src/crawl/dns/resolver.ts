@@ -8,12 +8,11 @@ import { Controls } from './controls.js';
 import { Meter } from './meter.js';
 import { Throttle } from './throttle.js';
 import { ResolverWatch } from './watch.js';
+import { Witnesses } from './witnesses.js';
+import { isResolversOwn } from '../../net/dns-wire.js';
 
 /** With this many silent domains in two seconds, sending each question again would fill the resolver. */
 const CROWD = 40;
-
-/** A lone silence is not believed if a live domain lost a question within this many milliseconds of it. */
-const NEAR = 500;
 
 export interface Asking {
   /** Whether DNSSEC records are wanted. */
@@ -25,6 +24,8 @@ export interface Asking {
   /** The domain already has a miss as its result, which can stand. So it neither waits for the resolver nor tests it. */
   hasMissed?: boolean;
 }
+
+type FirstTry = DnsTry & { isCrowded?: boolean };
 
 const WITH_DNSSEC: Asking = { dnssec: true };
 
@@ -38,8 +39,7 @@ export class CrawlResolver {
   private readonly watch: ResolverWatch;
   private readonly timeout: number;
   private readonly crowd = new Meter(2000);
-  /** The stretches of `NEAR` in which a question that should have had an answer was sent, and had no reply. */
-  private readonly losses = new Set<number>();
+  private readonly witnesses: Witnesses;
 
   constructor(
     private readonly client: DnsClient,
@@ -49,6 +49,7 @@ export class CrawlResolver {
     private readonly closed: AbortSignal,
   ) {
     this.timeout = timeout * 1000;
+    this.witnesses = new Witnesses(4 * this.timeout);
     this.controls = new Controls(client, optOuts);
     this.throttle = new Throttle(notify);
     this.watch = new ResolverWatch(this.controls, this.throttle, pauses, 2 * (client.timeouts[0] ?? 0), closed);
@@ -67,77 +68,73 @@ export class CrawlResolver {
   readonly ask: AskDns = (question) => this.resolve(question, WITH_DNSSEC);
 
   async resolve(question: DnsQuestion, how: Asking): Promise<DnsOutcome> {
-    const { client, throttle, watch } = this;
+    const { client, throttle, watch, witnesses } = this;
     const misses: DnsTry[] = [];
-    let refusal: { resolver: string; at: number } | undefined;
-    let hasOutwaited = false;
     let isFirm = !how.hasMissed;
+    let isCrowded = false;
+    let hasOutwaited = false;
+    let refusal: { resolver: string; at: number } | undefined;
     let index = client.preferred;
-    for (let counted = 0, most = how.isAside ? client.size : client.timeouts.length; counted < most; index++) {
+    for (let counted = 0; counted < (how.isAside ? client.size : client.timeouts.length); index++) {
+      const isEscorted = isFirm && misses.length > 0 && !misses.at(-1)?.wire;
       do {
         const slowed = isFirm || throttle.isOpen ? throttle.turn() : undefined;
         if (slowed) await slowed;
         const paced = client.turn(index);
         if (paced) await paced;
+        if (isEscorted) await watch.escort();
       } while (isFirm && !throttle.isOpen);
 
-      const sentAt = performance.now();
-      const timeout = client.timeouts[how.isAside ? client.timeouts.length - 1 : counted] as number;
-      const tried: DnsTry & { isLone?: boolean } = await (how.onDoubt && counted === 0
-        ? this.sendFirst(index, question, how, sentAt)
-        : client.send(index, question, timeout, how.dnssec));
-      if (!tried.miss) {
-        throttle.answers.add(sentAt);
-        if (refusal?.resolver === tried.resolver) watch.noteOverload(refusal.at);
-        return { resolver: tried.resolver, wire: tried.wire };
+      const sent = witnesses.noteSent();
+      const timeout = client.timeouts.at(how.isAside ? -1 : counted) as number;
+      const tried: FirstTry = await (how.onDoubt && misses.length === 0
+        ? this.sendFirst(index, question, how)
+        : client.send(index, question, isCrowded ? (client.timeouts.at(-1) as number) : timeout, how.dnssec));
+      const { resolver, wire, miss } = tried;
+      witnesses.noteEnd(sent, !miss && !isResolversOwn(wire as Buffer));
+      if (!miss) {
+        throttle.answers.add(sent.at);
+        if (refusal?.resolver === resolver) watch.noteOverload(refusal.at);
+        return { resolver, wire };
       }
 
       misses.push(tried);
-      if (tried.miss === 'REFUSED') refusal = { resolver: tried.resolver, at: sentAt };
-      if (!tried.wire && !how.onDoubt && !how.isAside) this.noteLoss(sentAt);
-      isFirm ||= tried.miss === 'REFUSED';
+      isCrowded ||= tried.isCrowded === true;
+      if (miss === 'REFUSED') refusal = { resolver, at: sent.at };
+      if (!wire && !how.onDoubt && !how.isAside) witnesses.noteLoss(sent);
+      isFirm ||= miss === 'REFUSED';
       if (isFirm) watch.noteMiss(question.name);
       if (watch.hasGivenUp) break;
-      if (isFirm && (await watch.isToBlame(sentAt))) continue;
-      if (tried.miss === 'SERVFAIL' && sentAt < watch.staleUntil && !hasOutwaited) {
+      if (isFirm && (await watch.isToBlame(sent.at))) continue;
+      if (miss === 'SERVFAIL' && !hasOutwaited && sent.at < watch.staleUntil) {
         hasOutwaited = true;
-        await sleep(Math.max(0, watch.staleUntil - performance.now()), undefined, { signal: this.closed }).catch(() => {});
+        await sleep(watch.staleUntil - sent.at, undefined, { signal: this.closed }).catch(() => {});
         continue;
       }
-      counted++;
-      if (tried.isLone) most = isFirm && this.hadLossNear(sentAt) ? 2 : client.size;
+      const isSure = !isFirm || !!wire || ((isEscorted || sent.isWitnessed) && !witnesses.sawLossNear(sent));
+      if (++counted >= client.size && isCrowded && isSure) break;
     }
     return outcomeOf(misses);
   }
 
-  /** In a crowd of silent domains it listens for the whole timeout, and is `isLone`: no other try need follow. */
-  private sendFirst(index: number, question: DnsQuestion, how: Asking, sentAt: number): Promise<DnsTry & { isLone?: boolean }> {
+  /** In a crowd of silent domains it listens for the whole timeout, so that no other try need follow. */
+  private sendFirst(index: number, question: DnsQuestion, how: Asking): Promise<FirstTry> {
     return new Promise((resolve) => {
-      let isLone = false;
+      let isCrowded = false;
       const overdue = setTimeout(() => {
         const now = performance.now();
         this.crowd.add(now);
         this.watch.silent.add(now);
         if (!how.hasMissed) this.watch.noteMiss(question.name);
-        isLone = this.crowd.read(now) > CROWD;
-        how.onDoubt?.(isLone);
-        if (!isLone) resolve(this.client.silence(index));
+        isCrowded = this.crowd.read(now) > CROWD;
+        how.onDoubt?.(isCrowded);
+        if (!isCrowded) resolve(this.client.silence(index));
       }, this.client.timeouts[0]);
       void this.client.send(index, question, this.timeout, how.dnssec).then((tried) => {
         clearTimeout(overdue);
         if (tried.miss) how.onDoubt?.(false);
-        resolve(isLone && !tried.wire ? { ...tried, isLone } : tried);
+        resolve(isCrowded && !tried.wire ? { ...tried, isCrowded } : tried);
       });
     });
-  }
-
-  private noteLoss(sentAt: number): void {
-    const { losses } = this;
-    losses.add(Math.floor(sentAt / NEAR));
-    for (const stretch of losses) if (stretch * NEAR < sentAt - 4 * this.timeout) losses.delete(stretch);
-  }
-
-  private hadLossNear(sentAt: number): boolean {
-    return [-0.5, 0.5].some((offset) => this.losses.has(Math.floor(sentAt / NEAR + offset)));
   }
 }

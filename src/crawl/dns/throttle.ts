@@ -5,6 +5,9 @@ import { Meter } from './meter.js';
 
 /** In questions a second. */
 const SLOWEST = 5;
+/** What any resolver is taken to bear, until it shows otherwise. */
+const MODEST = 100;
+
 const CUT = 0.8;
 
 /** A cut needs this long to show, so trouble within it is the same trouble. */
@@ -40,7 +43,8 @@ export class Throttle {
     const at = performance.now();
     if (cut && at - cut.at < SETTLING) return;
     // Few answers may only mean few questions, so one cut never takes more than half.
-    const to = Math.max(SLOWEST, Math.min(rate ?? answered, Math.max(answered, (cut?.to ?? 0) / 2 / CUT)) * CUT);
+    const least = Math.max(SLOWEST, (cut?.to ?? MODEST) / 2);
+    const to = Math.max(least, CUT * Math.min(rate ?? answered, answered));
     this.cut = { to, at };
     if (!cut) this.notify(`the resolver refuses or loses questions; slowing to ${grouped(Math.round(to))} a second`);
   }

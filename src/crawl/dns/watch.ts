@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Pauses, Trouble } from '../pauses.js';
 import type { Controls } from './controls.js';
 import { Meter } from './meter.js';
@@ -6,6 +6,9 @@ import type { Throttle } from './throttle.js';
 
 /** Between control questions, so that a list full of broken domains adds few. */
 const SPACING = 200;
+
+/** The questions that can go right ahead of one control. */
+const ESCORTED = 50;
 
 /** Controls that have failed for this long are an outage. A limit for each second has let one through by then. */
 const LONGEST_OVERLOAD = 2500;
@@ -50,6 +53,7 @@ export class ResolverWatch {
   staleUntil = 0;
   private readonly spells: Spell[] = [];
   private open?: Spell;
+  private readonly escorted: (() => void)[] = [];
   /** The last control that was answered: when it was sent, and how things stood. */
   private good = { at: 0, silent: 0 };
   private checkedUpTo = 0;
@@ -68,6 +72,16 @@ export class ResolverWatch {
 
   noteMiss(name: string): void {
     this.controls.noteMissed(name);
+    this.keepWatch();
+  }
+
+  /** Resolves just before a control is sent, which then meets the resolver as the caller's question did. */
+  async escort(): Promise<void> {
+    this.keepWatch();
+    if (this.next) await new Promise<void>((resolve) => this.escorted.push(resolve));
+  }
+
+  private keepWatch(): void {
     this.watchUntil = performance.now() + this.vigil;
     if (this.next || this.hasGivenUp) return;
     this.announce();
@@ -79,6 +93,7 @@ export class ResolverWatch {
       .finally(() => {
         this.next = undefined;
         this.wake();
+        for (const go of this.escorted.splice(0)) go();
       });
   }
 
@@ -112,11 +127,13 @@ export class ResolverWatch {
 
   private async watch(): Promise<void> {
     do {
+      for (const go of this.escorted.splice(0, ESCORTED)) go();
+      await nextTurn();
       const answered = this.throttle.answers.latest;
       const fault = await this.control();
       if (fault) await this.sitOut(fault, answered);
       await sleep(SPACING, undefined, { signal: this.closed });
-    } while (this.checkedUpTo < this.watchUntil);
+    } while (this.checkedUpTo < this.watchUntil || this.escorted.length > 0);
   }
 
   private async control(): Promise<string | undefined> {
