@@ -115,7 +115,13 @@ class CrawlRun {
       if (!options.onProgress) return;
       const { targets, done, verdicts } = this.latest();
       const { dnsSlowedTo } = visitor;
-      options.onProgress({ targets, done, found: verdicts.pass + verdicts.fail, verdicts, ...(dnsSlowedTo && { dnsSlowedTo }) });
+      options.onProgress({
+        targets,
+        done,
+        found: verdicts.pass + verdicts.fail,
+        verdicts,
+        ...(dnsSlowedTo && { dnsSlowedTo }),
+      });
     };
     const store = (outcomes: JobOutcome[]): void => {
       if (outcomes.length === 0) return;

@@ -27,7 +27,8 @@ export class Slots {
     this.leave();
     const result = await wait;
     this.aside--;
-    if (needsSlot(result) && this.taken >= this.most) await new Promise<void>((resolve) => this.returning.push(resolve));
+    if (needsSlot(result) && this.taken >= this.most)
+      await new Promise<void>((resolve) => this.returning.push(resolve));
     else this.enter();
     return result;
   }

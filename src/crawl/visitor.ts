@@ -11,8 +11,11 @@ import type { Protocol } from '../protocols/kit/protocol.js';
 import { absencesIn, digestOf } from '../store/digest.js';
 import type { Job, Visited, VisitOutcome, Visitor } from '../store/model.js';
 import { Published } from '../store/published.js';
+import { CrawlResolver } from './dns/resolver.js';
+import { Sweeper, type Swept } from './dns/sweep.js';
 import { Load } from './load.js';
 import type { Notify, VisitOptions } from './options.js';
+import { Pauses } from './pauses.js';
 import { localHolds } from './politeness/holds.js';
 import { Lanes } from './politeness/lanes.js';
 import { MemoryBudget } from './politeness/memory.js';
@@ -21,9 +24,6 @@ import { type SharedLimits, type SharedPoliteness, VisitPoliteness } from './pol
 import { RobotsCache } from './politeness/robots.js';
 import { absenceOf, Probe } from './probe.js';
 import { Slots } from './slots.js';
-import { Pauses } from './pauses.js';
-import { CrawlResolver } from './dns/resolver.js';
-import { type Swept, Sweeper } from './dns/sweep.js';
 import { TlsWitness } from './tls-witness.js';
 
 /** Visits targets from this process: a probe, and then an audit of those that publish. */
@@ -70,7 +70,10 @@ export class LocalVisitor implements Visitor {
 
   get capacity(): number {
     // More than a slowed resolver can serve would only stand in line.
-    return Math.min(this.load.capacity + this.slots.aside, Math.ceil(2 * (this.dnsSlowedTo ?? Number.POSITIVE_INFINITY)));
+    return Math.min(
+      this.load.capacity + this.slots.aside,
+      Math.ceil(2 * (this.dnsSlowedTo ?? Number.POSITIVE_INFINITY)),
+    );
   }
 
   get dnsSlowedTo(): number | undefined {

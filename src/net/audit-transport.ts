@@ -38,6 +38,7 @@ export interface AuditHooks {
   channelFor?(origin: URL): OpenChannel | undefined;
   /** In place of the network's, for this audit. */
   politeness?: Politeness;
+  dns?: AskDns;
   /** Where it finds connections that are open already, and leaves its own when it closes. */
   pool?: ConnectionPool;
   /** Once it aborts, requests under way are finished, and only those that clean up are begun. */
@@ -124,7 +125,7 @@ export function openTransport(settings: SharedSettings, ownDomain: string | unde
     async dns(question) {
       if (performance.now() > deadline) return { failure: overLimit('auditSeconds').failure };
       if (++used.questions > LIMITS.auditQuestions) return { failure: overLimit('auditQuestions').failure };
-      return settings.dns.ask(question);
+      return hooks.dns ? hooks.dns(question) : settings.dns.ask(question);
     },
     http(request, ask, stopwatch) {
       if (!hooks.intercept || request.resume !== undefined) return send(request, ask, stopwatch);

@@ -66,7 +66,11 @@ function rootQuery(type: DnsQuestion['type'], edns: boolean, dnssec: boolean): B
   });
 }
 
-const ROOT_QUERIES = { dnssec: new Map<string, Buffer>(), edns: new Map<string, Buffer>(), plain: new Map<string, Buffer>() };
+const ROOT_QUERIES = {
+  dnssec: new Map<string, Buffer>(),
+  edns: new Map<string, Buffer>(),
+  plain: new Map<string, Buffer>(),
+};
 
 /** The name, which `isAskable`, is spliced into a query for the root. A sweep would spend a tenth of its time encoding. */
 export function encodeQuery({ name, type }: DnsQuestion, edns: boolean, dnssec = true): Buffer {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AskDns, DnsOutcome, DnsQuestion } from '../../model/exchange.js';
 import { type DnsClient, type DnsTry, outcomeOf } from '../../net/dns-client.js';
+import { isResolversOwn } from '../../net/dns-wire.js';
 import type { Notify, VisitOptions } from '../options.js';
 import type { Pauses } from '../pauses.js';
 import type { OptOuts } from '../politeness/opt-outs.js';
@@ -9,7 +10,6 @@ import { Meter } from './meter.js';
 import { Throttle } from './throttle.js';
 import { ResolverWatch } from './watch.js';
 import { Witnesses } from './witnesses.js';
-import { isResolversOwn } from '../../net/dns-wire.js';
 
 /** With this many silent domains in two seconds, sending each question again would fill the resolver. */
 const CROWD = 40;

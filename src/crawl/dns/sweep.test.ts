@@ -31,9 +31,14 @@ test('a sweep decides as the probe would, and asks for DNSSEC records only where
   for (const domain of domains) {
     const probe = new Probe(network.open(), new OptOuts([]));
     const probed = await probe.run(parseTarget(domain), { among: PROTOCOLS }, { dnsOnly: true, isListed: true });
-    expect(rows[domain], domain).toMatchObject(probed ? { verdict: probed.verdict, reason: probed.reason } : { verdict: 'pass' });
+    expect(rows[domain], domain).toMatchObject(
+      probed ? { verdict: probed.verdict, reason: probed.reason } : { verdict: 'pass' },
+    );
     const asked = front.queries.filter(({ name }) => name.endsWith(`.${domain}`));
-    expect(asked.some(({ packet }) => packet.additionals[0].flag_do), domain).toBe(!probed);
+    expect(
+      asked.some(({ packet }) => packet.additionals[0].flag_do),
+      domain,
+    ).toBe(!probed);
   }
   const statuses = await readCrawls(db, ({ sql }) => sql('SELECT dnssec FROM profiles').pluck().all());
   expect(statuses).toEqual(['secure', 'secure']);

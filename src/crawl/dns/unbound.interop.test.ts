@@ -67,7 +67,9 @@ test('a resolver that refuses past 100 questions a second slows the crawl, and e
 });
 
 test("so does Unbound's own limit, which drops questions", async () => {
-  const unbound = stoppedAfterUse(await world.startResolver({ settings: '  ip-ratelimit: 100\n  ip-ratelimit-factor: 0' }));
+  const unbound = stoppedAfterUse(
+    await world.startResolver({ settings: '  ip-ratelimit: 100\n  ip-ratelimit-factor: 0' }),
+  );
   const { finished, notices } = sweepOf(world.domains.slice(0, 300), unbound);
   expect((await finished).verdicts).toMatchObject({ absent: 300 });
   expect(notices.join()).toContain('slowing to');

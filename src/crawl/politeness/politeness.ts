@@ -8,7 +8,6 @@ import {
   NetworkFailure,
   stoppedFailure,
 } from '../../model/exchange.js';
-import type { AuditHooks } from '../../net/network.js';
 import type { Politeness } from '../../net/pacer.js';
 import type { Job } from '../../store/model.js';
 import { type Holds, retryAfterOf } from './holds.js';
@@ -49,7 +48,7 @@ function refusal(code: FailureCode, why: string): HttpOutcome {
 const GAVE_WAY = refusal('network-error', 'the visit was put off');
 
 /** How one visit behaves towards the servers that it meets. */
-export class VisitPoliteness implements AuditHooks, Politeness {
+export class VisitPoliteness implements Politeness {
   /** Set once the visit has given way. Its result then counts for nothing. */
   crowdedLane?: string;
   /** When the last host that held it up may be asked again, in milliseconds since 1970. */

@@ -26,7 +26,10 @@ export interface DnsWorld {
 
 /** Registered domains under a private root, on NSD. */
 export async function startDnsWorld(count: number): Promise<DnsWorld> {
-  const domains = Array.from({ length: count }, (_, index) => `${nthLabel(index)}.${index % 5 < 2 ? 'example' : 'test'}`);
+  const domains = Array.from(
+    { length: count },
+    (_, index) => `${nthLabel(index)}.${index % 5 < 2 ? 'example' : 'test'}`,
+  );
   const lame = domains.filter((_, index) => [16, 49, 82].includes(index % 100));
   const lines = domains.flatMap((domain, index) => [
     `${domain}. A 127.0.0.1`,
@@ -47,14 +50,21 @@ export async function startDnsWorld(count: number): Promise<DnsWorld> {
     lame,
     startResolver({ hasLame, settings, through = nsd } = {}) {
       const port = Number(through.address.split(':')[1]);
-      return startStockUnbound({ '.': port, example: port, test: port, ...(hasLame && lameServers) }, trustAnchor, settings);
+      return startStockUnbound(
+        { '.': port, example: port, test: port, ...(hasLame && lameServers) },
+        trustAnchor,
+        settings,
+      );
     },
     stop: async () => void (await Promise.all([nsd.stop(), once(silent.close(), 'close')])),
   };
 }
 
 /** Passes each question on to a server, unless `turnAway` gives what to meet it with: a response code, or silence. */
-export function startFront(server: { port: number }, turnAway: (query: Query) => number | 'silence' | undefined): Promise<ScriptedDns> {
+export function startFront(
+  server: { port: number },
+  turnAway: (query: Query) => number | 'silence' | undefined,
+): Promise<ScriptedDns> {
   return startScriptedDns(async (query) => {
     const flags = turnAway(query);
     if (flags === 'silence') return undefined;
