@@ -1,6 +1,6 @@
 import { isAtOrUnder } from '../../base/names.js';
-import { isDid, locateDidWeb } from '../../crypto/did.js';
-import { PROTOCOLS } from '../../protocols/index.js';
+import { isDid } from '../../crypto/did.js';
+import { hostInIdentity } from '../../protocols/index.js';
 
 /** One publisher's claim to an identity. */
 export interface IdentityClaim {
@@ -11,18 +11,14 @@ export interface IdentityClaim {
   hasFailed: boolean;
 }
 
-function hostIn(identity: string): string | undefined {
-  return locateDidWeb(identity)?.host ?? PROTOCOLS.map((protocol) => protocol.hostInIdentity?.(identity)).find(Boolean);
-}
-
 /** A DID, or an identity that names a host, means the same everywhere. A bare name means something only within its domain. */
 export function isGlobal(identity: string): boolean {
-  return isDid(identity) || hostIn(identity) !== undefined;
+  return isDid(identity) || hostInIdentity(identity) !== undefined;
 }
 
 /** 0 for a foreign claim. Otherwise the identity names a host at or under the domain, and the nearer domain has more. */
 function ownership({ identity, domain }: IdentityClaim): number {
-  const host = hostIn(identity);
+  const host = hostInIdentity(identity);
   return host && isAtOrUnder(host, domain) ? domain.length : 0;
 }
 
