@@ -39,20 +39,21 @@ export function devServerSource(from: string): OpenChannel {
       return { ...pending, request: { ...request, url: base + pathname + search, headers } };
     };
     const withPublicLocation = (response: HttpResponse, asked: string): HttpResponse => {
-      const to = parseUrl(response.headers.location, asked)?.href;
+      // Header values arrive as Latin-1, and servers put raw UTF-8 in Location.
+      const { location } = response.headers;
+      const to = location && parseUrl(Buffer.from(location, 'latin1').toString(), asked)?.href;
       if (!to?.startsWith(`${base}/`)) return response;
       return { ...response, headers: { ...response.headers, location: origin.origin + to.slice(base.length) } };
     };
-    const passOn = async (pending: PendingRequest, way: 'send' | 'resume'): Promise<HttpOutcome> => {
-      const sent = inward(pending);
-      const outcome = await channel[way](sent);
-      const { peer, response } = outcome;
-      if (response) return { peer, response: withPublicLocation(response, sent.request.url) };
-      return { peer, failure: ownTrouble(outcome, from) };
-    };
     return {
-      send: (pending) => passOn(pending, 'send'),
-      resume: (pending) => passOn(pending, 'resume'),
+      async send(pending) {
+        const sent = inward(pending);
+        const outcome = await channel.send(sent);
+        const { peer, response } = outcome;
+        if (response) return { peer, response: withPublicLocation(response, sent.request.url) };
+        return { peer, failure: ownTrouble(outcome, from) };
+      },
+      resume: (pending) => channel.resume(pending),
       close: () => channel.close(),
     };
   };

@@ -2,6 +2,8 @@ import { symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createServer as createTlsServer, request } from 'node:https';
 import { join } from 'node:path';
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { describe, expect, test } from 'vitest';
 import { issueBadges, signReport, verify } from '../../badges/index.js';
 import { FORMATS } from '../../render/formats.js';
@@ -47,7 +49,7 @@ const RECORDS = [
   '_agentroot.example.test.       3600 IN TXT "v=ar1 manifest=https://example.test/.well-known/agentroot.json"',
 ];
 
-const DYNAMIC = ['agentroot-live', 'duadp-live', 'node-good', 'mesh-good'];
+const DYNAMIC = ['agentroot-live', 'duadp-live', 'mcp-legacy', 'node-good', 'mesh-good'];
 const lab = await labWith(...DYNAMIC, 'trust-badged', 'duadp-good');
 const resolver = await silentResolver();
 const folder = scratchDirectory(FILES);
@@ -74,7 +76,7 @@ describe('from a folder', () => {
     );
     expect(unshown.length).toBeGreaterThan(30);
     expect(unshown.filter(({ outcome }) => outcome === 'pass')).toEqual([]);
-    expect(outcomes(report, 'agentroot.txt.present', 'duadp.dnssec.not-denied', 'endpoints.mcp.reachable')).toEqual(
+    expect(outcomes(report, 'agentroot.txt.present', 'duadp.dnssec.not-denied', 'endpoints.mcp.tool-fields')).toEqual(
       Array(3).fill('skipped'),
     );
     expect(resolver.questions).toBe(0);
@@ -223,6 +225,22 @@ describe('from a dev server', () => {
       [],
     );
     await expectReplays(report);
+  });
+
+  test("a server on the official MCP SDK that takes only its own host name is reached, until --header names another", async () => {
+    const from = await devServer(async (incoming, response) => {
+      if (incoming.url !== '/mcp') return site(incoming, response);
+      const server = new McpServer({ name: 'translator', version: '1.0.0' });
+      server.registerTool('translate', { description: 'Translates one text.' }, () => ({ content: [] }));
+      const guard = { enableDnsRebindingProtection: true, allowedHosts: [new URL(from).host] };
+      const transport = new StreamableHTTPServerTransport(guard);
+      await server.connect(transport);
+      await transport.handleRequest(incoming, response);
+    });
+    const ids = ['endpoints.mcp.reachable', 'endpoints.mcp.protocol', 'endpoints.mcp.declared-tools'];
+    expect(outcomes(await preview(from), ...ids)).toEqual(['skipped', 'pass', 'pass']);
+    const refused = await preview(from, { header: [`Host: ${DOMAIN}`] });
+    expect(reasonsByCheck(refused, 'fail')).toEqual({ 'endpoints.mcp.reachable': ['host-refused'] });
   });
 
   test('its media types are judged, its redirects followed, and --header reaches it', async () => {
