@@ -29,6 +29,10 @@ interface Judgement {
   result: Result;
   passedOn: Set<Subject>;
   faulty: Set<Subject>;
+  /** Those of which a preview could not show what this check asks. They go on to the checks that need it. */
+  unshownOn?: Set<Subject>;
+  /** Why a preview showed nothing at all of a subject, which may then have parts that other checks would examine. */
+  withheld?: Problem;
   /** What it and the checks that it needs did not pass, or could not see. */
   unsettled(): PlacedProblem['subject'][];
 }
@@ -77,10 +81,12 @@ function causeOf({ check, outcome, cause }: Result): Result['cause'] {
 }
 
 /** An unmet prerequisite still lets a subject through if it passed on that subject, or on what holds it. */
-function clears({ passedOn, faulty }: Judgement, subject: Subject): boolean {
+function clears({ passedOn, faulty, unshownOn }: Judgement, subject: Subject): boolean {
   const lineage: Subject[] = [];
   for (let link: Subject | undefined = subject; link; link = link.parent) lineage.push(link);
-  return lineage.some((link) => passedOn.has(link)) && !lineage.some((link) => faulty.has(link));
+  return (
+    lineage.some((link) => passedOn.has(link) || unshownOn?.has(link)) && !lineage.some((link) => faulty.has(link))
+  );
 }
 
 function examine(check: Check, vocabulary: Vocabulary, context: PredicateContext, room: number): Ruling {
@@ -125,6 +131,8 @@ function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, audi
   const conditions = Object.entries(check.where ?? {});
   const passedOn = new Set<Subject>();
   const faulty = new Set<Subject>();
+  const unshownOn = new Set<Subject>();
+  let withheld: Problem | undefined;
   const located: PlacedProblem[] = [];
   const troubled = new Set<PlacedProblem['subject']>(gap ? [{ label: target }] : []);
   const memory = new Map();
@@ -137,18 +145,19 @@ function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, audi
   for (const subject of subjects) {
     if (conditions.some(([field, wanted]) => !mayBe(subject, field, wanted))) continue;
     if (!unmet.every((need) => clears(need, subject))) continue;
+    const hidden = unshown?.(evidenceOf(subject) ?? []);
+    withheld ??= hidden;
     const ruling =
-      unshown?.(evidenceOf(subject) ?? []) ??
-      examine(check, vocabulary, { now, subject, memory }, LIMITS.findingsPerCheck - counts.fail);
+      hidden ?? examine(check, vocabulary, { now, subject, memory }, LIMITS.findingsPerCheck - counts.fail);
     if (ruling === undefined) continue;
     const problems = [ruling ?? []].flat();
-    // What a preview cannot show of a subject must not keep it from the checks that need this one.
-    (problems.some(({ reason }) => reason !== PREVIEW) ? faulty : passedOn).add(subject);
+    const isFaulty = problems.some(({ reason }) => reason !== PREVIEW);
+    (isFaulty ? faulty : problems.length > 0 ? unshownOn : passedOn).add(subject);
     for (const problem of problems) {
       note(problem.outcome === 'fail' && !subject.unseen ? inWordsOf(check, problem, subject.value) : problem, subject);
     }
   }
-  const examined = passedOn.size + faulty.size;
+  const examined = passedOn.size + faulty.size + unshownOn.size;
   if (gap && unmet.length === 0) note(gap, { label: target });
   if (examined === 0 && !gap && unmet.length === 0 && check.ifNone === 'fail') {
     const { reason = 'none-found', message = `there is nothing in "${check.each}"`, position } = whenEmpty ?? {};
@@ -159,6 +168,8 @@ function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, audi
     result: resultOf(check, outcome, { examined, ...details }),
     passedOn,
     faulty,
+    unshownOn,
+    withheld,
     unsettled: () => distinct([...troubled, ...unmet.flatMap((need) => need.unsettled())]),
   });
   const [blocker] = unmet.toSorted(
@@ -202,9 +213,12 @@ export function judge(checks: Check[], vocabulary: Vocabulary, audited: Case): R
       const reason = isOffline ? 'offline' : 'needs-opt-in';
       return unexamined(check, 'skipped', target, reason, `runs only with --${check.optIn}`);
     }
-    const unmet = check.needs.flatMap((id) => judged.get(id) ?? []).filter(({ result }) => causeOf(result));
+    const needs = check.needs.flatMap((id) => judged.get(id) ?? []);
+    const unmet = needs.filter(({ result }) => causeOf(result));
     try {
-      return judgeOne(check, unmet, vocabulary, audited);
+      const judgement = judgeOne(check, unmet, vocabulary, audited);
+      const withheld = judgement.result.outcome === 'not-applicable' && needs.find((need) => need.withheld)?.withheld;
+      return withheld ? { ...unexamined(check, 'skipped', target, PREVIEW, withheld.message), withheld } : judgement;
     } catch (error) {
       return unexamined(check, 'error', target, 'internal-error', `a bug in this tool: ${messageOf(error)}`);
     }

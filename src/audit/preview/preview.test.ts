@@ -227,7 +227,7 @@ describe('from a dev server', () => {
     await expectReplays(report);
   });
 
-  test("a server on the official MCP SDK that takes only its own host name is reached, until --header names another", async () => {
+  test('a server on the official MCP SDK that takes only its own host name is reached, until --header names another', async () => {
     const from = await devServer(async (incoming, response) => {
       if (incoming.url !== '/mcp') return site(incoming, response);
       const server = new McpServer({ name: 'translator', version: '1.0.0' });
