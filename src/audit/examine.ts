@@ -98,7 +98,7 @@ function namedEndpoints({ protocol, publication }: Examined): DeclaredEndpoint[]
 }
 
 async function examineCompanions(examined: Examined[], suite: Suite, context: Collecting): Promise<Result[]> {
-  if (!examined.some(({ publication }) => publication)) return [];
+  if (!context.given && !examined.some(({ publication }) => publication)) return [];
   const endpoints = examined.flatMap(namedEndpoints);
   const rows = COMPANIONS.map(async (companion) => {
     try {

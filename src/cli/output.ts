@@ -6,6 +6,7 @@ import type { Report } from '../model/report.js';
 import { readTier, TIERS, type Tier } from '../model/tiers.js';
 import { FORMATS, type Renderer } from '../render/formats.js';
 import { FAIL_ON, type FailOn, gate, worstVerdict } from '../render/gate/gate.js';
+import { joinedByDomain } from '../render/gate/joined.js';
 import type { KnownFailure } from '../render/gate/known.js';
 import { gateNotes } from '../render/gate-notes.js';
 import { shown } from '../render/shown.js';
@@ -100,11 +101,14 @@ export async function prepareOutput(
       // What `lint` reads from stdin or an argument has a name of its own.
       const unnamed = runs.filter(({ report }) => !targets.includes(report.target));
       const chosen = own === targets ? runs : named.length > 0 ? named : unnamed;
-      if (file === undefined) process.stdout.write(render(chosen, terminalOf(process.stdout)));
-      else await writeAtomically(file, render(chosen, {}));
+      // An input that `lint` could not read has no report.
+      if (chosen.length === 0) continue;
+      const listed = format === 'json' ? chosen : joinedByDomain(chosen);
+      if (file === undefined) process.stdout.write(render(listed, terminalOf(process.stdout)));
+      else await writeAtomically(file, render(listed, {}));
     }
     if (outputs.every(({ file }) => file)) {
-      for (const gated of runs) {
+      for (const gated of joinedByDomain(runs)) {
         const { target, verdict } = gated.report;
         for (const line of [`${target}: ${verdict}`, ...gateNotes(gated)]) console.error(`assay: ${shown(line)}`);
       }

@@ -1,80 +1,73 @@
 import { basename } from 'node:path';
 import { UsageError } from '../../base/errors.js';
 import { decodeText } from '../../base/files.js';
-import { normaliseDomain } from '../../base/names.js';
-import { quote } from '../../base/secrets.js';
-import { distinct } from '../../base/values.js';
-import { fault, type Problem } from '../../model/problems.js';
-import { fetchedFile } from '../../observe/fetch.js';
-import type { Given, Protocol } from '../../protocols/kit/protocol.js';
-import { readTxtFile } from './txt-file.js';
+import { describeLimit, LIMITS } from '../../base/limits.js';
+import { type Fetched, fetchedFile } from '../../observe/fetch.js';
+import { COMPANIONS } from '../../protocols/index.js';
+import type { EndpointFile, Given, Protocol } from '../../protocols/kit/protocol.js';
+import { recordsGiven } from './given-records.js';
+import { readRecordFile } from './record-file.js';
 
 export interface Identified {
-  protocol: Protocol;
+  /** Not set for a file that only a companion's rules apply to. */
+  profile?: string;
   given: Given;
   /** The domain in a zone-file line's own name. */
   domain?: string;
 }
 
-function misplacement(owner: string | undefined, prefix: string, line = 1): Problem | undefined {
-  if (owner === undefined || `${owner.toLowerCase()}.`.startsWith(`${prefix}.`)) return undefined;
-  const message = `the record is named ${quote(owner)}, where no client looks; its name starts with ${prefix}`;
-  return fault('wrong-name', message, { position: { line, column: 1 } });
+const ENDPOINT_FILES = COMPANIONS.flatMap(({ files }) => files);
+
+function asEndpoint({ kind }: EndpointFile, fetched: Fetched, bytes: Buffer): Identified[] {
+  if (bytes.length > LIMITS.endpointBytes)
+    throw new UsageError(`${fetched.url} is past ${describeLimit('endpointBytes')}`);
+  // It need not be JSON.
+  return [{ given: { kind: 'endpoint', as: kind, fetched: { ...fetched, problem: undefined, stoppedAt: undefined } } }];
 }
 
-function asTxt(file: string, content: string, among: Protocol[]): Identified[] {
-  const written = readTxtFile(file, content).map((record) => ({ ...record, text: record.strings.join('') }));
-  const locators = among.flatMap((protocol) => protocol.records.map((record) => ({ protocol, ...record })));
-  // Each protocol gets these too, and notes that it ignored them.
-  const strays = written.filter(({ text }) => !locators.some(({ recognises }) => recognises(text)));
-  return locators.flatMap(({ protocol, prefix, recognises }) => {
-    const meant = written.filter(({ text }) => recognises(text));
-    // Records under different names belong to different domains, and are judged apart.
-    return distinct(meant.map(({ owner }) => owner)).map((owner): Identified => {
-      const owned = [...meant, ...strays].filter((record) => record.owner === owner);
-      const records = owned.map(({ strings, text, line }) => {
-        const source = { document: { locate: () => ({ line, column: 1 }) }, pointer: '' };
-        return { label: file, strings, text, source };
-      });
-      const misplaced = misplacement(owner, prefix, owned[0]?.line);
-      const domain = owner && !misplaced ? normaliseDomain(owner.slice(prefix.length + 1)) : undefined;
-      const given: Given = { kind: 'txt', prefix, owner, records, misplaced };
-      return { protocol, given, domain: domain?.includes('.') ? domain : undefined };
-    });
-  });
-}
-
-/** What a file is, going by its name and then by its content. A zone file may hold records of several protocols. */
-export async function identify(file: string, bytes: Buffer, among: Protocol[]): Promise<Identified[]> {
+/**
+ * What a file is, going by its name and then by its content. A zone file may hold records of several protocols, and
+ * starts with `origin` as its `$ORIGIN`.
+ */
+export async function identify(file: string, bytes: Buffer, among: Protocol[], origin?: string): Promise<Identified[]> {
   const locators = among.flatMap((protocol) => protocol.paths.map((locator) => ({ protocol, ...locator })));
   const asDocument = ({ protocol, path, fetchOptions }: (typeof locators)[number]): Identified[] => [
-    { protocol, given: { kind: 'document', path, fetched: fetchedFile(file, bytes, fetchOptions?.mustFitIn) } },
+    {
+      profile: protocol.id,
+      given: { kind: 'document', path, fetched: fetchedFile(file, bytes, fetchOptions?.mustFitIn) },
+    },
   ];
   const name = basename(file).toLowerCase();
   const named = locators.find(({ path }) => name === basename(path));
   if (named) return asDocument(named);
 
-  const { document, problem } = fetchedFile(file, bytes);
+  const fetched = fetchedFile(file, bytes);
+  const { document, problem } = fetched;
   const value = document?.value;
-  const kinds = ['TXT records'];
+  const start = new TextDecoder().decode(bytes.subarray(0, LIMITS.frontMatterBytes));
+  const endpoint = ENDPOINT_FILES.find(({ recognises }) => recognises(name, start, value));
+  // Prose comes first, since it may quote a manifest.
+  if (endpoint && !document) return asEndpoint(endpoint, fetched, bytes);
+  const kinds = ['TXT and SRV records', ...ENDPOINT_FILES.map(({ title }) => title)];
   for (const protocol of among) {
     const reader = await protocol.manifests?.();
     const given = reader?.givenIn(file, bytes, value);
-    if (given) return [{ protocol, given }];
+    if (given) return [{ profile: protocol.id, given }];
     if (reader) kinds.push(reader.title);
   }
-  if (name.endsWith('.json') || /^\s*[[{]/.test(bytes.toString('utf8', 0, 1000))) {
+  if (name.endsWith('.json') || /^\s*[[{]/.test(start)) {
     const locator =
       locators.find(({ recognises }) => recognises(value)) ??
       locators.find(({ path }) => among.length === 1 || name.includes(basename(path, '.json')));
     if (locator) return asDocument(locator);
+    if (endpoint) return asEndpoint(endpoint, fetched, bytes);
     if (problem)
       throw new UsageError(`${file}${problem.position ? `:${problem.position.line}` : ''}: ${problem.message}`);
   } else {
-    const found = asTxt(file, decodeText(file, bytes), among);
+    const found = recordsGiven(file, readRecordFile(file, decodeText(file, bytes), origin), among);
     if (found.length > 0) return found;
   }
-  const readable = [...locators.map(({ path }) => basename(path)), kinds.join(' and ')].join(', ');
+  const readable = [...locators.map(({ path }) => basename(path)), ...kinds].join(', ');
   throw new UsageError(
     `cannot tell what ${file} is: lint reads ${readable}; give --profile for a JSON file with another name`,
   );

@@ -3,6 +3,7 @@ import { readBytes } from '../../base/files.js';
 import { normaliseDomain } from '../../base/names.js';
 import { formatTime } from '../../base/time.js';
 import type { Report } from '../../model/report.js';
+import { verdictOf } from '../../model/verdict.js';
 import { assess } from '../assess.js';
 import { reportOf } from '../auditor.js';
 import { protocolsIn } from '../context.js';
@@ -25,24 +26,33 @@ export function readDomain(text: string): string {
   return domain;
 }
 
-/** Checks files with no network. Each gives one report, or one for each protocol and name in a zone file. */
-export async function lint(inputs: LintInput | LintInput[], options: LintOptions = {}): Promise<Report[]> {
+/** Checks the options, and gives a function that lints one input by them. */
+export async function linterFor(options: LintOptions): Promise<(input: LintInput) => Promise<Report[]>> {
   const suite = await suiteFor(options.suite);
-  const plan = await planRun(suite, { ...options, endpoints: false, queries: false, everyAddress: false });
-  const among = protocolsIn(plan);
+  const plan = await planRun(suite, { ...options, queries: false, everyAddress: false });
   const givenDomain = options.domain === undefined ? undefined : readDomain(options.domain);
   const observedAt = formatTime(Date.now());
-  const reports: Report[] = [];
-  for (const input of [inputs].flat()) {
+  return async (input) => {
     const [name, bytes] =
       typeof input === 'string' ? [input, readBytes(input)] : [input.name, Buffer.from(input.content)];
-    for (const { protocol, given, domain } of await identify(name, bytes, among)) {
-      const run = { observedAt, ...plan, profiles: [protocol.id] };
+    const reports: Report[] = [];
+    for (const { profile, given, domain } of await identify(name, bytes, protocolsIn(plan), givenDomain)) {
+      const run = { observedAt, ...plan, profiles: profile ? [profile] : [] };
       const target = { name, host: givenDomain ?? domain ?? '' };
       const assessment = await assess(target, offlineIo(Date.parse(observedAt)), run, suite, given);
+      // With no profile, the companion's rows are all that there is to go by.
+      if (!profile) assessment.verdict = verdictOf(assessment.results);
       const evidence = { seed: '', dns: [], http: [], certificates: {} };
       reports.push(reportOf({ kind: 'lint', target: name, suite, run }, assessment, evidence));
     }
-  }
+    return reports;
+  };
+}
+
+/** Checks files with no network. Each gives one report, or one for each protocol and name in a zone file. */
+export async function lint(inputs: LintInput | LintInput[], options: LintOptions = {}): Promise<Report[]> {
+  const lintOne = await linterFor(options);
+  const reports: Report[] = [];
+  for (const input of [inputs].flat()) reports.push(...(await lintOne(input)));
   return reports;
 }

@@ -28,11 +28,8 @@ export function dnsFromZone({ file, text }: ZoneFile, domain: string): OwnDns {
   const records = readZoneFile(file, text, domain);
   const zone = new ZoneAnswers(domain, records);
   const knowsAddress = records.some(({ type }) => type === 'SOA') || zone.has(domain, 'A', 'AAAA', 'CNAME');
-  // DNS hosts serve these, and a CNAME at the apex, as the addresses of another name.
-  const isFlattened = (name: string): boolean =>
-    zone.has(name, 'ALIAS', 'ANAME') || (zone.has(name, 'CNAME') && zone.has(name, 'SOA'));
   return (question) => {
-    if (isForAddress(question) && isFlattened(question.name)) return unanswerable('delegated');
+    if (isForAddress(question) && zone.isFlattened(question.name)) return unanswerable('delegated');
     if (isForAddress(question) && question.name === domain && !knowsAddress) return unanswerable('address');
     return outcomeIn(zone, question);
   };

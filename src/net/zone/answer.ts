@@ -34,6 +34,11 @@ export class ZoneAnswers {
     return this.byName.get(name)?.some(({ type }) => types.includes(type)) ?? false;
   }
 
+  /** DNS hosts serve these, and a CNAME at the apex, as the addresses of another name. */
+  isFlattened(name: string): boolean {
+    return this.has(name, 'ALIAS', 'ANAME') || (this.has(name, 'CNAME') && this.has(name, 'SOA'));
+  }
+
   /** The reply in wire form. Undefined for a name that an NS or DNAME record leaves to another zone. */
   replyTo({ name, type }: DnsQuestion): Buffer | undefined {
     for (let at = name; at !== this.apex; at = parentOf(at)) {

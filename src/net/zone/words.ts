@@ -1,6 +1,6 @@
 import { readName } from '../dns-wire.js';
 
-const SPECIAL = /["();\\]/;
+const SPECIAL = /["();\\\u00a0]/;
 const PLAIN_WORD = /[^ \t\r]+/g;
 const WORD = /"(?:[^"\\]|\\.)*"|;.*|(?:[^ \t\r"();\\]|\\.)+|[()"\\]/gs;
 
@@ -10,6 +10,9 @@ export function wordsOf(line: string): string[] {
   const words = (line.match(WORD) ?? []).filter((word) => !word.startsWith(';'));
   if (words.includes('"')) throw new Error('a quote is not closed');
   if (words.includes('\\')) throw new Error('a backslash ends the line; use parentheses to continue a record');
+  if (words.some((word) => !word.startsWith('"') && word.includes('\u00a0'))) {
+    throw new Error('a non-breaking space stands where a plain one belongs');
+  }
   return words;
 }
 

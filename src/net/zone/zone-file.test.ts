@@ -43,6 +43,7 @@ test.each([
   ['\na TXT ( x\ny', 'z:2: a parenthesis is not closed'],
   ['a TXT ( x\n"y )', 'z:2: a quote is not closed'],
   ['a TXT x \\\n y', 'z:1: a backslash ends the line'],
+  ['a\u00a0TXT x', 'z:1: a non-breaking space'],
   [' TXT x', 'z:1: the record has no name'],
   ['a A 127.0.0.1\n b IN TXT x', 'z:2: "b" is not a record type; a name starts in the first column'],
   ['$TTL soon', 'z:1: "soon" is not a TTL'],

@@ -1,9 +1,11 @@
 import { isIP } from 'node:net';
 import { hostOf, isAtOrUnder, parseUrl, parseWebUrl } from '../../base/names.js';
 import { quote } from '../../base/secrets.js';
+import type { Ruling } from '../../engine/facts.js';
 import { fault, type Problem } from '../../model/problems.js';
 import { nonPublicKind } from '../../net/address-guard.js';
 import { type Fetched, urlProblem } from '../../observe/fetch.js';
+import { NOT_SERVED } from '../kit/rules/documents.js';
 
 /** From where a host can be reached, narrowest first. */
 const REACHES = ['nowhere', 'machine', 'network', 'internet'] as const;
@@ -53,6 +55,16 @@ export function addressProblem(text: string, auditedHost: string): Problem | und
 export interface Addressed {
   url: string;
   auditedHost: string;
+  /** In `lint`: `url` is the name of a file. */
+  isLocalFile?: true;
+}
+
+/** Where a local file is taken to be served, since its links are relative to somewhere. */
+export const STAND_IN_URL = 'https://local-file.invalid/';
+
+/** For a rule on how a document is served, which a local file cannot show. */
+export function ifServed<T extends Addressed>(rule: (fact: T) => Ruling): (fact: T) => Ruling {
+  return (fact) => (fact.isLocalFile ? NOT_SERVED : rule(fact));
 }
 
 /** A document that a reply points to. It is not fetched when its address is wrong. */

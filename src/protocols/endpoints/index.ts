@@ -1,17 +1,28 @@
 import type { Facts } from '../../engine/facts.js';
 import type { Collecting, Companion, DeclaredEndpoint } from '../kit/protocol.js';
+import { NOT_SERVED } from '../kit/rules/documents.js';
 import { COMMON_PREDICATES } from '../kit/rules/predicates.js';
 import { A2A } from './a2a/index.js';
+import { FILES } from './files.js';
 import { MCP } from './mcp/index.js';
 import { SKILLS } from './skills/index.js';
 import type { Area } from './subjects.js';
 
 const AREAS = [MCP, A2A, SKILLS];
 
+/** In `lint` no request is answered, so only what the text of a URL or a file shows is judged. The rest is skipped. */
+function withGaps({ collections }: Area, facts: Facts): Facts {
+  const unseen = Object.keys(collections).filter((name) => !facts[name]?.subjects.length);
+  return { ...facts, ...Object.fromEntries(unseen.map((name) => [name, { subjects: [], gap: NOT_SERVED }])) };
+}
+
 async function collectArea(area: Area, context: Collecting, declared: DeclaredEndpoint[]): Promise<Facts> {
+  const { given, run } = context;
+  if (!run.optIns.includes('endpoints')) return {};
+  if (given?.kind === 'endpoint') return (area.kinds.includes(given.as) && area.collectFile?.(context, given)) || {};
   const own = declared.filter(({ kind }) => area.kinds.includes(kind));
-  const isWanted = own.length > 0 && !context.given && context.run.optIns.includes('endpoints');
-  return isWanted ? area.collect(context, own) : {};
+  const facts = own.length > 0 ? await area.collect(context, own) : {};
+  return given ? withGaps(area, facts) : facts;
 }
 
 /** Probes what stands behind the entries of every present profile. */
@@ -21,6 +32,7 @@ export const endpoints: Companion = {
   advisory: true,
   collections: Object.assign({}, ...AREAS.map(({ collections }) => collections)),
   predicates: COMMON_PREDICATES,
+  files: FILES,
   collect: async (context, declared) =>
     Object.assign({}, ...(await Promise.all(AREAS.map((area) => collectArea(area, context, declared))))),
 };

@@ -2,14 +2,19 @@ import { LIMITS } from '../../base/limits.js';
 import type { Collection, CollectionSpec, Facts, FactsOf, Subject } from '../../engine/facts.js';
 import { type Problem, pastLimit } from '../../model/problems.js';
 import type { Fetched } from '../../observe/fetch.js';
-import type { Collecting, DeclaredEndpoint } from '../kit/protocol.js';
+import type { Collecting, DeclaredEndpoint, Given } from '../kit/protocol.js';
+import type { Addressed } from './address.js';
 
 /** One kind of thing that is probed, with what its checks may name. */
 export interface Area {
   kinds: DeclaredEndpoint['kind'][];
   collections: Record<string, CollectionSpec>;
   collect(context: Collecting, endpoints: DeclaredEndpoint[]): Promise<Facts>;
+  /** In `lint`: the facts of a file of one of its kinds. */
+  collectFile?(context: Collecting, file: GivenFile): Promise<Facts>;
 }
+
+export type GivenFile = Extract<Given, { kind: 'endpoint' }>;
 
 /** The subjects that one probe gives, by collection. */
 export type SubjectsOf<Specs> = { [Name in keyof Specs]?: NonNullable<FactsOf<Specs>[Name]>['subjects'] };
@@ -39,6 +44,11 @@ export function publishedIn(fetched: Fetched | undefined, parent: Subject): Subj
   if (!fetched?.document) return [];
   const { url, document, evidence } = fetched;
   return [{ label: url, value: document.value, parent, evidence, source: { document, pointer: '' } }];
+}
+
+/** A local file, in the place of the subject that its URL would be. */
+export function localSubject<Seen>({ target }: Collecting, { url }: Fetched, seen: Seen): Subject<Addressed & Seen> {
+  return { label: url, value: { url, auditedHost: target.host, isLocalFile: true, ...seen } };
 }
 
 /** Gathers the subjects of several probes by collection. */

@@ -59,7 +59,7 @@ export interface TxtRecord extends Omit<Subject, 'value'> {
   text: string;
 }
 
-function repeatedKeyIn(text: string): string | undefined {
+export function repeatedKeyIn(text: string): string | undefined {
   const seen = new Set<string>();
   return text
     .toLowerCase()

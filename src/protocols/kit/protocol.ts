@@ -5,6 +5,7 @@ import type { Resident } from '../../model/canary.js';
 import type { Io } from '../../model/evidence.js';
 import type { Problem } from '../../model/problems.js';
 import type { Agent, Expiry, Link, Run } from '../../model/report.js';
+import type { DnsRecord } from '../../net/dns-wire.js';
 import type { Fetched } from '../../observe/fetch.js';
 import type { Observer } from '../../observe/observer.js';
 import type { SummariseReport } from './badges/summary.js';
@@ -13,10 +14,31 @@ import type { PathLocator, RecordLocator } from './locators.js';
 import type { Mesh } from './mesh.js';
 import type { NeededRecord, ServedDocuments } from './needed-records.js';
 
+/** An SRV record in a file, and what the rest of the file shows of its target. */
+export interface GivenSrv extends Omit<Subject, 'value'> {
+  record: DnsRecord;
+  /** What the target is a CNAME for, or null. This and `hasAddress` are not set when the file does not show it. */
+  alias?: string | null;
+  hasAddress?: boolean;
+}
+
+/** The records that a file has under one name. */
+export interface GivenRecords {
+  kind: 'txt';
+  prefix: string;
+  owner?: string;
+  records: TxtRecord[];
+  srv: GivenSrv[];
+  /** The file is the whole zone, so a record that it lacks is missing. */
+  isWhole: boolean;
+  misplaced?: Problem;
+}
+
 /** What `lint` hands to a collector in place of the network. Every exchange then fails as `offline`. */
 export type Given =
   | { kind: 'document'; path: string; fetched: Fetched }
-  | { kind: 'txt'; prefix: string; owner?: string; records: TxtRecord[]; misplaced?: Problem }
+  | GivenRecords
+  | { kind: 'endpoint'; as: DeclaredEndpoint['kind']; fetched: Fetched }
   | { kind: 'manifest'; file: Subject<Staged>; discovery?: Subject };
 
 export interface Collecting {
@@ -182,9 +204,20 @@ export interface Protocol<Found extends Reading = Reading> extends Vocabulary {
   manifests?(): Promise<ManifestReader>;
 }
 
+/** A kind of file that an entry can lead to. */
+export interface EndpointFile {
+  kind: DeclaredEndpoint['kind'];
+  /** What they are called, in the plural. */
+  title: string;
+  /** `name` is in lower case and has no folder. `json` is the content's value, if it is JSON. */
+  recognises(name: string, text: string, json: unknown): boolean;
+}
+
 /** Checks that run once over what all the present profiles declare. They have no verdict, so none is a `must`. */
 export interface Companion extends Vocabulary {
   advisory: true;
   title: string;
   collect(context: Collecting, endpoints: DeclaredEndpoint[]): Promise<Facts>;
+  /** The files that `lint` can check by its rules, in the order in which they are tried. */
+  files: EndpointFile[];
 }

@@ -99,8 +99,9 @@ export class AttestationChecker {
     const format = member(attestation.value, 'format');
     const fact = { domain, isDomainKnown: srv !== undefined, format, duplicate, signedText };
     const subject = derivedFrom(attestation, fact);
+    if (duplicate || !signedText) return subject;
     if (this.context.given) return { ...subject, unseen: OFFLINE };
-    if (duplicate || !signedText || !normaliseDomain(domain)) return subject;
+    if (!normaliseDomain(domain)) return subject;
 
     const sources = await this.sourcesFor(didOf(textAt(attestation.value, 'issuer') ?? ''));
     const { root, unseen } = this.findSigner(keysOf(sources), signedText, member(attestation.value, 'signature'));

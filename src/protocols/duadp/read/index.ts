@@ -4,6 +4,7 @@ import { findTxt } from '../../kit/locators.js';
 import type { Collecting, DeclaredEndpoint, Entry, Reading } from '../../kit/protocol.js';
 import type { DuadpFacts } from '../collections.js';
 import type { PeerFact } from '../rules/documents.js';
+import { givenTargets } from './given-srv.js';
 import { manifestFacts } from './manifest.js';
 import { findPeers } from './peers.js';
 import { findRegistry, type Registry } from './registry.js';
@@ -27,8 +28,8 @@ export async function read(context: Collecting): Promise<RegistryReading> {
   const found = await findRegistry(context);
   const { srv, document } = found;
   const txt = srv && (await findTxt(RECORD, found.domain, context));
-  const owner = given?.kind === 'txt' ? given.owner : undefined;
-  const records = txt?.records.map((record) => readTxt(record, owner)) ?? [];
+  const local = given?.kind === 'txt' ? given : undefined;
+  const records = txt?.records.map((record) => readTxt(record, local?.owner)) ?? [];
 
   // In this order, so that other people's servers cannot use up the audit's budget before the publisher's own.
   const trust = await examineTrust(context, found);
@@ -36,8 +37,11 @@ export async function read(context: Collecting): Promise<RegistryReading> {
   const peers = await findPeers(registry, context);
 
   const { subject, lookup } = txt?.answer ?? {};
-  const txtGap = given?.kind === 'txt' ? undefined : txt ? subject?.unseen : URL_TARGET;
-  const whenEmpty = { reason: 'no-record' as const, message: `${subject?.label} has no v=ossa1 record` };
+  const isShown = local && (records.length > 0 || (local.isWhole && !local.misplaced));
+  const txtGap = isShown ? undefined : txt ? subject?.unseen : URL_TARGET;
+  // A name that starts well can still be wrong, which the check's own pattern does not see.
+  const astray = local?.owner?.startsWith(`${RECORD.prefix}.`) ? local.misplaced : undefined;
+  const whenEmpty = astray ?? { reason: 'no-record' as const, message: `${subject?.label} has no v=ossa1 record` };
   return {
     ...trust,
     ...peers,
@@ -51,7 +55,8 @@ export async function read(context: Collecting): Promise<RegistryReading> {
     endpoints: trust.entries.flatMap(endpointsOf),
     facts: {
       ...found.facts,
-      txt: { subjects: records, gap: txtGap, whenEmpty },
+      ...(local && givenTargets(local, found.domain)),
+      txt: { subjects: astray ? [] : records, gap: txtGap, whenEmpty },
       hints: { subjects: document ? hintsOf(records, trust.entries) : [], gap: given && subject?.unseen },
       ...manifestFacts(context, registry),
       ...trust.facts,

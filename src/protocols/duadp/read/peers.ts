@@ -6,16 +6,19 @@ import type { Link } from '../../../model/report.js';
 import { urlProblem } from '../../../observe/fetch.js';
 import { itemsOf } from '../../kit/documents.js';
 import type { Collecting } from '../../kit/protocol.js';
+import { WELL_KNOWN } from '../document.js';
 import type { PeerFact } from '../rules/documents.js';
 import type { Registry } from './registry.js';
 import { domainNaming } from './srv.js';
 
 /** The declared peers, and the domains that they belong to. Their documents are not fetched. */
 export async function findPeers(
-  { document, addresses, fetched }: Registry,
-  { observer, isClient }: Collecting,
+  { document, addresses, fetched, domain }: Registry,
+  { observer, isClient, given }: Collecting,
 ): Promise<{ peers: Collection<PeerFact>; links: Link[]; omittedLinks: number }> {
-  const own = fetched ? [...addresses, fetched.url, fetched.finalUrl] : addresses;
+  const places = fetched ? [...addresses, fetched.url, fetched.finalUrl] : addresses;
+  // A file is taken to be served by its domain.
+  const own = given && domain ? [`https://${domain}${WELL_KNOWN}`] : places;
   const listed = itemsOf(document ? [document] : [], 'federation', 'peers').subjects.filter(
     ({ value }) => parseHttpsUrl(value) && !urlProblem(value as string),
   );

@@ -27,7 +27,7 @@ export interface TargetFact extends SrvTarget, Staged {
 }
 
 /** In the order in which they are tried. Weight is not drawn by lot, so that every run gives one result. */
-export function targetsIn({ records }: Lookup): SrvTarget[] {
+export function targetsIn({ records }: Pick<Lookup, 'records'>): SrvTarget[] {
   const all = records.map(({ rdata, target = '' }) => ({
     priority: rdata.readUInt16BE(0),
     weight: rdata.readUInt16BE(2),
@@ -43,7 +43,12 @@ export function documentUrlAt({ host, port }: SrvTarget): string {
   return `https://${host}${port === 443 ? '' : `:${port}`}${WELL_KNOWN}`;
 }
 
-function lackOfAddress(host: string, domain: string, message: string): Problem {
+export function misspeltHost(host: string): Problem | undefined {
+  if (normaliseDomain(host) === host) return undefined;
+  return fault('not-a-host-name', `the target ${host} is not a host name; SRV takes no address or URL`);
+}
+
+export function lackOfAddress(host: string, domain: string, message: string): Problem {
   const meant = host.slice(0, -domain.length - 1);
   const isDoubled = host.endsWith(`.${domain}`) && (isAtOrUnder(meant, domain) || meant.split('.').length > 2);
   return fault('no-address', isDoubled ? `${message}; the target probably lacks its final dot` : message);
@@ -51,10 +56,8 @@ function lackOfAddress(host: string, domain: string, message: string): Problem {
 
 export async function lookUpTarget(target: SrvTarget, domain: string, observer: Observer): Promise<TargetFact> {
   const { host } = target;
-  if (normaliseDomain(host) !== host) {
-    const address = fault('not-a-host-name', `the target ${host} is not a host name; SRV takes no address or URL`);
-    return { ...target, stages: { address } };
-  }
+  const misspelt = misspeltHost(host);
+  if (misspelt) return { ...target, stages: { address: misspelt } };
   const { failure, lookups } = await observer.addresses(host);
   const alias = lookups.map(({ steps }) => steps[1]?.name).find((name) => name !== undefined) ?? null;
   if (!failure) return { ...target, cname: alias, stages: { address: null } };

@@ -1,7 +1,7 @@
 import { collection, published } from '../../../engine/facts.js';
-import { publicAddress } from '../address.js';
+import { ifServed, publicAddress } from '../address.js';
 import type { Area } from '../subjects.js';
-import { collectA2a } from './probe/collect.js';
+import { collectA2a, collectCardFile } from './probe/collect.js';
 import { advertised, atCurrentPath, type CardEndpointFact, type CardSearchFact, servesCard } from './rules/cards.js';
 import { answersInBinding, type InterfaceFact, publicInterface } from './rules/interfaces.js';
 import { type SignatureFact, signatureVerifies } from './rules/signatures.js';
@@ -13,7 +13,11 @@ export const COLLECTIONS = {
   cardSearches: collection<CardSearchFact>({
     about: 'Each distinct URL that is declared to be an A2A agent or its card, and where the card was found.',
     fields: ['url', 'cardUrl', 'firstBytes'],
-    rules: { 'public-address': publicAddress, 'serves-card': servesCard, 'at-current-path': atCurrentPath },
+    rules: {
+      'public-address': ifServed(publicAddress),
+      'serves-card': ifServed(servesCard),
+      'at-current-path': ifServed(atCurrentPath),
+    },
   }),
   cardEndpoints: collection<CardEndpointFact>({
     about: "Each endpoint whose card is that of its origin, or is named beside it, with the card's addresses.",
@@ -44,4 +48,9 @@ export const COLLECTIONS = {
   }),
 };
 
-export const A2A: Area = { kinds: ['a2a', 'a2a-card'], collections: COLLECTIONS, collect: collectA2a };
+export const A2A: Area = {
+  kinds: ['a2a', 'a2a-card'],
+  collections: COLLECTIONS,
+  collect: collectA2a,
+  collectFile: collectCardFile,
+};

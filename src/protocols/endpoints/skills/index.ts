@@ -1,14 +1,18 @@
 import { collection, published } from '../../../engine/facts.js';
-import { publicAddress } from '../address.js';
+import { ifServed, publicAddress } from '../address.js';
 import type { Area } from '../subjects.js';
-import { collectSkills } from './probe.js';
+import { collectSkillFile, collectSkills } from './probe.js';
 import { type DownloadFact, hasFrontMatter, servesFile } from './rules.js';
 
 export const COLLECTIONS = {
   skillDownloads: collection<DownloadFact>({
     about: 'Each fetch of a skills index, a SKILL.md, or another file that an index gives a digest for.',
     fields: ['url', 'firstBytes'],
-    rules: { 'public-address': publicAddress, 'serves-file': servesFile, 'has-front-matter': hasFrontMatter },
+    rules: {
+      'public-address': ifServed(publicAddress),
+      'serves-file': ifServed<DownloadFact>(servesFile),
+      'has-front-matter': hasFrontMatter,
+    },
   }),
   skillIndexes: published('Each skills index.', ['$schema', 'skills']),
   indexEntries: published('Each entry of a skills index.', ['name', 'description', 'type', 'url', 'digest', 'files']),
@@ -24,4 +28,9 @@ export const COLLECTIONS = {
   }),
 };
 
-export const SKILLS: Area = { kinds: ['skills-index', 'skill-md'], collections: COLLECTIONS, collect: collectSkills };
+export const SKILLS: Area = {
+  kinds: ['skills-index', 'skill-md'],
+  collections: COLLECTIONS,
+  collect: collectSkills,
+  collectFile: collectSkillFile,
+};

@@ -1,14 +1,15 @@
 import { LIMITS } from '../../../base/limits.js';
 import { parseUrl } from '../../../base/names.js';
 import { distinct, sha256, stepsOf, textAt } from '../../../base/values.js';
-import type { FactsOf } from '../../../engine/facts.js';
+import type { FactsOf, Subject } from '../../../engine/facts.js';
 import { entriesOf } from '../../../engine/naming.js';
-import { pastLimit } from '../../../model/problems.js';
+import { type Problem, pastLimit } from '../../../model/problems.js';
 import { derivedFrom, itemsOf } from '../../kit/documents.js';
 import type { Collecting, DeclaredEndpoint } from '../../kit/protocol.js';
+import { STAND_IN_URL } from '../address.js';
 import { type Group, type Prober, type Surveyed, survey } from '../prober.js';
 import { firstBytesOf } from '../said.js';
-import { declarersOf, factsFrom, publishedIn, type SubjectsOf } from '../subjects.js';
+import { declarersOf, factsFrom, type GivenFile, localSubject, publishedIn, type SubjectsOf } from '../subjects.js';
 import type { COLLECTIONS } from './index.js';
 import { type Listed, listedBy, urlIn } from './listings.js';
 import { type DownloadFact, hasFrontMatter, inFile, servesFile } from './rules.js';
@@ -37,7 +38,7 @@ function fileSubjects({ url, members, subject }: Surveyed<Listed, DownloadFact>)
   const body = servesFile(seen) ? undefined : seen.fetched?.response?.body;
   const facts = { name: textAt(skill?.value, 'name'), digest: body && `sha256:${sha256(body)}` };
   // A URL shows the skill's folder only in the customary layout.
-  const folder = /skills\/([^/]+)\/SKILL\.md$/.exec(url)?.[1];
+  const folder = /skills[/\\]([^/\\]+)[/\\]SKILL\.md$/.exec(url)?.[1];
   return {
     skillDownloads: [download],
     skillTexts: seen.skill ? [derivedFrom(download, { lines: seen.skill.lines })] : [],
@@ -52,34 +53,58 @@ function fileSubjects({ url, members, subject }: Surveyed<Listed, DownloadFact>)
   };
 }
 
-export async function collectSkills(
-  context: Collecting,
-  endpoints: DeclaredEndpoint[],
-): Promise<FactsOf<typeof COLLECTIONS>> {
-  const declared = (wanted: string): DeclaredEndpoint[] => endpoints.filter(({ kind }) => kind === wanted);
-  const indexes = await survey(context, declared('skills-index'), { kind: 'skills-index', probe: fetchIndex });
-  const read = indexes.probed.map(({ url, members, subject }) => {
-    const download = { ...subject, entries: declarersOf(members) };
-    const { fetched } = download.value;
-    const index = publishedIn(fetched, download);
-    const { subjects: entries, gap } = itemsOf(index, 'skills');
-    const all = entries.flatMap(listedBy);
-    // The cut comes first, since each URL repeats the index's own and the skill's name, however long they are.
-    const listed = all
-      .slice(0, LIMITS.skillFiles)
-      .map((one) => ({ ...one, url: parseUrl(one.url, fetched?.finalUrl)?.href ?? one.url }));
-    const links = entries.map((entry) => derivedFrom(entry, { url: urlIn(entry.value) ?? null }));
-    return {
-      listed,
-      gap: all.length > listed.length ? pastLimit('skillFiles', `the index at ${url}`) : gap,
-      subjects: { skillDownloads: [download], skillIndexes: index, indexEntries: entries, indexLinks: links },
-    };
-  });
+type SkillFacts = FactsOf<typeof COLLECTIONS>;
 
-  const direct = declared('skill-md').map(({ url, declaredBy }): Listed => ({ url, isSkillMd: true, at: declaredBy }));
+function readIndex(download: Subject<DownloadFact>, base = download.value.fetched?.finalUrl) {
+  const index = publishedIn(download.value.fetched, download);
+  const { subjects: entries, gap } = itemsOf(index, 'skills');
+  const all = entries.flatMap(listedBy);
+  // The cut comes first, since each URL repeats the index's own and the skill's name, however long they are.
+  const listed = all
+    .slice(0, LIMITS.skillFiles)
+    .map((one) => ({ ...one, url: parseUrl(one.url, base)?.href ?? one.url }));
+  const links = entries.map((entry) => derivedFrom(entry, { url: urlIn(entry.value) ?? null }));
+  return {
+    listed,
+    gap: all.length > listed.length ? pastLimit('skillFiles', `the index at ${download.label}`) : gap,
+    subjects: { skillDownloads: [download], skillIndexes: index, indexEntries: entries, indexLinks: links },
+  };
+}
+
+/** Fetches the files that are declared or that the indexes list, and gives the facts of them all. */
+async function withFiles(
+  context: Collecting,
+  read: ReturnType<typeof readIndex>[],
+  direct: Listed[],
+  unread?: Problem,
+): Promise<SkillFacts> {
   const wanted = [...direct, ...read.flatMap(({ listed }) => listed)];
   const files = await survey(context, wanted, { kind: 'skill', limit: 'skillFiles', probe: fetchFile });
-  const gap = indexes.gap ?? files.gap ?? read.find((index) => index.gap)?.gap;
+  const gap = unread ?? files.gap ?? read.find((index) => index.gap)?.gap;
   const parts = [...read.map(({ subjects }) => subjects), ...files.probed.map(fileSubjects)];
   return factsFrom<typeof COLLECTIONS>(parts, 'skillDownloads', gap);
+}
+
+export async function collectSkills(context: Collecting, endpoints: DeclaredEndpoint[]): Promise<SkillFacts> {
+  const declared = (wanted: string): DeclaredEndpoint[] => endpoints.filter(({ kind }) => kind === wanted);
+  const indexes = await survey(context, declared('skills-index'), { kind: 'skills-index', probe: fetchIndex });
+  const read = indexes.probed.map(({ members, subject }) => readIndex({ ...subject, entries: declarersOf(members) }));
+  const direct = declared('skill-md').map(({ url, declaredBy }): Listed => ({ url, isSkillMd: true, at: declaredBy }));
+  return withFiles(context, read, direct, indexes.gap);
+}
+
+export async function collectSkillFile(context: Collecting, { as, fetched }: GivenFile): Promise<SkillFacts> {
+  const seen = { fetched, firstBytes: firstBytesOf(fetched) };
+  if (as === 'skills-index') {
+    return withFiles(
+      context,
+      [readIndex(localSubject(context, fetched, { ...seen, kind: 'index' }), STAND_IN_URL)],
+      [],
+    );
+  }
+  const skill = await readSkillMd(fetched.response?.body ?? Buffer.of());
+  const subject = localSubject(context, fetched, { ...seen, kind: 'skill-md' as const, skill });
+  const { url } = fetched;
+  const subjects = fileSubjects({ url, members: [{ url, isSkillMd: true, at: subject }], subject });
+  return factsFrom<typeof COLLECTIONS>([subjects], 'skillDownloads');
 }

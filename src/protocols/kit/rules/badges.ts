@@ -53,11 +53,14 @@ export function isPublisher(
 /** A valid badge is from one of the run's auditors, who is not the publisher. */
 export function recognisedIssuer(fact: BadgeFact): Problem | null | undefined {
   const { badge, issuerKey, auditors, bearer } = fact;
-  if (!badge || invalidity(fact)) return undefined;
+  const doubt = invalidity(fact);
+  // `lint` can finish no badge's look-ups, but it can see who issued one.
+  if (!badge || (doubt && doubt.reason !== 'offline')) return undefined;
   const { domain, agent, ownDids } = bearer;
   if (isPublisher({ did: badge.issuer, key: issuerKey }, { domain, dids: [...ownDids, agent.key, agent.identity] })) {
     return fault('self-issued', `its issuer, ${badge.issuer}, is the publisher`, { pointer: '/issuer' });
   }
+  if (doubt) return doubt;
   if (auditors.includes(badge.issuer)) return null;
   const message = `the badge can count only with --auditor ${badge.issuer}`;
   return fault('unrecognised-issuer', message, { pointer: '/issuer' });

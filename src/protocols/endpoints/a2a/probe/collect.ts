@@ -3,9 +3,10 @@ import { distinct, listAt, remember, textsAt } from '../../../../base/values.js'
 import type { FactsOf, Subject } from '../../../../engine/facts.js';
 import { derivedFrom } from '../../../kit/documents.js';
 import type { Collecting, DeclaredEndpoint } from '../../../kit/protocol.js';
-import { addressProblem } from '../../address.js';
+import { addressProblem, STAND_IN_URL } from '../../address.js';
 import { survey } from '../../prober.js';
-import { declarersOf, factsFrom, publishedIn } from '../../subjects.js';
+import { firstBytesOf } from '../../said.js';
+import { declarersOf, factsFrom, type GivenFile, localSubject, publishedIn } from '../../subjects.js';
 import { bindingsOf, editionOf, type Interface, interfacesOf, isOverHttp, isStandard, resembled } from '../card.js';
 import type { COLLECTIONS } from '../index.js';
 import type { CardEndpointFact } from '../rules/cards.js';
@@ -47,13 +48,28 @@ async function collectInterfaces(context: Collecting, cards: Subject[]): Promise
 
 async function collectSignatures(context: Collecting, cards: Subject[]): Promise<A2aFacts> {
   const signed = cards.filter(({ value }) => listAt(value, 'signatures').length > 0);
-  const items = signed.map((card) => ({ url: card.label, card }));
+  const items = signed.map((card) => ({ url: context.given ? STAND_IN_URL : card.label, card }));
   const { probed, gap } = await survey(context, items, {
     kind: 'a2a-signatures',
     probe: async ({ members }, prober) => ({ read: await readSignatures(members[0].card, prober) }),
   });
   const read = probed.flatMap(({ subject }) => subject.value.read ?? []);
   return factsFrom(read, 'cardSignatures', gap);
+}
+
+async function cardFacts(context: Collecting, cards: Subject[]): Promise<A2aFacts> {
+  const ofEdition = (edition: string): Subject[] => cards.filter(({ value }) => editionOf(value) === edition);
+  const [interfaces, signatures] = await Promise.all([
+    collectInterfaces(context, cards),
+    collectSignatures(context, cards),
+  ]);
+  return {
+    cards: { subjects: cards },
+    v03Cards: { subjects: ofEdition('0.3') },
+    v1Cards: { subjects: ofEdition('1.0') },
+    ...interfaces,
+    ...signatures,
+  };
 }
 
 export async function collectA2a(context: Collecting, endpoints: DeclaredEndpoint[]): Promise<A2aFacts> {
@@ -84,19 +100,11 @@ export async function collectA2a(context: Collecting, endpoints: DeclaredEndpoin
     }
     return search;
   });
-  const cards = [...byUrl.values()].flat();
-  const ofEdition = (edition: string): Subject[] => cards.filter(({ value }) => editionOf(value) === edition);
-  const [interfaces, signatures] = await Promise.all([
-    collectInterfaces(context, cards),
-    collectSignatures(context, cards),
-  ]);
-  return {
-    cardSearches: { subjects: searches, gap },
-    cardEndpoints: { subjects: pairs },
-    cards: { subjects: cards },
-    v03Cards: { subjects: ofEdition('0.3') },
-    v1Cards: { subjects: ofEdition('1.0') },
-    ...interfaces,
-    ...signatures,
-  };
+  const cards = await cardFacts(context, [...byUrl.values()].flat());
+  return { cardSearches: { subjects: searches, gap }, cardEndpoints: { subjects: pairs }, ...cards };
+}
+
+export async function collectCardFile(context: Collecting, { fetched }: GivenFile): Promise<A2aFacts> {
+  const search = localSubject(context, fetched, { firstBytes: firstBytesOf(fetched) });
+  return { cardSearches: { subjects: [search] }, ...(await cardFacts(context, publishedIn(fetched, search))) };
 }
