@@ -56,7 +56,7 @@ async function lookUps({ origin, publishers, rounds, children }) {
   const next = lookUpAmong(publishers);
   const bareOrigin = await startPeer(children, 'bare', await (await fetch(origin + next())).text());
   const rateAt = async (at) => {
-    await load(at, next, { seconds: 1, connections: 16 });
+    await load(at, next, { seconds: 4, connections: 16 });
     return load(at, next, { seconds: 3, connections: 16 });
   };
   const { ours, bare } = await medians(rounds, { ours: () => rateAt(origin), bare: () => rateAt(bareOrigin) });
@@ -99,9 +99,10 @@ async function searches({ origin, db, publishers, rounds }) {
   return rows;
 }
 
-/** Submits each domain again and again while `work` lasts. Its result comes with how many audits there were. */
+/** Submits each domain again and again while `work` lasts, and tells it which have had no audit yet. Its result comes with how many audits there were. */
 async function whileAuditing(origin, domains, work) {
   let [isOver, audits] = [false, 0];
+  const unaudited = new Set(domains);
   const standingOf = async (domain) => (await fetch(`${origin}/api/v1/domains/${domain}`)).json();
   const keepSubmitting = async (domain) => {
     for (; !isOver; audits++) {
@@ -113,9 +114,10 @@ async function whileAuditing(origin, domains, work) {
       while ((await standingOf(domain)).report === report) await sleep(100);
       const { verdict } = await standingOf(domain);
       if (verdict !== (domain === 'hostile.test' ? 'fail' : 'pass')) throw new Error(`${domain}: ${verdict}`);
+      unaudited.delete(domain);
     }
   };
-  const working = work().finally(() => {
+  const working = work(unaudited).finally(() => {
     isOver = true;
   });
   const [result] = await Promise.all([working, ...domains.map(keepSubmitting)]);
@@ -133,8 +135,13 @@ async function underAudits({ origin, pid, publishers, seconds }) {
   const lookUp = lookUpAmong(publishers);
   const read = () => (random() < 0.9 ? lookUp() : searchPath(wordAt(WORDS.rare[0] + Math.floor(random() * 1000))));
   const sound = Array.from({ length: SOUND_PUBLISHERS }, (_, index) => `sound-${index}.test`);
-  const busy = (domains, settings) =>
-    whileAuditing(origin, domains, () => withSizes(pid, () => load(origin, read, settings)));
+  const busy = (domains, { seconds: least, ...settings }) => {
+    const end = performance.now() + least * 1000;
+    const next = (unaudited) => (performance.now() < end || unaudited.size > 0) && read();
+    return whileAuditing(origin, domains, (unaudited) =>
+      withSizes(pid, () => load(origin, () => next(unaudited), settings)),
+    );
+  };
 
   const { sizes, perSecond, audits } = await busy(sound, { seconds, connections: 4, pause: 1 });
   const fifth = Math.ceil(sizes.length / 5);

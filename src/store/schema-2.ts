@@ -32,7 +32,7 @@ INSERT INTO unread SELECT DISTINCT entries FROM listings WHERE entries IS NOT NU
 CREATE TABLE schedule (
   name TEXT PRIMARY KEY,
   host TEXT NOT NULL,
-  checked_at INTEGER NOT NULL,     -- 0 before its first check
+  checked_at INTEGER NOT NULL,     -- 0 before its first check, and 1 when it is due at once
   hopeful_at INTEGER NOT NULL,     -- when it was last submitted, or seen in a state other than failed
   not_before INTEGER NOT NULL DEFAULT 0,
   submitted_at INTEGER,

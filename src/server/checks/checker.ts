@@ -43,11 +43,19 @@ export class Checker {
 
   /** Gives the URL that now waits in its stead, if any. It throws, and stores nothing, when the trouble is ours. */
   async check(order: Order): Promise<string | undefined> {
-    const visited: Visited = order.isFatal
-      ? { verdict: 'inconclusive', reason: 'internal-error', at: Date.now() }
-      : await withoutSecrets(this.unlessInspected(await this.visitTwice(order)));
     // A crawl holds the file for as long as it takes to read its list.
-    return writeInTurn(this.db, () => storeCheck(this.sql, order, visited, this.auditor.plan.profiles), 15 * MINUTE);
+    const store = (visited: Visited): Promise<string | undefined> =>
+      writeInTurn(this.db, () => storeCheck(this.sql, order, visited, this.auditor.plan.profiles), 15 * MINUTE);
+    const giveUp = () => store({ verdict: 'inconclusive', reason: 'internal-error', at: Date.now() });
+    if (order.isFatal) return giveUp();
+    const visited = this.unlessInspected(await this.visitTwice(order));
+    // A result that can never be stored must not hold up the queue.
+    return withoutSecrets(visited)
+      .then(store)
+      .catch((error) => {
+        this.notify(`the result for ${order.name} could not be stored: ${messageOf(error)}`);
+        return giveUp();
+      });
   }
 
   private async visitTwice({ name, wasSubmitted }: Order): Promise<Visited> {

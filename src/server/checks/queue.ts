@@ -26,8 +26,8 @@ interface Running extends Check {
 }
 
 const TICK = 250;
-/** After trouble of our own. */
-const PAUSE = 2000;
+/** After trouble of our own. It doubles while that lasts, as each try may reach the publisher. */
+const PAUSE = { first: 2000, longest: 120_000 };
 /** So that one site whose servers never answer cannot take up every place. */
 const AT_ONE_SITE = 2;
 /** The share of places that re-checks may take. */
@@ -42,6 +42,7 @@ export class CheckQueue {
   private readonly timer = setInterval(() => this.advance(), TICK);
   private isTryingSuspect = false;
   private pausedUntil = 0;
+  private nextPause = PAUSE.first;
 
   constructor(
     private readonly audits: AuditProcess,
@@ -102,8 +103,10 @@ export class CheckQueue {
   }
 
   private pause(cause: string): void {
-    if (Date.now() >= this.pausedUntil) this.notify(cause);
-    this.pausedUntil = Math.max(this.pausedUntil, Date.now() + PAUSE);
+    if (Date.now() < this.pausedUntil) return;
+    this.notify(cause);
+    this.pausedUntil = Date.now() + this.nextPause;
+    this.nextPause = Math.min(2 * this.nextPause, PAUSE.longest);
   }
 
   private start(order: Order): void {
@@ -115,6 +118,7 @@ export class CheckQueue {
       this.running.delete(name);
       if (ending.kind === 'crashed') this.suspects.unshift({ ...order, isFatal: wasSuspect });
       if (ending.kind !== 'stored') return this.pause(`the check of ${name} was put off: ${ending.message}`);
+      this.nextPause = PAUSE.first;
       if (wasSubmitted) {
         this.submissions.get(name)?.end(ending.next ? this.add(ending.next) : name);
         this.submissions.delete(name);

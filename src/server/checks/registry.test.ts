@@ -1,7 +1,9 @@
+import { createSocket } from 'node:dgram';
+import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import Sqlite from 'better-sqlite3';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { replay } from '../../audit/replay/replay.js';
 import { packagePath } from '../../base/package.js';
 import { PROTOCOLS } from '../../protocols/index.js';
@@ -108,6 +110,35 @@ test('a URL with no DNS behind it is unverified, and does nothing to a verified 
   });
   expect(index.standing('b.test')).toMatchObject({ state: 'unverified', entries: 1 });
   expect(domainsIn(index, { text: 'extra' })).toEqual(['b.test']);
+});
+
+test("a publisher that is also listed by its document's URL goes with its record", async () => {
+  const world = await worldOf(publisher('a'));
+  const { index, check } = await registryIn(world);
+  await Promise.all([check('a.test'), check(urlOf('a'))]);
+  world.lab.site('a').setRecords(TXT, null);
+  await check('a.test');
+  await vi.waitFor(() => expect(index.standing('a.test')).toMatchObject({ state: 'failed', entries: 0 }), PATIENTLY);
+});
+
+test('a resolver that is away gives no result, and the submission still waits', async () => {
+  const world = await worldOf(publisher('a'));
+  await world.run(['a.test']);
+  const socket = createSocket('udp4').bind(0, '127.0.0.1');
+  onTestFinished(() => socket.close());
+  await once(socket, 'listening');
+  const silent = { resolver: [`127.0.0.1:${socket.address().port}`], timeout: 1, patience: 0 };
+  const { registry, index, events } = await registryIn(world, silent);
+  await registry.submit('a.test');
+  await vi.waitUntil(() => events.some(({ message }) => message?.includes('put off')), PATIENTLY);
+  expect([index.standing('a.test').state, registry.load().waiting]).toEqual(['verified', 1]);
+});
+
+test('a network that seems to inspect TLS stops failing publishers', async () => {
+  const names = Array.from({ length: 10 }, (_, index) => `p${index}`);
+  const { check } = await registryIn(await worldOf(...names.map((name) => publisher(name))), { ca: undefined });
+  const results = await Promise.all(names.map((name) => check(`${name}.test`)));
+  expect(results.map(({ verdict }) => verdict).sort()).toEqual([...Array(9).fill('fail'), 'inconclusive']);
 });
 
 test('checks change no figure of a crawl, earlier or later', async () => {

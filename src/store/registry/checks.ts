@@ -33,6 +33,15 @@ function reschedule(sql: Sql, { name, wasSubmitted }: Check, { retryAfter = 0 }:
   if (changes > 0 && states.length === 0) deleteChecks(sql, name);
 }
 
+/** A publisher may be listed by its domain and by its document's URL. What has become of one has become of the other. */
+function hastenTwins(sql: Sql, name: string): void {
+  sql(
+    `UPDATE schedule SET checked_at = min(checked_at, 1) WHERE name != @name AND name IN (
+       SELECT twin.name FROM listings AS own CROSS JOIN listings AS twin USING (domain, profile, anchored)
+       WHERE own.name = @name AND anchored)`,
+  ).run({ name });
+}
+
 /** Submits the URL that came with a domain, once it is clear that DNS there leads to nothing. */
 function fallBack(sql: Sql, name: string, { verdict, audit }: Visited, now: number): string | undefined {
   const url = sql<string | null>('SELECT or_else FROM schedule WHERE name = ?').pluck().get(name);
@@ -54,7 +63,9 @@ export function storeCheck(
   now = Date.now(),
 ): string | undefined {
   const { name, wasSubmitted } = check;
-  const isNotable = wasSubmitted || latestResult(sql, name)?.verdict !== visited.verdict;
+  const before = latestResult(sql, name)?.verdict;
+  const hasChanged = before !== visited.verdict;
+  if (before && hasChanged) hastenTwins(sql, name);
   const id = sql<number>(
     `INSERT INTO targets SELECT next, -next, ?, 'registry', NULL, ?, ?, ?, 1
      FROM (SELECT coalesce(max(id), 0) + 1 AS next FROM targets) RETURNING id`,
@@ -70,7 +81,7 @@ export function storeCheck(
     visited,
     listings.filter(({ profile }) => profiles.includes(profile)),
   );
-  sql('UPDATE history SET is_notable = ? WHERE target = ?').run(Number(isNotable), id);
+  sql('UPDATE history SET is_notable = ? WHERE target = ?').run(Number(wasSubmitted || hasChanged), id);
   prune(sql, name, now);
   reschedule(sql, check, visited, now);
   refreshStanding(sql, parseTarget(name).host);

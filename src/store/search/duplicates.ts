@@ -1,4 +1,5 @@
 import { remember } from '../../base/values.js';
+import { hostInIdentity } from '../../protocols/index.js';
 import type { Sql } from '../statements.js';
 import type { Filter } from './filter.js';
 import { type FoundAgent, foundAgent } from './found.js';
@@ -44,7 +45,8 @@ export class Duplicates {
   /** By any claim in the index to its identity, whether or not that entry matches the search. */
   private isOutranked(row: EntryRow): boolean {
     const identity = row.claim;
-    if (identity === null) return false;
+    // No claim is better than that of the very host which the identity names, and most are such.
+    if (identity === null || (row.anchored && hostInIdentity(identity) === row.domain)) return false;
     const rivals = remember(this.claims, identity, () =>
       this.sql<EntryRow>(
         `SELECT DISTINCT domain, standing, anchored FROM entries WHERE claim = ? AND standing != ${DROPPED}`,
@@ -56,8 +58,7 @@ export class Duplicates {
       anchored: anchored === 1,
       hasFailed: standing >= FAILED,
     });
-    const isOther = ({ domain, anchored }: EntryRow): boolean => domain !== row.domain || anchored !== row.anchored;
-    return rivals.some((rival) => isOther(rival) && outranks(claimOf(rival), claimOf(row)));
+    return rivals.some((rival) => outranks(claimOf(rival), claimOf(row)));
   }
 
   /**
