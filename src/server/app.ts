@@ -4,7 +4,6 @@ import { messageOf, UsageError } from '../base/errors.js';
 import { describeLimit, LIMITS } from '../base/limits.js';
 import { TOOL } from '../base/package.js';
 import type { JsonObject } from '../base/values.js';
-import { OptOuts } from '../crawl/politeness/opt-outs.js';
 import type { Registry } from './checks/registry.js';
 import type { Monitor } from './metrics.js';
 import type { Settings } from './options.js';
@@ -13,6 +12,7 @@ import { sendRefusal } from './refusal.js';
 import { a2aRoutes } from './routes/a2a.js';
 import { agentRootRoutes } from './routes/agentroot.js';
 import { apiRoutes } from './routes/api.js';
+import { duadpRoutes } from './routes/duadp.js';
 import { mcpRoutes } from './routes/mcp.js';
 import { pageRoutes } from './routes/pages.js';
 import { Service } from './service.js';
@@ -49,7 +49,7 @@ export async function addRoutes(
   const limits = await visitorLimits(app, exempt);
   const threads = new Threads({ outbound, peers });
   app.addHook('onClose', () => threads.close());
-  const service = new Service(registry, limits, threads, new OptOuts(outbound.exclude ?? []));
+  const service = new Service(registry, limits, threads, outbound);
   const description = `${OWN.description} Past ${describeLimit('visitorRequests')} comes 429, with Retry-After.`;
   await app.register(swagger, {
     openapi: { openapi: '3.1.0', info: { title: OWN.title, version: TOOL.version, description } },
@@ -69,6 +69,7 @@ export async function addRoutes(
   monitor.watch(app, registry);
 
   for (const add of [apiRoutes, agentRootRoutes, mcpRoutes, a2aRoutes]) add(app, service);
+  duadpRoutes(app, service, peers, monitor);
   await app.register(async (pages) => pageRoutes(pages, service));
   return service;
 }

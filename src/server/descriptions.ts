@@ -1,7 +1,7 @@
 import type { RouteShorthandOptions } from 'fastify';
 import { z } from 'zod';
 import { TIERS } from '../model/tiers.js';
-import { parsed } from './inputs.js';
+import { validated } from './inputs.js';
 
 const texts = z.array(z.string());
 const tier = z.enum(TIERS);
@@ -67,6 +67,6 @@ export function described(tag: string, summary: string, shapes: Shapes = {}): De
   return {
     schema: { tags: [tag], summary, ...inputs, response: { 200: schemaOf(reply), '4XX': schemaOf(REFUSAL) } },
     // Fastify's own validator turns one type into another, as a query needs, and would take 42 for "42" in a body.
-    ...(body && { validatorCompiler: () => (data) => ({ value: parsed(body, data) }) }),
+    ...(body && { validatorCompiler: () => (data) => validated(body, data) }),
   };
 }

@@ -27,9 +27,12 @@ export type DomainInput = z.infer<typeof DOMAIN_INPUT>;
 
 export const REPORT_INPUT = z.object({ id: word });
 
-export function parsed<Shape extends z.ZodType>(shape: Shape, given: unknown): z.output<Shape> {
+export function validated<Shape extends z.ZodType>(
+  shape: Shape,
+  given: unknown,
+): { value: z.output<Shape> } | { error: Refusal } {
   const result = shape.safeParse(given);
-  if (result.success) return result.data;
+  if (result.success) return { value: result.data };
   const faults = result.error.issues.map(({ path, message }) => `${path.join('.') || 'body'}: ${message}`);
-  throw new Refusal(400, faults.join('; '));
+  return { error: new Refusal(400, faults.join('; ')) };
 }

@@ -69,8 +69,12 @@ describe('a registry behind a trusted proxy', async () => {
   });
 
   test('an opt-out holds for a submission, a URL under it, and a badge', async () => {
-    const answers = [await submit('shy.test'), await submit('https://a.shy.test/x.json')];
-    expect(answers.map(({ status }) => status)).toEqual([403, 403]);
+    const answers = [
+      await submit('shy.test'),
+      await submit('https://a.shy.test/x.json'),
+      await get('/verify?url=https://shy.test/b.json'),
+    ];
+    expect(answers.map(({ status }) => status)).toEqual([403, 403, 403]);
     expect(lab.requests.filter((seen) => JSON.stringify(seen).includes('shy.test'))).toEqual([]);
   });
 
@@ -125,6 +129,7 @@ describe('a registry behind a trusted proxy', async () => {
 test('by default the address guard is on, and X-Forwarded-For is not believed', async () => {
   const { get, post } = await startServe(lab.flags.filter((flag) => flag !== '--allow-private'));
   expect((await post('/api/submit', { domain: 'guarded.test' })).json.success).toBe(false);
+  expect((await get('/verify?url=https://guarded.test/badge.json')).text).toContain('Undecided');
   expect(requestsTo('guarded.test')).toEqual([]);
 
   const statuses = [];
@@ -150,6 +155,7 @@ test('SIGTERM ends it once the requests under way are answered, though their con
 
 test.each([
   ['--url https://example.test/registry', '--url takes an origin'],
+  ['--peer http://example.test', '--peer takes an HTTPS origin'],
   ['--listen a:b', '--listen takes HOST:PORT'],
   ['--tls-cert junk', 'go together'],
   ['--tls-cert junk --tls-key junk', 'not a PEM certificate'],

@@ -2,11 +2,15 @@ import { setTimeout } from 'node:timers/promises';
 import type { FastifyRequest } from 'fastify';
 import { LIMITS } from '../base/limits.js';
 import { parseTarget } from '../base/target.js';
-import type { OptOuts } from '../crawl/politeness/opt-outs.js';
+import { OptOuts } from '../crawl/politeness/opt-outs.js';
 import { readTier } from '../model/tiers.js';
+import { PROTOCOLS } from '../protocols/index.js';
+import type { Protocol } from '../protocols/kit/protocol.js';
 import type { CheckResult, Standing } from '../store/registry/model.js';
 import type { Registry } from './checks/registry.js';
 import type { SearchInput } from './inputs.js';
+import type { Finding } from './jobs.js';
+import type { Outbound } from './options.js';
 import { Refusal } from './refusal.js';
 import type { Threads } from './threads.js';
 import type { VisitorLimits } from './visitor-limits.js';
@@ -42,13 +46,18 @@ export class Service {
   /** Set once the server listens, as its port may not be known before. */
   origin = '';
   readonly index: Registry['index'];
+  readonly optOuts: OptOuts;
+  /** Those that it audits. */
+  readonly protocols: Protocol[];
 
   constructor(
     readonly registry: Registry,
     readonly limits: VisitorLimits,
     readonly threads: Threads,
-    readonly optOuts: OptOuts,
+    { exclude = [], profile }: Outbound,
   ) {
+    this.optOuts = new OptOuts(exclude);
+    this.protocols = PROTOCOLS.filter(({ id }) => !profile || profile.includes(id) || profile.includes('all'));
     this.index = registry.index;
   }
 
@@ -83,6 +92,14 @@ export class Service {
     const gzip = await this.index.reportGzip(id);
     if (!gzip) throw new Refusal(404, 'there is no such report; it may have been pruned');
     return gzip;
+  }
+
+  /** The index keeps only the first finding of each check, which has to do when the report cannot be read now. */
+  async findings({ report, problems }: CheckResult): Promise<Finding[]> {
+    if (report === undefined || problems.length === 0) return problems;
+    return this.reportGzip(report)
+      .then((gzip) => this.threads.run('findings', gzip))
+      .catch(() => problems);
   }
 
   /** It is stored when this returns. `orElse` is a URL to audit if the domain has no record. */

@@ -7,47 +7,49 @@ import { Refusal } from './refusal.js';
 
 type Jobs = typeof jobs;
 
-const RETRY_AFTER = 5;
-const IDLE = 30_000;
+/** Apart, so that a slow badge holds up no report and no mesh query. */
+const THREAD_OF: Record<keyof Jobs, string> = {
+  article: 'reports',
+  findings: 'reports',
+  badge: 'badges',
+  peers: 'mesh',
+};
 
-/** A thread for each kind of job, so that a slow badge holds up no report and no mesh query. */
+/** Asking peers is mostly waiting, and fills a cache. Any other thread does one job at a time, and ends when idle. */
+const SHARED = { minThreads: 1, concurrentTasksPerWorker: LIMITS.jobsWaiting };
+const PLAIN = { minThreads: 0, idleTimeout: 30_000 };
+
+const busy = (why: string): Refusal => new Refusal(429, `${why}; try again soon`, 5);
+
 export class Threads {
-  readonly #pools = new Map<keyof Jobs, Piscina>();
+  readonly #pools = new Map<string, Piscina>();
 
-  constructor(private readonly settings: jobs.JobSettings) {}
-
-  #pool(name: keyof Jobs): Piscina {
-    // Asking peers is mostly waiting, and fills a cache. The others' threads end when idle, to give their memory back.
-    const manner =
-      String(name) === 'peers' ? { minThreads: 1, concurrentTasksPerWorker: LIMITS.jobsWaiting } : { minThreads: 0 };
-    const options = { name, maxThreads: 1, idleTimeout: IDLE, workerData: this.settings, ...manner };
-    // A thread that waits in Atomics would serve none of its sockets and timers.
-    return remember(
-      this.#pools,
-      name,
-      () => new Piscina({ filename: packagePath('dist/server/jobs.js'), atomics: 'disabled', ...options }),
-    );
+  constructor(private readonly settings: jobs.JobSettings) {
+    // A query has no time to wait for this one to start.
+    if (settings.peers.length > 0) this.#poolFor('peers');
   }
 
-  /** For a job whose first run has no time to wait for a thread. */
-  start(name: keyof Jobs): void {
-    this.#pool(name);
+  #poolFor(name: keyof Jobs): Piscina {
+    const start = (): Piscina =>
+      new Piscina({
+        ...{ filename: packagePath('dist/server/jobs.js'), name, workerData: this.settings, maxThreads: 1 },
+        ...(name === 'peers' ? SHARED : PLAIN),
+        // A thread that waits in Atomics would serve none of its sockets and timers.
+        atomics: 'disabled',
+      });
+    return remember(this.#pools, THREAD_OF[name], start);
   }
 
   async run<Name extends keyof Jobs>(
     name: Name,
     input: Parameters<Jobs[Name]>[0],
   ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
-    const pool = this.#pool(name);
-    if (pool.queueSize >= LIMITS.jobsWaiting) {
-      throw new Refusal(429, `the registry is at ${describeLimit('jobsWaiting')}; try again soon`, RETRY_AFTER);
-    }
+    const pool = this.#poolFor(name);
+    if (pool.queueSize >= LIMITS.jobsWaiting) throw busy(`the registry is at ${describeLimit('jobsWaiting')}`);
     // A job is stopped by ending its thread, so one that shares a thread keeps a deadline of its own.
-    const signal = String(name) === 'peers' ? undefined : AbortSignal.timeout(LIMITS.jobSeconds * 1000);
-    return pool.run(input, { signal }).catch((error) => {
-      throw signal?.aborted
-        ? new Refusal(429, `this took more than ${describeLimit('jobSeconds')}`, RETRY_AFTER)
-        : error;
+    const signal = name === 'peers' ? undefined : AbortSignal.timeout(LIMITS.jobSeconds * 1000);
+    return pool.run(input, { name, signal }).catch((error) => {
+      throw signal?.aborted ? busy(`this took more than ${describeLimit('jobSeconds')}`) : error;
     });
   }
 

@@ -1,7 +1,7 @@
 import type { FastifyRequest } from 'fastify';
 import type { z } from 'zod';
 import type { JsonObject } from '../base/values.js';
-import { DOMAIN_INPUT, parsed, SEARCH_INPUT } from './inputs.js';
+import { DOMAIN_INPUT, SEARCH_INPUT, validated } from './inputs.js';
 import { refusalFor } from './refusal.js';
 import type { Service } from './service.js';
 
@@ -66,7 +66,9 @@ export async function runTool(
   visitor: FastifyRequest,
 ): Promise<{ data: JsonObject; isError: boolean }> {
   try {
-    const result = await run(parsed(input, given), service, visitor);
+    const checked = validated(input, given);
+    if ('error' in checked) throw checked.error;
+    const result = await run(checked.value, service, visitor);
     return { data: { notice: PUBLISHER_TEXT, ...result }, isError: false };
   } catch (error) {
     return { data: refusalFor(error, visitor).toJSON(), isError: true };

@@ -15,10 +15,12 @@ import {
   repeated,
   withFilesRead,
 } from '../flags.js';
+import { readKey } from '../key-file.js';
 
 async function run(flags: ServeOptions): Promise<void> {
   const exclude = (await Promise.all((flags.exclude ?? []).map(readOptOuts))).flat();
-  const [tlsCert, tlsKey] = [flags.tlsCert, flags.tlsKey].map((file) => file && readText(file));
+  const tlsCert = flags.tlsCert && readText(flags.tlsCert);
+  const tlsKey = flags.tlsKey && (await readKey(flags.tlsKey));
   const { serve } = await import('../../server/serve.js');
   const controller = new AbortController();
   const stopped = once(controller.signal, 'abort');
@@ -39,6 +41,7 @@ export function define(command: Command): void {
     .option('--url <origin>', 'where visitors reach it, for its own entries and links (default: where it listens)')
     .option('--tls-cert <file>', 'serve HTTPS with this certificate chain, in PEM')
     .option('--tls-key <file>', "that certificate's private key, in PEM")
+    .option('--peer <url>', 'another DUADP registry to pass federated queries to; may be repeated', repeated)
     .option('--recheck <seconds>', 'time between two checks of one domain', numberFrom(1), REGISTRY_DEFAULTS.recheck)
     .option(
       '--cooldown <seconds>',

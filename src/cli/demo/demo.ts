@@ -10,7 +10,7 @@ import { type Lab, loadScenarios, startLab } from '../../lab/lab.js';
 import { serveFolder } from '../../lab/serve-folder.js';
 import { aligned, painter, terminalOf } from '../../render/terminal.js';
 import { openSqlite } from '../../store/sqlite.js';
-import { EXIT } from '../exit.js';
+import { EXIT, stopOnSignal } from '../exit.js';
 
 const LISTED = [
   ...[
@@ -26,7 +26,7 @@ const LISTED = [
 ];
 const BEHIND_THEM = [
   ...['duadp-hub', 'duadp-spoke', 'duadp-bad-agents', 'duadp-url-unverified', 'duadp-good', 'duadp-not-found'],
-  ...['agentroot-child', 'trust-auditor'],
+  ...['agentroot-child', 'agentroot-good', 'trust-auditor'],
 ];
 
 const BADGE = 'audits/badges/harbour.test/duadp/translator';
@@ -51,10 +51,12 @@ const WRITTEN = [
   'signed.json',
   'crawl.db-wal',
   'crawl.db-shm',
+  'crawl.db-registry-lock',
 ];
 
 const MARKER = '.assay-demo';
 const AUDITOR_SITE = 'https://trust-auditor.test';
+const BADGE_URL = `${BADGE.replace('audits', AUDITOR_SITE)}.json`;
 const paint = painter(terminalOf(process.stdout));
 
 /** Makes the folder, or clears what an earlier demo wrote in it. Anything else there is left alone. */
@@ -99,7 +101,8 @@ function commandLine(lab: Lab, cwd: string): (line: string, expectedExit?: numbe
   };
 }
 
-async function tour(lab: Lab, folder: string): Promise<void> {
+/** It gives the auditor's DID. */
+async function tour(lab: Lab, folder: string): Promise<string> {
   const assay = commandLine(lab, folder);
 
   heading('Audit a sound publisher');
@@ -120,27 +123,48 @@ async function tour(lab: Lab, folder: string): Promise<void> {
   await assay(`certify harbour.test --key auditor.key --site audits --url ${AUDITOR_SITE} --staging $LAB`);
 
   heading('The publisher adds those lines. As a stranger, verify its badge');
-  const url = `${BADGE.replace('audits', AUDITOR_SITE)}.json`;
   const [translator] = lab.site('demo-harbour').json<{ agents: [{ trust: object }] }>(REGISTRY).agents;
-  Object.assign(translator, { trust_badge: url, trust: { ...translator.trust, level: 'audited' } });
-  await assay(`verify ${url} --auditor ${auditor} $LAB`);
+  Object.assign(translator, { trust_badge: BADGE_URL, trust: { ...translator.trust, level: 'audited' } });
+  await assay(`verify ${BADGE_URL} --auditor ${auditor} $LAB`);
 
   heading('As the auditor, watch every client, as cron would');
   await assay('certify --key auditor.key --site audits --revoke-failed $LAB');
   await assay('badge list --site audits');
+
+  heading('Written');
+  const rows = Object.entries(RESULTS).map(([name, what]) => [join(folder, name), what]);
+  for (const row of aligned(rows)) console.log(`  ${row.join('  ')}`);
+  return auditor;
+}
+
+async function serveCrawl(lab: Lab, folder: string, listen: string, auditor: string): Promise<void> {
+  const { serve } = await import('../../server/serve.js');
+  const stop = new AbortController();
+  const stopped = once(stop.signal, 'abort');
+  stopOnSignal(stop);
+  const db = join(folder, 'crawl.db');
+  const { address, close } = await serve({ ...lab.options, db, listen, auditor: [auditor], logLevel: 'error' });
+  // The crawl saw it before it had its badge.
+  await fetch(`${address}/check`, { method: 'POST', body: new URLSearchParams({ domain: 'harbour.test' }) });
+  heading(`The registry is at ${address}, until Ctrl-C`);
+  console.log(`  Test a domain, such as agentroot-good.test, search for "translate", or verify ${BADGE_URL}`);
+  await stopped;
+  await close();
 }
 
 /** A tour of the commands against the lab. Nothing leaves this machine. */
-export async function runDemo(folder: string): Promise<void> {
+export async function runDemo(folder: string, listen?: string): Promise<void> {
   // The crawl needs SQLite, and it is better to hear of that before the tour than half way through.
   openSqlite(':memory:').close();
   prepareFolder(folder);
   console.log('The lab is serving DNS and HTTPS on loopback. $LAB stands for the flags that lead to it.');
   const served = new Set([...LISTED, ...BEHIND_THEM]);
   const lab = await startLab({ scenarios: loadScenarios().filter(({ name }) => served.has(name)), keepRequests: 0 });
-  await tour(lab, folder).finally(() => lab.close());
-
-  heading('Written');
-  const rows = Object.entries(RESULTS).map(([name, what]) => [join(folder, name), what]);
-  for (const row of aligned(rows)) console.log(`  ${row.join('  ')}`);
+  try {
+    const auditor = await tour(lab, folder);
+    if (listen === undefined) console.log('\nWith --serve, the demo goes on to serve this crawl as a registry.');
+    else await serveCrawl(lab, folder, listen, auditor);
+  } finally {
+    await lab.close();
+  }
 }

@@ -2,7 +2,6 @@
 import { LIMITS } from '../../base/limits.js';
 import { isObject, type JsonObject, textsAt } from '../../base/values.js';
 import type { Agent, State } from '../../model/report.js';
-import { RECORD, ZONE } from './read/announcement.js';
 import { subdomainOf } from './read/subdomains.js';
 
 export interface IndexedRecord extends Agent {
@@ -81,12 +80,4 @@ export function wholeManifest(manifest: IndexedManifest, records: IndexedRecord[
 export function subdomainsIn(frame: unknown, domain: string): string[] {
   const hints = textsAt(frame, 'subdomains').slice(0, LIMITS.linksPerNode);
   return hints.flatMap((hint) => subdomainOf(hint, domain) ?? []);
-}
-
-/** What the client prints when there is no record. */
-export function instructionsFor(domain: string, manifestUrl = `https://${domain}${ZONE.path}`): JsonObject {
-  return {
-    agentroot: { record: `${RECORD.prefix}.${domain}`, type: 'TXT', value: `v=ar1 manifest=${manifestUrl}` },
-    spec: 'https://www.agentroot.io/docs/protocol',
-  };
 }

@@ -1,7 +1,7 @@
 import { parseHTML } from 'linkedom';
 import { expect, test, vi } from 'vitest';
 import { loadScenarios } from '../../lab/lab.js';
-import { auditor } from '../../testing/badges.js';
+import { auditor, publishBadges, reportOn } from '../../testing/badges.js';
 import { PATIENTLY, publisher, ZONE_PATH } from '../../testing/crawls.js';
 import { labOf } from '../../testing/scenarios.js';
 import { holdRoute, startServe } from '../../testing/serve.js';
@@ -78,7 +78,7 @@ test('search keeps its filters from page to page', async () => {
   expect([names, second.document.querySelector('a[rel=next]')]).toEqual([['translator', 'proofreader'], null]);
 });
 
-test.each(['/search?q=alert', '/domain/hostile.test', `/search?capability=${HOSTILE}`])(
+test.each(['/search?q=alert', '/domain/hostile.test', `/search?capability=${HOSTILE}`, `/verify?url=${HOSTILE}`])(
   "others' text stays text in %s, under a policy that allows no script",
   async (path) => {
     const { document, text, headers } = await open(path);
@@ -94,4 +94,17 @@ test('a mistyped domain comes back in its form, with the cause', async () => {
   const { status, text } = await post('/check', 'domain=example', FORM);
   expect([status, text]).toEqual([400, expect.stringMatching(/not a full domain name.*value="example"/s)]);
   expect(await open('/nowhere')).toMatchObject({ status: 404, says: 'Not Found' });
+});
+
+test("a badge's URL gets a plain answer", async () => {
+  const { badges } = await publishBadges(lab, await reportOn(lab, 'trust-attested'));
+  const [{ badge }] = badges;
+  const site = lab.site('trust-auditor');
+  site.setRoute('/good.json', { json: badge });
+  site.setRoute('/edited.json', { json: { ...badge, validUntil: '2099-01-01T00:00:00Z' } });
+  const answers = ['good.svg', 'edited.json', 'none.json'].map((file) =>
+    open(`/verify?url=https://trust-auditor.test/${file}`),
+  );
+  const said = (await Promise.all(answers)).map(({ says }) => says);
+  expect(said).toEqual(['Valid for staging only', 'Not valid', 'No badge there']);
 });

@@ -35,7 +35,9 @@ test('a sound domain is verified within its request', () => {
 
 test('a failure comes back with its findings, and a missing record with the one to add', async () => {
   expect(broken).toMatchObject({ success: false, status: 'failed', records_indexed: 0 });
-  expect(broken.validation_errors).toContainEqual(expect.stringContaining('(agentroot.'));
+  expect(broken.validation_errors).toContainEqual(
+    expect.stringMatching(/^agentroot.record.mcp-transport: .*\(entry "/),
+  );
   expect(nothing).toMatchObject({ success: false, status: 'failed' });
   expect(nothing.instructions.agentroot).toEqual({
     record: '_agentroot.nothing-published.test',

@@ -1,4 +1,4 @@
-import type { FastifyInstance } from 'fastify';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { LIMITS } from '../../base/limits.js';
 import { quote } from '../../base/secrets.js';
@@ -11,7 +11,6 @@ import { WELL_KNOWN } from '../../protocols/agentroot/read/announcement.js';
 import {
   type IndexedManifest,
   type IndexedRecord,
-  instructionsFor,
   manifestRow,
   paging,
   recordRow,
@@ -21,13 +20,13 @@ import {
   totalOf,
   wholeManifest,
 } from '../../protocols/agentroot/registry-replies.js';
+import { submitReply } from '../../protocols/agentroot/submit-reply.js';
 import { protocolOf } from '../../protocols/index.js';
-import type { CheckResult } from '../../store/registry/model.js';
 import { described } from '../descriptions.js';
 import { DOMAIN_INPUT, pageSize, word, words } from '../inputs.js';
 import { OWN, OWN_PATHS } from '../own.js';
 import { Refusal } from '../refusal.js';
-import { pageOf, type Service, unknown } from '../service.js';
+import { pageOf, type Service } from '../service.js';
 import { TOOLS } from '../tools.js';
 
 const TAG = "AgentRoot's API";
@@ -48,47 +47,45 @@ const SUBMISSION = DOMAIN_INPUT.partial().extend({
 /** Nobody curates this registry, so its collections are of the publishers that have each type of record. */
 const COLLECTIONS = { mcp: 'MCP servers', agent: 'Agents', a2a: 'A2A endpoints', skill: 'Skills', payment: 'Payments' };
 
-/** A domain that was submitted has a status before, or without, any record. */
-function manifestOf({ index }: Service, text: string): IndexedManifest {
-  const { name } = parseTarget(text);
-  const standing = index.standing(name);
-  if (!standing) throw unknown(name);
-  const { profiles, submittedAt, checkedAt, state } = standing;
-  const listing = profiles.find((one) => one.profile === profile);
-  if (listing) return { submittedAt, ...listing };
-  if (submittedAt) return { domain: name, submittedAt, checkedAt, state: state === 'pending' ? state : 'failed' };
-  throw new Refusal(404, `${name} publishes no AgentRoot record`);
+function listingOf({ index }: Service, domain: string): IndexedManifest | undefined {
+  const standing = index.standing(domain);
+  const listing = standing?.profiles.find((one) => one.profile === profile);
+  return listing && { submittedAt: standing?.submittedAt, ...listing };
 }
 
-function outcomeOf(domain: string, result: CheckResult | undefined, entries: number, url?: string): JsonObject {
-  if (!result) return { success: true, status: 'pending', message: `${domain} is stored, and is still being checked` };
-  const { verdict, reason, problems, profiles } = result;
-  const lines = (outcome: string, level?: string): string[] =>
-    problems
-      .filter((problem) => problem.outcome === outcome && problem.level === level)
-      .map(({ check, message }) => `${message} (${check})`);
-  const passed = profiles.filter((one) => one.verdict === 'pass');
-  const isAnchored = passed.some(({ anchored }) => anchored);
-  const errors = lines('fail', 'must');
-  const instructions = instructionsFor(domain, url);
-  const [status, message, more] = {
-    pass: isAnchored
-      ? [statusOf('verified'), `${domain} is verified, with ${plural(entries, 'record')}`]
-      : ['unverified', `${domain} is listed as unverified, since no DNS record leads to it`, { instructions }],
-    fail: ['failed', `${domain} fails ${plural(errors.length, 'required check')}`, { validation_errors: errors }],
-    absent: ['failed', `${domain} has no record; add this one, and submit it again`, { instructions }],
-    inconclusive: [
-      'pending',
-      `${domain} could not be checked, and will be again: ${lines(verdict, 'must')[0] ?? reason}`,
-    ],
-    excluded: ['failed', `${domain} was not checked, at its owner's wish (${reason})`],
-  }[verdict] as [string, string, JsonObject?];
+/** A domain that was submitted has a status before, or without, any record. */
+function manifestOf(service: Service, text: string): IndexedManifest {
+  const { name } = parseTarget(text);
+  const listing = listingOf(service, name);
+  if (listing) return listing;
+  const { submittedAt, checkedAt, state } = service.index.standing(name) ?? {};
+  if (!submittedAt) throw new Refusal(404, `this registry knows of no AgentRoot record at ${name}`);
+  return { domain: name, submittedAt, checkedAt, state: state === 'pending' ? state : 'failed' };
+}
+
+async function submit(
+  service: Service,
+  request: FastifyRequest,
+  body: z.output<typeof SUBMISSION>,
+): Promise<JsonObject> {
+  const text = body.domain || body.manifest_url;
+  if (!text) throw new Refusal(400, 'send "domain", "manifest_url" or both');
+  const manifestUrl = body.manifest_url ? parseTarget(body.manifest_url).url : undefined;
+  const { name, domain, result } = await service.submit(text, request, body.domain ? manifestUrl : undefined);
+  const checked = await result();
+  const anchored = checked?.profiles.filter((one) => one.verdict === 'pass' && one.anchored) ?? [];
+  const listing = listingOf(service, domain);
   return {
-    ...{ success: verdict === 'pass', status, message, ...more },
-    records_indexed: entries,
-    found: passed.flatMap(({ id, anchored }) => (anchored && protocolOf(id)?.records[0]?.prefix) || []),
-    // Beside a missing record or an outage, the client would take warnings for the cause.
-    ...((verdict === 'pass' || verdict === 'fail') && { validation_warnings: lines('fail', 'should') }),
+    ...submitReply({
+      ...{ domain, manifestUrl, verdict: checked?.verdict, reason: checked?.reason },
+      problems: checked ? await service.findings(checked) : [],
+      isAnchored: anchored.length > 0,
+      found: anchored.flatMap(({ id }) => protocolOf(id)?.records[0]?.prefix ?? []),
+      indexed: service.index.standing(domain)?.entries ?? 0,
+    }),
+    checking: !checked,
+    manifest: listing && manifestRow(listing),
+    report_url: service.origin + pageOf(checked?.name ?? name),
   };
 }
 
@@ -149,21 +146,8 @@ export function agentRootRoutes(app: FastifyInstance, service: Service): void {
     '/api/submit',
     described(TAG, 'Audit a domain, and list it. 202 means that the audit is still under way', { body: SUBMISSION }),
     async (request, reply) => {
-      const { domain, manifest_url: given } = request.body;
-      const url = given ? parseTarget(given).url : undefined;
-      const text = domain || given;
-      if (!text) throw new Refusal(400, 'send "domain", "manifest_url" or both');
-      const taken = await service.submit(text, request, domain ? url : undefined);
-      const result = await taken.result();
-      const { entries = 0, profiles = [] } = index.standing(taken.domain) ?? {};
-      const listing = profiles.find((one) => one.profile === profile);
-      reply.code(result ? 200 : 202);
-      return {
-        ...outcomeOf(taken.domain, result, entries, url),
-        domain: taken.domain,
-        manifest: listing && manifestRow(listing),
-        report_url: service.origin + pageOf(result?.name ?? taken.name),
-      };
+      const answer = await submit(service, request, request.body);
+      return reply.code(answer.checking ? 202 : 200).send(answer);
     },
   );
 
@@ -176,7 +160,7 @@ export function agentRootRoutes(app: FastifyInstance, service: Service): void {
     const { rows, total } = find(query);
     const results = rows.map((row, rank) => ({
       ...recordRow(row),
-      manifest_url: manifestOf(service, row.domain).document,
+      manifest_url: listingOf(service, row.domain)?.document,
       ...{ rrf_score: 1 / (61 + rank), bm25_rank: rank + 1, vector_rank: null },
     }));
     return { query: query.q ?? '', type_filter: query.type ?? null, total, degraded: false, results };
@@ -210,7 +194,7 @@ export function agentRootRoutes(app: FastifyInstance, service: Service): void {
     const frame = index.frame(manifest.domain, profile);
     const subdomains = subdomainsIn(frame, manifest.domain).map((domain) => ({
       domain,
-      total_records: totalOf(index.standing(domain)?.profiles.find((one) => one.profile === profile) ?? {}),
+      total_records: totalOf(listingOf(service, domain) ?? {}),
     }));
     return { manifest: { ...wholeManifest(manifest, recordsOf(manifest.domain), frame), subdomains } };
   });

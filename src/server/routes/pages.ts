@@ -2,6 +2,8 @@ import { STATUS_CODES } from 'node:http';
 import formbody from '@fastify/formbody';
 import helmet from '@fastify/helmet';
 import type { FastifyInstance, FastifyReply, FastifyRequest, RouteShorthandOptions } from 'fastify';
+import { z } from 'zod';
+import { hostOf, parseUrl } from '../../base/names.js';
 import { parseTarget } from '../../base/target.js';
 import { textAt } from '../../base/values.js';
 import { html } from '../../render/html/markup.js';
@@ -13,6 +15,7 @@ import { answerCard, checkForm, type Page, registryPage, STYLES_PATH } from '../
 import { statusPicture } from '../pages/picture.js';
 import { searchPage } from '../pages/search.js';
 import { REGISTRY_STYLESHEET } from '../pages/styles.js';
+import { verifyPage } from '../pages/verify.js';
 import { Refusal, refusalFor, refuse, sendRefusal } from '../refusal.js';
 import { type Known, pageOf, type Service } from '../service.js';
 
@@ -30,6 +33,7 @@ const POLICY = {
 const ROBOTS = 'User-agent: *\nDisallow: /search?\nDisallow: /verify?\n';
 
 const RELOAD_SECONDS = 2;
+const VERIFY_INPUT = z.object({ url: z.string().max(2000).optional() });
 
 function page(shapes?: Parameters<typeof described>[2]): RouteShorthandOptions {
   const { schema, ...rest } = described('', '', shapes);
@@ -69,7 +73,7 @@ export async function pageRoutes(app: FastifyInstance, service: Service): Promis
   });
 
   const report = async (id: string, known?: Known): Promise<Page> => {
-    const extra = html`${aboutReport(id, service.origin, known)}`.toString();
+    const extra = html`${aboutReport(service, id, known)}`.toString();
     return reportPage(await service.threads.run('article', { gzip: await service.reportGzip(id), extra }), known);
   };
 
@@ -91,9 +95,9 @@ export async function pageRoutes(app: FastifyInstance, service: Service): Promis
   app.get<{ Params: DomainInput }>('/domain/:domain', page({ params: DOMAIN_INPUT }), async ({ params }, reply) => {
     const known = service.known(params.domain);
     const { name, progress, standing, latest } = known;
-    if (progress) return show(reply.header('refresh', RELOAD_SECONDS), progressPage(name, progress));
+    if (progress) return show(reply.header('refresh', RELOAD_SECONDS), progressPage(known, progress));
     if (!standing && !latest) return show(reply.code(404), unknownPage(name));
-    return show(reply, known.report ? await report(known.report, known) : reportlessPage(known));
+    return show(reply, known.report ? await report(known.report, known) : reportlessPage(service, known));
   });
 
   app.get<{ Params: { id: string } }>('/report/:id', page({ params: REPORT_INPUT }), async ({ params }, reply) =>
@@ -111,4 +115,13 @@ export async function pageRoutes(app: FastifyInstance, service: Service): Promis
       return reply.type('image/svg+xml').header('cache-control', 'max-age=300').send(picture);
     },
   );
+
+  app.get<{ Querystring: { url?: string } }>('/verify', page({ query: VERIFY_INPUT }), async (request, reply) => {
+    const url = request.query.url?.trim();
+    if (!url) return show(reply, verifyPage());
+    const place = parseUrl(url);
+    if (place && service.optOuts.covers(hostOf(place))) throw new Refusal(403, `${place.hostname} has opted out`);
+    await service.limits.checks(request);
+    return show(reply, verifyPage(url, await service.threads.run('badge', url)));
+  });
 }
