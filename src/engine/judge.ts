@@ -151,7 +151,7 @@ function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, audi
       hidden ?? examine(check, vocabulary, { now, subject, memory }, LIMITS.findingsPerCheck - counts.fail);
     if (ruling === undefined) continue;
     const problems = [ruling ?? []].flat();
-    const isFaulty = problems.some(({ reason }) => reason !== PREVIEW);
+    const isFaulty = problems.some(({ reason }) => reason !== PREVIEW && reason !== 'offline');
     (isFaulty ? faulty : problems.length > 0 ? unshownOn : passedOn).add(subject);
     for (const problem of problems) {
       note(problem.outcome === 'fail' && !subject.unseen ? inWordsOf(check, problem, subject.value) : problem, subject);

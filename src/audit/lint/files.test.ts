@@ -53,7 +53,11 @@ test.each([
     ['a2a.interface-address 7'],
   ],
   ['card.json', `\ufeff${JSON.stringify({ ...CARD, version: 1 })}`, ['a2a.card-no-bom 1', 'a2a.card-fields 1']],
-  ['index.json', { skills: [{ ...LISTED, url: 'http://rail.test/SKILL.md' }, {}] }, ['skills.address undefined']],
+  [
+    'index.json',
+    { skills: [{ ...LISTED, url: 'http://rail.test/SKILL.md' }, {}] },
+    ['skills.address undefined', 'skills.index-entry 10'],
+  ],
   ['skills/tickets/SKILL.md', SKILL, ['skills.name-matches undefined']],
   ['SKILL.md', '# Fares', ['skills.front-matter 1']],
   ['SKILL.md', SKILL.replace('fares', 'Fare Rules'), ['skills.required-fields 2']],
