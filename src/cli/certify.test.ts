@@ -30,7 +30,7 @@ test('an auditor certifies from a config file, lists and revokes', async () => {
   );
   expect([first.code, first.stderr]).toEqual([4, '']);
   expect(first.stdout).toContain(
-    `"trust_badge": "${SITE_URL}badges/d.test/duadp/translator.json",\n    "trust": { "level": "audited" }\n`,
+    `"trust_badge": "${SITE_URL}badges/d.test/duadp/translator.json"\n    in "trust": "level": "audited"\n`,
   );
   expect(first.stdout).toContain('3 clients audited: 2 pass, 1 absent. Staging badges: 2 issued.');
   expect(expectFits('certification', read('run.json')).clients).toHaveLength(3);

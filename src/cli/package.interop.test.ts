@@ -69,12 +69,12 @@ describe('the packed package, installed elsewhere', () => {
     // The lab's flags make every run a staging one.
     const alias = `assay() { case "$1 $2" in
       check*|crawl*|verify*) node_modules/.bin/assay "$@" ${lab.flags.join(' ')};;
-      'badge issue') node_modules/.bin/assay "$@" --staging;;
+      certify*) node_modules/.bin/assay "$@" --staging ${lab.flags.join(' ')};;
       *) node_modules/.bin/assay "$@";; esac; }`;
     const printed = await run(project, 'bash', '-ec', [alias, ...commands].join('\n'));
     for (const text of [
       'PASS  example.com',
-      'badges/example.com/translator.json',
+      'badges/example.com/duadp/translator.json',
       'not revoked, and valid until',
       '13 targets: 8 pass, 2 fail, 0 inconclusive, 2 absent, 1 excluded.',
       '1. harbour.test  translator',

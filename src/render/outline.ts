@@ -204,7 +204,7 @@ export function meaningOf(report: Report): string {
 }
 
 /** Ways in which a run was not a plain audit, which its reader must know. */
-export function caveatsOf({ run, kind, containsSecrets }: Report): string[] {
+export function caveatsOf({ run, kind, agents, containsSecrets }: Report): string[] {
   const { added, replaced } = run.customChecks;
   const selection = [...run.only.map((id) => `--only ${id}`), ...run.skip.map((id) => `--skip ${id}`)];
   return [
@@ -217,6 +217,8 @@ export function caveatsOf({ run, kind, containsSecrets }: Report): string[] {
     selection.length > 0 && `Only some checks ran (${selection.join(' ')}).`,
     added.length + replaced.length > 0 &&
       `The auditor's own suite added ${plural(added.length, 'check')} and replaced ${grouped(replaced.length)}.`,
+    agents.some(({ badgeLinks }) => badgeLinks?.pending.length) &&
+      "This audit decides on the auditor's own badges, so it did not read them. Proven tiers are those without them.",
     run.required && `A badge also needs ${plural(run.required.length, 'check')} that --require names.`,
     containsSecrets && 'A secret was published. It is masked here, but the JSON report holds it as it was served.',
   ].filter((caveat) => typeof caveat === 'string');

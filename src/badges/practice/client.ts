@@ -92,12 +92,11 @@ export class Client {
   }
 
   private due(): Map<string, [Holder, Due]> {
-    const { terms, isNamed, report } = this.visit;
+    const { isNamed, report } = this.visit;
     const occasion = {
       now: this.now,
       issuer: this.practice.ledger.issuer,
       isNamed,
-      days: terms.days,
       houseRules: this.houseRules,
     };
     const due = new Map<string, [Holder, Due]>();

@@ -2,12 +2,11 @@ import { DAY } from '../../base/time.js';
 import { distinct } from '../../base/values.js';
 import { hasClass } from '../../model/reasons.js';
 import type { Agent, Profile, Report } from '../../model/report.js';
-import { type BadgeTerms, LONGEST_BADGE_DAYS } from '../../protocols/kit/badges/credential.js';
+import type { BadgeTerms } from '../../protocols/kit/badges/credential.js';
 import type { BadgeCandidate, BadgeObstacle } from '../../protocols/kit/badges/summary.js';
 import type { BadgeRecord } from './ledger.js';
-import { statusOf } from './standing.js';
 
-export const RENEWAL_DAYS = 30;
+const RENEWAL_DAYS = 30;
 
 /** An entry as an audit found it, and its agent's current badge. */
 export interface Holder {
@@ -54,7 +53,6 @@ interface Occasion {
   issuer: string;
   /** The auditor named its domain. */
   isNamed: boolean;
-  days?: number;
   houseRules?: string[];
 }
 
@@ -63,10 +61,7 @@ function policyIn({ required, houseRules = [] }: Omit<BadgeTerms, 'optIns'>): st
 }
 
 /** Whether an entry that earns a badge is to get one now. */
-export function dueOf(
-  holder: Holder,
-  { now, issuer, isNamed, days = LONGEST_BADGE_DAYS, houseRules }: Occasion,
-): Due | undefined {
+export function dueOf(holder: Holder, { now, issuer, isNamed, houseRules }: Occasion): Due | undefined {
   const { record, candidate } = holder;
   if (!record) return { action: 'issued' };
   if (record.revocation?.byHand && !isNamed) return undefined;
@@ -77,8 +72,7 @@ export function dueOf(
   const isStricter = policyIn({ required: candidate.required, houseRules }).some((id) => !listed.includes(id));
   if (isStricter) return { action: 'reissued', why: 'it meets checks that its last badge does not list' };
   // A badge that ends with its attestation would be renewed on every run, and gain nothing.
-  const gain = Math.min(candidate.until, now + days * DAY) - Date.parse(record.badge.validUntil);
-  const isDue = endsSoon(record, now) && (gain >= DAY / 2 || statusOf(record, now) === 'expired');
+  const isDue = endsSoon(record, now) && candidate.until > Date.parse(record.badge.validUntil);
   return isNamed || isDue ? { action: 'renewed' } : undefined;
 }
 
@@ -102,11 +96,16 @@ export function groundsAgainst(
   const profile = report.profiles.find(({ id }) => id === badge.credentialSubject.profile);
   if (!profile) return undefined;
   const needed = new Set(obstacles.map(({ check }) => check));
-  const failed = report.results
-    .filter((row) => row.profile === profile.id && needed.has(row.check))
-    .flatMap(({ check, outcome, cause }) => ((cause?.outcome ?? outcome) === 'fail' ? (cause?.check ?? check) : []));
+  const rows = report.results.filter((row) => row.profile === profile.id && needed.has(row.check));
+  const failed = rows.flatMap(({ check, outcome, cause }) =>
+    (cause?.outcome ?? outcome) === 'fail' ? (cause?.check ?? check) : [],
+  );
   if (failed.length > 0) return `a later audit failed ${distinct(failed).join(', ')}`;
-  if (isUnseen(profile) || report.verdict === 'inconclusive') return undefined;
+  // An entry that seems to be gone may be in a part that could not be read.
+  const isPartial = rows.some(
+    ({ outcome, undecided }) => undecided || outcome === 'inconclusive' || outcome === 'error',
+  );
+  if (isPartial || isUnseen(profile) || report.verdict === 'inconclusive') return undefined;
   if (!holder) return 'the entry is no longer published';
   return hasChanged(holder) && holder.agent.badgeObstacle ? 'the entry has changed, and earns no badge now' : undefined;
 }

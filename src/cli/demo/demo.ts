@@ -29,13 +29,11 @@ const BEHIND_THEM = [
   ...['agentroot-child', 'agentroot-good', 'trust-auditor'],
 ];
 
-const BADGE = 'audits/badges/harbour.test/duadp/translator';
 const RESULTS = {
   'harbour.html': 'the audit that passed',
   'broken.html': 'the audit that failed',
   'site/index.html': 'the ecosystem report',
-  [`${BADGE}.html`]: "the badge's page, with the badge and its picture beside it",
-  'audits/index.html': "the auditor's site, with the signed report",
+  'audits/index.html': "the auditor's site, with the badge, its page and the signed report",
   'crawl.db': 'the crawl, for `assay search` and `assay export`',
 };
 const WRITTEN = [
@@ -56,7 +54,7 @@ const WRITTEN = [
 
 const MARKER = '.assay-demo';
 const AUDITOR_SITE = 'https://trust-auditor.test';
-const BADGE_URL = `${BADGE.replace('audits', AUDITOR_SITE)}.json`;
+const BADGE_URL = `${AUDITOR_SITE}/badges/harbour.test/duadp/translator.json`;
 const paint = painter(terminalOf(process.stdout));
 
 /** Makes the folder, or clears what an earlier demo wrote in it. Anything else there is left alone. */

@@ -23,13 +23,15 @@ function changeCells(change: Change): string[] {
   return [...who(change), `${action}${action === 'revoked' ? '' : ` until ${validUntil.slice(0, 10)}`}${because(why)}`];
 }
 
+const membersOf = (value: object): string[] =>
+  Object.entries(value).map(([name, member]) => `"${name}": ${JSON.stringify(member)}`);
+
+/** `trust` is not shown whole, since pasting it would replace the attestation in it. */
 function linesRow(lines: Lines): Section['rows'][number] {
-  const below = Object.entries(lines.add).map(
-    ([name, value]) => `"${name}": ${JSON.stringify(value, null, 1).replace(/\n */g, ' ')},`,
-  );
+  const { trust, ...beside } = lines.add;
   return {
     cells: [...who(lines), lines.document ? `in ${lines.document}` : 'in its entry'],
-    below: below.map((line, at) => (at === below.length - 1 ? line.slice(0, -1) : line)),
+    below: [...membersOf(beside), ...membersOf(Object(trust)).map((line) => `in "trust": ${line}`)],
   };
 }
 
@@ -53,7 +55,7 @@ function sectionsOf({ clients, revoked, warnings }: Certification): Section[] {
         .map((one) => ({ cells: [...who(one), `ends on ${one.validUntil.slice(0, 10)}${because(one.why)}`] })),
     },
     {
-      title: 'For the client to add, once (keep all else that "trust" holds)',
+      title: 'For the client to add, once',
       rows: clients.flatMap(({ lines }) => lines.map(linesRow)),
     },
     { title: 'Revoked by hand, and not audited', rows: revoked.map((domain) => ({ cells: [domain] })) },
