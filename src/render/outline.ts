@@ -193,7 +193,7 @@ export function meaningOf(report: Report): string {
   const caveats = distinct(profiles.flatMap(({ absence }) => absence?.caveat ?? []));
   const failed = results.filter((result) => kindOf(result) === 'failure').length;
   const meanings: Record<Verdict, string> = {
-    pass: `Every required check that ${kind === 'lint' ? 'needs no network' : run.preview ? 'a preview can show' : 'ran'} passed.`,
+    pass: `Every ${run.required ? '"must"' : 'required'} check that ${kind === 'lint' ? 'needs no network' : run.preview ? 'a preview can show' : 'ran'} passed.`,
     fail: failed > 0 ? `${plural(failed, 'required check')} failed.` : 'A check that required checks need has failed.',
     inconclusive: 'A required check could not be decided, so this is neither a pass nor a failure.',
     absent: profiles.some(({ absence }) => absence?.serves)
