@@ -20,6 +20,8 @@ export interface Missed {
   place: string;
   /** Set when it is about one entry: its name or identity. */
   entry?: string;
+  /** `fail` when something is wrong there; `inconclusive` when it could not be seen, and may be next time. */
+  outcome: Problem['outcome'];
   reason: Problem['reason'];
   message: string;
 }
@@ -54,8 +56,8 @@ export function isWanted(agent: Agent, { capability, protocols, trustMinimum }: 
   );
 }
 
-export function missedAt(place: string, { reason, message }: Problem, entry?: string): Missed {
-  return { place, ...(entry !== undefined && { entry }), reason, message };
+export function missedAt(place: string, { outcome, reason, message }: Problem, entry?: string): Missed {
+  return { place, ...(entry !== undefined && { entry }), outcome, reason, message };
 }
 
 export function mostTrustedFirst(a: Pick<Agent, 'provenTier'>, b: Pick<Agent, 'provenTier'>): number {

@@ -4,6 +4,7 @@ import { loadScenarios } from '../lab/lab.js';
 import { DuadpClient } from '../library/client.js';
 import { assay, start } from '../testing/cli.js';
 import { clientOf, DOCUMENT, namesOf, publisher, watched } from '../testing/clients.js';
+import { schemaErrors } from '../testing/sample-reports.js';
 import { labOf } from '../testing/scenarios.js';
 import { dnsLifetime } from './freshness.js';
 
@@ -262,6 +263,7 @@ describe('assay discover', () => {
     const text = await run('trust-attested.test');
     expect(text).toMatchObject({ code: 0, stdout: expect.stringMatching(/translator.*org-verified.*proofreader/s) });
     const json = await run('trust-attested.test', '--min-tier', 'org-verified', '--mesh', '--format', 'json');
+    expect(schemaErrors('discovery', JSON.parse(json.stdout))).toEqual([]);
     expect(JSON.parse(json.stdout)).toMatchObject({ kind: 'discovery', agents: [{ name: 'translator' }], missed: [] });
   });
 

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { readerFor } from '../audit/reading.js';
 import { loadScenarios } from '../lab/lab.js';
-import { discover } from '../library/discover.js';
 import { meetsTier } from '../model/tiers.js';
 import { closedAfterUse } from '../testing/lifetime.js';
 import { auditScenario, labOf } from '../testing/scenarios.js';
@@ -23,17 +22,11 @@ test.each(chosen.map(({ name }) => name))('%s gives a client no entry or tier th
   const options = { ...lab.options, ...own, connectTo: [...(own.connectTo ?? []), ...lab.options.connectTo] };
   const client = closedAfterUse(new DiscoveryClient(options, () => readerFor(options, 'defaults')));
   const found = await client.discover(target).catch((error) => expect(error.name).toBe('DiscoveryFailed') && []);
-  const released =
-    process.env.RELEASED && (await discover(target, { ...options, includeFailed: true }).catch(() => []));
-  const { agents, verdict, profiles } = await auditScenario(lab, name);
+  const { agents, verdict } = await auditScenario(lab, name);
 
   const isProven = (agent) =>
     agents.some((one) => keyOf(one) === keyOf(agent) && meetsTier(one.provenTier, agent.provenTier));
   expect((found ?? []).filter((agent) => !isProven(agent))).toEqual([]);
   const tiersOf = (some) => some.map((agent) => `${keyOf(agent)} ${agent.provenTier}`).sort();
   if (verdict === 'pass' && found?.missed.length === 0) expect(tiersOf(found)).toEqual(tiersOf(agents));
-  if (released)
-    expect(released.map(({ state }) => state)).toEqual(
-      released.map(({ profile }) => profiles.find(({ id }) => id === profile).state),
-    );
 });

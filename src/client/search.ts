@@ -1,18 +1,13 @@
-import { isIP } from 'node:net';
-import { unlessThrown } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
-import { hostOf, isAtOrUnder, parentOf, parseHttpsUrl } from '../base/names.js';
-import { siteOf } from '../base/registrable.js';
 import { quote } from '../base/secrets.js';
 import { parseTarget, type Target } from '../base/target.js';
 import { compareText, distinct, remember } from '../base/values.js';
-import { locateDidWeb } from '../crypto/did.js';
 import { fault, inconclusive, type Problem, pastLimit } from '../model/problems.js';
 import { provenAt } from '../model/tiers.js';
-import { hostInIdentity } from '../protocols/index.js';
 import { bogusAddress } from '../protocols/kit/declared.js';
 import type { Lead, MeshReply } from '../protocols/kit/mesh.js';
-import { type DiscoveredAgent, isWanted, type Missed, missedAt, mostTrustedFirst, type Wanted } from './agents.js';
+import { type DiscoveredAgent, isWanted, type Missed, missedAt, type Wanted } from './agents.js';
+import { homesOf, isOwn, ranked, targetOf } from './ownership.js';
 import type { Onward, Site } from './site.js';
 import type { Sites, Visit } from './sites.js';
 
@@ -24,23 +19,6 @@ export interface SearchPlan extends Wanted {
 }
 
 type Registry = NonNullable<Onward['registry']>;
-
-const targetOf = (text: string): Target[] => unlessThrown(() => [parseTarget(text)]) ?? [];
-
-/** An identity that names a host belongs to the domains at and above that host. Anyone can publish a copy elsewhere. */
-function isOwn({ identity, domain }: DiscoveredAgent): boolean {
-  return isAtOrUnder(hostInIdentity(identity) ?? domain, domain);
-}
-
-/** Where the agent may be published: at or above the host of its identity or, if that names none, of its endpoint. */
-function homesOf({ identity, endpoint }: Lead): Target[] {
-  const url = parseHttpsUrl(locateDidWeb(identity)?.url ?? endpoint);
-  if (!url) return [];
-  const host = hostOf(url);
-  const homes = [url.origin];
-  for (let name = host; !isIP(host) && isAtOrUnder(name, siteOf(host)) && name; name = parentOf(name)) homes.push(name);
-  return homes.flatMap(targetOf);
-}
 
 /** One search. A registry's results only say where to look: every agent that it gives was read at its publisher. */
 export class Search {
@@ -70,7 +48,7 @@ export class Search {
     const starts = [...origins.flatMap(targetOf), ...domains];
     await Promise.all([...asking, ...starts.map((target) => this.visit(target, 0))]);
     for (const origin of origins) this.noteIfEmpty(origin);
-    return { agents: this.matches(), missed: this.allMissed() };
+    return { agents: ranked(this.wanted()), missed: this.allMissed() };
   }
 
   /** Takes what a site publishes, and what its registry knows. Without a registry that accounts for them, its peers. */
@@ -175,23 +153,6 @@ export class Search {
       listed.map(({ agent }) => provenAt(Date.now(), agent)),
     );
     return all.filter((agent) => (agent.status ?? 'active') === 'active' && isWanted(agent, this.plan));
-  }
-
-  /** In an order that does not depend on who answered first. */
-  private matches(): DiscoveredAgent[] {
-    const ranked = this.wanted()
-      .filter(isOwn)
-      .sort((a, b) => mostTrustedFirst(a, b) || +b.anchored - +a.anchored || compareText(a.domain, b.domain));
-    const unique = new Map<string, DiscoveredAgent>();
-    for (const agent of ranked) {
-      const { identity, domain, profile, endpoint } = agent;
-      remember(
-        unique,
-        hostInIdentity(identity) ? identity : `${domain} ${profile} ${identity} ${endpoint}`,
-        () => agent,
-      );
-    }
-    return [...unique.values()];
   }
 
   private allMissed(): Missed[] {

@@ -59,7 +59,7 @@ async function run(domain: string, flags: Flags): Promise<number> {
   }
   if (agents.length > 0) return EXIT.pass;
   console.error(`assay: no agent was found; \`assay check ${target}\` shows what it publishes`);
-  return EXIT.absent;
+  return missed.some(({ outcome }) => outcome === 'inconclusive') ? EXIT.inconclusive : EXIT.absent;
 }
 
 export function define(command: Command): void {

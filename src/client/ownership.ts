@@ -1,0 +1,40 @@
+import { isIP } from 'node:net';
+import { unlessThrown } from '../base/errors.js';
+import { hostOf, isAtOrUnder, parentOf, parseHttpsUrl } from '../base/names.js';
+import { siteOf } from '../base/registrable.js';
+import { parseTarget, type Target } from '../base/target.js';
+import { compareText, remember } from '../base/values.js';
+import { locateDidWeb } from '../crypto/did.js';
+import { hostInIdentity } from '../protocols/index.js';
+import type { Lead } from '../protocols/kit/mesh.js';
+import { type DiscoveredAgent, mostTrustedFirst } from './agents.js';
+
+export const targetOf = (text: string): Target[] => unlessThrown(() => [parseTarget(text)]) ?? [];
+
+/** An identity that names a host belongs to the domains at and above that host. Anyone can publish a copy elsewhere. */
+export function isOwn({ identity, domain }: DiscoveredAgent): boolean {
+  return isAtOrUnder(hostInIdentity(identity) ?? domain, domain);
+}
+
+/** Where the agent may be published: at or above the host of its identity or, if that names none, of its endpoint. */
+export function homesOf({ identity, endpoint }: Lead): Target[] {
+  const url = parseHttpsUrl(locateDidWeb(identity)?.url ?? endpoint);
+  if (!url) return [];
+  const host = hostOf(url);
+  const homes = [url.origin];
+  for (let name = host; !isIP(host) && isAtOrUnder(name, siteOf(host)) && name; name = parentOf(name)) homes.push(name);
+  return homes.flatMap(targetOf);
+}
+
+/** Each agent once, in an order that does not depend on who answered first. */
+export function ranked(agents: DiscoveredAgent[]): DiscoveredAgent[] {
+  const sorted = agents
+    .filter(isOwn)
+    .sort((a, b) => mostTrustedFirst(a, b) || +b.anchored - +a.anchored || compareText(a.domain, b.domain));
+  const unique = new Map<string, DiscoveredAgent>();
+  for (const agent of sorted) {
+    const { identity, domain, profile, endpoint } = agent;
+    remember(unique, hostInIdentity(identity) ? identity : `${domain} ${profile} ${identity} ${endpoint}`, () => agent);
+  }
+  return [...unique.values()];
+}
