@@ -1,6 +1,7 @@
 import { plural } from '../../base/values.js';
 import { html } from '../../render/html/markup.js';
 import { fields } from '../../render/html/parts.js';
+import { TIER_MEANINGS } from '../../render/meanings.js';
 import { OWN_PATHS } from '../own.js';
 import type { Service } from '../service.js';
 import { checkForm, type Page, textField } from './layout.js';
@@ -21,12 +22,7 @@ export function frontPage({ index, origin }: Service): Page {
           ${textField('Words', 'q', '', html`type="search" placeholder="translate"`)}<button>Search</button></form></section>
     </div>
     <section><h2>Tiers</h2><div class="card padded">${fields(
-      {
-        'self-declared': 'The entry conforms. Nothing but its own word says who is behind it.',
-        'org-verified': 'It is signed with a key that its domain vouches for.',
-        audited: html`It also has a current badge from an auditor that this registry recognises.
-          <a href="/verify">Verify a badge</a>.`,
-      },
+      { ...TIER_MEANINGS, audited: html`${TIER_MEANINGS.audited} <a href="/verify">Verify a badge</a>.` },
       'wide',
     )}</div></section>
     <section><h2>For programs</h2><div class="card padded">${fields(
