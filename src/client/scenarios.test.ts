@@ -22,7 +22,7 @@ test.each(chosen.map(({ name }) => name))('%s gives a client no entry or tier th
   const options = { ...lab.options, ...own, connectTo: [...(own.connectTo ?? []), ...lab.options.connectTo] };
   const client = closedAfterUse(new DiscoveryClient(options, () => readerFor(options, 'defaults')));
   const found = await client.discover(target).catch((error) => expect(error.name).toBe('DiscoveryFailed') && []);
-  const { agents, verdict } = await auditScenario(lab, name);
+  const { agents, verdict } = await auditScenario(lab, name, { everyAddress: false });
 
   const isProven = (agent) =>
     agents.some((one) => keyOf(one) === keyOf(agent) && meetsTier(one.provenTier, agent.provenTier));
