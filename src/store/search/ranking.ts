@@ -49,7 +49,9 @@ export function resumeAt(sql: Sql, { values }: Filter, cursor: string | undefine
 
 const TIE = 'e.domain, e.name, e.profile, e.id';
 const AFTER_TIE = '@domain, @name, @via, @id';
-const FIRST = 'ORDER BY 1, 2, 3, 4, 5, 6 LIMIT @count';
+/** Given a bare parameter as its limit, SQLite compiles a statement anew for every run. */
+const FIRST_COUNT = 'LIMIT @count + 0';
+const FIRST = `ORDER BY 1, 2, 3, 4, 5, 6 ${FIRST_COUNT}`;
 
 function queryFor(sql: Sql, filter: Filter): string {
   const sorted = (from: string, keys: string, more = 'true'): string =>
@@ -59,7 +61,7 @@ function queryFor(sql: Sql, filter: Filter): string {
   // An index has them in order, but for the few whose proofs have run out since they were checked.
   return `SELECT * FROM (SELECT e.place, 0, ${TIE} FROM ${inOrder(filter)}
       WHERE (e.place, e.domain, e.name) >= (@place, @domain, @name) AND (+e.place, ${TIE}) > (@place, ${AFTER_TIE})
-      AND ${filter.where} AND (e.lapses_at IS NULL OR e.lapses_at > @now) ORDER BY e.place, ${TIE} LIMIT @count)
+      AND ${filter.where} AND (e.lapses_at IS NULL OR e.lapses_at > @now) ORDER BY e.place, ${TIE} ${FIRST_COUNT})
     UNION ALL SELECT * FROM (${sorted(BY_LAPSE, `${PLACE_NOW}, 0`, 'e.lapses_at <= @now')}) ${FIRST}`;
 }
 

@@ -28,7 +28,7 @@ export const WITH_WORDS = `agent_text(@words) CROSS JOIN entries AS e ON e.id = 
 
 /** The place by which so many matches have been seen, counting from the start of another. Later ones need no score yet. */
 export function placeReached(sql: Sql, { values, lastPlace }: Filter, first: number, count: number): number {
-  const query = `SELECT rowid >> ${ID_BITS} FROM agent_text(?) WHERE rowid >= ${textIdOf('?', '0')} ORDER BY rowid LIMIT 1 OFFSET ?`;
+  const query = `SELECT rowid >> ${ID_BITS} FROM agent_text(?) WHERE rowid >= ${textIdOf('?', '0')} ORDER BY rowid LIMIT 1 OFFSET ? + 0`;
   const place = Number.isSafeInteger(count) ? sql<number>(query).pluck().get(values.words, first, count) : undefined;
   return Math.min(place ?? lastPlace, lastPlace);
 }
