@@ -8,7 +8,7 @@ const MAY_KNOW =
   /^(?:protocols\/(?!kit\/)|lab\/|testing\/|cli\/demo\/|cli\/commands\/attest\.ts|badges\/(?:index|public-forms)\.ts)/;
 
 /** The registry's routes that are one protocol's own API. */
-const OWN_ROUTES = /^server\/routes\/(?:agentroot|duadp)\.ts$/;
+const OWN_ROUTES = /^server\/routes\/(?:agentroot|agentroot-publishers|duadp)\.ts$/;
 
 const SIGNS = [
   ...PROTOCOLS.flatMap(({ id, records, paths }) => [

@@ -71,7 +71,6 @@ export const LIMIT_TABLE = {
   submitSeconds: [20, 'seconds for which the reply to a submission waits for its audit'],
   pageResults: [100, 'results in one reply of the registry'],
   jobsWaiting: [32, 'report pages, badge verifications or federated queries that wait their turn, of each kind'],
-  jobSeconds: [45, 'seconds for the registry to show a report or verify a badge'],
   meshHops: [3, "times that the registry's mesh forwards one query"],
   meshSeconds: [5, 'seconds for which the registry waits for its peers'],
   drainSeconds: [25, 'seconds that the registry gives to requests under way when it is stopped'],

@@ -14,7 +14,7 @@ import { startNginx } from '../testing/servers/nginx.js';
 
 /** Requests to a loopback port, as to `host`. */
 function clientOf(host, address, ca, localAddress) {
-  const dispatcher = closedAfterUse(new Agent({ connect: { ca, servername: host, localAddress } }));
+  const dispatcher = closedAfterUse(new Agent({ localAddress, connect: { ca, servername: host } }));
   return async (path, json, more) => {
     const sent = json && { method: 'POST', body: JSON.stringify(json) };
     const headers = { host, 'content-type': 'application/json', ...more };

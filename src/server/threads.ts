@@ -7,22 +7,16 @@ import { Refusal } from './refusal.js';
 
 type Jobs = typeof jobs;
 
+// A thread that is idle ends, and gives its memory back. That of the mesh stays, with its cache of publishers.
+const REPORTS = { minThreads: 0, concurrentTasksPerWorker: 1 };
+const BADGES = { minThreads: 0, concurrentTasksPerWorker: 4 };
+const MESH = { minThreads: 1, concurrentTasksPerWorker: LIMITS.jobsWaiting };
+
 /** Apart, so that a slow badge holds up no report and no mesh query. */
-const THREAD_OF: Record<keyof Jobs, string> = {
-  article: 'reports',
-  findings: 'reports',
-  badge: 'badges',
-  peers: 'mesh',
-};
-
-/** Asking peers is mostly waiting, and fills a cache. Any other thread does one job at a time, and ends when idle. */
-const SHARED = { minThreads: 1, concurrentTasksPerWorker: LIMITS.jobsWaiting };
-const PLAIN = { minThreads: 0, idleTimeout: 30_000 };
-
-const busy = (why: string): Refusal => new Refusal(429, `${why}; try again soon`, 5);
+const THREAD_OF: Record<keyof Jobs, object> = { article: REPORTS, findings: REPORTS, badge: BADGES, peers: MESH };
 
 export class Threads {
-  readonly #pools = new Map<string, Piscina>();
+  readonly #pools = new Map<object, Piscina>();
 
   constructor(private readonly settings: jobs.JobSettings) {
     // A query has no time to wait for this one to start.
@@ -32,8 +26,8 @@ export class Threads {
   #poolFor(name: keyof Jobs): Piscina {
     const start = (): Piscina =>
       new Piscina({
-        ...{ filename: packagePath('dist/server/jobs.js'), name, workerData: this.settings, maxThreads: 1 },
-        ...(name === 'peers' ? SHARED : PLAIN),
+        ...{ filename: packagePath('dist/server/jobs.js'), name, workerData: this.settings },
+        ...{ maxThreads: 1, idleTimeout: 30_000, ...THREAD_OF[name] },
         // A thread that waits in Atomics would serve none of its sockets and timers.
         atomics: 'disabled',
       });
@@ -45,12 +39,8 @@ export class Threads {
     input: Parameters<Jobs[Name]>[0],
   ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
     const pool = this.#poolFor(name);
-    if (pool.queueSize >= LIMITS.jobsWaiting) throw busy(`the registry is at ${describeLimit('jobsWaiting')}`);
-    // A job is stopped by ending its thread, so one that shares a thread keeps a deadline of its own.
-    const signal = name === 'peers' ? undefined : AbortSignal.timeout(LIMITS.jobSeconds * 1000);
-    return pool.run(input, { name, signal }).catch((error) => {
-      throw signal?.aborted ? busy(`this took more than ${describeLimit('jobSeconds')}`) : error;
-    });
+    if (pool.queueSize < LIMITS.jobsWaiting) return pool.run(input, { name });
+    throw new Refusal(429, `the registry is at ${describeLimit('jobsWaiting')}; try again soon`, 5);
   }
 
   async close(): Promise<void> {

@@ -5,12 +5,14 @@ import { labOf } from '../../testing/scenarios.js';
 import { startServe } from '../../testing/serve.js';
 
 const SHIPPED = ['agentroot-good', 'agentroot-broken', 'agentroot-inline', 'agentroot-dead-server', 'duadp-good'];
+const LARGE = Array.from({ length: 150 }, (_, at) => ({ type: 'x', id: `r${at}`, name: 'A', description: 'One.' }));
 const lab = await labOf([
   ...loadScenarios().filter(({ name }) => [...SHIPPED, 'nothing-published'].includes(name)),
+  publisher('large', { http: { [ZONE_PATH]: { set: { '/records': LARGE } } } }),
   publisher('by-url', { dns: { '_agentroot TXT': null } }),
   publisher('parent', { http: { [ZONE_PATH]: { set: { '/subdomains': ['api'], '/contact': 'us' } } } }),
 ]);
-const { get, post } = await startServe(lab.flags);
+const { get, post } = await startServe(['--cooldown', '0', ...lab.flags]);
 const submit = async (domain, manifest_url) => (await post('/api/submit', { domain, manifest_url })).json;
 
 const GOOD = 'agentroot-good.test';
@@ -115,3 +117,15 @@ test.each(['/api/manifests/unknown.test', `/api/zones/${GOOD}/records/none`, '/a
   '%s is not found',
   async (path) => expect(await get(path)).toMatchObject({ status: 404, json: { error: expect.any(String) } }),
 );
+
+test('a large manifest is whole, and follows each check at once', async () => {
+  const names = async () => {
+    await submit('large.test');
+    return (await get('/api/manifests/large.test')).json.manifest.raw_manifest.records.map(({ name }) => name);
+  };
+  expect(await names()).toEqual(Array(150).fill('A'));
+  for (const record of lab.site('large').json(ZONE_PATH).records) record.name = 'B';
+  expect(await names()).toEqual(Array(150).fill('B'));
+  lab.site('large').setRecords('_agentroot TXT', null);
+  expect(await names()).toEqual([]);
+});

@@ -1,4 +1,4 @@
-import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { LIMITS } from '../../base/limits.js';
 import { quote } from '../../base/secrets.js';
@@ -8,26 +8,14 @@ import { type JsonObject, plural } from '../../base/values.js';
 import type { State } from '../../model/report.js';
 import { agentroot } from '../../protocols/agentroot/index.js';
 import { WELL_KNOWN } from '../../protocols/agentroot/read/announcement.js';
-import {
-  type IndexedManifest,
-  type IndexedRecord,
-  manifestRow,
-  paging,
-  recordRow,
-  skillRows,
-  statusOf,
-  subdomainsIn,
-  totalOf,
-  wholeManifest,
-} from '../../protocols/agentroot/registry-replies.js';
-import { submitReply } from '../../protocols/agentroot/submit-reply.js';
-import { protocolOf } from '../../protocols/index.js';
+import { manifestRow, paging, recordRow, skillRows, statusOf } from '../../protocols/agentroot/registry-replies.js';
 import { described } from '../descriptions.js';
-import { DOMAIN_INPUT, pageSize, word, words } from '../inputs.js';
+import { DOMAIN_INPUT, type DomainInput, pageSize, word, words } from '../inputs.js';
 import { OWN, OWN_PATHS } from '../own.js';
 import { Refusal } from '../refusal.js';
-import { pageOf, type Service } from '../service.js';
+import type { Service } from '../service.js';
 import { TOOLS } from '../tools.js';
+import { listingOf, manifestOf, publisherReader, SUBMISSION, submit } from './agentroot-publishers.js';
 
 const TAG = "AgentRoot's API";
 const profile = agentroot.id;
@@ -40,54 +28,9 @@ const MANIFESTS = RECORDS.extend({
   ...{ has_payment: z.boolean().optional(), recent: z.boolean().optional() },
 });
 const RECORD = DOMAIN_INPUT.extend({ id: z.string().max(2000) });
-const SUBMISSION = DOMAIN_INPUT.partial().extend({
-  manifest_url: z.string().max(2000).nullish().describe('Audited, as unverified, if the domain has no record'),
-});
 
 /** Nobody curates this registry, so its collections are of the publishers that have each type of record. */
 const COLLECTIONS = { mcp: 'MCP servers', agent: 'Agents', a2a: 'A2A endpoints', skill: 'Skills', payment: 'Payments' };
-
-function listingOf({ index }: Service, domain: string): IndexedManifest | undefined {
-  const standing = index.standing(domain);
-  const listing = standing?.profiles.find((one) => one.profile === profile);
-  return listing && { submittedAt: standing?.submittedAt, ...listing };
-}
-
-/** A domain that was submitted has a status before, or without, any record. */
-function manifestOf(service: Service, text: string): IndexedManifest {
-  const { name } = parseTarget(text);
-  const listing = listingOf(service, name);
-  if (listing) return listing;
-  const { submittedAt, checkedAt, state } = service.index.standing(name) ?? {};
-  if (!submittedAt) throw new Refusal(404, `this registry knows of no AgentRoot record at ${name}`);
-  return { domain: name, submittedAt, checkedAt, state: state === 'pending' ? state : 'failed' };
-}
-
-async function submit(
-  service: Service,
-  request: FastifyRequest,
-  body: z.output<typeof SUBMISSION>,
-): Promise<JsonObject> {
-  const text = body.domain || body.manifest_url;
-  if (!text) throw new Refusal(400, 'send "domain", "manifest_url" or both');
-  const manifestUrl = body.manifest_url ? parseTarget(body.manifest_url).url : undefined;
-  const { name, domain, result } = await service.submit(text, request, body.domain ? manifestUrl : undefined);
-  const checked = await result();
-  const anchored = checked?.profiles.filter((one) => one.verdict === 'pass' && one.anchored) ?? [];
-  const listing = listingOf(service, domain);
-  return {
-    ...submitReply({
-      ...{ domain, manifestUrl, verdict: checked?.verdict, reason: checked?.reason },
-      problems: checked ? await service.findings(checked) : [],
-      isAnchored: anchored.length > 0,
-      found: anchored.flatMap(({ id }) => protocolOf(id)?.records[0]?.prefix ?? []),
-      indexed: service.index.standing(domain)?.entries ?? 0,
-    }),
-    checking: !checked,
-    manifest: listing && manifestRow(listing),
-    report_url: service.origin + pageOf(checked?.name ?? name),
-  };
-}
 
 function ownRecords(origin: string): JsonObject {
   const { title: name, description, capabilities } = OWN;
@@ -125,9 +68,7 @@ export function agentRootRoutes(app: FastifyInstance, service: Service): void {
   };
   const find = ({ q, type, limit, page = 1 }: z.output<typeof FIND> & { page?: number }) =>
     index.entries({ profile, text: q, type, page, limit });
-  const recordsOf = (text: string, filter: { name?: string; type?: string } = {}): IndexedRecord[] =>
-    index.entries({ profile, domain: parseTarget(text).host, ...filter, page: 1, limit: LIMITS.entries }).rows;
-  const skillsOf = (domain: string): JsonObject[] => recordsOf(domain, { type: 'skill' }).flatMap(skillRows);
+  const publisher = publisherReader(service);
   const found = <T>(value: T | undefined, what: string): T => {
     if (value === undefined) throw new Refusal(404, `there is no ${what}`);
     return value;
@@ -189,27 +130,28 @@ export function agentRootRoutes(app: FastifyInstance, service: Service): void {
     return { manifests: rows.map(manifestRow), ...paging(total, rest) };
   });
 
-  get('/api/manifests/:domain', "A publisher's status and records", DOMAIN_INPUT, ({ domain: text }) => {
-    const manifest = manifestOf(service, text);
-    const frame = index.frame(manifest.domain, profile);
-    const subdomains = subdomainsIn(frame, manifest.domain).map((domain) => ({
-      domain,
-      total_records: totalOf(listingOf(service, domain) ?? {}),
-    }));
-    return { manifest: { ...wholeManifest(manifest, recordsOf(manifest.domain), frame), subdomains } };
-  });
+  app.get<{ Params: DomainInput }>(
+    '/api/manifests/:domain',
+    described(TAG, "A publisher's status and records", { params: DOMAIN_INPUT }),
+    async ({ params }, reply) => reply.type('application/json').send(publisher(params.domain).reply),
+  );
 
   get('/api/zones/:domain/records/:id', 'One record', RECORD, ({ domain, id }) => ({
-    record: recordRow(found(recordsOf(domain, { name: id })[0], `record ${quote(id)} at ${domain}`)),
+    record: recordRow(
+      found(
+        index.entries({ profile, domain: parseTarget(domain).host, name: id, page: 1, limit: 1 }).rows[0],
+        `record ${quote(id)} at ${domain}`,
+      ),
+    ),
   }));
 
   get('/api/skills/:domain', "A publisher's skills", DOMAIN_INPUT, ({ domain }) => ({
-    skill: { ...manifestRow(manifestOf(service, domain)), skills: skillsOf(domain) },
+    skill: { ...manifestRow(manifestOf(service, domain)), skills: publisher(domain).skills },
   }));
 
   get('/api/skills/:domain/item/:id', 'One skill', RECORD, ({ domain, id }) => ({
     skill: found(
-      skillsOf(domain).find(({ skill_id }) => skill_id === id),
+      publisher(domain).skills.find(({ skill_id }) => skill_id === id),
       `skill ${quote(id)} at ${domain}`,
     ),
   }));
