@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { ProgressDisplay } from './progress.js';
 
-function shown(isTTY: boolean): string {
+function shown(isTTY: boolean, dnsSlowedTo?: number): string {
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
   let text = '';
@@ -10,7 +10,7 @@ function shown(isTTY: boolean): string {
   // A resumed crawl: what was done before must not count towards the rate.
   display.update({ targets: 1_000_000, done: 400_000, found: 3, verdicts });
   vi.advanceTimersByTime(9999);
-  display.update({ targets: 1_000_000, done: 401_000, found: 4, verdicts });
+  display.update({ targets: 1_000_000, done: 401_000, found: 4, verdicts, dnsSlowedTo });
   vi.advanceTimersByTime(1);
   display.notice('odd \x1b[2J name');
   display.end();
@@ -25,4 +25,8 @@ test('a log gets plain lines', () => {
 
 test('a terminal gets one line, redrawn', () => {
   expect(shown(true).split('\r\x1b[K').slice(-3)).toEqual([LINE, 'assay: odd \\u001b[2J name\n', `${LINE}\n`]);
+});
+
+test('it shows the rate to which the resolver has slowed the crawl', () => {
+  expect(shown(false, 79.6)).toContain(`${LINE}; DNS slowed to 80/s\n`);
 });

@@ -15,7 +15,7 @@ export class Slots {
   }
 
   leave(): void {
-    const next = this.returning.shift();
+    const next = this.taken > this.most ? undefined : this.returning.shift();
     if (next) next();
     else this.taken--;
   }

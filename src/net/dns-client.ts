@@ -1,6 +1,6 @@
 import type { DnsOutcome, DnsQuestion } from '../model/exchange.js';
 import { isPlainDenial } from './dns-denial.js';
-import { exchangeOverTcp, NO_REPLY, type ReplyOrCause, UdpChannel } from './dns-sockets.js';
+import { exchangeOverTcp, type ReplyOrCause, UdpChannel } from './dns-sockets.js';
 import { decodeMessage, encodeQuery, isConclusive, isTruncated, malformationOf } from './dns-wire.js';
 import { formatHostPort, type HostPort } from './options.js';
 import { Pacer } from './pacer.js';
@@ -11,6 +11,9 @@ function triesAmong(resolvers: number): number[] {
 }
 
 const CHANNELS_PER_RESOLVER = 8;
+
+/** Replies that come to one socket together are read together. */
+const RUN_ON_ONE_CHANNEL = 32;
 
 interface Upstream {
   address: HostPort;
@@ -25,6 +28,18 @@ export interface DnsTry {
   wire?: Buffer;
   /** Not set for an answer. Otherwise the reply's response code, or why there is no reply. */
   miss?: string;
+}
+
+/** One try, for a sweep, which would spend a fifth of its time on promises. */
+export interface Sending {
+  /** Of the resolver. */
+  index: number;
+  question: DnsQuestion;
+  timeout: number;
+  dnssec: boolean;
+  /** Called when the timeout has passed with no reply. It may give a longer one. */
+  onOverdue?(): number | undefined;
+  done(tried: DnsTry): void;
 }
 
 /** The outcome of a question's tries, of which only the last can be an answer. A SERVFAIL says more than a silence. */
@@ -57,6 +72,8 @@ export class DnsClient {
   preferred = 0;
   private readonly resolvers: Upstream[];
   private readonly pace?: (resolver: string) => Promise<void>;
+  /** With those that have been replaced, and still wait for a reply. */
+  private open: UdpChannel[] = [];
   private asked = 0;
   private closed = false;
 
@@ -69,6 +86,10 @@ export class DnsClient {
 
   get size(): number {
     return this.resolvers.length;
+  }
+
+  get isPaced(): boolean {
+    return this.pace !== undefined;
   }
 
   async ask(question: DnsQuestion): Promise<DnsOutcome> {
@@ -92,37 +113,48 @@ export class DnsClient {
     return this.pace?.(this.upstream(index).label);
   }
 
-  /** A try that has had no reply so far. */
-  silence(index: number): DnsTry {
-    return { resolver: this.upstream(index).label, miss: NO_REPLY };
+  send(index: number, question: DnsQuestion, timeout: number, dnssec = true): Promise<DnsTry> {
+    return new Promise((done) => this.dispatch({ index, question, timeout, dnssec, done }));
   }
 
   /** One try. It goes on over TCP after a truncated reply, and without EDNS after FORMERR. */
-  async send(index: number, question: DnsQuestion, timeout: number, dnssec = true): Promise<DnsTry> {
-    const resolver = this.upstream(index);
-    for (let edns = true; ; edns = false) {
-      const query = encodeQuery(question, edns, dnssec);
-      let reply = this.closed ? 'the run was stopped' : await this.channelTo(resolver).exchange(query, timeout);
-      if (typeof reply !== 'string' && isTruncated(reply)) {
-        await this.turn(index);
-        reply = await exchangeOverTcp(resolver.address, query, timeout);
-      }
-      const tried = read(resolver.label, reply);
-      if (!tried.miss) this.preferred = index % this.size;
-      if (tried.miss !== 'FORMERR' || !edns) return tried;
-      await this.turn(index);
-    }
+  dispatch(sending: Sending, edns = true): void {
+    const { index, timeout } = sending;
+    const query = encodeQuery(sending.question, edns, sending.dnssec);
+    const now = performance.now();
+    let extensions = 0;
+    const extend = (): number | undefined => (extensions++ === 0 ? now + (sending.onOverdue?.() ?? 0) : undefined);
+    const settle = (reply: ReplyOrCause): void => {
+      if (typeof reply === 'string' || !isTruncated(reply)) this.conclude(sending, reply, edns);
+      else void this.overTcp(sending, query, edns);
+    };
+    if (this.closed) settle('the run was stopped');
+    else this.channelTo(this.upstream(index)).start({ query, deadline: now + timeout, extend, settle });
+  }
+
+  private async overTcp(sending: Sending, query: Buffer, edns: boolean): Promise<void> {
+    await this.turn(sending.index);
+    this.conclude(sending, await exchangeOverTcp(this.upstream(sending.index).address, query, sending.timeout), edns);
+  }
+
+  private conclude(sending: Sending, reply: ReplyOrCause, edns: boolean): void {
+    const { index } = sending;
+    const tried = read(this.upstream(index).label, reply);
+    if (!tried.miss) this.preferred = index % this.size;
+    if (tried.miss !== 'FORMERR' || !edns) sending.done(tried);
+    else void Promise.resolve(this.turn(index)).then(() => this.dispatch(sending, false));
   }
 
   private channelTo({ address, channels }: Upstream): UdpChannel {
-    const slot = this.asked++ % CHANNELS_PER_RESOLVER;
-    const channel = channels[slot]?.usable ? channels[slot] : new UdpChannel(address);
-    channels[slot] = channel;
-    return channel;
+    const slot = Math.floor(this.asked++ / RUN_ON_ONE_CHANNEL) % CHANNELS_PER_RESOLVER;
+    if (channels[slot]?.usable) return channels[slot];
+    channels[slot] = new UdpChannel(address);
+    this.open = [...this.open.filter(({ closed }) => !closed), channels[slot]];
+    return channels[slot];
   }
 
   close(): void {
     this.closed = true;
-    for (const { channels } of this.resolvers) for (const channel of channels) channel?.close();
+    for (const channel of this.open) channel.close();
   }
 }

@@ -8,7 +8,7 @@ import type { HostPort } from './options.js';
 /** The reply, or why there is none. */
 export type ReplyOrCause = Buffer | string;
 
-export const NO_REPLY = 'no reply in time';
+const NO_REPLY = 'no reply in time';
 
 /** A socket is replaced after this many queries, so that a forger cannot settle on its port. */
 const QUERIES_PER_SOCKET = 2000;
@@ -20,24 +20,40 @@ function describe(error: Error): string {
   return codeOf(error) === 'ECONNREFUSED' ? 'nothing listens there' : error.message;
 }
 
-/** One connected UDP socket with many queries in flight. */
+/** Deadlines are looked at no more often than this, in milliseconds. */
+const TIMER_GRAIN = 5;
+
+export interface UdpExchange {
+  query: Buffer;
+  /** By `performance.now()`. */
+  deadline: number;
+  /** Called at the deadline. By giving a later one, it keeps the exchange open. */
+  extend(): number | undefined;
+  settle(reply: ReplyOrCause): void;
+}
+
+/** One connected UDP socket with many queries in flight. They share one timer, as nearly all are answered in time. */
 export class UdpChannel {
+  closed = false;
   private readonly socket: Socket;
-  private readonly pending = new Map<number, { query: Buffer; settle: (attempt: ReplyOrCause) => void }>();
+  private readonly pending = new Map<number, UdpExchange>();
+  private readonly unsent: Buffer[] = [];
+  private timer?: NodeJS.Timeout;
+  private alarm = Number.POSITIVE_INFINITY;
   private connected = false;
-  private closed = false;
   private sent = 0;
 
   constructor({ host, port }: HostPort) {
     this.socket = createSocket({ type: isIPv6(host) ? 'udp6' : 'udp4', recvBufferSize: RECEIVE_BUFFER }).unref();
     this.socket.on('error', (error) => this.close(describe(error)));
     this.socket.on('message', (wire) => {
-      const waiting = wire.length >= 2 ? this.pending.get(wire.readUInt16BE(0)) : undefined;
-      if (waiting && isReplyTo(waiting.query, wire)) waiting.settle(wire);
+      const id = wire.length >= 2 ? wire.readUInt16BE(0) : -1;
+      const waiting = this.pending.get(id);
+      if (waiting && isReplyTo(waiting.query, wire)) this.settle(id, waiting, wire);
     });
     this.socket.once('connect', () => {
       this.connected = true;
-      for (const { query } of this.pending.values()) this.socket.send(query);
+      this.flush();
     });
     this.socket.connect(port, host);
   }
@@ -46,29 +62,55 @@ export class UdpChannel {
     return !this.closed && this.sent < QUERIES_PER_SOCKET;
   }
 
-  exchange(query: Buffer, timeout: number): Promise<ReplyOrCause> {
+  start(exchange: UdpExchange): void {
     let id = randomInt(0x10000);
     while (this.pending.has(id)) id = randomInt(0x10000);
-    query.writeUInt16BE(id, 0);
+    exchange.query.writeUInt16BE(id, 0);
     this.sent++;
-    return new Promise((resolve) => {
-      const settle = (attempt: ReplyOrCause): void => {
-        clearTimeout(timer);
-        this.pending.delete(id);
-        if (!this.usable && this.pending.size === 0) this.close();
-        resolve(attempt);
-      };
-      const timer = setTimeout(settle, timeout, NO_REPLY);
-      this.pending.set(id, { query, settle });
-      if (this.connected) this.socket.send(query);
-    });
+    if (this.pending.set(id, exchange).size === 1) this.timer?.ref();
+    if (exchange.deadline < this.alarm) this.setAlarm(exchange.deadline);
+    // The queries of one turn of the event loop go together, which wakes the resolver only once.
+    if (this.unsent.push(exchange.query) === 1) setImmediate(this.flush);
   }
+
+  private readonly flush = (): void => {
+    if (this.connected && !this.closed) for (const query of this.unsent.splice(0)) this.socket.send(query);
+  };
+
+  private settle(id: number, exchange: UdpExchange, reply: ReplyOrCause): void {
+    this.pending.delete(id);
+    if (this.pending.size === 0) {
+      this.timer?.unref();
+      if (!this.usable) this.close();
+    }
+    exchange.settle(reply);
+  }
+
+  private setAlarm(at: number): void {
+    clearTimeout(this.timer);
+    this.alarm = at;
+    // Replies that have come are read first, however late this process is.
+    this.timer = setTimeout(setImmediate, Math.max(TIMER_GRAIN, at - performance.now()), this.expire);
+  }
+
+  private readonly expire = (): void => {
+    const now = performance.now();
+    let next = Number.POSITIVE_INFINITY;
+    for (const [id, exchange] of this.pending) {
+      if (exchange.deadline <= now) exchange.deadline = exchange.extend() ?? now;
+      if (exchange.deadline <= now) this.settle(id, exchange, NO_REPLY);
+      else next = Math.min(next, exchange.deadline);
+    }
+    if (this.pending.size > 0) this.setAlarm(next);
+    else this.alarm = Number.POSITIVE_INFINITY;
+  };
 
   close(why = 'the run was stopped'): void {
     if (this.closed) return;
     this.closed = true;
+    clearTimeout(this.timer);
     this.socket.close();
-    for (const { settle } of this.pending.values()) settle(why);
+    for (const [id, exchange] of this.pending) this.settle(id, exchange, why);
   }
 }
 

@@ -46,13 +46,15 @@ const ADDRESS_BYTES: Record<string, number> = { A: 4, AAAA: 16 };
 export const OPT = 41;
 export const HEADER_BYTES = 12;
 export const CLASS_IN = 1;
+export const LONGEST_NAME = 253;
+const DOT = 0x2e;
 
 /** The size that avoids IP fragmentation, from DNS Flag Day 2020. */
 const UDP_PAYLOAD = 1232;
 
 /** dns-packet's encoder does not validate, and would send a corrupt question for any other name. */
 export function isAskable(name: string): boolean {
-  return name === '' || (name.length <= 253 && /^[\w*-]{1,63}(?:\.[\w*-]{1,63})*$/.test(name));
+  return name === '' || (name.length <= LONGEST_NAME && /^[\w*-]{1,63}(?:\.[\w*-]{1,63})*$/.test(name));
 }
 
 /** CD and DO are set: we validate for ourselves, so a resolver must hand over even bogus data with its signatures. */
@@ -82,8 +84,9 @@ export function encodeQuery({ name, type }: DnsQuestion, edns: boolean, dnssec =
     query[index < HEADER_BYTES ? index : index + added] = root[index] as number;
   // Backwards, so that each label's length is known on reaching the place before it.
   for (let index = added - 1, length = 0; index >= 0; index--) {
-    const isBoundary = index === 0 || name[index - 1] === '.';
-    query[HEADER_BYTES + index] = isBoundary ? length : name.charCodeAt(index - 1);
+    const byte = index === 0 ? DOT : name.charCodeAt(index - 1);
+    const isBoundary = byte === DOT;
+    query[HEADER_BYTES + index] = isBoundary ? length : byte;
     length = isBoundary ? 0 : length + 1;
   }
   return query;
@@ -106,12 +109,11 @@ export function isReplyTo(query: Buffer, wire: Buffer): boolean {
   if (wire.readUInt16BE(4) !== 1) {
     return wire.readUInt16BE(4) === 0 && (isTruncated(wire) || !isConclusive(rcodeOf(wire)));
   }
-  const nameEnd = query.indexOf(0, HEADER_BYTES) + 1;
-  if (wire.length < nameEnd + 4 || wire.readUInt32BE(nameEnd) !== query.readUInt32BE(nameEnd)) return false;
-  for (let index = HEADER_BYTES; index < nameEnd; index++) {
+  let index = HEADER_BYTES;
+  for (; query[index] !== 0; index++) {
     if (lowerCase(wire[index] as number) !== lowerCase(query[index] as number)) return false;
   }
-  return true;
+  return wire.length >= index + 5 && wire[index] === 0 && wire.readUInt32BE(index + 1) === query.readUInt32BE(index + 1);
 }
 
 const lowerCase = (byte: number): number => (byte >= 0x41 && byte <= 0x5a ? byte | 0x20 : byte);

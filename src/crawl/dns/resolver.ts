@@ -9,7 +9,7 @@ import { Controls } from './controls.js';
 import { Meter } from './meter.js';
 import { Throttle } from './throttle.js';
 import { ResolverWatch } from './watch.js';
-import { Witnesses } from './witnesses.js';
+import { type Sent, Witnesses } from './witnesses.js';
 
 /** With this many silent domains in two seconds, sending each question again would fill the resolver. */
 const CROWD = 40;
@@ -25,7 +25,12 @@ export interface Asking {
   hasMissed?: boolean;
 }
 
-type FirstTry = DnsTry & { isCrowded?: boolean };
+interface Missed {
+  /** Of the resolver. */
+  index: number;
+  tried: DnsTry;
+  sent: Sent;
+}
 
 const WITH_DNSSEC: Asking = { dnssec: true };
 
@@ -67,74 +72,99 @@ export class CrawlResolver {
 
   readonly ask: AskDns = (question) => this.resolve(question, WITH_DNSSEC);
 
-  async resolve(question: DnsQuestion, how: Asking): Promise<DnsOutcome> {
-    const { client, throttle, watch, witnesses } = this;
-    const misses: DnsTry[] = [];
-    let isFirm = !how.hasMissed;
-    let isCrowded = false;
-    let hasOutwaited = false;
-    let refusal: { resolver: string; at: number } | undefined;
-    let index = client.preferred;
-    for (let counted = 0; counted < (how.isAside ? client.size : client.timeouts.length); index++) {
-      const isEscorted = isFirm && misses.length > 0 && !misses.at(-1)?.wire;
-      do {
-        const slowed = isFirm || throttle.isOpen ? throttle.turn() : undefined;
-        if (slowed) await slowed;
-        const paced = client.turn(index);
-        if (paced) await paced;
-        if (isEscorted) await watch.escort();
-      } while (isFirm && !throttle.isOpen);
-
-      const sent = witnesses.noteSent();
-      const timeout = client.timeouts.at(how.isAside ? -1 : counted) as number;
-      const tried: FirstTry = await (how.onDoubt && misses.length === 0
-        ? this.sendFirst(index, question, how)
-        : client.send(index, question, isCrowded ? (client.timeouts.at(-1) as number) : timeout, how.dnssec));
-      const { resolver, wire, miss } = tried;
-      witnesses.noteEnd(sent, !miss && !isResolversOwn(wire as Buffer));
-      if (!miss) {
-        throttle.answers.add(sent.at);
-        if (refusal?.resolver === resolver) watch.noteOverload(refusal.at);
-        return { resolver, wire };
-      }
-
-      misses.push(tried);
-      isCrowded ||= tried.isCrowded === true;
-      if (miss === 'REFUSED') refusal = { resolver, at: sent.at };
-      if (!wire && !how.onDoubt && !how.isAside) witnesses.noteLoss(sent);
-      isFirm ||= miss === 'REFUSED';
-      if (isFirm) watch.noteMiss(question.name);
-      if (watch.hasGivenUp) break;
-      if (isFirm && (await watch.isToBlame(sent.at))) continue;
-      if (miss === 'SERVFAIL' && !hasOutwaited && sent.at < watch.staleUntil) {
-        hasOutwaited = true;
-        await sleep(watch.staleUntil - sent.at, undefined, { signal: this.closed }).catch(() => {});
-        continue;
-      }
-      const isSure = !isFirm || !!wire || ((isEscorted || sent.isWitnessed) && !witnesses.sawLossNear(sent));
-      if (++counted >= client.size && isCrowded && isSure) break;
-    }
-    return outcomeOf(misses);
+  resolve(question: DnsQuestion, how: Asking): Promise<DnsOutcome> {
+    return new Promise((done) => this.start(question, how, done));
   }
 
-  /** In a crowd of silent domains it listens for the whole timeout, so that no other try need follow. */
-  private sendFirst(index: number, question: DnsQuestion, how: Asking): Promise<FirstTry> {
-    return new Promise((resolve) => {
+  /** `resolve` without the promise. */
+  start(question: DnsQuestion, how: Asking, done: (outcome: DnsOutcome) => void): void {
+    const { client } = this;
+    const index = client.preferred;
+    const send = (): void => {
+      const sent = this.witnesses.noteSent();
       let isCrowded = false;
-      const overdue = setTimeout(() => {
-        const now = performance.now();
-        this.crowd.add(now);
-        this.watch.silent.add(now);
-        if (!how.hasMissed) this.watch.noteMiss(question.name);
-        isCrowded = this.crowd.read(now) > CROWD;
-        how.onDoubt?.(isCrowded);
-        if (!isCrowded) resolve(this.client.silence(index));
-      }, this.client.timeouts[0]);
-      void this.client.send(index, question, this.timeout, how.dnssec).then((tried) => {
-        clearTimeout(overdue);
-        if (tried.miss) how.onDoubt?.(false);
-        resolve(isCrowded && !tried.wire ? { ...tried, isCrowded } : tried);
+      client.dispatch({
+        index,
+        question,
+        timeout: client.timeouts.at(how.isAside ? -1 : 0) as number,
+        dnssec: how.dnssec,
+        onOverdue: () => {
+          if (!how.onDoubt) return undefined;
+          isCrowded = this.noteOverdue(question, how);
+          how.onDoubt(isCrowded);
+          // In a crowd it listens for the whole timeout, so that no other try need follow.
+          return isCrowded ? this.timeout : undefined;
+        },
+        done: (tried) => {
+          if (this.isAnswer(tried, sent)) return done(tried);
+          how.onDoubt?.(false);
+          void this.persist(question, how, { index, tried, sent }, isCrowded && !tried.wire).then(done);
+        },
       });
-    });
+    };
+    if (client.size === 0) done(outcomeOf([]));
+    else if (client.isPaced || this.throttle.isLimiting) void this.turn(index, !how.hasMissed, false).then(send);
+    else send();
+  }
+
+  /** A question that is not `isFirm` goes ahead even while the resolver is away. */
+  private async turn(index: number, isFirm: boolean, isEscorted: boolean): Promise<void> {
+    const { throttle } = this;
+    do {
+      if (throttle.isLimiting && (isFirm || throttle.isOpen)) await throttle.turn();
+      await this.client.turn(index);
+      if (isEscorted) await this.watch.escort();
+    } while (isFirm && !throttle.isOpen);
+  }
+
+  private isAnswer({ miss, wire }: DnsTry, sent: Sent): boolean {
+    this.witnesses.noteEnd(sent, !miss && !isResolversOwn(wire as Buffer));
+    if (!miss) this.throttle.answers.add(sent.at);
+    return !miss;
+  }
+
+  /** Tells whether it is one of a crowd of silent domains. */
+  private noteOverdue({ name }: DnsQuestion, { hasMissed }: Asking): boolean {
+    const now = performance.now();
+    this.crowd.add(now);
+    this.watch.silent.add(now);
+    if (!hasMissed) this.watch.noteMiss(name);
+    return this.crowd.read(now) > CROWD;
+  }
+
+  /** After a miss: asks until there is an answer, or enough tries have missed through no fault of the resolver. */
+  private async persist(question: DnsQuestion, how: Asking, first: Missed, isCrowded: boolean): Promise<DnsOutcome> {
+    const { client, watch, witnesses } = this;
+    const most = how.isAside ? client.size : client.timeouts.length;
+    const tries = [first.tried];
+    let { index, tried, sent } = first;
+    let [isFirm, isEscorted, hasOutwaited] = [!how.hasMissed, false, false];
+    let refusal: Missed | undefined;
+    for (let counted = 0; ; ) {
+      if (tried.miss === 'REFUSED') refusal = { index, tried, sent };
+      if (!tried.wire && !how.onDoubt && !how.isAside) witnesses.noteLoss(sent);
+      isFirm ||= refusal !== undefined;
+      if (isFirm) watch.noteMiss(question.name);
+      const isResolversFault = isFirm && (await watch.isToBlame(sent.at));
+      if (watch.hasGivenUp) break;
+      if (!isResolversFault && tried.miss === 'SERVFAIL' && !hasOutwaited && sent.at < watch.staleUntil) {
+        hasOutwaited = true;
+        await sleep(watch.staleUntil - sent.at, undefined, { signal: this.closed }).catch(() => {});
+      } else if (!isResolversFault) {
+        const isSure = !isFirm || !!tried.wire || ((isEscorted || sent.isWitnessed) && !witnesses.sawLossNear(sent));
+        if (++counted >= (isCrowded && isSure ? client.size : most)) break;
+      }
+
+      isEscorted = isFirm && !tried.wire;
+      await this.turn(++index, isFirm, isEscorted);
+      sent = witnesses.noteSent();
+      const timeout = client.timeouts.at(how.isAside || isCrowded ? -1 : counted) as number;
+      tried = await client.send(index, question, timeout, how.dnssec);
+      tries.push(tried);
+      if (!this.isAnswer(tried, sent)) continue;
+      if (refusal?.tried.resolver === tried.resolver) watch.noteOverload(refusal.sent.at);
+      break;
+    }
+    return outcomeOf(tries);
   }
 }

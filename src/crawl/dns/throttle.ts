@@ -33,6 +33,11 @@ export class Throttle {
     return this.cut && this.cut.to * 2 ** ((Math.min(performance.now() - this.cut.at, 4 * DOUBLING) / DOUBLING) ** 2);
   }
 
+  /** Whether a question needs a `turn`. */
+  get isLimiting(): boolean {
+    return this.isHeld || this.cut !== undefined;
+  }
+
   get isOpen(): boolean {
     return !this.isHeld;
   }
@@ -60,9 +65,7 @@ export class Throttle {
     this.admit();
   }
 
-  /** The wait before a question, if there is one. */
-  turn(): Promise<void> | undefined {
-    if (!this.cut && !this.isHeld) return undefined;
+  turn(): Promise<void> {
     return new Promise((resolve) => {
       this.waiting.push(resolve);
       if (!this.timer) this.admit();
