@@ -48,7 +48,7 @@ export function resolvers({ rounds, scale }) {
       );
     };
     const { floor, clean, stock, tuned, refused, paused } = await medians(rounds, {
-      floor: () => using(startResolver(), (unbound) => dnsperf(unbound, domains)),
+      floor: () => using(startResolver(), (unbound) => dnsperf(unbound, domains.slice(0, domains.length / 3))),
       clean: () => using(startResolver(), (unbound) => timedSweep(unbound, domains)),
       stock: withLame(''),
       tuned: withLame(unboundSettingsIn(here('../docs/crawling.md'))),

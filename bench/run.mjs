@@ -1,10 +1,10 @@
-// npm run bench -- [sweep] [audits] [probes] [workers] [cold] [registry] [certify] [client] [--rounds N] [--scale FRACTION]. See docs/performance.md.
+// npm run bench -- [sweep] [resolvers] [audits] [probes] [workers] [cold] [registry] [certify] [client] [--rounds N] [--scale FRACTION]. See docs/performance.md.
 import { execFileSync } from 'node:child_process';
 import { cpus, loadavg } from 'node:os';
 import { parseArgs } from 'node:util';
 import { here } from './measure.mjs';
 
-const BENCHMARKS = ['sweep', 'audits', 'probes', 'workers', 'cold', 'registry', 'certify', 'client'];
+const BENCHMARKS = ['sweep', 'resolvers', 'audits', 'probes', 'workers', 'cold', 'registry', 'certify', 'client'];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

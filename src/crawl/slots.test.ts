@@ -7,10 +7,12 @@ test('a visit that stood aside waits for a slot before it goes on, unless it is 
   const back: string[] = [];
   for (const result of ['alive', 'silent']) {
     slots.enter();
-    void slots.standAside(nextTurn(result), (each) => each === 'alive').then((each) => {
-      back.push(each);
-      slots.leave();
-    });
+    void slots
+      .standAside(nextTurn(result), (each) => each === 'alive')
+      .then((each) => {
+        back.push(each);
+        slots.leave();
+      });
   }
   slots.enter();
   expect(slots.aside).toBe(2);

@@ -113,7 +113,9 @@ export function isReplyTo(query: Buffer, wire: Buffer): boolean {
   for (; query[index] !== 0; index++) {
     if (lowerCase(wire[index] as number) !== lowerCase(query[index] as number)) return false;
   }
-  return wire.length >= index + 5 && wire[index] === 0 && wire.readUInt32BE(index + 1) === query.readUInt32BE(index + 1);
+  return (
+    wire.length >= index + 5 && wire[index] === 0 && wire.readUInt32BE(index + 1) === query.readUInt32BE(index + 1)
+  );
 }
 
 const lowerCase = (byte: number): number => (byte >= 0x41 && byte <= 0x5a ? byte | 0x20 : byte);

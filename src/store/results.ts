@@ -158,29 +158,43 @@ function storeCrawled(sql: Sql, job: QueuedJob, visited: Visited, profiles: stri
  */
 export function storeOutcomes(sql: Sql, crawl: number, profiles: string[], outcomes: JobOutcome[]): void {
   const change = { pass: 0, fail: 0, inconclusive: 0, absent: 0, excluded: 0 };
-  const dequeue = sql('DELETE FROM queue WHERE target = ?');
   const update = sql(
-    'UPDATE targets SET verdict = ?, reason = ?, checked_at = ?, attempts = attempts + 1 WHERE id = ?',
+    `UPDATE targets SET verdict = ?, reason = ?, checked_at = ?, attempts = attempts + 1
+     WHERE id IN (SELECT value FROM json_each(?))`,
   );
+  const dequeued: number[] = [];
+  // Nearly all rows of a sweep are like the one before, and are written together.
+  let run: { verdict: CrawlVerdict; reason?: string; second: number; ids: number[] } | undefined;
+  const endRun = (): void => {
+    if (run) update.run(run.verdict, run.reason, run.second, JSON.stringify(run.ids));
+    run = undefined;
+  };
   for (const [claim, outcome] of outcomes) {
     const { id, lane, attempts } = claim;
-    if (lane === undefined) dequeue.run(id);
+    if (lane === undefined) dequeued.push(id);
     else sql('DELETE FROM deferred WHERE lane = ? AND target = ?').run(lane, id);
     if ('lane' in outcome) {
       sql('INSERT INTO deferred VALUES (?, ?)').run(outcome.lane, id);
       continue;
     }
-    update.run(outcome.verdict, outcome.reason, Math.floor(outcome.at / 1000), id);
-    change[outcome.verdict]++;
+    const { verdict, reason } = outcome;
+    const second = Math.floor(outcome.at / 1000);
+    if (run?.verdict !== verdict || run.reason !== reason || run.second !== second) endRun();
+    run ??= { verdict, reason, second, ids: [] };
+    run.ids.push(id);
+    change[verdict]++;
     if (claim.verdict) change[claim.verdict]--;
     if (attempts > 0) sql('DELETE FROM retries WHERE target = ?').run(id);
-    const isOpen =
-      (outcome.audit || outcome.links || claim.isKnown || attempts > 0) && storeCrawled(sql, claim, outcome, profiles);
+    const hasDetails = outcome.audit || outcome.links || claim.isKnown || attempts > 0;
+    if (hasDetails) endRun();
+    const isOpen = hasDetails && storeCrawled(sql, claim, outcome, profiles);
     if (outcome.retryAfter !== undefined || isOpen) {
       const wait = Math.max(outcome.retryAfter ?? 0, RETRY_DELAY * 2 ** attempts);
       sql('INSERT INTO retries VALUES (?, ?)').run(id, Math.ceil(Date.now() + wait));
     }
   }
+  endRun();
+  sql('DELETE FROM queue WHERE target IN (SELECT value FROM json_each(?))').run(JSON.stringify(dequeued));
   sql(
     `UPDATE crawls SET pass = pass + @pass, fail = fail + @fail, inconclusive = inconclusive + @inconclusive,
      absent = absent + @absent, excluded = excluded + @excluded WHERE id = @crawl`,

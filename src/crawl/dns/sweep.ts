@@ -71,7 +71,9 @@ export class Sweeper {
         // One broken name must not hide a publisher, though in a crowd that can wait for the retry.
         const address: DnsQuestion[] = this.hasRecordless && !dnsOnly ? [{ name: domain, type: 'A' }] : [];
         const others = isCrowded && !hasMissed ? [] : [...questions.slice(1), ...address];
-        void this.askAside(first, others, { dnsOnly, hasMissed }).then((swept) => swept ? goOn(swept) : resolve('silent'));
+        void this.askAside(first, others, { dnsOnly, hasMissed }).then((swept) =>
+          swept ? goOn(swept) : resolve('silent'),
+        );
       };
       this.resolver.start(question, { dnssec: !dnsOnly, hasMissed, onDoubt }, (outcome) => onFirst(outcome));
     });
@@ -91,7 +93,12 @@ export class Sweeper {
     return hasAnswer(swept) ? swept.filter(({ outcome }, index) => index === 0 || isAnswered(outcome)) : undefined;
   }
 
-  private askRest(domain: string, questions: DnsQuestion[], swept: Swept[], done: (found: Sweeping | Promise<Sweeping>) => void): void {
+  private askRest(
+    domain: string,
+    questions: DnsQuestion[],
+    swept: Swept[],
+    done: (found: Sweeping | Promise<Sweeping>) => void,
+  ): void {
     const finish = (): void => {
       if (swept.length < questions.length) return;
       done(swept.every(({ outcome }) => isDenial(outcome)) ? 'nothing' : this.judge(domain, swept));
