@@ -12,7 +12,9 @@ const PAGE = 500;
 /** A target whose server asks for a longer wait than this is left to the next crawl. */
 const LONGEST_RETRY_WAIT = 120_000;
 
-const UNANSWERED = 'dns-unanswered';
+/** Whether a target's whole result is that DNS gave no answer about it. */
+const IS_LAME = `(verdict IS 'inconclusive' AND reason IS 'dns-unanswered'
+  AND NOT EXISTS (SELECT 1 FROM reports WHERE reports.target = id))`;
 
 type ClaimRecord = [
   id: number,
@@ -20,13 +22,13 @@ type ClaimRecord = [
   source: TargetSource,
   attempts: number,
   verdict: CrawlVerdict | null,
-  reason: string | null,
+  isLame: 0 | 1,
   byUrlAlone: 0 | 1 | null,
   notBefore: number | null,
 ];
 
 /** `byUrlAlone` is NULL when there is no listing. */
-const CLAIM_COLUMNS = `id, name, source, attempts, verdict, reason,
+const CLAIM_COLUMNS = `id, name, source, attempts, verdict, ${IS_LAME},
   (SELECT max(has_entries AND (NOT anchored OR profile IN (SELECT value FROM json_each(@recordless))))
    FROM crawled WHERE crawled.name = targets.name),
   iif(attempts > 0, (SELECT not_before FROM retries WHERE retries.target = id), NULL)`;
@@ -124,8 +126,8 @@ export class Frontier {
     const add = (isLame: 0 | 1): number =>
       this.sql(
         `INSERT INTO queue SELECT target FROM retries CROSS JOIN targets ON id = target
-         WHERE attempts <= ? AND not_before <= ? AND (reason IS ?) = ?`,
-      ).run(retries, Date.now() + LONGEST_RETRY_WAIT, UNANSWERED, isLame).changes;
+         WHERE attempts <= ? AND not_before <= ? AND ${IS_LAME} = ?`,
+      ).run(retries, Date.now() + LONGEST_RETRY_WAIT, isLame).changes;
     return add(0) || add(1);
   }
 
@@ -144,13 +146,13 @@ export class Frontier {
     const rowsAfter = (after: number): ClaimRecord[] =>
       page.all({ lane, after, recordless: JSON.stringify(RECORDLESS) });
     for (let after = 0, rows = rowsAfter(after); rows.length > 0; rows = rowsAfter(after)) {
-      for (const [id, name, source, attempts, verdict, reason, byUrlAlone, notBefore] of rows) {
+      for (const [id, name, source, attempts, verdict, isLame, byUrlAlone, notBefore] of rows) {
         after = id;
         const isListed = source === 'list';
         // DNS alone cannot tell whether an entry that has no DNS behind it is still there.
         const dnsOnly = this.method === 'dns-only' && isListed && !byUrlAlone;
         const isKnown = byUrlAlone !== null;
-        const hasMissed = reason === UNANSWERED;
+        const hasMissed = isLame === 1;
         yield { id, name, isListed, dnsOnly, hasMissed, attempts, verdict, isKnown, lane, notBefore: notBefore ?? 0 };
       }
     }

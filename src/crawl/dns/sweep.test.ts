@@ -3,7 +3,7 @@ import { parseTarget } from '../../base/target.js';
 import { Network } from '../../net/network.js';
 import { PROTOCOLS } from '../../protocols/index.js';
 import { readCrawls } from '../../store/reader.js';
-import { hub, plainSite, publisher, worldOf } from '../../testing/crawls.js';
+import { hub, plainSite, publisher, verdictsOf, worldOf, ZONE_PATH } from '../../testing/crawls.js';
 import { stoppedAfterUse } from '../../testing/lifetime.js';
 import { startFront } from '../../testing/servers/dns-world.js';
 import { RCODE } from '../../testing/servers/scripted.js';
@@ -57,4 +57,15 @@ test.each([
   const rows = await run(['node.test'], { dnsOnly, resolver: [front.address], timeout: 3 });
   expect(isBroken(front.queries[0])).toBe(true);
   expect(rows['node.test'].profiles).toContainEqual(expect.objectContaining({ id: 'duadp', verdict: 'pass' }));
+});
+
+test('a lame domain is retried after the other undecided targets, and is found if it has come back', async () => {
+  const { lab, run, notices } = await worldOf(publisher('lame'), publisher('busy'));
+  let asked = 0;
+  lab.site('busy').handle(ZONE_PATH, () => (++asked === 1 ? { status: 502 } : undefined));
+  const isLame = ({ name }) => name.endsWith('.lame.test') && asked < 2;
+  const front = stoppedAfterUse(await startFront(portOf(lab), (query) => (isLame(query) ? RCODE.SERVFAIL : undefined)));
+  const rows = await run(['lame.test', 'busy.test'], { resolver: [front.address], retries: 1 });
+  expect(verdictsOf(rows)).toEqual(['pass', 'pass']);
+  expect(notices.slice(1)).toEqual(Array(2).fill('trying 1 undecided target again'));
 });

@@ -58,6 +58,8 @@ export class Sweeper {
         const isAlive = isAnswered(outcome);
         if (isAlive) this.resolver.controls.noteAnswered(domain, outcome.wire as Buffer);
         if (dnsOnly && isAlive) this.askRest(domain, questions, swept, resolve);
+        // A retry's miss may be the resolver's, so the probe asks again.
+        else if (!isAlive && hasMissed) resolve([]);
         else resolve(dnsOnly ? swept.slice(0, 1) : swept);
       };
       let onFirst = (outcome: DnsOutcome): void => goOn([{ question, outcome }]);
