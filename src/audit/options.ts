@@ -8,12 +8,12 @@ import type { NetworkOptions } from '../net/options.js';
 import { parseProxy } from '../net/proxy.js';
 import { type CanaryOptions, canarySettings } from '../observe/canary/settings.js';
 import { formatAnchor, parseAnchors } from '../observe/dnssec/anchors.js';
-import { PROTOCOLS } from '../protocols/index.js';
+import { PROTOCOLS, protocolsNamed } from '../protocols/index.js';
 import type { ManifestReader } from '../protocols/kit/protocol.js';
 import { requiredChecks } from './required.js';
 
 export interface SuiteOptions {
-  /** Ids of the profiles to audit. Default: all. */
+  /** Ids of the profiles to audit, or `all`. Default: those that are on by default. */
   profile?: string[];
   /** Check ids, dotted prefixes or `*` patterns. */
   only?: string[];
@@ -80,18 +80,17 @@ function credentialNames({ credentials = {} }: AuditOptions): string[] {
 }
 
 /** A profile with no selected check is left out, as it could show nothing. */
-function chosenProfiles({ checks }: Suite, { profile = [], only = [], skip = [] }: SuiteOptions): string[] {
-  const known = PROTOCOLS.map(({ id }) => id);
-  const stray = profile.find((id) => !known.includes(id));
-  if (stray !== undefined) throw new UsageError(`--profile: "${stray}" is not one of ${known.join(', ')}`);
+function chosenProfiles({ checks }: Suite, { profile, only = [], skip = [] }: SuiteOptions): string[] {
+  const asked = protocolsNamed(profile).map(({ id }) => id);
   requireMatches(checks, '--only', only);
   requireMatches(checks, '--skip', skip);
   const selected = selectChecks(checks, only, skip);
   const owners = new Set(checks.filter(({ id }) => selected.has(id)).map((check) => check.profile));
-  const asked = known.filter((id) => profile.length === 0 || profile.includes(id));
   const chosen = asked.filter((id) => owners.has(id));
-  if (chosen.length === 0) throw new UsageError('--profile, --only and --skip together leave no check to run');
-  return chosen;
+  if (chosen.length > 0) return chosen;
+  const wanted = PROTOCOLS.find(({ id }) => owners.has(id));
+  const advice = wanted ? `; add --profile ${wanted.id}` : '';
+  throw new UsageError(`--profile, --only and --skip together leave no check to run${advice}`);
 }
 
 export function manifestReader(): Promise<ManifestReader> | undefined {

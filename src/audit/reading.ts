@@ -7,11 +7,10 @@ import { Network } from '../net/network.js';
 import type { NetworkOptions } from '../net/options.js';
 import { Recorder } from '../observe/evidence/recorder.js';
 import { Observer } from '../observe/observer.js';
-import { PROTOCOLS } from '../protocols/index.js';
-import { wellKnownPlaces } from '../protocols/kit/presence.js';
+import { DEFAULT_PROTOCOLS, PROTOCOLS, protocolsNamed } from '../protocols/index.js';
 import { type Located, locateAndRead } from '../protocols/kit/read.js';
 import type { Reader, TargetReading } from '../protocols/kit/reader.js';
-import { contextOf, protocolsIn } from './context.js';
+import { contextOf, controlsFor } from './context.js';
 import { type AuditOptions, planRun } from './options.js';
 import { suiteFor } from './suite.js';
 
@@ -26,13 +25,13 @@ function spoiledBy(error: unknown, place: string): Located {
 }
 
 /** Reads as an audit does, and stops there. `otherwise` says which profiles, when `profile` names none. */
-export async function readerFor(options: ReadOptions, otherwise: 'all' | 'defaults' = 'all'): Promise<Reader> {
+export async function readerFor(options: ReadOptions, otherwise = PROTOCOLS): Promise<Reader> {
   const suite = await suiteFor();
   const plan = await planRun(suite, { ...options, endpoints: false, queries: false, everyAddress: false });
-  const among = options.profile?.length || otherwise === 'defaults' ? protocolsIn(plan) : PROTOCOLS;
+  const among = protocolsNamed(options.profile, otherwise);
   const profiles = among.map(({ id }) => id);
   const observe = (transport: Transport): Observer =>
-    new Observer(new Recorder(transport), plan.trustAnchors, wellKnownPlaces(PROTOCOLS));
+    new Observer(new Recorder(transport), plan.trustAnchors, controlsFor(profiles));
   return {
     suite,
     protocols: among,
@@ -52,7 +51,7 @@ export async function readerFor(options: ReadOptions, otherwise: 'all' | 'defaul
 
 /** One reading of the default profiles, over a network of its own. */
 export async function readOnce(target: Target, options: ReadOptions): Promise<TargetReading & { suite: Suite }> {
-  const { read, suite } = await readerFor(options, 'defaults');
+  const { read, suite } = await readerFor(options, DEFAULT_PROTOCOLS);
   const network = new Network(options);
   const transport = network.open(target.host);
   try {

@@ -3,7 +3,7 @@ import { prettyJson } from '../base/files.js';
 import { sha256 } from '../base/values.js';
 import type { Level } from '../model/check.js';
 import type { Report } from '../model/report.js';
-import { PROTOCOLS } from '../protocols/index.js';
+import { ALL, PROTOCOLS } from '../protocols/index.js';
 import { zoneLinesFor } from '../protocols/kit/needed-records.js';
 import type { Protocol, StarterAgent } from '../protocols/kit/protocol.js';
 import { lint, readDomain } from './lint/lint.js';
@@ -25,10 +25,10 @@ export interface Starter {
   warnings: string[];
 }
 
-function protocolsNamed(ids: string[]): Protocol[] {
+function startersNamed(ids: string[]): Protocol[] {
   const able = PROTOCOLS.filter(({ starter }) => starter);
-  const stray = ids.find((id) => id !== 'all' && !able.some((protocol) => protocol.id === id));
-  if (stray === undefined) return able.filter(({ id }) => ids.length === 0 || ids.includes(id) || ids.includes('all'));
+  const stray = ids.find((id) => id !== ALL && !able.some((protocol) => protocol.id === id));
+  if (stray === undefined) return able.filter(({ id }) => ids.length === 0 || ids.includes(id) || ids.includes(ALL));
   throw new UsageError(`--profile: init writes ${able.map(({ id }) => id).join(' and ')}, and not "${stray}"`);
 }
 
@@ -77,7 +77,7 @@ async function vetted(files: [name: string, content: string][], domain: string, 
 /** The documents and DNS records with which a domain starts to publish. The documents fail no `must` of `lint`. */
 export async function starterFor({ profile = [], manifests = [], ...options }: StarterOptions): Promise<Starter> {
   const domain = readDomain(options.domain);
-  const protocols = protocolsNamed(profile);
+  const protocols = startersNamed(profile);
   const reader = await manifestReader();
   const declared = manifests.map((manifest) => ({ ...manifest, agent: reader?.agentIn(manifest) }));
   const files = declared.map(({ file, text }): [string, string] => [file, text]);

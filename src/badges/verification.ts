@@ -6,7 +6,7 @@ import type { Report } from '../model/report.js';
 import type { Difference, Reproduction } from '../model/reproduction.js';
 import type { Verdict } from '../model/verdict.js';
 import type { Signature } from '../observe/signature.js';
-import { PROTOCOLS } from '../protocols/index.js';
+import { DEFAULT_PROTOCOLS } from '../protocols/index.js';
 import type { BadgeTerms } from '../protocols/kit/badges/credential.js';
 
 export const VERIFICATION_FORMAT = 1;
@@ -100,7 +100,7 @@ export function reportSubject({ target, verdict, suite, run }: Report): Verified
   const given = {
     '--from, as a preview of': run.preview ? [run.preview.from] : [],
     '--at': at === undefined ? [] : [at],
-    '--profile': PROTOCOLS.every(({ id }) => profiles.includes(id)) ? [] : profiles,
+    '--profile': DEFAULT_PROTOCOLS.every(({ id }) => profiles.includes(id)) ? [] : profiles,
     '--only': only,
     '--skip': skip,
     '--suite, for the checks': [...customChecks.added, ...customChecks.replaced],

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { AuditOptions } from '../audit/options.js';
 import { readText } from '../base/files.js';
+import { ALL, DEFAULT_PROTOCOLS } from '../protocols/index.js';
 
 /** For a flag that may be given several times. */
 export function repeated(value: string, earlier: string[] = []): string[] {
@@ -65,7 +66,11 @@ export function addNetworkFlags(command: Command, defaultRate = 10): Command {
 export function addSuiteFlags(command: Command): Command {
   return command
     .optionsGroup('Checks:')
-    .option('--profile <id>', 'only this profile; may be repeated', commaList)
+    .option(
+      '--profile <id>',
+      `a profile, or ${ALL}; may be repeated (default: ${DEFAULT_PROTOCOLS.map(({ id }) => id).join(', ')})`,
+      commaList,
+    )
     .option('--only <checks>', 'only these checks, and those they need: ids, prefixes or patterns with *', commaList)
     .option('--skip <checks>', 'leave out these checks', commaList)
     .option('--suite <dir>', 'a folder of your own checks; may be repeated', repeated)

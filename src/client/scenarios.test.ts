@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { readerFor } from '../audit/reading.js';
 import { loadScenarios } from '../lab/lab.js';
 import { meetsTier } from '../model/tiers.js';
+import { DEFAULT_PROTOCOLS } from '../protocols/index.js';
 import { closedAfterUse } from '../testing/lifetime.js';
 import { auditScenario, labOf } from '../testing/scenarios.js';
 import { DiscoveryClient } from './client.js';
@@ -20,7 +21,7 @@ test.each(chosen.map(({ name }) => name))('%s gives a client no entry or tier th
   const { target, options: own } = lab.site(name);
   if (own.lint) return;
   const options = { ...lab.options, ...own, connectTo: [...(own.connectTo ?? []), ...lab.options.connectTo] };
-  const client = closedAfterUse(new DiscoveryClient(options, () => readerFor(options, 'defaults')));
+  const client = closedAfterUse(new DiscoveryClient(options, () => readerFor(options, DEFAULT_PROTOCOLS)));
   const found = await client.discover(target).catch((error) => expect(error.name).toBe('DiscoveryFailed') && []);
   const { agents, verdict } = await auditScenario(lab, name, { everyAddress: false });
 

@@ -5,7 +5,7 @@ import { replay } from '../audit/replay/replay.js';
 import type { Scenario } from '../lab/lab.js';
 import { isUnreachable } from '../model/reasons.js';
 import type { Report } from '../model/report.js';
-import { PROTOCOLS } from '../protocols/index.js';
+import { DEFAULT_PROTOCOLS } from '../protocols/index.js';
 import type { ExportRow } from '../store/export.js';
 import { readCrawls } from '../store/reader.js';
 import {
@@ -79,7 +79,7 @@ describe('the two stages', () => {
     expect(await run(['file-only.test'], { dnsOnly: true })).toMatchObject({
       'file-only.test': { verdict: 'absent', reason: 'no-record' },
     });
-    expect(lab.requests.map(({ protocol }) => protocol)).toEqual(PROTOCOLS.map(() => 'dns'));
+    expect(lab.requests.map(({ protocol }) => protocol)).toEqual(DEFAULT_PROTOCOLS.map(() => 'dns'));
     expect(await readCrawls(db, (reader) => reader.crawl().method)).toBe('dns-only');
     const rows = await run(['parent.test'], { dnsOnly: true });
     expect(rows['api.parent.test']).toMatchObject({ verdict: 'fail', source: 'subdomain', depth: 1 });

@@ -1,3 +1,4 @@
+import { UsageError } from '../base/errors.js';
 import { locateDidWeb } from '../crypto/did.js';
 import { agentroot } from './agentroot/index.js';
 import { duadp } from './duadp/index.js';
@@ -5,9 +6,23 @@ import { duadpNode } from './duadp-node/index.js';
 import { endpoints } from './endpoints/index.js';
 import type { Companion, Protocol } from './kit/protocol.js';
 
-export const PROTOCOLS: Protocol[] = [duadp, agentroot, duadpNode];
+/** Scripts rely on the exit codes that these give, so a new protocol stays out of this list. */
+export const DEFAULT_PROTOCOLS: Protocol[] = [duadp, agentroot, duadpNode];
+
+export const PROTOCOLS: Protocol[] = [...DEFAULT_PROTOCOLS];
+
+/** What `--profile` takes for every protocol. */
+export const ALL = 'all';
 
 export const COMPANIONS: Companion[] = [endpoints];
+
+/** The protocols that `--profile` asks for. */
+export function protocolsNamed(ids: string[] = [], otherwise = DEFAULT_PROTOCOLS): Protocol[] {
+  const known = [...PROTOCOLS.map(({ id }) => id), ALL];
+  const stray = ids.find((id) => !known.includes(id));
+  if (stray !== undefined) throw new UsageError(`--profile: "${stray}" is not one of ${known.join(', ')}`);
+  return ids.length === 0 ? otherwise : PROTOCOLS.filter(({ id }) => ids.includes(id) || ids.includes(ALL));
+}
 
 /** Undefined for a companion, and for a profile of a stored report that this build lacks. */
 export function protocolOf(profile: string): Protocol | undefined {

@@ -4,7 +4,7 @@ import { LIMITS } from '../base/limits.js';
 import { parseTarget } from '../base/target.js';
 import { OptOuts } from '../crawl/politeness/opt-outs.js';
 import { readTier } from '../model/tiers.js';
-import { PROTOCOLS } from '../protocols/index.js';
+import { PROTOCOLS, protocolsNamed } from '../protocols/index.js';
 import type { Protocol } from '../protocols/kit/protocol.js';
 import type { CheckResult, Standing } from '../store/registry/model.js';
 import type { Registry } from './checks/registry.js';
@@ -57,7 +57,7 @@ export class Service {
     { exclude = [], profile }: Outbound,
   ) {
     this.optOuts = new OptOuts(exclude);
-    this.protocols = PROTOCOLS.filter(({ id }) => !profile || profile.includes(id) || profile.includes('all'));
+    this.protocols = protocolsNamed(profile, PROTOCOLS);
     this.index = registry.index;
   }
 

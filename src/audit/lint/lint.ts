@@ -4,6 +4,7 @@ import { normaliseDomain } from '../../base/names.js';
 import { formatTime } from '../../base/time.js';
 import type { Report } from '../../model/report.js';
 import { verdictOf } from '../../model/verdict.js';
+import { PROTOCOLS } from '../../protocols/index.js';
 import { assess } from '../assess.js';
 import { reportOf } from '../auditor.js';
 import { protocolsIn } from '../context.js';
@@ -36,7 +37,12 @@ export async function linterFor(options: LintOptions): Promise<(input: LintInput
     const [name, bytes] =
       typeof input === 'string' ? [input, readBytes(input)] : [input.name, Buffer.from(input.content)];
     const reports: Report[] = [];
-    for (const { profile, given, domain } of await identify(name, bytes, protocolsIn(plan), givenDomain)) {
+    const identified = await identify(name, bytes, protocolsIn(plan), givenDomain).catch((error) => {
+      if (!(error instanceof UsageError) || plan.namedProfiles) throw error;
+      // To name a file that only a further profile can read is to ask for that profile.
+      return identify(name, bytes, PROTOCOLS, givenDomain);
+    });
+    for (const { profile, given, domain } of identified) {
       const run = { observedAt, ...plan, profiles: profile ? [profile] : [] };
       const target = { name, host: givenDomain ?? domain ?? '' };
       const assessment = await assess(target, offlineIo(Date.parse(observedAt)), run, suite, given);

@@ -3,6 +3,7 @@ import { suiteFor, VOCABULARIES } from '../../audit/suite.js';
 import { UsageError } from '../../base/errors.js';
 import { prettyJson } from '../../base/files.js';
 import { matchesAny } from '../../engine/selection.js';
+import { ALL } from '../../protocols/index.js';
 import { explainCheck, listChecks } from '../../render/check-list.js';
 import { commaList, repeated } from '../flags.js';
 
@@ -14,12 +15,13 @@ interface Flags {
 
 async function run(pattern: string | undefined, flags: Flags): Promise<void> {
   const { checks: all } = await suiteFor(flags.suite);
-  const stray = flags.profile?.find((id) => !VOCABULARIES.some((known) => known.id === id));
+  const wanted = flags.profile?.includes(ALL) ? undefined : flags.profile;
+  const stray = wanted?.find((id) => !VOCABULARIES.some((known) => known.id === id));
   if (stray !== undefined) {
     throw new UsageError(`--profile: "${stray}" is not one of ${VOCABULARIES.map(({ id }) => id).join(', ')}`);
   }
   const checks = all.filter(
-    ({ id, profile }) => matchesAny(id, [pattern ?? '*']) && (flags.profile?.includes(profile) ?? true),
+    ({ id, profile }) => matchesAny(id, [pattern ?? '*']) && (wanted?.includes(profile) ?? true),
   );
   if (checks.length === 0) throw new UsageError(`no check matches "${pattern}"; \`assay checks\` lists them`);
   const exact = checks.find(({ id }) => id === pattern);

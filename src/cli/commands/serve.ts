@@ -56,7 +56,7 @@ export function define(command: Command): void {
       integerFrom(...CRAWL_RANGES.concurrency),
       REGISTRY_DEFAULTS.concurrency,
     )
-    .option('--profile <id>', 'audit only this profile; may be repeated', commaList)
+    .option('--profile <id>', 'audit only this profile; may be repeated (default: all)', commaList)
     .option('--exclude <file>', 'a list of domains that have opted out; may be repeated', repeated)
     .option('--contact <url|email>', 'where site owners can reach you; it goes into the User-Agent')
     .option('--trust-proxy <address>', 'believe X-Forwarded-For from this address or range; may be repeated', commaList)

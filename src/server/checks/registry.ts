@@ -5,6 +5,7 @@ import { parseTarget, type Target } from '../../base/target.js';
 import { distinct } from '../../base/values.js';
 import { type CrawlOptions, visitOptions } from '../../crawl/options.js';
 import type { NetworkOptions } from '../../net/options.js';
+import { ALL } from '../../protocols/index.js';
 import { explainDatabaseError, openForServing, type Writable } from '../../store/file.js';
 import { hasOptedOut } from '../../store/listings.js';
 import type { CrawlVerdict } from '../../store/model.js';
@@ -113,7 +114,10 @@ export class Registry {
     const { recheck = REGISTRY_DEFAULTS.recheck, queueLimit = REGISTRY_DEFAULTS.queueLimit } = options;
     const { cooldown = REGISTRY_DEFAULTS.cooldown, concurrency = REGISTRY_DEFAULTS.concurrency } = options;
     const plain = { header: undefined, only: undefined, skip: undefined, endpoints: false, queries: false };
-    const setup = { db: resolve(db), options: visitOptions({ ...options, ...plain, concurrency }) };
+    const setup = {
+      db: resolve(db),
+      options: visitOptions({ ...options, ...plain, profile: options.profile ?? [ALL], concurrency }),
+    };
     const optOuts = setup.options.exclude.map((entry) => parseTarget(entry).host);
     const audits = new AuditProcess(setup, (message) => onEvent({ event: 'notice', message }));
     const file = openForServing(db);
