@@ -1,15 +1,15 @@
 import { join } from 'node:path';
 import { Agent, request } from 'undici';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { audit } from '../audit/auditor.js';
 import { crawl } from '../crawl/crawl.js';
 import { openSqlite } from '../store/sqlite.js';
 import { scratchDirectory } from '../testing/cli.js';
-import { hub, publisher } from '../testing/crawls.js';
+import { hub, launch, publisher, ZONE_PATH } from '../testing/crawls.js';
 import { examplesIn } from '../testing/docs.js';
 import { closedAfterUse, stoppedAfterUse } from '../testing/lifetime.js';
 import { labOf, reasonsByCheck } from '../testing/scenarios.js';
-import { placeFor, registrySite, startServe } from '../testing/serve.js';
+import { holdRoute, placeFor, registrySite, startServe } from '../testing/serve.js';
 import { startNginx } from '../testing/servers/nginx.js';
 
 /** Requests to a loopback port, as to `host`. */
@@ -91,4 +91,33 @@ test("the guide's backup of a running registry can be served", async () => {
     expect([after.text, after.text.includes('lost-property')]).toEqual([before.text, true]);
   }
   expect((await restored.post('/api/submit', { domain: 'later.test' })).json.status).toBe('active');
+});
+
+test('a submission whose audit takes over 20 seconds is answered as pending, and finishes in the background', async () => {
+  const lab = await labOf([publisher('slow')]);
+  const { get, post } = await startServe(['--timeout', '55', ...lab.flags]);
+  const release = holdRoute(lab.site('slow'), ZONE_PATH);
+  expect(await post('/api/submit', { domain: 'slow.test' })).toMatchObject({
+    status: 202,
+    json: { status: 'pending' },
+  });
+  release();
+  const status = async () => (await get('/api/manifests/slow.test')).json.manifest.status;
+  await expect.poll(status, { timeout: 20_000, interval: 250 }).toBe('active');
+});
+
+test('the demo leaves a filled registry running, until it is stopped', { timeout: 240_000 }, async () => {
+  const { child, finished } = launch(['demo', '--out', scratchDirectory(), '--serve', '127.0.0.1:0']);
+  let printed = '';
+  child.stdout.on('data', (chunk) => {
+    printed += chunk;
+  });
+  const [, address, badge] = await vi.waitUntil(() => /registry is at (\S+),.*verify (\S+)\n/s.exec(printed), 200_000);
+  const read = async (path) => (await fetch(address + path)).text();
+  await expect
+    .poll(() => read('/api/v1/search?min_tier=audited'), { timeout: 30_000, interval: 250 })
+    .toContain('harbour.test');
+  expect(await read(`/verify?url=${badge}`)).toContain('Valid for staging only');
+  child.kill('SIGINT');
+  expect((await finished).code).toBe(0);
 });
