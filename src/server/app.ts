@@ -59,8 +59,7 @@ export async function addRoutes(
   // Schemas of replies describe them, and are not to drop a publisher's own members.
   app.setSerializerCompiler(() => (data) => JSON.stringify(data));
   app.addHook('onRequest', (request, reply) => {
-    // All of it is public, and no request carries credentials, so a page anywhere may read it.
-    reply.header('x-content-type-options', 'nosniff').header('access-control-allow-origin', '*');
+    reply.header('x-content-type-options', 'nosniff');
     // A form sends the fields that were left empty too.
     const query = request.query as JsonObject;
     for (const name in query) if (String(query[name]).trim() === '') delete query[name];

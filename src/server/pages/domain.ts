@@ -70,8 +70,8 @@ export function aboutReport(service: Service, id: string, known?: Known): Fragme
     <pre class="copy">[![Agent discovery](${page}/status.svg)](${page})</pre>`;
   const rows = {
     'This report': html`<a href="/report/${id}">${origin}/report/${id}</a>`,
-    Evidence: html`<a href="/api/v1/reports/${id}" download="report.json">The report as JSON</a>, which
-      <code>assay verify report.json</code> replays`,
+    Evidence: html`<a href="/api/v1/reports/${id}" download="report.json">The report as JSON</a>. It is not
+      signed, but <code>assay verify report.json</code> replays it.`,
     'For a README': domain && picture,
   };
   return [

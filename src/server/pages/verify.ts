@@ -1,4 +1,4 @@
-import type { Verification, VerificationAnswer } from '../../badges/verification.js';
+import { conclude, type Verification, type VerificationAnswer } from '../../badges/verification.js';
 import { type Fragment, type Html, html } from '../../render/html/markup.js';
 import { fields, pill, type Tone, timeOf } from '../../render/html/parts.js';
 import { QUESTIONS } from '../../render/verification-text.js';
@@ -9,7 +9,7 @@ const REPLIES: Record<VerificationAnswer['outcome'], [Tone, string]> = {
   fail: ['bad', 'No'],
   inconclusive: ['unsure', 'Undecided'],
   blocked: ['quiet', 'Not reached'],
-  'not-asked': ['quiet', 'Not asked'],
+  'not-asked': ['quiet', 'Not known'],
   'not-applicable': ['quiet', 'Does not apply'],
 };
 
@@ -29,6 +29,17 @@ function headline({ document, verdict, answers, subject }: Verification): [Tone,
         'Genuine, from an unknown issuer',
         'It is current and its evidence replays. Decide whether you trust who signed it.',
       ];
+}
+
+/** A badge is no worse for coming from an auditor that this registry does not know. A visitor has no `--auditor` either. */
+function forVisitor(verification: Verification): Verification {
+  const { outcome, reason } = verification.answers.issuer;
+  const isUnknown = outcome === 'not-asked' || reason === 'unrecognised-issuer';
+  if (!isUnknown && outcome !== 'pass') return verification;
+  const issuer: VerificationAnswer = isUnknown
+    ? { outcome: 'not-asked', message: 'this registry does not know it, and anyone can make a key' }
+    : { outcome: 'pass', message: 'this registry recognises it' };
+  return conclude(verification.document, { ...verification, answers: { ...verification.answers, issuer } });
 }
 
 function verificationSection(verification: Verification): Html {
@@ -57,7 +68,7 @@ export function verifyPage(url?: string, outcome?: Verification | string): Page 
   const answer: Fragment =
     typeof outcome === 'string'
       ? answerCard('bad', 'No badge there', outcome)
-      : outcome && verificationSection(outcome);
+      : outcome && verificationSection(forVisitor(outcome));
   const main = html`<h1>Verify a badge</h1>
     ${!outcome && html`<p class="lede">Learn who issued a badge, whether it is still current, and whether its evidence bears it out.</p>`}
     <form class="ask" action="/verify">${textField('URL of the badge, its page or its picture', 'url', url, html`required type="url" placeholder="https://"`)}
