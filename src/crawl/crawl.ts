@@ -7,6 +7,7 @@ import { distinct, plural } from '../base/values.js';
 import { finishCrawl, listCrawls, listDigestOf, markStaging, noteList, startCrawl } from '../store/crawls.js';
 import { explainDatabaseError, openForWriting, type Writable } from '../store/file.js';
 import { Frontier } from '../store/frontier.js';
+import { StoredHolds } from '../store/holds.js';
 import type { CrawlSettings, CrawlSummary, Method, Visitor } from '../store/model.js';
 import { CrawlReader } from '../store/reader.js';
 import { type JobOutcome, storeOutcomes } from '../store/results.js';
@@ -109,6 +110,7 @@ class CrawlRun {
   async run(list: TargetList, visitor: Visitor): Promise<CrawlSummary> {
     const { sql, options, settings } = this;
     const frontier = await this.load(list);
+    visitor.keepHoldsIn(new StoredHolds(sql));
     const { id } = this.latest();
     const numbers = numbersIn(options);
     const report = (): void => {

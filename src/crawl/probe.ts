@@ -5,7 +5,6 @@ import type { AskDns, DnsOutcome, DnsQuestion, HttpOutcome, Transport } from '..
 import { hasClass, isUnreachable } from '../model/reasons.js';
 import { Observer } from '../observe/observer.js';
 import { PROTOCOLS } from '../protocols/index.js';
-import { documentUrl } from '../protocols/kit/locators.js';
 import { type Detecting, detect, type Presence, wellKnownPlaces } from '../protocols/kit/presence.js';
 import type { Protocol } from '../protocols/kit/protocol.js';
 import type { Job, ProfileLink, Visited } from '../store/model.js';
@@ -28,23 +27,10 @@ export function absenceOf(reasons: string[]): Visited {
   };
 }
 
-async function whyEmptyAt(target: Target, { paths }: Protocol, observer: Observer): Promise<string | undefined> {
-  let reason: string | undefined;
-  for (const locator of paths) {
-    const { document, problem } = await observer.fetchJson(documentUrl(target, locator), locator.fetchOptions);
-    if (document || problem?.outcome !== 'fail' || hasClass(problem.reason, 'damaged')) return undefined;
-    reason ??= problem.reason;
-  }
-  return reason;
-}
-
 /** The cheap first stage. It keeps no evidence, but remembers its exchanges so that an audit need not repeat them. */
 export class Probe {
   private readonly answers = new Map<string, Promise<DnsOutcome>>();
   private readonly replies = new Map<string, { outcome: HttpOutcome; questions: DnsQuestion[] }>();
-
-  /** Why there is no document at a URL that is not listed, and is audited only for its file name. */
-  whyEmpty?: string;
 
   constructor(
     private readonly transport: Transport,
@@ -77,7 +63,7 @@ export class Probe {
   async run(
     target: Target,
     { among, named }: Detecting,
-    { dnsOnly, isListed }: Pick<Job, 'dnsOnly' | 'isListed'>,
+    { dnsOnly }: Pick<Job, 'dnsOnly'>,
   ): Promise<Visited | undefined> {
     const io = { observedAt: Date.now(), nonce: String, dns: this.dns, http: this.http };
     const observer = new Observer(io, [], WELL_KNOWN);
@@ -91,10 +77,7 @@ export class Probe {
     let doubt: string | undefined;
     for (const [index, presence] of presences.entries()) {
       const protocol = among[index] as Protocol;
-      if (presence.status === 'present') {
-        if (target.url && !isListed) this.whyEmpty = await whyEmptyAt(target, protocol, observer);
-        return undefined;
-      }
+      if (presence.status === 'present') return undefined;
       const served = presence.status === 'absent' && presence.absence.serves;
       if (served) links.push({ profile: protocol.id, kind: 'served', target: served, declared: served });
       if (presence.status === 'absent') absences[protocol.id] = presence.absence.reason;

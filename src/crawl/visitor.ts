@@ -16,7 +16,7 @@ import { Sweeper, type Swept } from './dns/sweep.js';
 import { Load } from './load.js';
 import type { Notify, VisitOptions } from './options.js';
 import { Pauses } from './pauses.js';
-import { localHolds } from './politeness/holds.js';
+import { type Holds, localHolds } from './politeness/holds.js';
 import { Lanes } from './politeness/lanes.js';
 import { MemoryBudget } from './politeness/memory.js';
 import { OptOuts } from './politeness/opt-outs.js';
@@ -80,6 +80,10 @@ export class LocalVisitor implements Visitor {
     return this.resolver.slowedTo;
   }
 
+  keepHoldsIn(holds: Holds): void {
+    this.shared.holds = holds;
+  }
+
   async visit(job: Job): Promise<VisitOutcome> {
     // Names are stored in canonical form, so that of a domain needs no parsing.
     const target = job.name.includes('/') ? parseTarget(job.name) : { name: job.name, host: job.name };
@@ -138,10 +142,12 @@ export class LocalVisitor implements Visitor {
       if (result && (!job.wantsReport || result.verdict === 'excluded')) return result;
       const published = new Published();
       const report = await this.auditor.audit(target, probe.forAudit(), published.keep);
-      // Anybody can name a URL as a peer. Only its owner's DNS can promise that a document is there.
-      const isDeadLink = report.verdict === 'fail' && !report.profiles.some(({ anchored }) => anchored);
-      if (probe.whyEmpty && isDeadLink) return absenceOf([probe.whyEmpty]);
-      if (report.verdict !== 'absent') return digestOf(report, published);
+      if (report.verdict !== 'absent') {
+        const visited = digestOf(report, published);
+        // Anybody can name a URL as a peer. Only its owner's DNS can promise that a document is there.
+        const isDeadLink = !job.isListed && visited.verdict === 'fail' && !visited.audit?.isPublisher;
+        return isDeadLink ? absenceOf([String(visited.reason)]) : visited;
+      }
       const absences = absencesIn(report);
       return {
         ...absenceOf(Object.values(absences)),

@@ -13,7 +13,7 @@ import { listPages, searchData } from './pages/publisher-list.js';
 import { type CrawlStatus, publisherPage } from './pages/publisher-page.js';
 import { SEARCH_SCRIPT } from './pages/search-script.js';
 import { SITE_STYLESHEET } from './pages/styles.js';
-import { isPublisher, standingOf } from './population.js';
+import { standingOf } from './population.js';
 import type { EcosystemReportOptions } from './report.js';
 import type { EcosystemSummary } from './summary.js';
 import { supersededIn } from './superseded.js';
@@ -23,7 +23,7 @@ const DEFAULT_TITLE = 'The state of agent discovery';
 
 function statusOf(reader: CrawlReader, crawl: number, name: string): CrawlStatus['status'] {
   const row = reader.target(crawl, name);
-  return row && ((isPublisher(reader, row) ? row.verdict : standingOf(row)) as CrawlStatus['status']);
+  return row && ((row.isPublisher ? row.verdict : standingOf(row)) as CrawlStatus['status']);
 }
 
 /** One report is in memory at a time. */
@@ -53,8 +53,11 @@ export function buildSite(options: EcosystemReportOptions): Promise<EcosystemSum
   if (!out) throw new UsageError('the site needs a folder to be written in');
   return readCrawls(db, async (reader) => {
     const crawl = reader.crawl(options.crawl);
+    const from = options.from === undefined ? undefined : reader.crawl(options.from);
+    if (from && from.id >= crawl.id)
+      throw new UsageError(`--from ${from.id}: give a crawl before crawl ${crawl.id}, which the site is about`);
     const build = async (folder: SiteFolder): Promise<[EcosystemSummary, Move?]> => {
-      const site: SiteData = { ...surveyOf(reader, crawl), title: title?.trim() || DEFAULT_TITLE };
+      const site: SiteData = { ...surveyOf(reader, crawl, from), title: title?.trim() || DEFAULT_TITLE };
       const summary = { ...site.figures, downloads: await writeDownloads(folder, reader, site) };
       // A file is written before those that point to it, so that no link is broken while the site is replaced.
       await folder.write(ASSETS.styles, SITE_STYLESHEET);

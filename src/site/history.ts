@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { restsOnRecord } from '../protocols/index.js';
 import type { CrawlSummary } from '../store/model.js';
+import { isPublished } from '../store/publishers.js';
 import type { CrawlReader, TargetRow } from '../store/reader.js';
-import { isPublished, populationOf, publishersOf, standingOf } from './population.js';
+import { populationOf, publishersOf, standingOf } from './population.js';
 import {
   CHANGES,
   type Counts,
@@ -18,7 +19,12 @@ export function verdictsOf(publishers: Map<string, TargetRow>): Counts<Publisher
   return tableOf(PUBLISHER_VERDICTS, (verdict) => rows.filter((row) => row.verdict === verdict).length);
 }
 
-export function crawlFigures(reader: CrawlReader, crawl: CrawlSummary, reported: CrawlSummary): CrawlFigures {
+export function crawlFigures(
+  reader: CrawlReader,
+  crawl: CrawlSummary,
+  reported: CrawlSummary,
+  spotCheck: boolean,
+): CrawlFigures {
   const methodOf = ({ method, settings, suite }: CrawlSummary): unknown => [method, settings, suite.digest];
   const publishers = publishersOf(reader, crawl.id);
   return {
@@ -29,6 +35,7 @@ export function crawlFigures(reader: CrawlReader, crawl: CrawlSummary, reported:
     staging: crawl.settings.run.staging.length > 0,
     suiteVersion: crawl.suite.version,
     sameMethod: isDeepStrictEqual(methodOf(crawl), methodOf(reported)),
+    ...(spotCheck && { spotCheck }),
     listed: populationOf(reader, crawl.id, publishers.values()).listed,
     publishers: verdictsOf(publishers),
   };

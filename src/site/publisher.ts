@@ -3,8 +3,9 @@ import type { Link } from '../model/report.js';
 import { TIERS, type Tier } from '../model/tiers.js';
 import { clipped } from '../render/shown.js';
 import type { AuditDetails } from '../store/model.js';
+import { isPublished } from '../store/publishers.js';
 import type { TargetRow } from '../store/reader.js';
-import { groupOf, isPublished } from './population.js';
+import { groupOf } from './population.js';
 import type { PublisherVerdict, SourceGroup } from './summary.js';
 
 /** The little that is kept in memory of each publisher. */

@@ -7,6 +7,8 @@ export interface EcosystemReportOptions {
   out: string;
   /** Which crawl in the database, counted from 1. Default: the latest. */
   crawl?: number;
+  /** The earlier crawl to compare it with. Default: the last one that is finished and no spot check. */
+  from?: number;
   /** The heading of the front page. */
   title?: string;
   /** `false` leaves DNS answers and HTTP exchanges out of the publishers' pages. */

@@ -87,6 +87,8 @@ export interface CrawlFigures {
   suiteVersion: string;
   /** Whether its method, settings and suite are those of the reported crawl. Its list may still differ. */
   sameMethod: boolean;
+  /** Its list is too short to give a rate of adoption. */
+  spotCheck?: true;
   listed: Counts<TargetStanding>;
   publishers: Counts<PublisherVerdict>;
 }
@@ -122,4 +124,10 @@ export interface EcosystemSummary {
   history: CrawlFigures[];
   change?: { since: number; publishers: Counts<PublisherChange> };
   downloads: Download[];
+}
+
+/** Set when the reported crawl is a spot check. `survey` is the last finished crawl before it that is none. */
+export function spotCheckIn({ history }: Pick<EcosystemSummary, 'history'>): { survey?: CrawlFigures } | undefined {
+  if (!history.at(-1)?.spotCheck) return undefined;
+  return { survey: history.findLast(({ spotCheck, finished }) => finished && !spotCheck) };
 }

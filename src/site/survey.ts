@@ -1,4 +1,5 @@
 import { TOOL } from '../base/package.js';
+import { crawlToCompareWith, spotChecksAmong } from '../store/crawls.js';
 import type { CrawlSummary } from '../store/model.js';
 import type { CrawlReader } from '../store/reader.js';
 import { federationFigures, federationOf, type LinkGraph } from './federation.js';
@@ -22,7 +23,7 @@ export interface CrawlSurvey {
 /** Each crawl of the history costs a pass over its rows. */
 const MOST_CRAWLS = 24;
 
-export function surveyOf(reader: CrawlReader, crawl: CrawlSummary): CrawlSurvey {
+export function surveyOf(reader: CrawlReader, crawl: CrawlSummary, from?: CrawlSummary): CrawlSurvey {
   const rows = publishersOf(reader, crawl.id);
   const publishers = new Map<string, SitePublisher>();
   const tally = new Tally(crawl);
@@ -34,8 +35,10 @@ export function surveyOf(reader: CrawlReader, crawl: CrawlSummary): CrawlSurvey 
   }
   const federation = federationOf(reader, crawl, publishers);
   const crawls = reader.crawls().filter(({ id }) => id <= crawl.id);
-  const earlier = crawls.slice(0, -1);
-  const previous = earlier.findLast(({ finishedAt }) => finishedAt) ?? earlier.at(-1);
+  const previous = from ?? crawlToCompareWith(reader.sql, crawls.slice(0, -1));
+  const spotChecks = spotChecksAmong(reader.sql, crawls);
+  const recent = crawls.slice(-MOST_CRAWLS);
+  const shown = previous && previous.id < (recent[0]?.id ?? 0) ? [previous, ...recent.slice(1)] : recent;
   const changes = previous && changesBetween(reader, previous, crawl);
   return {
     figures: {
@@ -47,7 +50,14 @@ export function surveyOf(reader: CrawlReader, crawl: CrawlSummary): CrawlSurvey 
       publishers: verdictsOf(rows),
       ...tally.figures(reader.checks(crawl.id)),
       federation: federationFigures(federation),
-      history: crawls.slice(-MOST_CRAWLS).map((each) => crawlFigures(reader, each, crawl)),
+      history: shown.map((each) =>
+        crawlFigures(
+          reader,
+          each,
+          crawl,
+          spotChecks.some(({ id }) => id === each.id),
+        ),
+      ),
       ...(changes && { change: { since: previous.id, publishers: tableOf(CHANGES, (kind) => changes[kind].length) } }),
     },
     publishers,

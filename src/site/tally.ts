@@ -7,8 +7,8 @@ import { protocolOf, restsOnRecord } from '../protocols/index.js';
 import { clipped } from '../render/shown.js';
 import type { AuditDetails, Cap, CrawlSummary } from '../store/model.js';
 import { capsMet } from '../store/model.js';
+import { isPublished } from '../store/publishers.js';
 import type { CheckRow } from '../store/reader.js';
-import { isPublished } from './population.js';
 import type { SitePublisher } from './publisher.js';
 import {
   DNSSEC_STATES,

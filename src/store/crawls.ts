@@ -19,6 +19,28 @@ export function listCrawls(sql: Sql): CrawlSummary[] {
   return rows.map((row) => withoutNulls(JSON.parse(row)));
 }
 
+/** A spot check lists one name, or no more than this many and this share of the last crawl that was none. */
+const SPOT_CHECK = { names: 100, share: 1 / 10 };
+
+/** Those of the crawls, oldest first, whose list is too short to say anything about adoption. */
+export function spotChecksAmong(sql: Sql, crawls: CrawlSummary[]): CrawlSummary[] {
+  const count = sql<number>(`SELECT count(*) FROM (SELECT 1 FROM targets WHERE crawl = ? AND source = 'list' LIMIT ?)`);
+  let usual = 0;
+  return crawls.filter(({ id }) => {
+    const listed = count.pluck().get(id, SPOT_CHECK.names / SPOT_CHECK.share + 1) as number;
+    if (listed === 1 || listed <= usual * SPOT_CHECK.share) return true;
+    usual = listed;
+    return false;
+  });
+}
+
+/** The one among earlier crawls that a later one is compared with: the latest that is finished and no spot check. */
+export function crawlToCompareWith(sql: Sql, earlier: CrawlSummary[]): CrawlSummary | undefined {
+  const spotChecks = spotChecksAmong(sql, earlier);
+  const finished = earlier.filter(({ finishedAt }) => finishedAt);
+  return finished.findLast((crawl) => !spotChecks.includes(crawl)) ?? finished.at(-1) ?? earlier.at(-1);
+}
+
 /** What an unfinished crawl before it had left to do is dropped. */
 export function startCrawl(sql: Sql, method: Method, settings: CrawlSettings, suite: Suite): number {
   for (const table of ['queue', 'deferred', 'retries']) sql(`DELETE FROM ${table}`).run();

@@ -3,6 +3,7 @@ import { parseTarget } from '../base/target.js';
 import { hasClass } from '../model/reasons.js';
 import type { Report } from '../model/report.js';
 import type { AsPublished, CheckProblem, ProfileLink, Visited } from './model.js';
+import { showsPublisher } from './publishers.js';
 
 function problemsIn({ results }: Report): CheckProblem[] {
   return results.flatMap(({ check, profile, level, outcome, findings, omitted = 0 }) => {
@@ -64,6 +65,7 @@ export function digestOf(report: Report, { entries, documents }: AsPublished): V
       links: linksIn(report),
       expiries: present.flatMap(({ id, expiries }) => expiries.map((expiry) => ({ ...expiry, profile: id }))),
       published: { entries, documents },
+      isPublisher: showsPublisher(report, reason),
       containsSecrets: report.containsSecrets ?? false,
       report: gzipSync(JSON.stringify(report), { level: 3 }).toString('base64'),
     },

@@ -4,6 +4,7 @@ import type { Database, Options } from 'better-sqlite3';
 import { codeOf, messageOf, UsageError } from '../base/errors.js';
 import { fileError, makeFolder } from '../base/files.js';
 import { refreshAllListings } from './listings.js';
+import { dropEmptyUrls } from './publishers.js';
 import { APPLICATION_ID, MIGRATIONS } from './schema.js';
 import { openSqlite } from './sqlite.js';
 import { statementsOf } from './statements.js';
@@ -120,7 +121,11 @@ export function openForWriting(path: string, migrations = MIGRATIONS): Writable 
         db.exec(WRITING);
         const steps = migrations.slice(version);
         const stamp = `PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${migrations.length}`;
-        const upgrade = (): void => refreshAllListings(statementsOf(db.exec([...steps, stamp].join(';'))));
+        const upgrade = (): void => {
+          const sql = statementsOf(db.exec([...steps, stamp].join(';')));
+          dropEmptyUrls(sql);
+          refreshAllListings(sql);
+        };
         if (steps.length > 0) db.transaction(upgrade).immediate();
       } catch (error) {
         holder.close();

@@ -11,14 +11,15 @@ export interface Sighting {
   /** Seconds since 1970. */
   checkedAt: number;
   permalink: string | null;
-  isCrawled: 0 | 1;
+  /** Negative for a check by the registry. */
+  crawl: number;
   hasAgents: 0 | 1;
 }
 
 /** Newest first, over all crawls and checks. */
 export function historyOf(sql: Sql, name: string, profile: string): Sighting[] {
   return sql<Sighting>(
-    `SELECT history.target, state, domain, anchored, dnssec, checked_at AS checkedAt, permalink, crawl > 0 AS isCrawled,
+    `SELECT history.target, state, domain, anchored, dnssec, checked_at AS checkedAt, permalink, crawl,
        EXISTS (SELECT 1 FROM agents WHERE target = history.target AND profile = profiles.profile) AS hasAgents
      FROM history CROSS JOIN profiles ON profiles.target = history.target CROSS JOIN targets ON targets.id = history.target
      WHERE history.name = ? AND profile = ? ORDER BY history.id DESC`,

@@ -28,7 +28,7 @@ export function refreshListing(sql: Sql, name: string, profile: string): void {
   const history = historyOf(sql, name, profile);
   const crawled = listingFrom(
     name,
-    history.filter(({ isCrawled }) => isCrawled),
+    history.filter(({ crawl }) => crawl > 0),
   );
   sql('DELETE FROM crawled WHERE name = ? AND profile = ?').run(name, profile);
   if (crawled) {

@@ -3,6 +3,7 @@ import type { Level } from '../model/check.js';
 import type { DnssecStatus } from '../model/dnssec.js';
 import type { Agent, Expiry, Link, Run, State } from '../model/report.js';
 import type { Verdict } from '../model/verdict.js';
+import type { StoredHolds } from './holds.js';
 
 export type CrawlVerdict = Verdict | 'excluded';
 export const CRAWL_VERDICTS = ['pass', 'fail', 'inconclusive', 'absent', 'excluded'] as const;
@@ -24,7 +25,7 @@ export interface CrawlSettings {
 }
 
 export interface CrawlSummary {
-  /** Counts from 1 in its database. */
+  /** Counts from 1 in its database. That of a dropped crawl is not used again. */
   id: number;
   method: Method;
   settings: CrawlSettings;
@@ -135,6 +136,7 @@ export interface Visited {
   /** Where a target that had no audit leads. */
   links?: ProfileLink[];
   audit?: AuditDetails & {
+    isPublisher: boolean;
     containsSecrets: boolean;
     /** Gzipped JSON, in base64. */
     report: string;
@@ -151,6 +153,8 @@ export interface Visitor {
   readonly capacity: number;
   /** Questions a second, while its resolver has made it slow down. */
   readonly dnsSlowedTo?: number;
+  /** Before the first visit: where the waits that servers ask for outlast this run. */
+  keepHoldsIn(holds: StoredHolds): void;
   visit(job: Job): Promise<VisitOutcome>;
   close(): Promise<void>;
 }

@@ -31,6 +31,7 @@ export interface TargetRow {
   checkedAt: number;
   /** 0 when `details` would be empty. */
   hasDetails: 0 | 1;
+  isPublisher: 0 | 1;
 }
 
 interface CapCut {
@@ -44,7 +45,8 @@ export type CheckRow = Pick<Check, 'id' | 'profile' | 'level' | 'title' | 'fix'>
 
 const TARGETS = `
   SELECT id, name, source, depth, verdict, reason, checked_at AS checkedAt,
-         EXISTS (SELECT 1 FROM profiles WHERE target = targets.id) AS hasDetails
+         EXISTS (SELECT 1 FROM profiles WHERE target = targets.id) AS hasDetails,
+         id IN (SELECT target FROM publishers) AS isPublisher
   FROM targets WHERE crawl = ? AND verdict IS NOT NULL`;
 
 /** A crawl database as it stood when it was opened. For other queries there is `sql`; `schema.ts` has the tables. */
@@ -68,6 +70,7 @@ export class CrawlReader {
     const all = this.crawls();
     const found = id === undefined ? all.at(-1) : all.find((crawl) => crawl.id === id);
     if (found) return found;
+    if (id && id < (all.at(-1)?.id ?? 0)) throw new UsageError(`crawl ${id} was dropped from ${this.path}`);
     throw new UsageError(`${this.path} holds ${plural(all.length, 'crawl')}${id ? `, and no crawl ${id}` : ''}`);
   }
 
@@ -76,10 +79,10 @@ export class CrawlReader {
     return this.db.prepare<[number], TargetRow>(`${TARGETS} ORDER BY name`).iterate(crawl);
   }
 
-  /** The targets that have details, in order of name. The others are not read. */
+  /** In order of name. The other targets are not read. */
   publishers(crawl: number): TargetRow[] {
     return this.sql<TargetRow>(
-      `${TARGETS.replace('crawl =', '+crawl =')} AND id IN (SELECT target FROM profiles) ORDER BY name`,
+      `${TARGETS.replace('crawl =', '+crawl =')} AND id IN (SELECT target FROM publishers) ORDER BY name`,
     ).all(crawl);
   }
 

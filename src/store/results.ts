@@ -22,6 +22,7 @@ export const RETRY_DELAY = 2000;
 
 const DETAIL_TABLES = [
   'reports',
+  'publishers',
   'profiles',
   'problems',
   'links',
@@ -58,6 +59,7 @@ function storeLinks(sql: Sql, target: number, links: Audit['links']): void {
 function storeAudit(sql: Sql, target: number, audit: Audit): void {
   const gzip = Buffer.from(audit.report, 'base64');
   sql('INSERT INTO reports VALUES (?, ?, ?)').run(target, Number(audit.containsSecrets), gzip);
+  if (audit.isPublisher) sql('INSERT INTO publishers VALUES (?)').run(target);
   for (const profile of audit.profiles) storeProfile(sql, target, profile);
   for (const { check, profile, level, outcome, reason, message, findings } of audit.problems) {
     const row = [target, check, profile, level, outcome, reason, message, findings];

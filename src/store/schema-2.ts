@@ -45,6 +45,14 @@ CREATE INDEX schedule_waiting ON schedule (submitted_at) WHERE is_waiting;
 
 CREATE TABLE opt_outs (host TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
 
+-- The targets whose audit found a publisher. After an upgrade, the URLs among them are judged from their reports.
+CREATE TABLE publishers (target INTEGER PRIMARY KEY) STRICT;
+INSERT INTO publishers SELECT DISTINCT target FROM profiles
+WHERE verdict IN ('pass', 'fail') OR (verdict = 'inconclusive' AND domain IS NOT NULL);
+
+-- Hosts that have asked crawls to wait, by Retry-After, until a time in milliseconds since 1970.
+CREATE TABLE holds (host TEXT PRIMARY KEY, until INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+
 -- All that follows is worked out from the tables above, as listings is.
 
 -- The listings as they would stand with no registry. Crawls go by these, so that no check changes their figures.

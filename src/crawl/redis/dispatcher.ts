@@ -5,9 +5,11 @@ import type { Redis } from 'ioredis';
 import type { Auditor } from '../../audit/auditor.js';
 import { messageOf } from '../../base/errors.js';
 import { plural } from '../../base/values.js';
+import type { StoredHolds } from '../../store/holds.js';
 import type { Job, VisitOutcome, Visitor } from '../../store/model.js';
 import { CrawlStopped, type Notify, type VisitOptions } from '../options.js';
 import { mayDefer } from '../politeness/lanes.js';
+import { extendHold } from './limits.js';
 import {
   type Batch,
   BRIEF_LIFE,
@@ -44,7 +46,7 @@ export class Dispatcher implements Visitor {
   private readonly queue: Queue<Batch>;
   private readonly pendingJobs = new Map<number, PendingJob>();
   private readonly batches = new Map<string, PendingJob[]>();
-  private readonly watchdog: NodeJS.Timeout;
+  private watchdog?: NodeJS.Timeout;
   private readonly unsent: PendingJob[] = [];
   private sent = 0;
   private workers?: number;
@@ -63,8 +65,6 @@ export class Dispatcher implements Visitor {
     const defaultJobOptions = { removeOnComplete: true, removeOnFail: true };
     this.queue = new Queue<Batch>(QUEUE, { connection: redis, prefix: PREFIX, defaultJobOptions });
     this.queue.on('error', () => {});
-    this.watchdog = setInterval(() => this.watch(), REVIEW_INTERVAL / 2);
-    void this.serve();
   }
 
   static async connect(url: string, auditor: Auditor, options: VisitOptions, notify: Notify): Promise<Dispatcher> {
@@ -75,6 +75,12 @@ export class Dispatcher implements Visitor {
   /** Enough that no worker runs dry while outcomes and batches are on their way. */
   get capacity(): number {
     return Math.max(1, this.workers ?? 0) * Math.max(2 * this.brief.options.concurrency, 4 * BATCH_SIZE.dnsOnly);
+  }
+
+  keepHoldsIn(holds: StoredHolds): void {
+    this.lastContact = Date.now();
+    this.watchdog = setInterval(() => this.watch(), REVIEW_INTERVAL / 2);
+    void this.serve(holds);
   }
 
   visit({ id, name, isListed, dnsOnly, hasMissed, lane }: Job): Promise<VisitOutcome> {
@@ -88,14 +94,14 @@ export class Dispatcher implements Visitor {
 
   private readonly isOpen = (pending: PendingJob): boolean => this.pendingJobs.get(pending.job.id) === pending;
 
-  private async serve(): Promise<void> {
+  private async serve(holds: StoredHolds): Promise<void> {
     for (let nextReview = 0; !this.ended; await sleep(POLL_INTERVAL)) {
       try {
         if (Date.now() >= nextReview) {
-          await this.review();
+          await this.review(holds);
           nextReview = Date.now() + REVIEW_INTERVAL;
         }
-        await this.collect();
+        await this.collect(holds);
         await this.send();
         this.lastContact = Date.now();
       } catch (error) {
@@ -104,9 +110,11 @@ export class Dispatcher implements Visitor {
     }
   }
 
-  private async review(): Promise<void> {
+  private async review(holds: StoredHolds): Promise<void> {
     const { redis, queue, run } = this;
     if (!(await redis.expire(briefKey(run), BRIEF_LIFE))) {
+      // The run is new to Redis, or Redis has lost its data.
+      await Promise.all(holds.all().map(({ host, time }) => extendHold(redis, host, time)));
       await redis.set(briefKey(run), JSON.stringify(this.brief), 'EX', BRIEF_LIFE);
     }
     const workers = await queue.getWorkersCount();
@@ -119,7 +127,7 @@ export class Dispatcher implements Visitor {
     const ids = [...this.batches.keys()];
     const states = await Promise.all(ids.map((id) => queue.getJobState(id)));
     // A worker mails its outcomes before it ends a batch, so they are all here by now.
-    await this.collect();
+    await this.collect(holds);
     for (const [index, id] of ids.entries()) {
       if (states[index] !== 'unknown' && states[index] !== 'failed') continue;
       this.unsent.push(...(this.batches.get(id) ?? []).filter(this.isOpen));
@@ -127,11 +135,12 @@ export class Dispatcher implements Visitor {
     }
   }
 
-  private async collect(): Promise<void> {
+  private async collect(holds: StoredHolds): Promise<void> {
     const key = mailKey(this.run);
     const replies = await this.redis.multi().lrange(key, 0, -1).del(key).exec();
     for (const text of (replies?.[0]?.[1] ?? []) as string[]) {
-      const { outcomes = [], notice }: WorkerMessage = JSON.parse(text);
+      const { outcomes = [], notice, hold }: WorkerMessage = JSON.parse(text);
+      if (hold) await holds.extend(hold.host, hold.time);
       if (notice) this.notify(notice);
       for (const [id, outcome] of outcomes) {
         const pending = this.pendingJobs.get(id);

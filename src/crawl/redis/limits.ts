@@ -4,7 +4,7 @@ import type { Redis } from 'ioredis';
 import { Pacer, TIMER_SLACK } from '../../net/pacer.js';
 import type { VisitOptions } from '../options.js';
 import type { SharedLimits } from '../politeness/politeness.js';
-import { PREFIX } from './protocol.js';
+import { PREFIX, sendMail } from './protocol.js';
 
 /**
  * Each key holds the time of its next turn, by the clock of Redis, so that workers' clocks need not agree. Counters over
@@ -34,16 +34,25 @@ return math.ceil(wait)`;
 
 const EXTEND = `if redis.call('PTTL', KEYS[1]) < tonumber(ARGV[1]) then redis.call('SET', KEYS[1], 1, 'PX', ARGV[1]) end`;
 
-type Scripts = Record<'assayTake' | 'assayBook' | 'assayExtend', (...args: (string | number)[]) => Promise<number>>;
+const keyOf = (kind: string, name: string): string => `${PREFIX}:${kind}:${name}`;
+
+export function extendHold(redis: Redis, host: string, time: number): Promise<unknown> {
+  return redis.eval(EXTEND, 1, keyOf('hold', host), Math.ceil(time));
+}
+
+type Scripts = Record<'assayTake' | 'assayBook', (...args: (string | number)[]) => Promise<number>>;
 
 /** Rates and holds that all the workers on one Redis keep together. `onFault` is told when Redis refuses a command. */
-export function redisLimits(redis: Redis, options: VisitOptions, onFault: (error: unknown) => void): SharedLimits {
+export function redisLimits(
+  redis: Redis,
+  run: string,
+  options: VisitOptions,
+  onFault: (error: unknown) => void,
+): SharedLimits {
   const { rate, ipRate, dnsRate } = options;
   redis.defineCommand('assayTake', { lua: TAKE });
   redis.defineCommand('assayBook', { lua: BOOK, numberOfKeys: 1 });
-  redis.defineCommand('assayExtend', { lua: EXTEND, numberOfKeys: 1 });
   const scripts = redis as unknown as Scripts;
-  const keyOf = (kind: string, name: string): string => `${PREFIX}:${kind}:${name}`;
   /** With no turn to be had, nothing is sent: the caller waits for good, and its batch is handed back. */
   const orHalt = <T>(command: Promise<T>): Promise<T> =>
     command.catch((error) => {
@@ -76,7 +85,8 @@ export function redisLimits(redis: Redis, options: VisitOptions, onFault: (error
     holds: {
       left: async (host) => Math.max(0, await orHalt(redis.pttl(keyOf('hold', host)))),
       async extend(host, time) {
-        if (time > 0) await orHalt(scripts.assayExtend(keyOf('hold', host), Math.ceil(time)));
+        if (time <= 0) return;
+        await orHalt(Promise.all([extendHold(redis, host, time), sendMail(redis, run, { hold: { host, time } })]));
       },
     },
   };

@@ -19,7 +19,7 @@ export const mailKey = (run: string): string => `${PREFIX}:mail:${run}`;
 
 /** Seconds for which those keys outlive their coordinator. Until then, workers go on with what it left. */
 export const BRIEF_LIFE = 5;
-export const MAIL_LIFE = 60;
+const MAIL_LIFE = 60;
 
 export interface WorkerSettings {
   options: VisitOptions;
@@ -34,6 +34,12 @@ export interface Batch {
 export interface WorkerMessage {
   outcomes?: [id: number, outcome: VisitOutcome][];
   notice?: string;
+  /** For the database. Redis has it already. */
+  hold?: { host: string; time: number };
+}
+
+export async function sendMail(redis: Redis, run: string, mail: WorkerMessage): Promise<void> {
+  await redis.multi().rpush(mailKey(run), JSON.stringify(mail)).expire(mailKey(run), MAIL_LIFE).exec();
 }
 
 /** A worker must judge as its coordinator would. */

@@ -7,7 +7,7 @@ import type { Job, VisitOutcome } from '../../store/model.js';
 import type { CrawlOptions, Notify, VisitOptions } from '../options.js';
 import { LocalVisitor } from '../visitor.js';
 import { redisLimits } from './limits.js';
-import { fingerprintOf, MAIL_LIFE, mailKey, type WorkerMessage, type WorkerSettings } from './protocol.js';
+import { fingerprintOf, sendMail, type WorkerSettings } from './protocol.js';
 
 const MAIL_INTERVAL = 25;
 
@@ -48,7 +48,7 @@ export class Session {
     options: VisitOptions,
     notify: Notify,
   ) {
-    this.visitor = new LocalVisitor(auditor, options, notify, redisLimits(redis, options, this.end));
+    this.visitor = new LocalVisitor(auditor, options, notify, redisLimits(redis, run, options, this.end));
     this.visits.concurrency = this.visitor.capacity;
     this.timer = setInterval(() => {
       this.visits.concurrency = this.visitor.capacity;
@@ -101,8 +101,4 @@ export class Session {
     this.visits.clear();
     await this.visitor.close();
   }
-}
-
-export async function sendMail(redis: Redis, run: string, mail: WorkerMessage): Promise<void> {
-  await redis.multi().rpush(mailKey(run), JSON.stringify(mail)).expire(mailKey(run), MAIL_LIFE).exec();
 }

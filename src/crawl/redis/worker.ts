@@ -6,8 +6,8 @@ import type { Redis } from 'ioredis';
 import { messageOf, UsageError } from '../../base/errors.js';
 import { Network } from '../../net/network.js';
 import { CrawlStopped, type Notify } from '../options.js';
-import { type Batch, briefKey, connectRedis, ifQuick, PREFIX, placeOf, QUEUE } from './protocol.js';
-import { Session, sendMail, type WorkerOptions } from './session.js';
+import { type Batch, briefKey, connectRedis, ifQuick, PREFIX, placeOf, QUEUE, sendMail } from './protocol.js';
+import { Session, type WorkerOptions } from './session.js';
 
 /** The batches of a worker that dies go to another once their locks have run out. */
 const LOCK_DURATION = 6000;

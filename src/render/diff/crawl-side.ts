@@ -40,12 +40,13 @@ export function withCrawlSides<T>(
   return readCrawls(first, (earlier) =>
     readCrawls(second ?? first, (later) => {
       const after = later.crawl(to);
-      if (second === undefined && from === undefined && after.id === 1) {
+      const previous = earlier.crawls().findLast(({ id }) => id < after.id);
+      if (second === undefined && from === undefined && !previous) {
         throw new UsageError(
-          `${first} has no crawl before crawl 1; name a second database, or run assay crawl --again`,
+          `${first} has no crawl before crawl ${after.id}; name a second database, or run assay crawl --again`,
         );
       }
-      const before = earlier.crawl(from ?? (second === undefined ? after.id - 1 : undefined));
+      const before = earlier.crawl(from ?? (second === undefined ? previous?.id : undefined));
       return use(crawlSide(earlier, before), crawlSide(later, after));
     }),
   );

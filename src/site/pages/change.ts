@@ -17,10 +17,11 @@ const CHANGE_WORDS: Record<PublisherChange, [label: string, meaning: string]> = 
 };
 
 /** The day on which a crawl started, and what sets it apart. */
-export function crawlLabel({ id, startedAt, finished, method, staging, sameMethod }: CrawlFigures): Html {
+export function crawlLabel({ id, startedAt, finished, method, staging, sameMethod, spotCheck }: CrawlFigures): Html {
   const marks = [
     !finished && 'unfinished',
     method === 'dns-only' && 'DNS-only',
+    spotCheck && 'spot check',
     staging && 'staging',
     !sameMethod && 'other method',
   ];
@@ -37,7 +38,7 @@ function historyCard(history: CrawlFigures[]): Html {
   const rows = history.map((crawl) => {
     const { id, listed, publishers } = crawl;
     return html`<tr><th scope="row">${crawlLabel(crawl)}</th>
-      <td class="number">${share(`history.${id}.adoption`, listed.publishing, sum(listed))}
+      <td class="number">${crawl.spotCheck ? figure(`history.${id}.listed.publishing`, listed.publishing) : share(`history.${id}.adoption`, listed.publishing, sum(listed))}
         <span class="aside">of ${figure(`history.${id}.listed`, sum(listed))}</span></td>
       ${numberCell(`history.${id}.publishers`, sum(publishers))}${numberCell(`history.${id}.pass`, publishers.pass)}</tr>`;
   });

@@ -1,5 +1,5 @@
 import { html } from '../../render/html/markup.js';
-import type { Download } from '../summary.js';
+import { type Download, spotCheckIn } from '../summary.js';
 import { changeSection } from './change.js';
 import { conformanceSection, failuresSection } from './conformance.js';
 import { federationSection } from './federation.js';
@@ -25,7 +25,7 @@ const ABOUT_PUBLISHERS = [
 export function frontPage(site: SiteData, downloads: Download[]): string {
   const hasPublishers = site.publishers.size > 0;
   const sections = [
-    site.figures.crawl.done > 0 ? adoptionSection(site) : undefined,
+    site.figures.crawl.done > 0 && !spotCheckIn(site.figures) ? adoptionSection(site) : undefined,
     ...(hasPublishers ? ABOUT_PUBLISHERS.map((make) => make(site)) : []),
     changeSection(site),
     hasPublishers ? publishersSection(site) : undefined,

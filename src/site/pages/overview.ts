@@ -2,7 +2,7 @@ import { grouped } from '../../base/values.js';
 import { type Fragment, type Html, html } from '../../render/html/markup.js';
 import { timeOf } from '../../render/html/parts.js';
 import type { CrawlSummary } from '../../store/model.js';
-import { GROUPS, type SourceGroup, sum, type TargetStanding } from '../summary.js';
+import { GROUPS, type SourceGroup, spotCheckIn, sum, type TargetStanding } from '../summary.js';
 import { type Bar, barChart, split } from './charts.js';
 import {
   breakdownTable,
@@ -67,15 +67,26 @@ export function masthead({ title, figures }: SiteData): Html {
   const entries = sum(Object.values(tiers).map(sum));
   const proven = sum(Object.values(tiers).map((row) => sum(row) - row['self-declared']));
   const others = all - listed.publishing;
+  const spotCheck = spotCheckIn(figures);
+  const survey = spotCheck?.survey;
+  const spotLede = html`This crawl is a spot check of ${counted('population.listed', checked, 'name')}, which is too few for a rate of adoption.
+    With links and what earlier crawls found, it audited ${counted('publishers', all, 'publisher')}.`;
   const lede = html`Of ${counted('population.listed', checked, 'listed domain')},
     ${counted('population.listed.publishing', listed.publishing, 'publishes', 'publish')} agent discovery records.
     ${others > 0 && html`The crawl audited ${counted('publishers.unlisted', others, 'more publisher')} from outside the list.`}`;
   const tiles = [
-    tile(
-      share('adoption', listed.publishing, checked),
-      'of listed domains publish',
-      html`${figure('population.listed.publishing', listed.publishing)} of ${figure('population.listed', checked)}`,
-    ),
+    !spotCheck &&
+      tile(
+        share('adoption', listed.publishing, checked),
+        'of listed domains publish',
+        html`${figure('population.listed.publishing', listed.publishing)} of ${figure('population.listed', checked)}`,
+      ),
+    survey &&
+      tile(
+        share(`history.${survey.id}.adoption`, survey.listed.publishing, sum(survey.listed)),
+        `of listed domains published in crawl #${survey.id}`,
+        html`of ${figure(`history.${survey.id}.listed`, sum(survey.listed))}, on ${survey.startedAt.slice(0, 10)}`,
+      ),
     tile(
       figure('publishers', all),
       all === 1 ? 'publisher in all' : 'publishers in all',
@@ -94,7 +105,7 @@ export function masthead({ title, figures }: SiteData): Html {
     ),
   ];
   return html`<div class="masthead"><p class="eyebrow">Ecosystem report · ${timeOf(crawl.startedAt)}</p><h1>${title}</h1>
-    <p class="lede">${crawl.done > 0 ? lede : 'This crawl has no results.'}</p>
+    <p class="lede">${crawl.done > 0 ? (spotCheck ? spotLede : lede) : 'This crawl has no results.'}</p>
     ${crawlNotices(crawl)}
     ${sum(caps) > 0 && notice('Some links were not followed.', html`There may be more publishers behind <a href="#caps">the crawl's caps</a>.`)}
     ${all > 0 && html`<ul class="tiles">${tiles}</ul>`}</div>`;
