@@ -1,39 +1,19 @@
-import { canonicalUrl, parseWebUrl } from '../base/names.js';
+import { parseWebUrl } from '../base/names.js';
 import { quote } from '../base/secrets.js';
 import { distinct, plural, remember } from '../base/values.js';
 import type { Agent } from '../model/report.js';
+import { namesakeKeys, normalEndpoint } from '../model/same-agent.js';
 
 const MOST_NOTES = 10;
-const MOST_PROTOCOLS = 20;
 
 /** Entries that disagree, by profile. */
 type Sides = Map<string, Agent[]>;
 
-/** "Trip Planner", "trip-planner" and "tripPlanner" are one name. */
-function lettersOf(name = ''): string {
-  return name
-    .slice(0, 200)
-    .toLowerCase()
-    .replace(/[\s._-]/g, '');
-}
-
-function unescaped(text: string): string {
-  return text.replace(/%[\da-f]{2}/gi, (escaped) => {
-    const character = String.fromCharCode(Number.parseInt(escaped.slice(1), 16));
-    return /[\w.~-]/.test(character) ? character : escaped.toUpperCase();
-  });
-}
-
-/**
- * What endpoints have in common when they mean one service: the URL in RFC 3986's normal form, less a final slash.
- * A JSON document, such as an agent's card, may describe any service of its origin.
- */
+/** A JSON document, such as an agent's card, may describe any service of its origin. */
 function placeOf({ endpoint = '' }: Agent): { url: string; origin: string; isDocument: boolean } {
   const url = parseWebUrl(endpoint);
-  if (!url) return { url: endpoint, origin: endpoint, isDocument: false };
-  const isDocument = url.pathname.endsWith('.json');
-  url.pathname = url.pathname.replace(/\/$/, '');
-  return { url: unescaped(canonicalUrl(url)), origin: canonicalUrl(new URL(url.origin)), isDocument };
+  const origin = normalEndpoint(url?.origin ?? endpoint);
+  return { url: normalEndpoint(endpoint), origin, isDocument: url?.pathname.endsWith('.json') ?? false };
 }
 
 function shareAnEndpoint(left: Agent[], right: Agent[]): boolean {
@@ -46,15 +26,12 @@ function shareAnEndpoint(left: Agent[], right: Agent[]): boolean {
     .some(({ url, origin, isDocument }) => urls.has(url) || (isDocument ? origins : described).has(origin));
 }
 
-/** An agent may rightly have an endpoint for each protocol, so entries are compared within a name and a protocol. */
 function namesakes(agents: Agent[]): Sides[] {
   const groups = new Map<string, Sides>();
   for (const agent of agents.filter(({ endpoint }) => endpoint)) {
-    for (const name of distinct([agent.name, agent.title].map(lettersOf)).filter(Boolean)) {
-      for (const protocol of distinct(agent.protocols.slice(0, MOST_PROTOCOLS).map(lettersOf))) {
-        const sides = remember(groups, `${name} ${protocol}`, (): Sides => new Map());
-        remember(sides, agent.profile, (): Agent[] => []).push(agent);
-      }
+    for (const key of namesakeKeys(agent)) {
+      const sides = remember(groups, key, (): Sides => new Map());
+      remember(sides, agent.profile, (): Agent[] => []).push(agent);
     }
   }
   return [...groups.values()].filter(({ size }) => size > 1);

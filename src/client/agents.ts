@@ -1,9 +1,10 @@
 import type { Problem } from '../model/problems.js';
 import type { Agent } from '../model/report.js';
+import type { WithAnnouncements } from '../model/same-agent.js';
 import { meetsTier, TIERS, type Tier } from '../model/tiers.js';
 
 /** An entry, as its own publisher lists it, with the tier that was proven for it. */
-export interface DiscoveredAgent extends Agent {
+export interface DiscoveredAgent extends Agent, WithAnnouncements {
   /** The domain that answers for it. */
   domain: string;
   /** Whether that domain's DNS leads to it, or its own well-known path does where a profile has no record. */

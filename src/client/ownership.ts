@@ -5,6 +5,7 @@ import { siteOf } from '../base/registrable.js';
 import { parseTarget, type Target } from '../base/target.js';
 import { compareText, remember } from '../base/values.js';
 import { locateDidWeb } from '../crypto/did.js';
+import { asOne, sameAgents } from '../model/same-agent.js';
 import { hostInIdentity } from '../protocols/index.js';
 import type { Lead } from '../protocols/kit/mesh.js';
 import { type DiscoveredAgent, mostTrustedFirst } from './agents.js';
@@ -31,10 +32,17 @@ export function ranked(agents: DiscoveredAgent[]): DiscoveredAgent[] {
   const sorted = agents
     .filter(isOwn)
     .sort((a, b) => mostTrustedFirst(a, b) || +b.anchored - +a.anchored || compareText(a.domain, b.domain));
-  const unique = new Map<string, DiscoveredAgent>();
+  // Two domains may both own an identity, one being above the other.
+  const owners = new Map<string, string>();
+  const byDomain = new Map<string, DiscoveredAgent[]>();
   for (const agent of sorted) {
-    const { identity, domain, profile, endpoint } = agent;
-    remember(unique, hostInIdentity(identity) ? identity : `${domain} ${profile} ${identity} ${endpoint}`, () => agent);
+    const { identity, domain } = agent;
+    if (hostInIdentity(identity) && remember(owners, identity, () => domain) !== domain) continue;
+    remember(byDomain, domain, (): DiscoveredAgent[] => []).push(agent);
   }
-  return [...unique.values()];
+  const othersOf = new Map([...byDomain.values()].flatMap(sameAgents).map(([best, ...others]) => [best, others]));
+  return sorted.flatMap((agent) => {
+    const others = othersOf.get(agent);
+    return others ? asOne(agent, others) : [];
+  });
 }

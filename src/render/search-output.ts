@@ -1,5 +1,6 @@
 import { prettyJson } from '../base/files.js';
-import type { State } from '../model/report.js';
+import type { Agent, State } from '../model/report.js';
+import type { WithAnnouncements } from '../model/same-agent.js';
 import type { FoundAgent } from '../store/search/search.js';
 import { overclaims } from './outline.js';
 import { clipped, shown } from './shown.js';
@@ -16,6 +17,19 @@ const SEARCH_FORMAT = 1;
 
 export function searchJson(agents: FoundAgent[], more: boolean): string {
   return prettyJson({ format: SEARCH_FORMAT, kind: 'search', more, agents });
+}
+
+/** Each other way in which an agent is announced, with what differs there. It holds publishers' text. */
+export function otherAnnouncements(agent: Agent & WithAnnouncements): string[] {
+  return (agent.announcements ?? []).slice(1).map(({ profile, name, endpoint, provenTier }) => {
+    const parts = [
+      profile,
+      name !== agent.name && `as ${clipped(name, 80)}`,
+      provenTier !== agent.provenTier && `(${provenTier})`,
+      endpoint !== agent.endpoint && endpoint && `at ${clipped(endpoint, 300)}`,
+    ];
+    return parts.filter(Boolean).join(' ');
+  });
 }
 
 /** A few lines for each agent. Each starts with our own words or an indent, never with a publisher's. */
@@ -37,6 +51,7 @@ export function searchText(agents: FoundAgent[], terminal: Terminal = {}): strin
       line(`${profile} ${type}${spoken}${description ? `: ${description}` : ''}`),
       capabilities.length > 0 && line(`can: ${capabilities.join(', ')}`),
       endpoint && `at: ${clipped(endpoint, 500)}`,
+      ...otherAnnouncements(agent).map((words) => line(`also: ${words}`)),
     ];
     return `${lines.filter(Boolean).join('\n   ')}\n`;
   });

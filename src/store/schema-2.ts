@@ -121,12 +121,14 @@ CREATE TABLE entries (
   lapses_at INTEGER,               -- when its tier ends, in milliseconds since 1970
   lapsed_place INTEGER,            -- its place from then on,
   unsigned_at INTEGER,             -- until this, when it has no proof left
-  tags TEXT NOT NULL
+  tags TEXT NOT NULL,
+  agent INTEGER                    -- the first of the domain's entries that are one agent, if there are several
 ) STRICT;
 CREATE INDEX entries_in_order ON entries (place, domain, name, profile);
 CREATE INDEX entries_by_profile ON entries (profile, place, domain, name);
 CREATE INDEX entries_by_name ON entries (domain, name);
 CREATE INDEX entries_by_claim ON entries (claim) WHERE claim IS NOT NULL;
+CREATE INDEX entries_by_agent ON entries (agent) WHERE agent IS NOT NULL;
 CREATE INDEX entries_by_lapse ON entries (lapses_at) WHERE lapses_at IS NOT NULL;
 CREATE VIRTUAL TABLE entry_tags USING fts5(
   tags, content = entries, content_rowid = id, detail = none, columnsize = 0, tokenize = "ascii tokenchars '._-'"

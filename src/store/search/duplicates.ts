@@ -1,31 +1,29 @@
 import { remember } from '../../base/values.js';
+import { asOne, MOST_OTHERS } from '../../model/same-agent.js';
 import { hostInIdentity } from '../../protocols/index.js';
 import type { Sql } from '../statements.js';
 import type { Filter } from './filter.js';
 import { type FoundAgent, foundAgent } from './found.js';
 import { outranks } from './identity.js';
 import { DROPPED, FAILED, PLACE_NOW } from './places.js';
-import { BY_NAME, textIdOf } from './sources.js';
+import { textIdOf } from './sources.js';
 
 interface EntryRow {
   id: number;
   domain: string;
-  name: string;
+  /** Shared by the entries of a domain that are one agent. NULL for one that has no other. */
+  agent: number | null;
   standing: number;
   anchored: 0 | 1;
   claim: string | null;
 }
 
-const COLUMNS = 'id, domain, name, standing, anchored, claim';
-
-function keysOf({ name, type, identity, endpoint }: FoundAgent): string[] {
-  return [JSON.stringify([name, type, identity]), ...(endpoint ? [JSON.stringify([name, endpoint])] : [])];
-}
+const COLUMNS = 'id, domain, agent, standing, anchored, claim';
 
 /** Decides which matches of one search are shown. It reads only those that a page meets, and their rivals. */
 export class Duplicates {
   private readonly claims = new Map<string, EntryRow[]>();
-  private readonly namesakes = new Map<string, Map<number, FoundAgent>>();
+  private readonly best = new Map<number, [id: number, agent: FoundAgent] | undefined>();
 
   constructor(
     private readonly sql: Sql,
@@ -34,12 +32,11 @@ export class Duplicates {
 
   /** Undefined when another entry stands for this one. */
   shown(id: number): FoundAgent | undefined {
-    const row = this.sql<EntryRow & { isAlone: 0 | 1 }>(
-      `SELECT ${COLUMNS}, NOT EXISTS (SELECT 1 FROM entries WHERE domain = e.domain AND name = e.name AND id != e.id) AS isAlone
-       FROM entries AS e WHERE id = ?`,
-    ).get(id) as EntryRow & { isAlone: 0 | 1 };
-    if (row.isAlone) return this.isOutranked(row) ? undefined : foundAgent(this.sql, row, this.filter.values.now);
-    return remember(this.namesakes, `${row.domain} ${row.name}`, () => this.withoutRepeats(row)).get(id);
+    const row = this.sql<EntryRow>(`SELECT ${COLUMNS} FROM entries WHERE id = ?`).get(id) as EntryRow;
+    const { agent } = row;
+    if (agent === null) return this.isOutranked(row) ? undefined : foundAgent(this.sql, row, this.filter.values.now);
+    const [bestId, best] = remember(this.best, agent, () => this.bestOf(agent)) ?? [];
+    return id === bestId ? best : undefined;
   }
 
   /** By any claim in the index to its identity, whether or not that entry matches the search. */
@@ -62,25 +59,19 @@ export class Duplicates {
   }
 
   /**
-   * Keeps the best match of an agent that one domain publishes several times, as through two profiles. One that is
-   * verified by DNS is dropped only for another such.
+   * The best match among the entries of one agent, listing the others, whether or not they match. One that is verified
+   * by DNS gives way only to another such.
    */
-  private withoutRepeats({ domain, name }: EntryRow): Map<number, FoundAgent> {
+  private bestOf(agent: number): [number, FoundAgent] | undefined {
     const { where, values } = this.filter;
-    const matches = this.sql<EntryRow>(
-      `SELECT ${COLUMNS} FROM ${BY_NAME} WHERE domain = @domain AND name = @name AND ${where}
-       ${values.words && `AND EXISTS (SELECT 1 FROM agent_text(@words) WHERE rowid = ${textIdOf('e.place', 'e.id')})`}
-       ORDER BY NOT (anchored AND standing < ${FAILED}), ${PLACE_NOW}, profile, id`,
-    ).all({ ...values, domain, name });
-    const kept = new Map<number, FoundAgent>();
-    const seen = new Set<string>();
-    for (const row of matches.filter((match) => !this.isOutranked(match))) {
-      const agent = foundAgent(this.sql, row, values.now);
-      const keys = keysOf(agent);
-      if (keys.some((key) => seen.has(key))) continue;
-      for (const key of keys) seen.add(key);
-      kept.set(row.id, agent);
-    }
-    return kept;
+    const hasWords = `EXISTS (SELECT 1 FROM agent_text(@words) WHERE rowid = ${textIdOf('e.place', 'e.id')})`;
+    const rows = this.sql<EntryRow & { isMatch: 0 | 1 }>(
+      `SELECT ${COLUMNS}, ${where} ${values.words && `AND ${hasWords}`} AS isMatch FROM entries AS e WHERE agent = @agent
+       ORDER BY isMatch DESC, NOT (anchored AND standing < ${FAILED}), ${PLACE_NOW}, profile, id`,
+    )
+      .all({ ...values, agent })
+      .filter((row) => (row.isMatch || row.standing < FAILED) && !this.isOutranked(row));
+    const [best, ...others] = rows.slice(0, MOST_OTHERS + 1).map((row) => foundAgent(this.sql, row, values.now));
+    return best && rows[0]?.isMatch ? [rows[0].id, asOne(best, others)] : undefined;
   }
 }

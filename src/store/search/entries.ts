@@ -1,4 +1,5 @@
 import type { Agent } from '../../model/report.js';
+import { sameAgents } from '../../model/same-agent.js';
 import { provenAt } from '../../model/tiers.js';
 import { AGENT_COLUMNS, agentFrom } from '../agents.js';
 import type { Sql } from '../statements.js';
@@ -35,6 +36,18 @@ function rowOf(agent: Agent & { id: number }, domain: string, standing: number):
   ];
 }
 
+/** Done as entries change, so that a search need not read a whole domain for each result. */
+function markSameAgents(sql: Sql, domain: string): void {
+  const entries = sql(
+    `SELECT id, ${AGENT_COLUMNS} FROM agents AS entry WHERE id IN (SELECT id FROM entries WHERE domain = ?) ORDER BY id`,
+  )
+    .all(domain)
+    .map((row) => agentFrom<Agent & { id: number }>(row));
+  sql('UPDATE entries SET agent = NULL WHERE domain = ? AND agent IS NOT NULL').run(domain);
+  for (const same of sameAgents(entries).filter(({ length }) => length > 1))
+    for (const { id } of same) sql('UPDATE entries SET agent = ? WHERE id = ?').run(same[0]?.id, id);
+}
+
 /** Makes the rows of `entries` for one domain and profile agree with its listings. */
 export function refreshEntries(sql: Sql, domain: string, profile: string): void {
   sql(
@@ -50,7 +63,8 @@ export function refreshEntries(sql: Sql, domain: string, profile: string): void 
     // One statement for all, as FTS5 writes a segment for each.
     sql(
       `INSERT INTO entries SELECT value ->> 0, @target, @profile, @domain, value ->> 1, value ->> 2, @standing, @anchored,
-       value ->> 3, value ->> 4, value ->> 5, value ->> 6, value ->> 7, value ->> 8 FROM json_each(@rows)`,
+       value ->> 3, value ->> 4, value ->> 5, value ->> 6, value ->> 7, value ->> 8, NULL FROM json_each(@rows)`,
     ).run({ ...offer, domain, profile, rows: JSON.stringify(rows) });
   }
+  markSameAgents(sql, domain);
 }

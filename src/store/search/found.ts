@@ -1,13 +1,14 @@
 import { LIMITS } from '../../base/limits.js';
 import type { JsonObject } from '../../base/values.js';
 import type { Agent, State } from '../../model/report.js';
+import type { WithAnnouncements } from '../../model/same-agent.js';
 import { provenAt } from '../../model/tiers.js';
 import { AGENT_COLUMNS, agentFrom } from '../agents.js';
 import type { Sql } from '../statements.js';
 import { STANDINGS } from './places.js';
 
 /** An agent, with the domain that answers for it and that publisher's state. */
-export interface FoundAgent extends Agent {
+export interface FoundAgent extends Agent, WithAnnouncements {
   domain: string;
   state: State;
 }
