@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Queue } from 'bullmq';
-import type { Redis } from 'ioredis';
 import type { Auditor } from '../../audit/auditor.js';
 import { messageOf } from '../../base/errors.js';
 import { plural } from '../../base/values.js';
@@ -9,21 +8,21 @@ import type { StoredHolds } from '../../store/holds.js';
 import type { Job, VisitOutcome, Visitor } from '../../store/model.js';
 import { CrawlStopped, type Notify, type VisitOptions } from '../options.js';
 import { mayDefer } from '../politeness/lanes.js';
+import { connectRedis, ifQuick, placeOf } from './connection.js';
 import { extendHold } from './limits.js';
 import {
   type Batch,
   BRIEF_LIFE,
   briefKey,
-  connectRedis,
+  type Connection,
   fingerprintOf,
-  ifQuick,
   mailKey,
   PREFIX,
-  placeOf,
   QUEUE,
   type WorkerMessage,
   type WorkerSettings,
 } from './protocol.js';
+import { countWorkers } from './roll.js';
 
 const POLL_INTERVAL = 20;
 const REVIEW_INTERVAL = 1000;
@@ -57,7 +56,7 @@ export class Dispatcher implements Visitor {
   private ended?: Error;
 
   private constructor(
-    private readonly redis: Redis,
+    private readonly redis: Connection,
     private readonly place: string,
     private readonly brief: WorkerSettings,
     private readonly notify: Notify,
@@ -117,7 +116,7 @@ export class Dispatcher implements Visitor {
       await Promise.all(holds.all().map(({ host, time }) => extendHold(redis, host, time)));
       await redis.set(briefKey(run), JSON.stringify(this.brief), 'EX', BRIEF_LIFE);
     }
-    const workers = await queue.getWorkersCount();
+    const workers = await countWorkers(redis);
     if (workers !== this.workers && this.pendingJobs.size > 0) {
       this.notify(
         workers > 0 ? `${plural(workers, 'worker')} at work` : `waiting for \`assay worker\` on ${this.place}`,

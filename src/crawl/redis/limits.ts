@@ -1,10 +1,9 @@
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Redis } from 'ioredis';
 import { Pacer, TIMER_SLACK } from '../../net/pacer.js';
 import type { VisitOptions } from '../options.js';
 import type { SharedLimits } from '../politeness/politeness.js';
-import { PREFIX, sendMail } from './protocol.js';
+import { type Connection, PREFIX, sendMail } from './protocol.js';
 
 /**
  * Each key holds the time of its next turn, by the clock of Redis, so that workers' clocks need not agree. Counters over
@@ -36,7 +35,7 @@ const EXTEND = `if redis.call('PTTL', KEYS[1]) < tonumber(ARGV[1]) then redis.ca
 
 const keyOf = (kind: string, name: string): string => `${PREFIX}:${kind}:${name}`;
 
-export function extendHold(redis: Redis, host: string, time: number): Promise<unknown> {
+export function extendHold(redis: Connection, host: string, time: number): Promise<unknown> {
   return redis.eval(EXTEND, 1, keyOf('hold', host), Math.ceil(time));
 }
 
@@ -44,7 +43,7 @@ type Scripts = Record<'assayTake' | 'assayBook', (...args: (string | number)[]) 
 
 /** Rates and holds that all the workers on one Redis keep together. `onFault` is told when Redis refuses a command. */
 export function redisLimits(
-  redis: Redis,
+  redis: Connection,
   run: string,
   options: VisitOptions,
   onFault: (error: unknown) => void,

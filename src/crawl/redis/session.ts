@@ -1,4 +1,3 @@
-import type { Redis } from 'ioredis';
 import PQueue from 'p-queue';
 import { Auditor } from '../../audit/auditor.js';
 import { UsageError } from '../../base/errors.js';
@@ -7,7 +6,7 @@ import type { Job, VisitOutcome } from '../../store/model.js';
 import type { CrawlOptions, Notify, VisitOptions } from '../options.js';
 import { LocalVisitor } from '../visitor.js';
 import { redisLimits } from './limits.js';
-import { fingerprintOf, sendMail, type WorkerSettings } from './protocol.js';
+import { type Connection, fingerprintOf, sendMail, type WorkerSettings } from './protocol.js';
 
 const MAIL_INTERVAL = 25;
 
@@ -42,7 +41,7 @@ export class Session {
   private readonly batches = new Set<(why: unknown) => void>();
 
   private constructor(
-    private readonly redis: Redis,
+    private readonly redis: Connection,
     private readonly run: string,
     auditor: Auditor,
     options: VisitOptions,
@@ -57,7 +56,7 @@ export class Session {
   }
 
   static async open(
-    redis: Redis,
+    redis: Connection,
     run: string,
     brief: WorkerSettings,
     own: WorkerOptions,

@@ -2,11 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Job as QueueJob, Worker } from 'bullmq';
-import type { Redis } from 'ioredis';
 import { messageOf, UsageError } from '../../base/errors.js';
 import { Network } from '../../net/network.js';
 import { CrawlStopped, type Notify } from '../options.js';
-import { type Batch, briefKey, connectRedis, ifQuick, PREFIX, placeOf, QUEUE, sendMail } from './protocol.js';
+import { connectRedis, ifQuick, placeOf } from './connection.js';
+import { type Batch, briefKey, type Connection, PREFIX, QUEUE, sendMail } from './protocol.js';
+import { leaveRoll, signRoll } from './roll.js';
 import { Session, type WorkerOptions } from './session.js';
 
 /** The batches of a worker that dies go to another once their locks have run out. */
@@ -28,7 +29,7 @@ class BatchWorker {
   private isClosed = false;
 
   constructor(
-    private readonly redis: Redis,
+    private readonly redis: Connection,
     private readonly options: WorkerOptions,
     private readonly notify: Notify,
     private readonly fail: (error: unknown) => void,
@@ -46,6 +47,7 @@ class BatchWorker {
   }
 
   async serve(): Promise<void> {
+    await signRoll(this.redis, this.token);
     await this.worker.startStalledCheckTimer();
     while (!this.isClosed) {
       const job = await this.worker.getNextJob(this.token).catch(() => sleep(250));
@@ -113,7 +115,10 @@ class BatchWorker {
       return;
     }
     this.lastReady = Date.now();
-    await Promise.all([...this.held].map((job) => job.extendLock(this.token, LOCK_DURATION)));
+    await Promise.all([
+      signRoll(this.redis, this.token),
+      ...[...this.held].map((job) => job.extendLock(this.token, LOCK_DURATION)),
+    ]);
     for (const run of runs) if (!(await this.redis.exists(briefKey(run)))) await this.leave(run);
   }
 
@@ -121,7 +126,13 @@ class BatchWorker {
     this.isClosed = true;
     clearInterval(this.timer);
     const handedBack = [...this.held].map((job) => job.moveToCompleted(null, this.token, false));
-    await ifQuick(Promise.allSettled([...handedBack, ...[...this.sessions.keys()].map((run) => this.leave(run))]));
+    await ifQuick(
+      Promise.allSettled([
+        leaveRoll(this.redis, this.token),
+        ...handedBack,
+        ...[...this.sessions.keys()].map((run) => this.leave(run)),
+      ]),
+    );
     await ifQuick(this.worker.close(true));
   }
 }
