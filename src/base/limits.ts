@@ -63,6 +63,8 @@ export const LIMIT_TABLE = {
   ],
   logoBytes: [128 * 1024, "bytes in an auditor's logo, which every page of its site holds"],
   inputFileBytes: [256 * MiB, 'bytes in a report, badge, key or other file named on the command line'],
+  listBytes: [16 * 1024 * MiB, "bytes in the download of a crawl's list"],
+  registryPages: [100_000, "pages read from a registry that is a crawl's list"],
   visitorRequests: [1000, 'requests a minute from one visitor of the registry'],
   visitorQueries: [60, 'mesh queries a minute from one visitor of the registry'],
   visitorChecks: [60, 'submissions and badge verifications an hour from one visitor of the registry'],

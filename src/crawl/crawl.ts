@@ -4,6 +4,7 @@ import { flagsAmong } from '../audit/options.js';
 import { UsageError } from '../base/errors.js';
 import { TOOL } from '../base/package.js';
 import { distinct, plural } from '../base/values.js';
+import { RECORDLESS } from '../protocols/index.js';
 import { finishCrawl, listCrawls, listDigestOf, markStaging, noteList, startCrawl } from '../store/crawls.js';
 import { explainDatabaseError, openForWriting, type Writable } from '../store/file.js';
 import { Frontier } from '../store/frontier.js';
@@ -81,16 +82,18 @@ class CrawlRun {
   private async load(list: TargetList): Promise<Frontier> {
     const { sql, method, settings, options } = this;
     const earlier = this.toResume();
+    // An unfinished crawl keeps the list that it downloaded, though the server may have another by now.
+    const isRead = earlier && list.digest === listDigestOf(sql, earlier.id) && !(list.isRemote && earlier.finishedAt);
+    if (!isRead) await list.download(this.notify);
     this.db.exec('BEGIN IMMEDIATE');
     const id = earlier?.id ?? startCrawl(sql, method, settings, this.auditor.suite);
     const frontier = new Frontier(sql, id, method, settings);
     let added = 0;
-    if (!list.digest || list.digest !== listDigestOf(sql, id)) {
+    if (!isRead) {
       for await (const names of list.names(this.notify)) {
         options.signal?.throwIfAborted();
         added += frontier.addListed(names);
       }
-      if (list.usable === 0) throw new UsageError(`${list.label} holds no domain`);
       noteList(sql, id, list.digest, list.unusable, earlier?.repeatedLines ?? list.usable - added);
     }
     this.db.exec('COMMIT');
@@ -184,18 +187,26 @@ async function openVisitor(auditor: Auditor, options: CrawlOptions, notify: Noti
   return Dispatcher.connect(options.redis, auditor, visitOptions(options), notify);
 }
 
+/** A profile with no DNS record would otherwise read as one that nobody publishes. */
+function warnOfUnseenProfiles(profiles: string[], notify: Notify): void {
+  const unseen = profiles.filter((id) => RECORDLESS.includes(id));
+  const problem = `--dns-only cannot see profiles that have no DNS record: ${unseen.join(', ')}`;
+  if (unseen.length === profiles.length) throw new UsageError(`${problem}; leave it out`);
+  if (unseen.length > 0) notify(`${problem}; a listed domain that publishes only those will be absent`);
+}
+
 /**
- * Audits every domain of a list, and those that they point to, into a database. `list` is the path of a list file,
- * or the entries themselves. Called again, it resumes.
+ * Audits every domain of a list, and those that they point to, into a database. `list` is the path or URL of a
+ * list, or the entries themselves. Called again, it resumes.
  */
 export async function crawl(list: ListSource, options: CrawlOptions): Promise<CrawlSummary> {
   const notify = options.onNotice ?? (() => {});
   const auditor = await Auditor.create(visitOptions(options));
-  const entries = await TargetList.open(list, options.column);
+  if (options.dnsOnly) warnOfUnseenProfiles(auditor.plan.profiles, notify);
+  const entries = await TargetList.open(list, options);
   let visitor: Visitor | undefined;
   let file: Writable | undefined;
   try {
-    if (entries.isEmpty) throw new UsageError(`${entries.label} holds no domain`);
     visitor = await openVisitor(auditor, options, notify);
     file = openForWriting(options.db);
     return await new CrawlRun(file.db, auditor, options, notify).run(entries, visitor);

@@ -39,6 +39,12 @@ export interface CrawlOptions
   patience?: number;
   /** Domains that have opted out, each with all that is under it. */
   exclude?: string[];
+  /** Paths or URLs of further lists, read after the first. */
+  moreLists?: string[];
+  /** `text`, `zone`, `json`, or `agentroot` for the origin of a registry. Default: by each list's name. */
+  listFormat?: string;
+  /** Crawl the registrable domain of each listed name, so example.co.uk for www.example.co.uk. */
+  registrable?: boolean;
   /** The header or number, from 1, of the column that holds the domains in a list file. */
   column?: string;
   /** Hand the visits to `assay worker` processes through this Redis. */

@@ -18,7 +18,7 @@ export const isPlain = (origin: URL, { isNamed }: DialRules): boolean => !!isNam
 
 /** Every place where an origin may be dialled, IPv4 first. Names and literals alike end here, so the guard sees every address. */
 export async function vettedAddresses(origin: URL, rules: DialRules, ask: AskDns): Promise<HostPort[]> {
-  const wanted = { host: hostOf(origin), port: Number(origin.port || (isPlain(origin, rules) ? 80 : 443)) };
+  const wanted = { host: hostOf(origin), port: Number(origin.port || (origin.protocol === 'http:' ? 80 : 443)) };
   if (rules.isNamed) return (isLocalhost(wanted.host) ? LOOPBACK : [wanted.host]).map((host) => ({ ...wanted, host }));
   const { host, port } = applyConnectRules(rules.connectRules, wanted);
   const { addresses, failure } = isIP(host) ? { addresses: [host] } : await lookUpAddresses(ask, host);

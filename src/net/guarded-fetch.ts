@@ -17,10 +17,21 @@ export interface GuardedFetcher {
   close(): Promise<void>;
 }
 
-async function dial(origin: URL, settings: SharedSettings, ask: ResolverFor, stopped: AbortSignal): Promise<Socket> {
-  if (origin.protocol !== 'https:') throw new Error(`${origin.origin} is plain HTTP, which is not followed`);
+async function dial(
+  origin: URL,
+  settings: SharedSettings,
+  ask: ResolverFor,
+  stopped: AbortSignal,
+  typedOrigin?: string,
+): Promise<Socket> {
   const { trustStores, proxy, politeness, timeout } = settings;
-  const addresses = await vettedAddresses(origin, settings, await ask(origin));
+  const tls = origin.protocol === 'https:' ? 'verified' : 'none';
+  if (tls === 'none' && origin.origin !== typedOrigin)
+    throw new Error(`${origin.origin} is plain HTTP, which is not followed`);
+  if (tls === 'none' && proxy) throw new Error(`${origin.origin} is plain HTTP, which cannot go through --proxy`);
+  // A rule for every port is meant for servers that speak TLS.
+  const connectRules = settings.connectRules.filter(({ from }) => tls !== 'none' || from.port !== undefined);
+  const addresses = await vettedAddresses(origin, { ...settings, connectRules }, await ask(origin));
   let firstError: unknown;
   for (const address of firstAddresses(addresses, LIMITS.addressesTried)) {
     try {
@@ -35,7 +46,7 @@ async function dial(origin: URL, settings: SharedSettings, ask: ResolverFor, sto
         timeout,
         stopped,
       } as const;
-      const withRoots = (roots: Dial['roots']) => shakeHands({ ...way, roots, tls: 'verified' });
+      const withRoots = (roots: Dial['roots']) => shakeHands({ ...way, roots, tls });
       const first = await withRoots(trustStores.declared);
       const { socket, rejection } = first.rejection?.lacksRoot ? await withRoots(trustStores.machine) : first;
       if (rejection) throw rejection.failure;
@@ -53,15 +64,22 @@ function withCause(error: unknown): never {
   throw cause instanceof Error ? new TypeError(cause.message, { cause }) : error;
 }
 
-/** Fetches for other people's code. Every socket, for a redirect too, is dialled as an audit's is. */
-export function guardedFetcher(settings: SharedSettings, resolverFor: ResolverFor): GuardedFetcher {
+/**
+ * Fetches for other people's code, and for downloads. Every socket, for a redirect too, is dialled as an audit's is.
+ * Only an origin that the user typed may speak plain HTTP.
+ */
+export function guardedFetcher(
+  settings: SharedSettings,
+  resolverFor: ResolverFor,
+  typedOrigin?: string,
+): GuardedFetcher {
   const stopped = new AbortController();
   setMaxListeners(Number.POSITIVE_INFINITY, stopped.signal);
   const agent = new Agent({
     // An event stream may be silent for as long as it likes.
     bodyTimeout: 0,
     connect: ({ protocol, host }, done) =>
-      void dial(new URL(`${protocol}//${host}`), settings, resolverFor, stopped.signal).then(
+      void dial(new URL(`${protocol}//${host}`), settings, resolverFor, stopped.signal, typedOrigin).then(
         (socket) => done(null, socket),
         (error) => done(error, null),
       ),

@@ -61,9 +61,9 @@ export class Network {
     return openTransport(this.settings, ownDomain, hooks);
   }
 
-  /** For an SDK, which wants a `fetch`. undici is slow to load, and many runs never need it. */
-  async fetcher(resolverFor: ResolverFor): Promise<GuardedFetcher> {
-    return (await import('./guarded-fetch.js')).guardedFetcher(this.settings, resolverFor);
+  /** For an SDK or a long download. undici is slow to load, and many runs never need it. */
+  async fetcher(resolverFor: ResolverFor, typedOrigin?: string): Promise<GuardedFetcher> {
+    return (await import('./guarded-fetch.js')).guardedFetcher(this.settings, resolverFor, typedOrigin);
   }
 
   close(): void {

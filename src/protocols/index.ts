@@ -1,5 +1,6 @@
 import { UsageError } from '../base/errors.js';
 import { locateDidWeb } from '../crypto/did.js';
+import { directory } from './agentroot/directory.js';
 import { agentroot } from './agentroot/index.js';
 import { duadp } from './duadp/index.js';
 import { duadpNode } from './duadp-node/index.js';
@@ -41,3 +42,6 @@ export const RECORDLESS: string[] = PROTOCOLS.filter(({ records }) => records.le
 export function restsOnRecord(profile: string, anchored: boolean | undefined): boolean {
   return !!anchored && !RECORDLESS.includes(profile);
 }
+
+/** By the id of its protocol, which is also a `--list-format` of `crawl`. */
+export const DIRECTORIES = new Map([['agentroot', directory]]);

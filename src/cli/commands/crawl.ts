@@ -1,15 +1,21 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { crawl } from '../../crawl/crawl.js';
+import { LIST_FORMATS } from '../../crawl/list/list.js';
 import { CRAWL_DEFAULTS, CRAWL_RANGES, type CrawlOptions, CrawlStopped } from '../../crawl/options.js';
 import { readOptOuts } from '../../crawl/politeness/opt-outs.js';
 import { ProgressDisplay, summaryLine } from '../../crawl/progress.js';
 import { EXIT, exitNow, stopOnSignal } from '../exit.js';
 import { addAuditorFlag, addNetworkFlags, addSuiteFlags, integerFrom, repeated, withFilesRead } from '../flags.js';
 
-async function run(list: string, flags: CrawlOptions): Promise<void> {
+async function run([list = '', ...moreLists]: string[], flags: CrawlOptions): Promise<void> {
   const exclude = (await Promise.all((flags.exclude ?? []).map(readOptOuts))).flat();
   const display = new ProgressDisplay(process.stderr);
-  const options: CrawlOptions = { ...withFilesRead(flags), exclude, onNotice: (message) => display.notice(message) };
+  const options: CrawlOptions = {
+    ...withFilesRead(flags),
+    moreLists,
+    exclude,
+    onNotice: (message) => display.notice(message),
+  };
   const controller = new AbortController();
   let hasBegun = false;
   try {
@@ -37,9 +43,19 @@ export function define(command: Command): void {
     command.option(flag, `${meaning} (default: ${CRAWL_DEFAULTS[name]})`, integerFrom(...CRAWL_RANGES[name]));
   command
     .description('audit a list of domains, and the peers behind them, into a database; run it again to resume')
-    .argument('<list>', 'a file with a domain on each line, or a CSV file; - for standard input')
+    .argument(
+      '<list...>',
+      'files or URLs, also .gz or .zip: a domain on each line, CSV, a zone or JSON; - for standard input',
+    )
     .requiredOption('--db <file>', 'the SQLite database, created if need be')
     .option('--again', 'start a new crawl in the same database, and verify its index anew')
+    .addOption(
+      new Option(
+        '--list-format <name>',
+        "how to read the lists; a protocol's name reads its registry's API (default: by name: .zone, .json, .jsonl, else text)",
+      ).choices(LIST_FORMATS),
+    )
+    .option('--registrable', 'crawl the registrable domain of each listed name: example.co.uk for www.example.co.uk')
     .option('--column <name|n>', 'the column of a CSV list that holds the domains: its header, or its number from 1')
     .option('--dns-only', 'ask only DNS whether a listed domain publishes')
     .option('--endpoints', 'also probe the MCP, A2A and skill endpoints behind entries, which sends POST')

@@ -2,6 +2,20 @@ import { UsageError } from '../../base/errors.js';
 import { quote } from '../../base/secrets.js';
 import { parseTarget } from '../../base/target.js';
 
+/** The name of a target, or where and why a list gives none. */
+export type Entry = string | { place: string; why: string };
+
+/** What the reader of each format gives, in batches. */
+export type Entries = AsyncGenerator<Entry[], undefined>;
+
+export interface Reading {
+  label: string;
+  column?: string;
+  notify(message: string): void;
+  /** Set by a reader that finds a sound list, which then need not hold a name. */
+  mayBeEmpty?: boolean;
+}
+
 /** A cell with no comment after it, and none of the quotes and separators that are left when text is pasted. */
 export function tidy(cell: string): string {
   const comment = cell.search(/(?:^|\s)#/);
@@ -26,6 +40,11 @@ export function readEntry(text: string): string | UsageError {
     if (error instanceof UsageError) return error;
     throw error;
   }
+}
+
+export function entryAt(place: string, text: string): Entry {
+  const entry = readEntry(text);
+  return typeof entry === 'string' ? entry : { place, why: entry.message };
 }
 
 /** Whether a cell speaks for its column being the one with the domains. A time such as 10:30 does not. */

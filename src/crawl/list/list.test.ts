@@ -6,16 +6,14 @@ import { expect, test } from 'vitest';
 import { UsageError } from '../../base/errors.js';
 import { parseTarget } from '../../base/target.js';
 import { scratchDirectory } from '../../testing/cli.js';
+import { readList } from '../../testing/lists.js';
 import { TargetList } from './list.js';
 
 async function read(content: string | Buffer, column?: string) {
   const path = join(scratchDirectory(), 'list.csv');
   writeFileSync(path, content);
-  const list = await TargetList.open(path, column);
-  const names: string[] = [];
-  const notices: string[] = [];
-  for await (const batch of list.names((notice) => notices.push(notice.replace(path, 'FILE')))) names.push(...batch);
-  return { names, notices, unusable: list.unusable };
+  const list = await readList(path, { column });
+  return { ...list, notices: list.notices.map((notice) => notice.replace(path, 'FILE')) };
 }
 
 test.each([
@@ -25,7 +23,8 @@ test.each([
 ])('whether a list of %s is empty', async (_, content, isEmpty) => {
   const path = join(scratchDirectory(), 'list.txt');
   writeFileSync(path, content);
-  expect((await TargetList.open(path)).isEmpty).toBe(isEmpty);
+  const outcome = await TargetList.open(path).then((list) => list.close(), String);
+  expect(outcome).toEqual(isEmpty ? expect.stringContaining('holds no domain') : undefined);
 });
 
 test.each([

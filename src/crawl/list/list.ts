@@ -1,132 +1,174 @@
-import { createReadStream, statSync } from 'node:fs';
-import { pipeline } from 'node:stream';
-import { CsvError, parse } from 'csv-parse';
+import { statSync } from 'node:fs';
+import type { FileHandle } from 'node:fs/promises';
+import { isIP } from 'node:net';
 import { UsageError } from '../../base/errors.js';
 import { digestOfFile, fileError } from '../../base/files.js';
-import { maskSecrets } from '../../base/secrets.js';
-import { plural } from '../../base/values.js';
-import { readEntry, tidy } from './entry.js';
-import { csvOptions, describeColumn, findLayout, isComment, type Layout, PLAIN, swallowsRows } from './layout.js';
+import { parseUrl } from '../../base/names.js';
+import { siteOf } from '../../base/registrable.js';
+import { maskSecrets, quote } from '../../base/secrets.js';
+import { parseTarget } from '../../base/target.js';
+import { plural, sha256 } from '../../base/values.js';
+import { DIRECTORIES } from '../../protocols/index.js';
+import type { CrawlOptions, Notify } from '../options.js';
+import { type DownloadOptions, download, fetchFile, labelOf } from './download.js';
+import type { Entries, Reading } from './entry.js';
+import { fetchDirectory } from './registry.js';
+import { givenEntries, textEntries } from './text.js';
+import { type ListFile, unpack } from './unpack.js';
+import { zoneEntries } from './zone.js';
 
-/** The path of a list file (`-` for standard input), or the entries themselves. */
+/** The path or URL of a list (`-` for standard input), or the entries themselves. */
 export type ListSource = string | Iterable<string> | AsyncIterable<string>;
 
-const SAMPLE_LENGTH = 2 ** 16;
-const BATCH = 2000;
+type ListOptions = DownloadOptions & Pick<CrawlOptions, 'moreLists' | 'column' | 'listFormat' | 'registrable'>;
+
+export const LIST_FORMATS = ['text', 'zone', 'json', ...DIRECTORIES.keys()];
+
 const UNUSABLE_SHOWN = 20;
 
-async function* textOf(path: string, label: string): AsyncGenerator<string, undefined> {
-  const decoder = new TextDecoder();
+function formatOf(name: string): string {
+  if (/\.zone$/i.test(name)) return 'zone';
+  return /\.(?:jsonl?|ndjson)$/i.test(name) ? 'json' : 'text';
+}
+
+function urlIn(source: ListSource): URL | undefined {
+  if (typeof source !== 'string' || !/^https?:\/\//i.test(source)) return undefined;
+  const url = parseUrl(source);
+  if (!url || url.username || url.password) throw new UsageError("a list's URL must be whole, and hold no credentials");
+  return url;
+}
+
+function labelFor(source: ListSource): string {
+  if (typeof source !== 'string') return 'the list';
+  const url = urlIn(source);
+  return url ? labelOf(url) : source === '-' ? 'standard input' : source;
+}
+
+/** Of a file's bytes, or of a URL itself. A stream has none. */
+async function digestOf(source: ListSource): Promise<string | undefined> {
+  if (typeof source !== 'string' || source === '-') return undefined;
+  if (urlIn(source)) return source;
   try {
-    for await (const bytes of path === '-' ? process.stdin : createReadStream(path)) {
-      if (bytes.includes(0)) throw new Error('it is not UTF-8 text; unpack it, or save it as "CSV UTF-8"');
-      yield decoder.decode(bytes, { stream: true });
-    }
-    yield decoder.decode();
+    return statSync(source).isFile() ? await digestOfFile(source) : undefined;
   } catch (error) {
-    throw fileError('read', label, error);
+    throw fileError('read', source, error);
   }
 }
 
-async function* rowsOf(entries: Exclude<ListSource, string>): AsyncGenerator<string[]> {
-  for await (const entry of entries) yield [entry];
+function registrableOf(name: string): string {
+  const host = name.includes('/') ? parseTarget(name).host : name;
+  return isIP(host) ? name : siteOf(host);
 }
 
-/** A list as people save them, read once and never held whole. */
+/** The lists of one crawl, read once and never held whole. */
 export class TargetList {
   usable = 0;
   unusable = 0;
-  /** Set when the start of it already shows that it holds no domain. */
-  isEmpty = false;
-  /** Tells whether a file is one that was read before. A stream has none. */
+  /** Tells whether these are lists that were read before. */
   digest?: string;
+  private readonly downloads = new Map<ListSource, ListFile & { source: FileHandle }>();
+  private readonly batches = this.read();
+  private first?: string[];
+  /** They wait until the list is known to be needed. */
+  private readonly notices: string[] = [];
 
   private constructor(
-    readonly label: string,
-    private readonly layout: Layout,
-    private readonly rows: () => AsyncIterable<string[]>,
-    /** Lets go of the file, whether or not it was read. */
-    readonly close: () => unknown = () => {},
+    private readonly sources: ListSource[],
+    private readonly options: ListOptions,
   ) {}
 
-  /** Reads as far as it takes to refuse a missing, binary or ambiguous file. */
-  static async open(source: ListSource, column?: string): Promise<TargetList> {
-    if (typeof source !== 'string') return new TargetList('the list', PLAIN, () => rowsOf(source));
-    const label = source === '-' ? 'standard input' : source;
-    const list = await TargetList.ofText(label, textOf(source, label), column);
-    if (source !== '-' && statSync(source).isFile())
-      list.digest = await digestOfFile(source, JSON.stringify(list.layout));
+  /** Reads as far as it takes to refuse a missing file, or a first one that is binary, ambiguous or empty. */
+  static async open(source: ListSource, options: ListOptions = {}): Promise<TargetList> {
+    const { moreLists = [], listFormat, column, registrable = false } = options;
+    if (listFormat !== undefined && !LIST_FORMATS.includes(listFormat)) {
+      throw new UsageError(`${quote(listFormat)} is no list format; there are ${LIST_FORMATS.join(', ')}`);
+    }
+    const list = new TargetList([...new Set([source, ...moreLists])], options);
+    if (DIRECTORIES.has(listFormat ?? '') && !list.sources.every(urlIn)) {
+      throw new UsageError(
+        `with --list-format ${listFormat}, a list is a registry's origin, such as https://registry.example`,
+      );
+    }
+    const digests: (string | undefined)[] = [];
+    for (const each of list.sources) digests.push(await digestOf(each));
+    if (digests.every(Boolean)) list.digest = sha256(JSON.stringify([digests, listFormat, column, registrable]));
+    if (!list.isRemote) list.first = (await list.batches.next()).value;
     return list;
   }
 
-  static async ofText(label: string, text: AsyncGenerator<string, undefined>, column?: string): Promise<TargetList> {
-    const close = () => text.return(undefined);
+  /** Whether a list may have changed though the digest has not. */
+  get isRemote(): boolean {
+    return this.sources.some(urlIn);
+  }
+
+  /** To be called before `names`. */
+  async download(notify: Notify): Promise<void> {
+    const directory = DIRECTORIES.get(this.options.listFormat ?? '');
+    const fetchInto = directory ? fetchDirectory(directory, this.options, notify) : fetchFile;
+    for (const source of this.sources) {
+      const url = urlIn(source);
+      if (url) this.downloads.set(source, await download(url, fetchInto, this.options, notify));
+    }
+  }
+
+  private async *entriesOf(source: ListSource, reading: Reading): Entries {
+    const { label } = reading;
+    if (typeof source !== 'string') return yield* givenEntries(source, label);
+    const { listFormat = '' } = this.options;
+    const { name, text, close } = await unpack(this.downloads.get(source) ?? { label, name: source, source });
+    const format = listFormat === '' || DIRECTORIES.has(listFormat) ? formatOf(name) : listFormat;
     try {
-      let start = '';
-      let isWhole = false;
-      while (start.length < SAMPLE_LENGTH && !isWhole) {
-        const { value = '', done = false } = await text.next();
-        start += value;
-        isWhole = done;
-      }
-      const lastBreak = Math.max(start.lastIndexOf('\n'), start.lastIndexOf('\r'));
-      const layout = findLayout(isWhole ? start : start.slice(0, lastBreak + 1), label, column);
-      const rows = (): AsyncIterable<string[]> => {
-        const parser = parse(csvOptions(layout.delimiter));
-        parser.write(start);
-        return pipeline(text, parser, () => {});
-      };
-      const isUsable = (line: string): boolean => typeof readEntry(tidy(line)) === 'string';
-      const isEmpty = isWhole && layout === PLAIN && !start.split(/[\r\n]/).some(isUsable);
-      return Object.assign(new TargetList(label, layout, rows, close), { isEmpty });
-    } catch (error) {
+      if (format === 'json') yield* (await import('./json.js')).jsonEntries(text, reading);
+      else yield* (format === 'zone' ? zoneEntries : textEntries)(text, reading);
+    } finally {
       await close();
-      throw error;
     }
   }
 
-  /** The names of its targets, in order and in batches, repeats included. */
-  async *names(onNotice: (message: string) => void): AsyncGenerator<string[]> {
-    const { label, layout } = this;
-    if (layout.heading && layout.delimiter) onNotice(`${label}: reading column ${describeColumn(layout)}`);
-    const batch: string[] = [];
-    let line = 1;
-    let index = 0;
-    try {
-      for await (const row of this.rows()) {
-        if (row.some((cell) => swallowsRows(cell, layout))) {
-          throw new UsageError(`${label}, line ${line}: a quote is not closed`);
+  /** No batch is empty. */
+  private async *read(): AsyncGenerator<string[], undefined> {
+    for (const source of this.sources) {
+      const label = labelFor(source);
+      const reading: Reading = { label, column: this.options.column, notify: (notice) => this.notices.push(notice) };
+      const before = this.usable;
+      let unusable = 0;
+      for await (const entries of this.entriesOf(source, reading)) {
+        const names: string[] = [];
+        for (const entry of entries) {
+          if (typeof entry === 'string') names.push(this.options.registrable ? registrableOf(entry) : entry);
+          else if (++unusable <= UNUSABLE_SHOWN)
+            this.notices.push(`${label}, ${entry.place}: ${maskSecrets(entry.why)}`);
         }
-        const entry = index++ < layout.preamble ? undefined : this.entryIn(row);
-        if (typeof entry === 'string') {
-          this.usable++;
-          if (batch.push(entry) === BATCH) yield batch.splice(0);
-        } else if (entry && ++this.unusable <= UNUSABLE_SHOWN) {
-          onNotice(`${label}, line ${line}: ${maskSecrets(entry.message)}`);
-        }
-        line++;
-        if (layout.delimiter) for (const cell of row) if (cell.includes('\n')) line += cell.split('\n').length - 1;
+        this.usable += names.length;
+        if (names.length > 0) yield names;
       }
-    } catch (error) {
-      if (!(error instanceof CsvError)) throw error;
-      const cause = error.code === 'CSV_MAX_RECORD_SIZE' ? 'a row is over 1 MiB long, or ' : '';
-      throw new UsageError(
-        `${label}, line ${Math.max(line, Number(error.records) + 1)}: ${cause}a quote is not closed`,
-      );
+      // Among several, an empty one is likely a download that failed.
+      const isExcused = reading.mayBeEmpty && (this.usable > 0 || source !== this.sources.at(-1));
+      if (this.usable === before && !isExcused) throw new UsageError(`${label} holds no domain`);
+      const rest = unusable > UNUSABLE_SHOWN ? `; the first ${UNUSABLE_SHOWN} are shown` : '';
+      if (unusable > 0) this.notices.push(`${label}: ${plural(unusable, 'unusable line')} skipped${rest}`);
+      this.unusable += unusable;
     }
-    yield batch;
-    const rest = this.unusable > UNUSABLE_SHOWN ? `; the first ${UNUSABLE_SHOWN} are shown` : '';
-    if (this.unusable > 0) onNotice(`${label}: ${plural(this.unusable, 'unusable line')} skipped${rest}`);
   }
 
-  private entryIn(row: string[]): string | UsageError | undefined {
-    if (isComment(row, this.layout)) return undefined;
-    if (row[0]?.startsWith('sep=')) return undefined;
-    const cell = row[this.layout.column] ?? '';
-    const text = tidy(cell);
-    if (cell.includes('\ufffd')) return new UsageError('this line is not UTF-8 text; save the list as UTF-8');
-    if (text !== '') return readEntry(text);
-    const isBlank = row.every((other) => tidy(other) === '');
-    return isBlank ? undefined : new UsageError(`column ${this.layout.column + 1} is empty`);
+  /** The names of the targets, in order and in batches, repeats included. */
+  async *names(notify: Notify): AsyncGenerator<string[]> {
+    const tell = (): void => {
+      for (const notice of this.notices.splice(0)) notify(notice);
+    };
+    try {
+      if (this.first) yield this.first;
+      for await (const names of this.batches) {
+        tell();
+        yield names;
+      }
+    } finally {
+      tell();
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.batches.return(undefined);
+    for (const { source } of this.downloads.values()) await source.close();
   }
 }

@@ -1,8 +1,9 @@
 import { UsageError } from '../../base/errors.js';
 import { readText } from '../../base/files.js';
 import { parentOf } from '../../base/names.js';
+import { maskSecrets } from '../../base/secrets.js';
 import { parseTarget } from '../../base/target.js';
-import { TargetList } from '../list/list.js';
+import { textEntries } from '../list/text.js';
 
 /** Domains whose owners have asked not to be crawled, each with all that is under it. */
 export class OptOuts {
@@ -25,10 +26,13 @@ export async function readOptOuts(path: string): Promise<string[]> {
     // Owners often write *.example.com, which is what example.com means here.
     yield readText(path).replace(/(?<=^|[\s,;"])\*?\.(?=[\p{L}\d])/gu, '');
   }
-  const list = await TargetList.ofText(path, text());
   const names: string[] = [];
-  const notices: string[] = [];
-  for await (const batch of list.names((notice) => notices.push(notice))) names.push(...batch);
-  if (list.unusable > 0) throw new UsageError(`--exclude: ${notices.find((notice) => notice.includes(', line '))}`);
+  for await (const entries of textEntries(text(), { label: path, notify() {} })) {
+    for (const entry of entries) {
+      if (typeof entry !== 'string')
+        throw new UsageError(`--exclude: ${path}, ${entry.place}: ${maskSecrets(entry.why)}`);
+      names.push(entry);
+    }
+  }
   return names;
 }
