@@ -10,6 +10,7 @@ import { protocolOf } from '../protocols/index.js';
 import { LEAK } from '../protocols/kit/leaks.js';
 import type { Given } from '../protocols/kit/protocol.js';
 import type { Publication } from '../protocols/kit/read.js';
+import { agentsOf } from './agents.js';
 import { contextOf } from './context.js';
 import { endpointDisagreements } from './disagreements.js';
 import { examine } from './examine.js';
@@ -55,9 +56,7 @@ export async function assess(
   const { examined, judged } = await examine(context, suite);
   for (const { protocol, publication } of examined) if (publication) onRead?.(protocol.id, publication);
   const results = hideUnselected(judged, suite.checks, run, target.name);
-  const agents = examined.flatMap(({ protocol, publication }) =>
-    (publication?.entries ?? []).map(({ agent }) => ({ profile: protocol.id, ...agent })),
-  );
+  const agents = examined.flatMap((one) => agentsOf(one, results, suite));
 
   const isLeakReported = judged.some(({ findings }) => findings.some(({ reason }) => reason === LEAK));
   const unreported = isLeakReported ? [] : [...secretPlaces].sort();

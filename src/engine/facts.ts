@@ -24,7 +24,7 @@ export interface Collection<T = unknown> {
   /** Why some subjects may be missing. A violation among the rest still fails, but a clean sample does not pass. */
   gap?: Problem;
   /** What to say when a check requires a subject and there is none. */
-  whenEmpty?: Pick<Problem, 'reason' | 'message' | 'position'>;
+  whenEmpty?: Pick<Problem, 'reason' | 'message' | 'position' | 'evidence'>;
 }
 
 export type Facts = Record<string, Collection | undefined>;

@@ -50,13 +50,18 @@ export function presentable(text: string): string {
 }
 
 function evidenceOf(subject: PlacedProblem['subject'] | undefined): string[] | undefined {
-  const ids = subject && (subject.evidence ?? evidenceOf(subject.parent))?.filter((id) => id !== '');
-  return ids?.length ? ids : undefined;
+  return subject && exchangesOf(subject.evidence ?? evidenceOf(subject.parent));
+}
+
+function exchangesOf(...ids: (string[] | string | undefined)[]): string[] | undefined {
+  const all = distinct(ids.flatMap((some) => some ?? []).filter((id) => id !== ''));
+  return all.length > 0 ? all : undefined;
 }
 
 function findingOf({ problem, subject }: PlacedProblem, vocabulary: Vocabulary): Finding {
   const { source } = subject;
   const pointer = source ? source.pointer + (problem.pointer ?? '') : '';
+  const position = { ...source?.document.locate(pointer), ...problem.position };
   return {
     subject: presentable(pointer ? `${subject.label}#${pointer}` : subject.label),
     ...namesOf(subject, vocabulary, problem.pointer),
@@ -64,8 +69,8 @@ function findingOf({ problem, subject }: PlacedProblem, vocabulary: Vocabulary):
     message: presentable(problem.message),
     found: problem.found && presentable(problem.found),
     expected: problem.expected && presentable(problem.expected),
-    ...(problem.position ?? source?.document.locate(pointer)),
-    evidence: evidenceOf(subject),
+    ...position,
+    evidence: exchangesOf(position.exchange, evidenceOf(subject), problem.evidence),
     ...(problem.outcome === 'inconclusive' && adviceFor(problem.reason, problem.trouble)),
   };
 }
@@ -160,8 +165,13 @@ function judgeOne(check: Check, unmet: Judgement[], vocabulary: Vocabulary, audi
   const examined = passedOn.size + faulty.size + unshownOn.size;
   if (gap && unmet.length === 0) note(gap, { label: target });
   if (examined === 0 && !gap && unmet.length === 0 && check.ifNone === 'fail') {
-    const { reason = 'none-found', message = `there is nothing in "${check.each}"`, position } = whenEmpty ?? {};
-    note(fault((check.reason ?? reason) as Reason, message, { position }), { label: target });
+    const {
+      reason = 'none-found',
+      message = `there is nothing in "${check.each}"`,
+      position,
+      evidence,
+    } = whenEmpty ?? {};
+    note(fault((check.reason ?? reason) as Reason, message, { position, evidence }), { label: target });
   }
 
   const conclude = (outcome: Outcome, details?: Partial<Result>): Judgement => ({
@@ -246,10 +256,16 @@ export function judgeUnseen(
   checks: Check[],
   carrier: string,
   outcome: 'inconclusive' | 'error',
-  { subject, reason, message, trouble }: Finding,
+  { subject, reason, message, trouble, evidence }: Finding,
 ): Result[] {
   const findings = [
-    { subject: presentable(subject), reason, message: presentable(message), ...adviceFor(reason, trouble) },
+    {
+      subject: presentable(subject),
+      reason,
+      message: presentable(message),
+      evidence: exchangesOf(evidence),
+      ...adviceFor(reason, trouble),
+    },
   ];
   return checks.map((check) =>
     check.id === carrier

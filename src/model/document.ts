@@ -195,6 +195,15 @@ function documentOf(text: string, value: unknown, hasBom: boolean, written: Retu
   };
 }
 
+/** A document that is the body of an exchange's reply, as its positions then say. */
+export function servedIn<D extends Pick<Document, 'locate'>>(exchange: string | undefined, document: D): D {
+  const locate = (pointer: string): Position | undefined => {
+    const position = document.locate(pointer);
+    return position && { ...position, exchange };
+  };
+  return exchange ? { ...document, locate } : document;
+}
+
 /** Reads strictly, and names the cause of a fault. A byte order mark is noted, and the rest is still read. */
 export function parseJson(bytes: Buffer, { isFetched = false } = {}): Parsed {
   if (!isUtf8(bytes) || bytes.subarray(0, 2).includes(0)) return { problem: describeEncoding(bytes) };

@@ -46,6 +46,15 @@ export interface Run {
   manifest?: { file: string; name?: string; discovery: unknown };
 }
 
+export interface UnprovenClaim {
+  /** What is lacking, in words. */
+  message: string;
+  /** The finding that tells more, by its row and its index there. A claim can be unproven with no rule broken. */
+  finding?: { check: string; index: number };
+  /** The first to end of what was offered as proof. */
+  expiry?: Omit<Expiry, 'subject'>;
+}
+
 /** An agent, tool, skill or other record that a domain publishes. */
 export interface Agent {
   profile: string;
@@ -71,6 +80,8 @@ export interface Agent {
   provenUntil?: string;
   /** Set when it is `audited`: the tier that it has without its badge, and when that ends. */
   withoutBadge?: { tier: Tier; until?: string };
+  /** Set when it proves less than it claims. */
+  unproven?: UnprovenClaim;
   /** Why it cannot earn a badge even when every check passes. */
   badgeObstacle?: string;
   /** Set with `Run.pendingBadges`: which of them it links to, and the document that holds its `trust`, if one does. */

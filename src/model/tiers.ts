@@ -11,6 +11,10 @@ export function meetsTier(tier: Tier, minimum: Tier): boolean {
   return TIERS.indexOf(tier) >= TIERS.indexOf(minimum);
 }
 
+export function overclaims({ claimedTier, provenTier }: Record<'claimedTier' | 'provenTier', Tier>): boolean {
+  return !meetsTier(provenTier, claimedTier);
+}
+
 interface Proven {
   provenTier: Tier;
   provenUntil?: string;

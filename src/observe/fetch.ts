@@ -1,7 +1,7 @@
 import { describeLimit, LIMITS } from '../base/limits.js';
 import { canonicalUrl, parseUrl, parseWebUrl } from '../base/names.js';
 import { quote } from '../base/secrets.js';
-import { type Document, parseJson } from '../model/document.js';
+import { type Document, parseJson, servedIn } from '../model/document.js';
 import type { Io, Summarise } from '../model/evidence.js';
 import type { HttpRequest, HttpResponse, Source } from '../model/exchange.js';
 import { fault, inconclusive, type Problem, problemOf } from '../model/problems.js';
@@ -65,7 +65,11 @@ export function urlProblem(text: string, wording = 'the URL is'): Problem | unde
 export async function fetchUrl(io: Pick<Io, 'http'>, url: string, options: FetchOptions = {}): Promise<Fetched> {
   const { mustFitIn, summarise, pin, method = 'GET', ...rest } = options;
   const fetched: Fetched = { url, finalUrl: url, redirects: [], certificates: [], evidence: [], unsent: true };
-  const stop = (stoppedAt: FetchStage, problem: Problem): Fetched => ({ ...fetched, stoppedAt, problem });
+  const stop = (stoppedAt: FetchStage, problem: Problem): Fetched => ({
+    ...fetched,
+    stoppedAt,
+    problem: { ...problem, evidence: fetched.evidence },
+  });
   const stopwatch = { elapsed: 0 };
   const maxBytes = mustFitIn ?? rest.maxBytes;
 
@@ -129,10 +133,13 @@ export async function fetchUrl(io: Pick<Io, 'http'>, url: string, options: Fetch
 export function withJson(fetched: Fetched): Fetched {
   if (fetched.problem || fetched.events || !fetched.response) return fetched;
   const { document, problem } = parseJson(fetched.response.body, { isFetched: true });
-  if (!problem) return { ...fetched, document };
+  const { evidence } = fetched;
+  const exchange = evidence.at(-1);
+  if (!problem) return { ...fetched, document: servedIn(exchange, document) };
   const wasSentAway = problem.reason === 'html-page' && fetched.redirects.length > 0;
   const message = wasSentAway ? `this redirects to an HTML page, ${fetched.finalUrl}` : problem.message;
-  return { ...fetched, stoppedAt: 'syntax', problem: { ...problem, message } };
+  const position = problem.position && { ...problem.position, exchange };
+  return { ...fetched, stoppedAt: 'syntax', problem: { ...problem, message, position, evidence } };
 }
 
 /** A local file, as though it had been fetched. */

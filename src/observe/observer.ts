@@ -1,8 +1,8 @@
 import { canonicalUrl } from '../base/names.js';
-import { remember } from '../base/values.js';
+import { distinct, remember } from '../base/values.js';
 import { type DnssecStatus, undecided } from '../model/dnssec.js';
-import { type Io, requestMeaning } from '../model/evidence.js';
-import type { DnsQuestion, EventMatch } from '../model/exchange.js';
+import { type Io, questionId, requestMeaning } from '../model/evidence.js';
+import type { AskDns, DnsQuestion, EventMatch, Failure } from '../model/exchange.js';
 import { PREVIEW, unshown } from '../model/preview.js';
 import { type Addresses, type Lookup, lookUp, lookUpAddresses } from '../net/lookup.js';
 import { unlessBlanked } from './blanking.js';
@@ -37,12 +37,24 @@ export class Observer {
     private readonly wellKnown: Control[] = [],
   ) {}
 
-  async lookUp(name: string, type: DnsQuestion['type']): Promise<Lookup> {
-    return unlessBlanked(await lookUp(this.io.dns, { name, type }), this.io.dns);
+  lookUp(name: string, type: DnsQuestion['type']): Promise<Lookup> {
+    return this.asking(async (ask) => unlessBlanked(await lookUp(ask, { name, type }), ask));
   }
 
   addresses(host: string): Promise<Addresses> {
-    return lookUpAddresses(this.io.dns, host);
+    return this.asking((ask) => lookUpAddresses(ask, host));
+  }
+
+  /** A failure names the exchanges behind it, which `problemOf` hands on to findings. */
+  private async asking<T extends { failure?: Failure }>(look: (ask: AskDns) => Promise<T>): Promise<T> {
+    const asked: DnsQuestion[] = [];
+    const found = await look((question) => {
+      asked.push(question);
+      return this.io.dns(question);
+    });
+    if (!found.failure) return found;
+    // Sorted, as questions that are asked side by side come in any order.
+    return { ...found, failure: { ...found.failure, evidence: distinct(asked.map(questionId)).sort() } };
   }
 
   /** Judged at the time of observation, never at `--at`: signatures are renewed every few days. */

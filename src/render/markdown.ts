@@ -1,6 +1,7 @@
 import { parseWebUrl } from '../base/names.js';
 import { grouped, plural } from '../base/values.js';
 import type { Report } from '../model/report.js';
+import { overclaims } from '../model/tiers.js';
 import type { Verdict } from '../model/verdict.js';
 import type { Gated } from './gate/gate.js';
 import { exitNote, gateNotes } from './gate-notes.js';
@@ -15,7 +16,6 @@ import {
   type IssueKind,
   meaningOf,
   outlineOf,
-  overclaims,
   type ProfileRows,
   tallyText,
 } from './outline.js';

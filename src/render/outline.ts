@@ -2,7 +2,7 @@ import { distinct, grouped, plural, remember } from '../base/values.js';
 import { type Citation, type Finding, LEVELS, type Outcome, type Result } from '../model/check.js';
 import { adviceFor } from '../model/reasons.js';
 import type { Agent, Profile, Report } from '../model/report.js';
-import { meetsTier } from '../model/tiers.js';
+import { overclaims } from '../model/tiers.js';
 import type { Verdict } from '../model/verdict.js';
 import { previewHint, previewNotice } from './preview.js';
 import { shown } from './shown.js';
@@ -222,10 +222,6 @@ export function caveatsOf({ run, kind, agents, containsSecrets }: Report): strin
     run.required && `A badge also needs ${plural(run.required.length, 'check')} that --require names.`,
     containsSecrets && 'A secret was published. It is masked here, but the JSON report holds it as it was served.',
   ].filter((caveat) => typeof caveat === 'string');
-}
-
-export function overclaims({ claimedTier, provenTier }: Agent): boolean {
-  return !meetsTier(provenTier, claimedTier);
 }
 
 /** Those that claim more than they prove come first, so that a cut list still has them. */

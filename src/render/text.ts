@@ -1,6 +1,7 @@
 import { distinct, grouped, plural } from '../base/values.js';
 import { aboutEntries, namedMessage } from '../model/finding-names.js';
 import type { Report } from '../model/report.js';
+import { overclaims } from '../model/tiers.js';
 import type { Verdict } from '../model/verdict.js';
 import { type Gated, worstVerdict } from './gate/gate.js';
 import { exitNote, gateNotes } from './gate-notes.js';
@@ -15,7 +16,6 @@ import {
   type IssueKind,
   meaningOf,
   outlineOf,
-  overclaims,
   type ProfileRows,
 } from './outline.js';
 import { RECORDS_HEADING } from './preview.js';

@@ -74,7 +74,8 @@ export function withoutAmbiguousProofs<E extends Entry>(entries: E[]): { entries
       const { key, provenUntil, withoutBadge, ...agent } = entry.agent;
       const badgeObstacle = `${ambiguity} in ${link.label}, so parsers can read the entry differently`;
       if (agent.provenTier !== 'self-declared') notes.add(`no tier is proven where ${badgeObstacle}`);
-      return { ...entry, agent: { ...agent, provenTier: 'self-declared', badgeObstacle } };
+      const shortfall = (agent.provenTier === 'self-declared' && entry.shortfall) || undefined;
+      return { ...entry, shortfall, agent: { ...agent, provenTier: 'self-declared', badgeObstacle } };
     }
     return entry;
   });

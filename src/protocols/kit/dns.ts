@@ -1,7 +1,7 @@
 import { collection, type Subject } from '../../engine/facts.js';
 import type { DnssecStatus } from '../../model/dnssec.js';
 import { questionId } from '../../model/evidence.js';
-import { problemOf } from '../../model/problems.js';
+import { fault, type Problem, problemOf } from '../../model/problems.js';
 import { stringsOf } from '../../net/dns-wire.js';
 import type { Lookup } from '../../net/lookup.js';
 import type { Observer } from '../../observe/observer.js';
@@ -44,6 +44,11 @@ export async function validated(observer: Observer, lookup: Lookup): Promise<Dns
     unseen: lookup.failure && problemOf(lookup.failure),
   };
   return { lookup, dnssec, subject, usable: dnssec?.status !== 'bogus' };
+}
+
+/** For a collection's `whenEmpty`: the answer lacks the record that `message` names. */
+export function noRecord(answer: DnsAnswer | undefined, message: string): Problem {
+  return fault('no-record', message, { evidence: answer?.subject.evidence });
 }
 
 /** Each record's strings joined, as bytes, since one character can straddle two strings. */

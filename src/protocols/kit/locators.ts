@@ -7,7 +7,7 @@ import type { Lookup } from '../../net/lookup.js';
 import type { Fetched, FetchOptions } from '../../observe/fetch.js';
 import type { Observer } from '../../observe/observer.js';
 import { fetchDeclared } from './declared.js';
-import { type DnsAnswer, joinedTexts, type TxtRecord, txtRecordsOf, validated } from './dns.js';
+import { type DnsAnswer, joinedTexts, noRecord, type TxtRecord, txtRecordsOf, validated } from './dns.js';
 import { contentOf, type FetchFact, fetchSubject } from './documents.js';
 import type { Announcement, Collecting } from './protocol.js';
 
@@ -88,7 +88,7 @@ export async function findTxt(
 export function txtCollection<T>({ answer, records, misplaced }: TxtAnswer, read: (text: string) => T): Collection<T> {
   if (misplaced) return { subjects: [], whenEmpty: misplaced };
   const subjects = records.map(({ text, strings: _, ...place }) => ({ ...place, value: read(text) }));
-  const whenEmpty = { reason: 'no-record', message: `${answer.subject.label} has no record` } as const;
+  const whenEmpty = noRecord(answer, `${answer.subject.label} has no record`);
   return { subjects, whenEmpty, gap: subjects.length === 0 ? answer.subject.unseen : undefined };
 }
 

@@ -67,6 +67,13 @@ export interface DeclaredEndpoint {
   tools?: string[];
 }
 
+/** Why an entry does not prove the next tier. */
+export interface Shortfall {
+  message: string;
+  /** The collections whose checks report it, if it breaks a rule. */
+  reportedIn: string[];
+}
+
 /** A published entry, with its row for the report. */
 export interface Entry {
   /** Its `value` is the entry as published, which clients and the index hand on. */
@@ -74,6 +81,8 @@ export interface Entry {
   agent: Omit<Agent, 'profile'>;
   /** The separate document in which it claims its tier, if there is one. */
   claimedIn?: Subject;
+  /** By default, its `badgeObstacle` says why it proves less than it claims. */
+  shortfall?: Shortfall;
   /** Why a client must not use it, though it is listed. */
   withdrawn?: Problem;
   /** Why it cannot be told whether it has been revoked. A client then gives it no tier. */

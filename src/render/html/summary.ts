@@ -1,8 +1,9 @@
 import { compareText, grouped, plural } from '../../base/values.js';
 import type { Outcome } from '../../model/check.js';
 import type { Agent, Profile } from '../../model/report.js';
+import { overclaims } from '../../model/tiers.js';
 import { type ChainStep, chainOf } from '../chain.js';
-import { agentsInOrder, caveatsOf, type IssueKind, meaningOf, overclaims, standingOf, tallyOf } from '../outline.js';
+import { agentsInOrder, caveatsOf, type IssueKind, meaningOf, standingOf, tallyOf } from '../outline.js';
 import { RECORDS_HEADING } from '../preview.js';
 import { cut } from '../shown.js';
 import { type Fragment, type Html, html } from './markup.js';

@@ -1,9 +1,8 @@
 import { distinct, plural } from '../../base/values.js';
-import { TIERS } from '../../model/tiers.js';
+import { overclaims, TIERS } from '../../model/tiers.js';
 import { protocolOf } from '../../protocols/index.js';
 import { type Html, html } from '../../render/html/markup.js';
 import { pill, tierMeter } from '../../render/html/parts.js';
-import { overclaims } from '../../render/outline.js';
 import { STATE_LOOKS } from '../../render/search-output.js';
 import { clipped } from '../../render/shown.js';
 import type { FoundAgent } from '../../store/search/search.js';

@@ -2,9 +2,10 @@ import { LIMITS } from '../../../base/limits.js';
 import { hostOf, normaliseDomain, parseUrl } from '../../../base/names.js';
 import { textAt } from '../../../base/values.js';
 import type { Collection, FactsOf, Subject } from '../../../engine/facts.js';
-import { fault, pastLimit } from '../../../model/problems.js';
+import { pastLimit } from '../../../model/problems.js';
 import { NEEDS_DOMAIN, URL_TARGET } from '../../kit/anchoring.js';
 import { fetchDeclared } from '../../kit/declared.js';
+import { noRecord } from '../../kit/dns.js';
 import { contentOf, derivedFrom, fetchSubject, itemsOf } from '../../kit/documents.js';
 import { documentUrl } from '../../kit/locators.js';
 import type { Collecting, Reading } from '../../kit/protocol.js';
@@ -31,7 +32,7 @@ function inlineRecords(records: AnnouncedZones['records']): Subject[] {
 function recordSetOf({ answer, records, pointers, misplaced }: AnnouncedZones): Collection<RecordSetFact> {
   if (misplaced) return { subjects: [], whenEmpty: misplaced };
   const [first] = records;
-  const whenEmpty = fault('no-record', `the zone file is there, but ${answer.subject.label} has no record`);
+  const whenEmpty = noRecord(answer, `the zone file is there, but ${answer.subject.label} has no record`);
   if (!first) return { subjects: [], gap: answer.subject.unseen, whenEmpty };
   const value = { pointers: [...pointers.keys()], inline: inlineRecords(records).length };
   return { subjects: [{ label: first.label, parent: first.parent, value }] };

@@ -3,7 +3,8 @@ import { distinct, listAt, textAt, textsAt } from '../../../base/values.js';
 import { isDidWebAtOrUnder } from '../../../crypto/did.js';
 import type { Expiry } from '../../../model/report.js';
 import { entryDigest } from '../../kit/entries.js';
-import type { DeclaredEndpoint, Entry } from '../../kit/protocol.js';
+import type { DeclaredEndpoint, Entry, Shortfall } from '../../kit/protocol.js';
+import type { NodeFacts } from '../collections.js';
 import { KINDS, type ListedResource } from '../node.js';
 import { expiryOf, gaidsOf, isSigned, parseGaid, signedTierOf, statusIn } from '../resources.js';
 import type { Verified } from '../rules/signatures.js';
@@ -27,12 +28,19 @@ function namesIn(resource: unknown, list: string): string[] {
   return listAt(resource, 'spec', list).flatMap((item) => textAt(item, 'name') ?? []);
 }
 
-function whyUnproven(resource: unknown, { domain, now, verified, isRevoked }: TierEvidence): string | undefined {
-  if (!verified) return isSigned(resource) ? 'its signature was not verified' : 'it is not signed';
-  if (!isDidWebAtOrUnder(verified.did, domain)) return `its signer is not a did:web at or under ${domain}`;
-  if (!verified.key.mayAssert) return "its signer's document does not allow the key to make assertions";
-  if (isRevoked || statusIn(resource) === 'revoked') return 'it is revoked';
-  return Date.parse(expiryOf(resource) ?? '') <= now ? 'it has expired' : undefined;
+const lacking = (message: string, ...reportedIn: (keyof NodeFacts)[]): Shortfall => ({ message, reportedIn });
+
+function whyUnproven(resource: unknown, { domain, now, verified, isRevoked }: TierEvidence): Shortfall | undefined {
+  if (!verified && !isSigned(resource)) return lacking('it is not signed', 'claims');
+  if (!verified) return lacking('its signature was not verified', 'dids', 'verifications');
+  if (!isDidWebAtOrUnder(verified.did, domain)) {
+    return lacking(`its signer is not a did:web at or under ${domain}`, 'verifications');
+  }
+  if (!verified.key.mayAssert) {
+    return lacking("its signer's document does not allow the key to make assertions", 'verifications');
+  }
+  if (isRevoked || statusIn(resource) === 'revoked') return lacking('it is revoked', 'served', 'withdrawals');
+  return Date.parse(expiryOf(resource) ?? '') <= now ? lacking('it has expired', 'lifecycles') : undefined;
 }
 
 function whyNoBadge(resource: unknown, domain: string): string | undefined {
@@ -65,9 +73,9 @@ export function entryOf({ subject, type, name, gaid, did }: ListedResource, stan
     entryDigest: entryDigest(value, ['signature', 'content_hash']),
     key: unproven ? undefined : standing.verified?.key.didKey,
     provenUntil: unproven ? undefined : expiryOf(value),
-    badgeObstacle: unproven ?? whyNoBadge(value, standing.domain),
+    badgeObstacle: unproven?.message ?? whyNoBadge(value, standing.domain),
   };
-  return [{ subject, agent }];
+  return [{ subject, agent, shortfall: unproven }];
 }
 
 /** "https" is how the protocol's own list of transports spells MCP's Streamable HTTP. */

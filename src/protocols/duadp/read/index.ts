@@ -1,5 +1,6 @@
 import type { Collection } from '../../../engine/facts.js';
 import { URL_TARGET } from '../../kit/anchoring.js';
+import { noRecord } from '../../kit/dns.js';
 import { findTxt } from '../../kit/locators.js';
 import type { Collecting, DeclaredEndpoint, Entry, Reading } from '../../kit/protocol.js';
 import type { DuadpFacts } from '../collections.js';
@@ -41,7 +42,7 @@ export async function read(context: Collecting): Promise<RegistryReading> {
   const txtGap = isShown ? undefined : txt ? subject?.unseen : URL_TARGET;
   // A name that starts well can still be wrong, which the check's own pattern does not see.
   const astray = local?.owner?.startsWith(`${RECORD.prefix}.`) ? local.misplaced : undefined;
-  const whenEmpty = astray ?? { reason: 'no-record' as const, message: `${subject?.label} has no v=ossa1 record` };
+  const whenEmpty = astray ?? noRecord(txt?.answer, `${subject?.label} has no v=ossa1 record`);
   return {
     ...trust,
     ...peers,

@@ -7,7 +7,7 @@ import { isServed } from '../../../observe/every-address.js';
 import type { Fetched } from '../../../observe/fetch.js';
 import { URL_TARGET } from '../../kit/anchoring.js';
 import { fetchDeclared } from '../../kit/declared.js';
-import { type DnsAnswer, validated } from '../../kit/dns.js';
+import { type DnsAnswer, noRecord, validated } from '../../kit/dns.js';
 import { contentOf, derivedFrom, fetchSubject, itemsOf } from '../../kit/documents.js';
 import { plainEntry } from '../../kit/entries.js';
 import { documentUrl } from '../../kit/locators.js';
@@ -118,7 +118,7 @@ export async function findRegistry(context: Collecting): Promise<Registry> {
   const unasked = srv ? srv.subject.unseen : URL_TARGET;
   const unread = given && !chosen ? notAttempted('offline', 'no document was given') : undefined;
   const tooMany = named.length > targets.length ? pastLimit('documents', 'the number of SRV targets') : undefined;
-  const whenEmpty = { reason: 'no-record' as const, message: `${name} has no SRV record` };
+  const whenEmpty = noRecord(srv, `${name} has no SRV record`);
   return {
     domain,
     anchored: targets.length > 0,

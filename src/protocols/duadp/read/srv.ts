@@ -61,7 +61,10 @@ export async function lookUpTarget(target: SrvTarget, domain: string, observer: 
   const { failure, lookups } = await observer.addresses(host);
   const alias = lookups.map(({ steps }) => steps[1]?.name).find((name) => name !== undefined) ?? null;
   if (!failure) return { ...target, cname: alias, stages: { address: null } };
-  const address = failure.code === 'no-address' ? lackOfAddress(host, domain, failure.message) : problemOf(failure);
+  const address =
+    failure.code === 'no-address'
+      ? { ...problemOf(failure), ...lackOfAddress(host, domain, failure.message) }
+      : problemOf(failure);
   return { ...target, cname: address.outcome === 'fail' ? alias : undefined, stages: { address } };
 }
 

@@ -56,6 +56,8 @@ function showingOf({ subject, agent, tier, trust, trustBadge, proof }: Examined)
   };
 }
 
+const OF_ATTESTATIONS: (keyof DuadpFacts)[] = ['attested', 'attestations', 'identities', 'signatures'];
+
 function ranked(examined: Examined, standing: BadgeStanding | undefined, anchored: boolean): RankedEntry {
   const { subject, agent, tier, trust, trustBadge, proof, lack, isPossible } = examined;
   const unproven = lack && `${lack}, so org-verified is not proven`;
@@ -71,6 +73,7 @@ function ranked(examined: Examined, standing: BadgeStanding | undefined, anchore
   return {
     subject,
     claimedIn: trustBadge?.trust,
+    shortfall: lack ? { message: lack, reportedIn: OF_ATTESTATIONS } : standing?.shortfall,
     agent: proof && standing?.auditedUntil ? withBadge(attested, standing.auditedUntil) : attested,
     possibleTier: !isPossible ? 'self-declared' : standing?.isRefuted ? 'org-verified' : tier,
     ...(trust?.unseen && { claimUnseen: true }),

@@ -3,6 +3,7 @@ import { parseUrl } from '../../../base/names.js';
 import { distinct, sha256, stepsOf, textAt } from '../../../base/values.js';
 import type { FactsOf, Subject } from '../../../engine/facts.js';
 import { entriesOf } from '../../../engine/naming.js';
+import { servedIn } from '../../../model/document.js';
 import { type Problem, pastLimit } from '../../../model/problems.js';
 import { derivedFrom, itemsOf } from '../../kit/documents.js';
 import type { Collecting, DeclaredEndpoint } from '../../kit/protocol.js';
@@ -33,7 +34,12 @@ function fileSubjects({ url, members, subject }: Surveyed<Listed, DownloadFact>)
   const download = { ...subject, entries: distinct(members.map(({ at }) => entriesOf(at))).flat() };
   const seen = download.value;
   const yaml = hasFrontMatter(seen) === null ? seen.skill?.yaml : undefined;
-  const document = yaml && { value: yaml.value, locate: (pointer: string) => inFile(yaml.locate(stepsOf(pointer))) };
+  const document =
+    yaml &&
+    servedIn(seen.fetched?.evidence.at(-1), {
+      value: yaml.value,
+      locate: (pointer: string) => inFile(yaml.locate(stepsOf(pointer))),
+    });
   const skill = document && { label: url, value: document.value, parent: download, source: { document, pointer: '' } };
   const body = servesFile(seen) ? undefined : seen.fetched?.response?.body;
   const facts = { name: textAt(skill?.value, 'name'), digest: body && `sha256:${sha256(body)}` };

@@ -5,7 +5,7 @@ import type { Agent, Expiry } from '../../../model/report.js';
 import { withBadge } from '../../../model/tiers.js';
 import type { Fetcher } from '../../../observe/did.js';
 import { derivedFrom, subjectAt } from '../documents.js';
-import type { Collecting, Entry } from '../protocol.js';
+import type { Collecting, Entry, Shortfall } from '../protocol.js';
 import { counts, invalidity, isDishonest, isFault, ownBadge, recognisedIssuer, showsBadge } from '../rules/badges.js';
 import { TrustFetcher } from '../trust-documents.js';
 import { BADGE_TYPE, looksLikeBadge } from './credential.js';
@@ -72,6 +72,8 @@ interface Publisher {
 export interface BadgeStanding {
   /** The end of its badge, if it has one that counts. */
   auditedUntil?: string;
+  /** Why it has none. */
+  shortfall?: Shortfall;
   /** Its claim of `audited` is shown to be false. */
   isRefuted: boolean;
   badgeLinks?: Agent['badgeLinks'];
@@ -91,6 +93,15 @@ function lastingOf(badges: Subject<ShownBadge>[]): Subject<ShownBadge> | undefin
   return holding.sort(({ value: a }, { value: b }) => +counts(b) - +counts(a) || endOf(b) - endOf(a))[0];
 }
 
+function shortfallOf(badge: Subject<BadgeFact> | undefined, links: BadgeLink[]): Shortfall {
+  const problem = badge
+    ? (invalidity(badge.value) ?? recognisedIssuer(badge.value))
+    : links.find((link) => link.problem)?.problem;
+  if (!problem) return { message: 'it shows no badge', reportedIn: ['auditClaims'] };
+  const message = `${badge ? 'its badge does not count' : 'its badge was not read'}: ${problem.message}`;
+  return { message, reportedIn: badge ? ['badges'] : ['auditClaims', 'badgeLinks'] };
+}
+
 function factsOf({ claim, agent, items, trustBadge }: Showing, links: BadgeLink[], verified: Subject<BadgeFact>[]) {
   const unfollowed = links.find(({ problem }) => problem && !isFault(problem))?.problem;
   const problems = verified.map(({ value }) => invalidity(value));
@@ -107,8 +118,11 @@ function factsOf({ claim, agent, items, trustBadge }: Showing, links: BadgeLink[
     !!claim &&
     (isFault(showsBadge(claimed)) || badges.some(({ value }) => value.decides && isFault(invalidity(value))));
   const lasting = lastingOf(badges);
-  const isAudited = !!lasting && counts(lasting.value) && !badges.some(({ value }) => isDishonest(value));
-  const standing: BadgeStanding = { isRefuted, auditedUntil: isAudited ? lasting.value.validUntil : undefined };
+  const dishonest = badges.find(({ value }) => isDishonest(value));
+  const isAudited = !!lasting && counts(lasting.value) && !dishonest;
+  const standing: BadgeStanding = isAudited
+    ? { isRefuted, auditedUntil: lasting.value.validUntil }
+    : { isRefuted, shortfall: shortfallOf(dishonest ?? lasting ?? badges[0], links) };
   return {
     standing,
     lasting: lasting ?? [],
@@ -194,7 +208,8 @@ export async function examineBadgesByConvention(
     const claimedIn = showings[index]?.trustBadge?.trust;
     const badgeLinks = standings[index]?.badgeLinks;
     const row = { ...(until ? withBadge(agent, until) : agent), claimedTier, ...(badgeLinks && { badgeLinks }) };
-    return { ...entry, claimedIn, agent: row };
+    const shortfall = agent.badgeObstacle ? entry.shortfall : standings[index]?.shortfall;
+    return { ...entry, claimedIn, shortfall, agent: row };
   });
   return { entries: ranked, facts, expiries };
 }
