@@ -18,6 +18,7 @@ import { FORMAT_NAMES, planOutputs, requireSeparateFiles } from './output-plan.j
 export interface OutputFlags {
   format?: string[];
   out?: string;
+  verbose?: boolean;
   failOn?: FailOn;
   minTier?: Tier;
   baseline?: string;
@@ -51,6 +52,7 @@ export function addOutputFlags(command: Command): Command {
       repeated,
     )
     .option('--out <file>', 'write here instead of to stdout; {target} in a file name gives a file for each target')
+    .option('--verbose', 'in text, give every finding, note and agent, with none folded')
     .addOption(failOnOption())
     .option('--baseline <file>', 'known failures, which do not count towards the exit code; a stale one does')
     .option('--update-baseline', 'write what fails now to the baseline, and remove what is fixed')
@@ -83,6 +85,7 @@ export async function prepareOutput(
   targets: string[],
   inputs: (string | undefined)[] = [],
 ): Promise<(reports: Report[]) => Promise<void>> {
+  const { verbose } = flags;
   const outputs = planOutputs(targets, flags.format, flags.out);
   const baseline = await openBaseline(flags);
   const updated = flags.updateBaseline ? flags.baseline : undefined;
@@ -104,8 +107,8 @@ export async function prepareOutput(
       // An input that `lint` could not read has no report.
       if (chosen.length === 0) continue;
       const listed = format === 'json' ? chosen : joinedByDomain(chosen);
-      if (file === undefined) process.stdout.write(render(listed, terminalOf(process.stdout)));
-      else await writeAtomically(file, render(listed, {}));
+      if (file === undefined) process.stdout.write(render(listed, { ...terminalOf(process.stdout), verbose }));
+      else await writeAtomically(file, render(listed, { verbose }));
     }
     if (outputs.every(({ file }) => file)) {
       for (const gated of joinedByDomain(runs)) {

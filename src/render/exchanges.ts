@@ -2,13 +2,12 @@ import { maskSecrets } from '../base/secrets.js';
 import { plural } from '../base/values.js';
 import type { Sighting } from '../model/canary.js';
 import type { DnsExchange, HttpExchange } from '../model/evidence.js';
-import type { Position } from '../model/problems.js';
 import { addressOf, type DnsRecord, decodeMessage, malformationOf, stringsOf } from '../net/dns-wire.js';
 import { cut } from './shown.js';
 
 const WITHHELD = '[withheld: this report holds a secret]';
 
-const MOST = { records: 20, visits: 3, headers: 30, fieldCharacters: 600, lineCharacters: 240 };
+const MOST = { records: 20, visits: 3, headers: 30, fieldCharacters: 600 };
 
 /** Masking comes first, since a clipped secret would no longer match. */
 function clipped(text: string, most = MOST.fieldCharacters): string {
@@ -99,36 +98,4 @@ export function transcriptOf(exchange: Exchange, withhold: boolean): Transcript 
   if ('visits' in exchange) return canaryTranscript(exchange, withhold);
   const transcript = dnsTranscript(exchange, withhold);
   return { ...transcript, lines: [`; ${transcript.asked}`, ...transcript.lines] };
-}
-
-/** A response's masked lines, or why there are none to show. */
-export function bodyOf({ response }: HttpExchange, withhold: boolean): string[] | string | undefined {
-  if (response?.oversized) return 'The body was over the size limit, and was not kept.';
-  if (!response?.body) return undefined;
-  if (withhold) return 'The body is withheld, as this report holds a secret.';
-  if (response.encoding === 'base64') {
-    return `The body is ${plural(Buffer.byteLength(response.body, 'base64'), 'byte')} that are not UTF-8 text.`;
-  }
-  return maskSecrets(response.body)
-    .replace(/\r?\n$/, '')
-    .split(/\r\n|\r|\n/);
-}
-
-interface Excerpt {
-  lines: { number: number; text: string; isMarked: boolean }[];
-  total: number;
-}
-
-/** Up to `most` lines: those round a position, or else the first. A long line is cut to the part that matters. */
-export function excerptOf(body: string[], most: number, at?: Partial<Position>): Excerpt {
-  const start = Math.max(0, Math.min((at?.line ?? 1) - 4, body.length - most));
-  const width = body.length === 1 ? MOST.fieldCharacters : MOST.lineCharacters;
-  const lines = body.slice(start, start + most).map((line, index) => {
-    const number = start + index + 1;
-    const isMarked = number === at?.line;
-    const from = isMarked && line.length > width ? Math.max(0, Math.min(at.column ?? 0, line.length) - 40) : 0;
-    const text = `${from > 0 ? '…' : ''}${line.slice(from, from + width)}${line.length > from + width ? '…' : ''}`;
-    return { number, text, isMarked };
-  });
-  return { lines, total: body.length };
 }

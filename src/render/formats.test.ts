@@ -83,6 +83,21 @@ describe('text', () => {
     expect(text.split('\n').length).toBeLessThan(100);
   });
 
+  test('folds the warnings of a failing node, unless they count or all is asked for', async () => {
+    const report = await auditAlone('mesh-node-like-reference');
+    const warnings = report.results.filter(({ level, outcome }) => level === 'should' && outcome === 'fail');
+    const folded = await renderRuns('text', [gate(report)]);
+    expect(folded.split('\n').length).toBeLessThan(45);
+    expect(folded).toMatch(/✗ .*\n +problem [^]* fix [^]*paging.floor, 6 findings[^]*--verbose[^]*^FAIL/m);
+    expect(folded.match(/^ {4}fix /gm)).toHaveLength(1);
+
+    const counted = await renderRuns('text', [gate(report, 'should')]);
+    const verbose = await renderRuns('text', [gate(report)], { verbose: true });
+    for (const { fix } of warnings) expect(counted).toContain(fix);
+    for (const { subject } of warnings.flatMap(({ findings }) => findings)) expect(verbose).toContain(subject);
+    expect(verbose).not.toMatch(/--verbose|and \d+ more/);
+  });
+
   test('keeps the undecided apart, with why and with no blame', async () => {
     const text = await render('text', 'busy');
     expect(text).toMatch(/Could not be decided\n.*\n +why +the server is unavailable/);
@@ -223,9 +238,9 @@ describe('markdown', () => {
 });
 
 describe('html', () => {
-  test('marks the line at fault, and decodes DNS answers', () => {
+  test('marks the value at fault, and decodes DNS answers', () => {
     const page = renderHtml(reports.failing);
-    expect(page).toMatch(/<mark data-line="\d+"> +&quot;transport&quot;: &quot;websocket&quot;/);
+    expect(page).toMatch(/&quot;transport&quot;: <mark>&quot;websocket&quot;<\/mark>/);
     expect(page).toContain('_agentroot.failing.test. TXT &quot;v=ar1 manifest=');
   });
 
@@ -241,8 +256,14 @@ describe('html', () => {
     expect(renderHtml(reports.failing, { withholdEvidence: true })).not.toMatch(/127\.0\.0\.1|class="exchange"/);
   });
 
-  test('stays small when the report is large', () => {
-    expect(renderHtml(reports.large).length).toBeLessThan(600_000);
+  test('lists all that a large report has of a must, in a few hundred characters each, and says what it lacks', () => {
+    const page = renderHtml(reports.large);
+    const findings = reports.large.results.flatMap((row) =>
+      row.level === 'must' && row.outcome === 'fail' ? row.findings : [],
+    );
+    expect(page.match(/class="spot" id=/g)).toHaveLength(findings.length);
+    expect(page).toContain('200 further findings went past the limit of 1,000');
+    expect(page.length).toBeLessThan(600_000 + 400 * findings.length);
   });
 
   test('every link inside a page of several reports leads to one element', async () => {

@@ -18,12 +18,12 @@ export function linesOf(texts: Record<string, string | false | undefined>): Line
 }
 
 /** An issue's findings as labelled lines, for the formats that are plain text. The text is not yet escaped. */
-export function findingLines(issue: Issue, most: number): Line[] {
+export function findingLines(issue: Issue, most: number, mostSpots = MOST_SPOTS): Line[] {
   const { kept } = cut(issue.statements, most);
   return kept.flatMap((statement, index) => {
     const { message, found, expected, spots, trouble, nextStep } = statement;
     const advice = nextStep === kept[index + 1]?.nextStep ? [] : adviceLines(statement);
-    const listed = cut(spots, MOST_SPOTS);
+    const listed = cut(spots, mostSpots);
     const isLast = index === kept.length - 1;
     const more = listed.more + (isLast ? unlisted(issue, kept) : 0);
     const later = isLast ? issue.statements.slice(kept.length).flatMap((one) => one.spots) : [];

@@ -1,3 +1,4 @@
+import { parseWebUrl } from '../base/names.js';
 import { distinct, grouped, plural, remember } from '../base/values.js';
 import { type Citation, type Finding, LEVELS, type Outcome, type Result } from '../model/check.js';
 import { adviceFor } from '../model/reasons.js';
@@ -17,6 +18,8 @@ interface Spot {
   /** Set when the findings of a statement differ in this, and the statement then has none. */
   found?: string;
   finding: Finding;
+  /** Of the finding in its row. */
+  index: number;
 }
 
 /** A row that needs attention, with the rows that it kept from running. */
@@ -61,21 +64,26 @@ export function kindOf({ outcome, level }: Result): IssueKind | undefined {
 export function placeOf({ subject, line, column }: Finding, { kind, target }: Pick<Report, 'kind' | 'target'>): string {
   if (line === undefined) return subject;
   if (kind === 'lint') return `${target}:${line}:${column ?? 1}`;
-  return `${subject} (line ${line})`;
+  // In a minified file, the line says nothing.
+  return `${subject} (line ${line}${line === 1 && column && column > 1 ? `, column ${column}` : ''})`;
 }
 
 export function statementsOf(findings: Finding[], report: Report): Statement[] {
-  const alike = new Map<string, Finding[]>();
-  for (const finding of findings) {
-    remember(alike, JSON.stringify([finding.message, finding.expected, finding.nextStep]), () => []).push(finding);
+  const alike = new Map<string, Pick<Spot, 'finding' | 'index'>[]>();
+  for (const [index, finding] of findings.entries()) {
+    remember(alike, JSON.stringify([finding.message, finding.expected, finding.nextStep]), () => []).push({
+      finding,
+      index,
+    });
   }
   return [...alike.values()].map((same) => {
-    const { message, expected, found, trouble, nextStep } = same[0] as Finding;
-    const isUniform = same.every((one) => one.found === found);
-    const spots = same.map((one) => ({
-      place: placeOf(one, report),
-      found: isUniform ? undefined : one.found,
-      finding: one,
+    const { message, expected, found, trouble, nextStep } = (same[0] as Spot).finding;
+    const isUniform = same.every(({ finding }) => finding.found === found);
+    const spots = same.map(({ finding, index }) => ({
+      place: placeOf(finding, report),
+      found: isUniform ? undefined : finding.found,
+      finding,
+      index,
     }));
     return { message, expected, found: isUniform ? found : undefined, trouble, nextStep, spots };
   });
@@ -101,6 +109,13 @@ export function groupsOf({ profiles, results }: Report): ProfileRows[] {
 
 const byLevel = (a: Result, b: Result): number => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level);
 
+const isOfEntries = ({ result }: Issue): boolean => result.findings.some(({ entries }) => entries);
+
+/** Within a level: what is wrong with a whole file or domain, and then what keeps most other checks from running. */
+function byUrgency(a: Issue, b: Issue): number {
+  return byLevel(a.result, b.result) || +isOfEntries(a) - +isOfEntries(b) || b.blocked.length - a.blocked.length;
+}
+
 export function outlineOf(report: Report): Outline {
   const issues: Outline['issues'] = { failure: [], warning: [], suggestion: [], undecided: [] };
   const skipped = new Map<string, Result[]>();
@@ -113,6 +128,7 @@ export function outlineOf(report: Report): Outline {
     const statements = statementsOf(findingsOf(result, report), report);
     issues[kind].push({ result, statements, blocked: blocked.filter((row) => row !== result) });
   }
+  for (const ofKind of Object.values(issues)) ofKind.sort(byUrgency);
   const groups = groupsOf(report).filter(
     ({ profile, results }) => profile || results.some(({ outcome }) => outcome !== 'not-applicable'),
   );
@@ -203,6 +219,12 @@ export function meaningOf(report: Report): string {
   return [meanings[verdict], ...(verdict === 'absent' ? caveats.map(shown) : []), ...previewHint(report)].join(' ');
 }
 
+/** How a target that publishes nothing could start to. Not set for a host that serves another domain. */
+export function startCommand({ verdict, kind, target, profiles }: Report): string | undefined {
+  if (verdict !== 'absent' || kind !== 'audit' || profiles.some(({ absence }) => absence?.serves)) return undefined;
+  return `assay init --domain ${parseWebUrl(target) ? 'DOMAIN' : target} --out public`;
+}
+
 /** Ways in which a run was not a plain audit, which its reader must know. */
 export function caveatsOf({ run, kind, agents, containsSecrets }: Report): string[] {
   const { added, replaced } = run.customChecks;
@@ -231,11 +253,13 @@ export function agentsInOrder({ agents, kind }: Report): Agent[] {
   return agents.toSorted((a, b) => +overclaims(b) - +overclaims(a));
 }
 
+/** Nothing is verified until it is deployed. */
+export const isDeployed = ({ kind, run }: Report): boolean => kind === 'audit' && !run.preview;
+
 /** A profile's state and DNSSEC, as short phrases. */
-export function standingOf({ state, dnssec, absence }: Profile, { kind, run }: Report): string[] {
-  if (kind === 'lint') return [];
+export function standingOf({ state, dnssec, absence }: Profile, report: Report): string[] {
+  if (report.kind === 'lint') return [];
   if (absence?.caveat) return [absence.serves ? `serves ${absence.serves}` : 'its place could not be read'];
-  // Nothing is verified until it is deployed.
-  if (run.preview) return [];
+  if (!isDeployed(report)) return [];
   return [state && `state ${state}`, dnssec && `DNSSEC ${dnssec.status}`].filter((part) => part !== undefined);
 }

@@ -7,6 +7,8 @@ export interface Terminal {
   colour?: boolean;
   /** Prose is wrapped to this many columns. Default: not wrapped. */
   width?: number;
+  /** Nothing is folded or cut. */
+  verbose?: boolean;
 }
 
 export function terminalOf({ isTTY, columns }: { isTTY?: boolean; columns?: number }, env = process.env): Terminal {

@@ -1,11 +1,13 @@
 import { distinct, grouped, plural } from '../base/values.js';
+import type { Result } from '../model/check.js';
 import { aboutEntries, namedMessage } from '../model/finding-names.js';
 import type { Report } from '../model/report.js';
 import { overclaims } from '../model/tiers.js';
 import type { Verdict } from '../model/verdict.js';
-import { type Gated, worstVerdict } from './gate/gate.js';
+import { counts, type Gated, worstVerdict } from './gate/gate.js';
 import { exitNote, gateNotes } from './gate-notes.js';
 import { findingLines, linesOf } from './lines.js';
+import { NO_FAILURE } from './meanings.js';
 import {
   agentsInOrder,
   caveatsOf,
@@ -17,12 +19,20 @@ import {
   meaningOf,
   outlineOf,
   type ProfileRows,
+  startCommand,
 } from './outline.js';
 import { RECORDS_HEADING } from './preview.js';
 import { cut, shown } from './shown.js';
 import { aligned, type Paint, painter, type Style, type Terminal, wrap } from './terminal.js';
 
-const MOST = { statements: 5, agents: 12, notes: 10 };
+const ALL = Number.POSITIVE_INFINITY;
+/** How much is listed. Beside a failure less is, so that it and the verdict share a screen. */
+const ROOM = {
+  verbose: { statements: ALL, spots: ALL, repeats: ALL, warnings: ALL, titles: ALL, agents: ALL, notes: ALL },
+  usual: { statements: 5, spots: 3, repeats: 1, warnings: ALL, titles: ALL, agents: 12, notes: 10 },
+  failing: { statements: 5, spots: 3, repeats: 1, warnings: 2, titles: 8, agents: 5, notes: 3 },
+};
+const FOLDED = 'Some of this is folded or cut; --verbose gives all of it.';
 const VERDICT_STYLES: Record<Verdict, Style> = {
   pass: 'green',
   fail: 'red',
@@ -50,14 +60,19 @@ class TextWriter {
   private readonly paint: Paint;
   private readonly width: number;
 
-  constructor(terminal: Terminal) {
+  private room = ROOM.usual;
+  private hasCut = false;
+
+  constructor(private readonly terminal: Terminal) {
     this.paint = painter(terminal);
-    this.width = terminal.width ?? Number.POSITIVE_INFINITY;
+    this.width = terminal.width ?? ALL;
   }
 
   report(gated: Gated): void {
     const { report } = gated;
     const { issues, skipped, groups } = outlineOf(report);
+    this.room = ROOM[this.terminal.verbose ? 'verbose' : gated.status === 'fail' ? 'failing' : 'usual'];
+    this.hasCut = false;
     const when = report.kind === 'audit' ? `  audited ${shown(report.run.observedAt)}` : '';
     this.lines.push(
       this.paint(`assay ${report.kind === 'lint' ? 'lint' : 'check'} ${shown(report.target)}`, 'bold') +
@@ -66,10 +81,7 @@ class TextWriter {
     for (const caveat of caveatsOf(report)) this.prose('', caveat, 'yellow');
     for (const [kind, heading] of ISSUE_HEADINGS) {
       if (issues[kind].length > 0) this.heading(heading);
-      for (const [index, issue] of issues[kind].entries()) {
-        if (index > 0 && kind !== 'suggestion') this.lines.push('');
-        this.issue(issue, kind, gated.known.has(issue.result.check));
-      }
+      this.issues(issues[kind], kind, gated);
     }
     if (report.verdict === 'absent') this.tried(report);
     const notes = distinct(report.profiles.flatMap(({ title, notes }) => notes.map((note) => `${title}: ${note}`)));
@@ -81,6 +93,7 @@ class TextWriter {
     if (records.length > 0) this.lines.push('', this.paint(RECORDS_HEADING, 'bold'), ...records.map(shown));
     this.agents(report);
     if (report.verdict !== 'absent') this.groups(groups, report);
+    if (this.hasCut) this.lines.push('', this.paint(FOLDED, 'dim'));
     this.lines.push('', `${this.verdict(report.verdict)}  ${shown(report.target)}: ${meaningOf(report)}`);
     for (const note of gateNotes(gated)) this.prose('- ', note, 'yellow');
   }
@@ -110,48 +123,83 @@ class TextWriter {
     }
   }
 
+  private cut<T>(items: T[], most: number): { kept: T[]; more: number } {
+    const listed = cut(items, most);
+    this.hasCut ||= listed.more > 0;
+    return listed;
+  }
+
   private list(heading: string, items: string[], rest: (more: number) => string): void {
-    const { kept, more } = cut(items, MOST.notes);
+    const { kept, more } = this.cut(items, this.room.notes);
     if (kept.length > 0) this.heading(heading);
     for (const item of kept) this.prose('  - ', item);
     if (more > 0) this.prose(INDENT, rest(more), 'dim');
   }
 
-  private issue(issue: Issue, kind: IssueKind, isKnown: boolean): void {
-    const { result, statements, blocked } = issue;
-    const [mark, style] = MARKS[kind];
-    const tags = [result.check, kind === 'undecided' && result.level, isKnown && 'in the baseline'].filter(Boolean);
-    const id = this.paint(shown(tags.join(', ')), 'dim');
-    if (kind === 'suggestion') {
-      this.lines.push(`  ${this.paint(`${mark} ${shown(result.title)}`, style)}  ${id}`);
-      const [first, ...others] = statements.flatMap(({ spots }) => spots);
-      const more = others.length + (result.omitted ?? 0);
-      const rest = more > 0 ? ` (and ${grouped(more)} more${aboutEntries(others.map(({ finding }) => finding))})` : '';
-      if (first) this.prose(INDENT, `at ${first.place}: ${namedMessage(first.finding)}${rest}`, 'dim');
-      return;
+  /** What decides the exit code is given in full. Too many of the others get a line each. */
+  private issues(issues: Issue[], kind: IssueKind, gated: Gated): void {
+    const minor = issues.filter(({ result }) => !counts(result, gated.report, gated.failOn));
+    const folded = minor.length > this.room.warnings ? minor : [];
+    const isTerse = kind === 'suggestion' && !this.terminal.verbose;
+    for (const [index, issue] of issues.filter((one) => !folded.includes(one)).entries()) {
+      if (index > 0 && !isTerse) this.lines.push('');
+      if (isTerse) this.suggestion(issue, gated);
+      else this.issue(issue, kind, gated, minor.includes(issue));
     }
-    this.lines.push(`  ${this.paint(mark, 'bold', style)} ${this.paint(shown(result.title), 'bold')}  ${id}`);
+    const { kept, more } = cut(folded, this.room.titles);
+    for (const { result } of kept) {
+      const total = result.findings.length + (result.omitted ?? 0);
+      this.title(result, kind, gated, total > 1 && plural(total, 'finding'));
+    }
+    if (more > 0) this.prose(INDENT, `and ${grouped(more)} more`, 'dim');
+    this.hasCut ||= folded.length > 0;
+  }
+
+  private title({ check, level, title }: Result, kind: IssueKind, { known }: Gated, tag?: string | false): void {
+    const [mark, style] = MARKS[kind];
+    const tags = [check, kind === 'undecided' && level, known.has(check) && 'in the baseline', tag].filter(Boolean);
+    const words = this.paint(shown(title), kind === 'suggestion' ? 'dim' : 'bold');
+    this.lines.push(`  ${this.paint(mark, 'bold', style)} ${words}  ${this.paint(shown(tags.join(', ')), 'dim')}`);
+  }
+
+  private suggestion({ result, statements }: Issue, gated: Gated): void {
+    this.title(result, 'suggestion', gated);
+    const [first, ...others] = statements.flatMap(({ spots }) => spots);
+    const more = others.length + (result.omitted ?? 0);
+    const rest = more > 0 ? ` (and ${grouped(more)} more${aboutEntries(others.map(({ finding }) => finding))})` : '';
+    if (first) this.prose(INDENT, `at ${first.place}: ${namedMessage(first.finding)}${rest}`, 'dim');
+    this.hasCut ||= others.length > 0;
+  }
+
+  private issue(issue: Issue, kind: IssueKind, gated: Gated, isMinor: boolean): void {
+    const { result, blocked } = issue;
+    const { statements, spots, repeats } = this.room;
+    const findings = isMinor ? findingLines(issue, repeats, repeats) : findingLines(issue, statements, spots);
+    this.hasCut ||= !this.terminal.verbose && findings.some(({ label }) => label === '');
+    this.title(result, kind, gated);
     const isFault = kind !== 'undecided';
     const remedy = linesOf({
       fix: isFault && result.fix,
       rule: isFault && result.citation && citationWithUrl(result.citation),
       blocks: blocked.length > 0 && plural(blocked.length, 'other check'),
     });
-    for (const { label, text } of [...findingLines(issue, MOST.statements), ...remedy]) {
+    for (const { label, text } of [...findings, ...remedy]) {
       this.prose(INDENT + label.padEnd(LABEL_WIDTH), text, ...(LINE_STYLES[label] ?? []));
     }
   }
 
-  private tried({ profiles }: Report): void {
+  private tried(report: Report): void {
     this.heading('What was tried');
-    for (const { title, absence } of profiles) {
+    for (const { title, absence } of report.profiles) {
       this.lines.push(`  ${shown(title)}`);
       for (const { place, found } of absence?.tried ?? []) this.prose('    - ', `${place}: ${found}`);
     }
+    const command = startCommand(report);
+    if (command) this.lines.push('', NO_FAILURE, `To start: ${shown(command)}`);
   }
 
   private agents(report: Report): void {
-    const { kept, more } = cut(agentsInOrder(report), MOST.agents);
+    const { kept, more } = this.cut(agentsInOrder(report), this.room.agents);
     if (kept.length === 0) return;
     this.heading('Agents');
     const rows = kept.map(({ profile, type, name, claimedTier, provenTier }) =>

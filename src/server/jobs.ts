@@ -34,7 +34,11 @@ const reportIn = (gzip: Uint8Array): Report => JSON.parse(gunzipSync(gzip).toStr
 
 export function article({ gzip, extra }: { gzip: Uint8Array; extra: string }): Article {
   const report = reportIn(gzip);
-  const markup = reportArticle(report, { withholdEvidence: report.containsSecrets, extra: trusted(extra) }).toString();
+  const markup = reportArticle(report, {
+    withholdEvidence: report.containsSecrets,
+    now: Date.now(),
+    extra: trusted(extra),
+  }).toString();
   return { target: report.target, verdict: report.verdict, markup };
 }
 

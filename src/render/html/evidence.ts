@@ -2,12 +2,20 @@ import { grouped, plural, remember } from '../../base/values.js';
 import type { Finding } from '../../model/check.js';
 import type { HttpExchange } from '../../model/evidence.js';
 import type { Report } from '../../model/report.js';
-import { bodyOf, type Exchange, excerptOf, transcriptOf } from '../exchanges.js';
+import { bodyOf, excerptOf } from '../excerpts.js';
+import { type Exchange, transcriptOf } from '../exchanges.js';
 import { cut } from '../shown.js';
 import { type Fragment, type Html, html } from './markup.js';
 import { andMore, heading } from './parts.js';
 
-const MOST = { perFinding: 4, linesAtFinding: 10, linesInLog: 60, logged: 100, characters: 1_000_000 };
+const MOST = {
+  perFinding: 8,
+  openAtFinding: 2,
+  linesAtFinding: 10,
+  linesInLog: 60,
+  logged: 100,
+  characters: 1_000_000,
+};
 
 /** Shows one report's exchanges, within one budget for the page. */
 export class EvidenceView {
@@ -22,14 +30,21 @@ export class EvidenceView {
     this.withhold = report.containsSecrets === true;
   }
 
-  /** What a finding rests on, with the line at fault marked. */
+  /** What a finding rests on: first the reply that it lies in, if the report names one, with its value marked. */
   behind(finding: Finding): Fragment {
-    const exchanges = (finding.evidence ?? []).flatMap((id) => this.byId.get(id) ?? []).slice(-MOST.perFinding);
+    const exchanges = (finding.evidence ?? []).flatMap((id) => this.byId.get(id) ?? []);
     if (exchanges.length === 0) return undefined;
-    const source = exchanges.findLast((one) => 'request' in one && finding.subject.startsWith(one.request.url));
-    const marked = source ?? exchanges.findLast((one) => 'request' in one);
-    const views = exchanges.map((one) => this.view(one, MOST.linesAtFinding, one === marked ? finding : undefined));
-    return html`<details class="fold screen-only"><summary>Evidence</summary>${views}</details>`;
+    const holder = exchanges.find(({ id }) => id === finding.exchange);
+    // A probe's last requests are those that it was judged by.
+    const { kept, more } = cut(exchanges.filter((one) => one !== holder).reverse(), MOST.perFinding);
+    const others = kept.reverse();
+    const rest =
+      holder || others.length > MOST.openAtFinding
+        ? others.length > 0 &&
+          html`<div class="rows asked">${andMore(more)}${others.map((one) => this.row(one, MOST.linesAtFinding))}</div>`
+        : others.map((one) => this.view(one, MOST.linesAtFinding));
+    return html`<details class="fold screen-only"><summary>Evidence</summary>
+      ${holder && this.view(holder, MOST.linesAtFinding, finding)}${rest}</details>`;
   }
 
   /** Every exchange, up to a limit. */
@@ -43,14 +58,16 @@ export class EvidenceView {
 
   private listing(exchanges: Exchange[], noun: string): Fragment {
     const { kept, more } = cut(exchanges, MOST.logged);
-    const rows = kept.map((exchange) => {
-      const { asked, answer } = transcriptOf(exchange, this.withhold);
-      return html`<details><summary><code>${asked}</code> <span class="soft">${answer}</span></summary>
-        ${this.view(exchange, MOST.linesInLog)}</details>`;
-    });
+    const rows = kept.map((exchange) => this.row(exchange, MOST.linesInLog));
     if (rows.length === 0) return undefined;
     return html`<details class="card listing"><summary><strong>${plural(exchanges.length, noun)}</strong></summary>
       <div class="rows">${rows}${andMore(more)}</div></details>`;
+  }
+
+  private row(exchange: Exchange, lines: number): Html {
+    const { asked, answer } = transcriptOf(exchange, this.withhold);
+    return html`<details><summary><code>${asked}</code> <span class="soft">${answer}</span></summary>
+      ${this.view(exchange, lines)}</details>`;
   }
 
   private view(exchange: Exchange, lines: number, at?: Finding): Html {
@@ -64,10 +81,12 @@ export class EvidenceView {
 
   private body(exchange: HttpExchange, most: number, at?: Finding): Fragment {
     const body = remember(this.bodies, exchange.id, () => bodyOf(exchange, this.withhold));
-    if (!Array.isArray(body)) return body && html`<p class="soft">${body}</p>`;
+    if (typeof body !== 'object') return body && html`<p class="soft">${body}</p>`;
     const { lines, total } = excerptOf(body, most, at);
-    const rows = lines.map(({ number, text, isMarked }) =>
-      isMarked ? html`<mark data-line="${number}">${text}</mark>` : html`<span data-line="${number}">${text}</span>`,
+    const rows = lines.map(({ number, parts: [before, value, after] }) =>
+      value === undefined
+        ? html`<span data-line="${number}">${before}</span>`
+        : html`<span class="at-fault" data-line="${number}">${before}<mark>${value}</mark>${after}</span>`,
     );
     const notes = [
       exchange.response?.summaryOf && `Our summary of a body whose SHA-256 is ${exchange.response.summaryOf}.`,

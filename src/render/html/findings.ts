@@ -1,26 +1,16 @@
-import { plural } from '../../base/values.js';
-import type { Outcome, Result } from '../../model/check.js';
+import { describeLimit } from '../../base/limits.js';
+import { distinct, plural } from '../../base/values.js';
+import type { Result } from '../../model/check.js';
 import { namesOn } from '../../model/finding-names.js';
 import { adviceLines } from '../advice.js';
-import {
-  citationText,
-  ISSUE_HEADINGS,
-  type Issue,
-  type IssueKind,
-  kindOf,
-  type ProfileRows,
-  type Statement,
-  tallyText,
-  unlisted,
-  whySkipped,
-} from '../outline.js';
+import { BLOCKED_MEANING } from '../meanings.js';
+import { citationText, ISSUE_HEADINGS, type Issue, type IssueKind, type Statement, unlisted } from '../outline.js';
 import { cut } from '../shown.js';
 import { type Fragment, type Html, html, link } from './markup.js';
-import { andMore, disc, fields, heading, pill } from './parts.js';
-import { toneOf } from './summary.js';
+import { andMore, disc, fields, heading, titleList, toneOf, withCode } from './parts.js';
 import type { View } from './view.js';
 
-const MOST = { statementsOpen: 3, statements: 25, spots: 10 };
+const MOST = { statementsOpen: 3, statements: 25, spots: 10, withEvidence: 25 };
 
 const INTROS: Record<IssueKind, string> = {
   failure: 'Each of these breaks a requirement, and fails the audit.',
@@ -31,10 +21,18 @@ const INTROS: Record<IssueKind, string> = {
 
 const code = (text: string | undefined): Fragment => text && html`<code>${text}</code>`;
 
-function statementBlock(statement: Statement, { evidence }: View): Html {
+/** Every finding of a `must` is listed, and so can be linked to. */
+const listsAll = ({ level }: Result): boolean => level === 'must';
+const mostOf = (result: Result, most: number): number => (listsAll(result) ? Number.POSITIVE_INFINITY : most);
+
+export function findingAnchor(result: Result, index: number): string {
+  return listsAll(result) ? `${result.check}/${index}` : result.check;
+}
+
+function statementBlock(statement: Statement, result: Result, { evidence, id }: View): Html {
   const { message, found, expected, spots } = statement;
-  const [trouble, next] = adviceLines(statement);
-  const { kept, more } = cut(spots, MOST.spots);
+  const [trouble] = adviceLines(statement);
+  const { kept, more } = cut(spots, mostOf(result, MOST.spots));
   const [first, ...others] = kept.map((spot, index) => {
     const { entry, item } = namesOn(spot.finding);
     const values = fields({
@@ -42,88 +40,67 @@ function statementBlock(statement: Statement, { evidence }: View): Html {
       Item: code(item),
       Where: code(spot.place),
       Found: code(spot.found ?? (index === 0 ? found : undefined)),
-      ...(index === 0 && { Expected: code(expected), Trouble: trouble?.text, Next: next?.text }),
+      ...(index === 0 && { Expected: code(expected), Trouble: trouble?.text }),
     });
-    return html`<div class="spot">${values}${evidence?.behind(spot.finding)}</div>`;
+    const anchor = listsAll(result) && html` id="${id(findingAnchor(result, spot.index))}"`;
+    return html`<div class="spot"${anchor}>${values}${spot.index < MOST.withEvidence && evidence?.behind(spot.finding)}</div>`;
   });
   const rest = html`<details class="fold prints"><summary>The same in ${plural(spots.length - 1, 'more place')}</summary>
     ${others}${andMore(more)}</details>`;
   return html`<div class="statement"><p>${message}</p>${first}${others.length > 0 && rest}</div>`;
 }
 
-function titleList(results: Result[]): Html {
-  return html`<ul>${results.map(({ title }) => html`<li>${title}</li>`)}</ul>`;
+function adviceBox({ result: { fix, citation }, statements }: Issue, kind: IssueKind): Fragment {
+  const steps = distinct(statements.flatMap(({ nextStep }) => nextStep ?? []));
+  const advice = {
+    Fix: kind !== 'undecided' && withCode(fix),
+    Next: steps.length > 0 && steps.map((step) => html`<p>${withCode(step)}</p>`),
+    Rule: citation && link(citation.url, citationText(citation)),
+  };
+  return Object.values(advice).some(Boolean) && fields(advice, 'advice');
 }
 
 function issueCard(issue: Issue, kind: IssueKind, view: View): Html {
   const { result, statements, blocked } = issue;
-  const { check, title, level, fix, citation, omitted = 0 } = result;
-  const { kept } = cut(statements, MOST.statements);
-  const blocks = kept.map((statement) => statementBlock(statement, view));
+  const { check, title, level, omitted = 0, undecided } = result;
+  const { kept } = cut(statements, mostOf(result, MOST.statements));
+  const blocks = kept.map((statement) => statementBlock(statement, result, view));
   const open = cut(blocks, MOST.statementsOpen).kept;
   const folded = unlisted(issue, kept.slice(0, open.length)) - omitted;
-  const rule = citation && link(citation.url, citationText(citation));
-  const advice = fields({ Fix: kind !== 'undecided' && fix, Rule: rule }, 'advice');
+  const tags = [
+    level,
+    view.report.run.required?.includes(check) && 'named by --require',
+    view.gated.known.has(check) && 'in the baseline',
+  ];
+  const remarks = [
+    omitted > 0 &&
+      `${plural(omitted, 'further finding')} went past ${describeLimit('findingsPerCheck')}. Fix these, and audit again.`,
+    undecided && `${plural(undecided, 'more place')} could not be seen.`,
+  ];
   return html`<div class="card padded issue tone-${toneOf(kind)}${result.findings.length === 1 && ' brief'}" id="${view.id(check)}">
     <div class="issue-head">${disc(toneOf(kind))}<div><h3>${title}</h3>
-      <span class="aside"><code>${check}</code> · ${level}${view.known.has(check) && ' · in the baseline'}</span></div></div>
+      <span class="aside"><code>${check}</code> · ${tags.filter(Boolean).join(' · ')}</span></div></div>
     <div class="issue-body">${open}
       ${
         folded > 0 &&
         html`<details class="fold prints"><summary>${plural(folded, 'more finding')}</summary>
           ${blocks.slice(open.length)}${andMore(unlisted(issue, kept) - omitted)}</details>`
       }
-      ${omitted > 0 && html`<p class="aside fold">${plural(omitted, 'further finding')} went past the limit for one check.</p>`}
-      ${citation && advice}
+      ${remarks.map((remark) => !!remark && html`<p class="aside fold">${remark}</p>`)}
+      ${adviceBox(issue, kind)}
       ${
         blocked.length > 0 &&
         html`<details class="fold"><summary>This blocks ${plural(blocked.length, 'other check')}</summary>
-          ${titleList(blocked)}</details>`
+          <p class="aside">${BLOCKED_MEANING}</p>${titleList(blocked)}</details>`
       }
     </div></div>`;
 }
 
-export function issueSections(view: View): Fragment {
+export function issueSections(view: View, isWanted: (kind: IssueKind) => boolean): Fragment {
   return ISSUE_HEADINGS.map(([kind, title]) => {
     const issues = view.outline.issues[kind];
-    if (issues.length === 0) return undefined;
+    if (issues.length === 0 || !isWanted(kind)) return undefined;
     return html`<section>${heading(view.id(kind), title, issues.length)}<p class="intro">${INTROS[kind]}</p>
       ${issues.map((issue) => issueCard(issue, kind, view))}</section>`;
   });
-}
-
-export function skippedSection({ outline: { skipped }, id }: View): Fragment {
-  if (skipped.length === 0) return undefined;
-  const rows = skipped.map(
-    ({ why, results }) =>
-      html`<li>${why}<details class="fold prints"><summary>${plural(results.length, 'check')}</summary>${titleList(results)}</details></li>`,
-  );
-  return html`<section>${heading(id('skipped'), 'Skipped', skipped.flatMap(({ results }) => results).length)}
-    <p class="intro">These did not run, so the verdict says nothing about them.</p>
-    <ul class="card rows skipped">${rows}</ul></section>`;
-}
-
-const OUTCOME_LABELS: Partial<Record<IssueKind | Outcome, string>> = { failure: 'fail', 'not-applicable': 'n/a' };
-
-function checkRow(result: Result, { id }: View): Html {
-  const issue = kindOf(result);
-  const kind = issue ?? result.outcome;
-  const { check, title, level, outcome, examined, cause } = result;
-  const remark = cause ? `needs ${cause.check}` : outcome === 'skipped' ? whySkipped(result) : undefined;
-  return html`<tr><th scope="row">${issue ? html`<a href="#${id(check)}">${title}</a>` : title}
-      <span class="aside"><code>${check}</code>${remark && ` · ${remark}`}</span></th>
-    <td class="tight" data-label="Level">${level}</td><td class="tight number" data-label="Examined">${examined}</td>
-    <td class="tight" data-label="Outcome">${pill(toneOf(kind), OUTCOME_LABELS[kind] ?? kind)}</td></tr>`;
-}
-
-export function checksSection(view: View): Fragment {
-  const listing = ({ title, results }: ProfileRows): Fragment =>
-    results.length > 0 &&
-    html`<details class="card listing"><summary><strong>${title}</strong> <span class="soft">${tallyText(results)}</span></summary>
-      <table class="stacks"><thead><tr>
-      ${['Check', 'Level', 'Examined', 'Outcome'].map((label) => html`<th scope="col">${label}</th>`)}</tr></thead>
-      <tbody>${results.map((result) => checkRow(result, view))}</tbody></table></details>`;
-  const { length } = view.report.results;
-  if (length === 0) return undefined;
-  return html`<section>${heading(view.id('checks'), 'All checks', length)}${view.outline.groups.map(listing)}</section>`;
 }

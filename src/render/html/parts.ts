@@ -1,10 +1,17 @@
 import { parseTime } from '../../base/time.js';
 import { grouped } from '../../base/values.js';
+import type { Outcome } from '../../model/check.js';
 import { TIERS, type Tier } from '../../model/tiers.js';
 import type { Verdict } from '../../model/verdict.js';
+import type { IssueKind } from '../outline.js';
 import { type Fragment, type Html, html } from './markup.js';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'unsure' | 'quiet';
+
+export function toneOf(kind: IssueKind | Outcome): Tone {
+  const tones: Record<string, Tone> = { failure: 'bad', undecided: 'unsure', warning: 'warn', pass: 'good' };
+  return tones[kind] ?? 'quiet';
+}
 
 const ICONS = {
   good: 'M5 12.5l4.5 4.5L19 7.5',
@@ -59,6 +66,24 @@ export function timeOf(text: string): Html {
   return html`<time datetime="${iso}">${iso.slice(0, 10)} ${iso.slice(11, 16)} UTC</time>`;
 }
 
+/** "ends" or "ended", with the day. */
+export function endOf(at: string, now: number): Html {
+  const day = html`<time datetime="${at}">${at.slice(0, 10)}</time>`;
+  return Date.parse(at) <= now ? html`<b class="past">ended ${day}</b>` : html`ends ${day}`;
+}
+
+/** Our own advice, with its flags, and what it has in backticks, set as code. A publisher's text keeps its backticks. */
+export function withCode(text: string | undefined): Fragment {
+  return text
+    ?.split(/(`[^`]+`|(?<= )--[a-z][a-z-]+)/)
+    .map((part, index) => (index % 2 === 1 ? html`<code>${part.replaceAll('`', '')}</code>` : part));
+}
+
+/** Only a plain word gets a capital: a host or a URL stays as it is. */
+export function capitalised(text: string): string {
+  return text.replace(/^[a-z](?=[a-z]*[ ,])/, (letter) => letter.toUpperCase());
+}
+
 /** Labelled values. One that is empty is left out. */
 export function fields(values: Record<string, Fragment>, className = ''): Html {
   const rows = Object.entries(values).map(([label, value]) => !!value && html`<dt>${label}</dt><dd>${value}</dd>`);
@@ -67,6 +92,10 @@ export function fields(values: Record<string, Fragment>, className = ''): Html {
 
 export function codeList(items: string[]): Fragment {
   return items.length > 0 && html`<code>${items.join(', ')}</code>`;
+}
+
+export function titleList(items: { title: string }[]): Html {
+  return html`<ul>${items.map(({ title }) => html`<li>${title}</li>`)}</ul>`;
 }
 
 export function heading(id: string, title: string, total?: number): Html {

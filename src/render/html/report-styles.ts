@@ -7,7 +7,17 @@ export const REPORT_STYLES = `
 .verdict-head strong { display: block; color: var(--tone); font-size: 1.5rem; line-height: 1.2; }
 .disc { display: grid; place-items: center; flex: none; width: 2em; height: 2em; border-radius: 50%; background: var(--tone); color: var(--card); }
 .verdict-head .disc { font-size: 1.5rem; }
-.tally { display: flex; flex-wrap: wrap; gap: 0.5rem 2.25rem; padding: 0.875rem 1.25rem; list-style: none; font-size: 0.8125rem; }
+.verdict-head .pill { margin-left: 0.25rem; border: 1px solid; vertical-align: 0.25em; }
+.first-step { padding: 1rem 1.25rem 1.125rem; }
+.first-step .headline { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 4; margin: 0.125rem 0; overflow: hidden; font-size: 1.0625rem; font-weight: 600; line-height: 1.4; }
+.remedy { margin-top: 0.625rem; padding: 0.625rem 0.875rem; border-radius: 0.5rem; background: var(--sunk); }
+.remedy > b { margin-right: 0.375rem; }
+:is(.verdict-head, .remedy, .advice) code { display: inline-block; }
+:is(.remedy, .advice) code { padding: 0 0.25rem; border: 1px solid var(--line); border-radius: 0.25rem; background: var(--card); }
+.first-step + .tally { border-top: 1px solid var(--line); }
+.tally { padding: 0.875rem 1.25rem; font-size: 0.8125rem; }
+.tally ul { display: flex; flex-wrap: wrap; gap: 0.5rem 2.25rem; padding: 0; list-style: none; }
+.tally p { margin-top: 0.5rem; color: var(--soft); }
 .tally li, .tally a { color: var(--soft); }
 .tally a { text-decoration: none; }
 .tally a span { text-decoration: underline; }
@@ -17,6 +27,12 @@ export const REPORT_STYLES = `
 @media (min-width: 40.01rem) { .agents td { width: 10.5rem; } }
 .agents th strong { font-weight: 600; }
 .agents .short { display: block; color: var(--warn); font-size: 0.75rem; }
+.agents tbody .why { padding-top: 0; border-top: 0; }
+.agents .why td { flex: 1; padding-top: 0; }
+.why .notice { margin: 0; color: var(--ink); }
+.past { color: var(--bad); font-weight: 600; }
+.tier-key { display: grid; grid-template-columns: repeat(auto-fit, minmax(13rem, 1fr)); gap: 0.5rem 1.5rem; padding: 0.75rem 1rem; border-top: 1px solid var(--line); border-radius: 0 0 0.625rem 0.625rem; background: var(--page); font-size: 0.8125rem; }
+.tier-key dd { color: var(--soft); }
 .more > summary { padding: 0.625rem 1rem; color: var(--link); font-size: 0.875rem; }
 table + .more, .more > p { border-top: 1px solid var(--line); }
 .more > p { padding: 0.625rem 1rem; }
@@ -38,6 +54,8 @@ table + .more, .more > p { border-top: 1px solid var(--line); }
 .profile > .rows > li { padding: 0.5rem 0 0; border: 0; }
 
 .issue { scroll-margin-top: 1rem; }
+.spot { scroll-margin-top: 8rem; }
+.spot:target { outline: 2px solid var(--tone); outline-offset: 0.25rem; border-radius: 0.125rem; }
 .issue:target { outline: 2px solid var(--tone); }
 .issue-head { display: flex; gap: 0.75rem; align-items: flex-start; }
 .issue-head .disc { margin-top: 0.0625rem; font-size: 0.6875rem; }
@@ -62,7 +80,11 @@ table + .more, .more > p { border-top: 1px solid var(--line); }
 .exchange .source { padding: 0.5rem 0; }
 .source > * { display: block; padding: 0 0.75rem 0 3.75rem; background: none; color: inherit; }
 .source > ::before { content: attr(data-line); display: inline-block; width: 3.75rem; margin-left: -3.75rem; padding-right: 0.875rem; color: var(--soft); text-align: right; }
-.source mark { background: var(--warn-tint); box-shadow: inset 3px 0 var(--warn); }
+.source .at-fault { box-shadow: inset 3px 0 var(--warn); }
+.source mark { border-radius: 0.125rem; outline: 1px solid var(--warn); background: var(--warn-tint); color: inherit; font-weight: 600; }
+.asked { margin-top: 0.5rem; border: 1px solid var(--line); border-radius: 0.5rem; }
+.asked > * { padding: 0.375rem 0.75rem; }
+.asked code { font-size: 0.75rem; }
 .rows summary .soft { margin-left: 0.5rem; font-size: 0.8125rem; }
 .listing > summary { padding: 0.75rem 1rem; }
 .listing > summary .soft { margin-left: 0.5rem; font-size: 0.8125rem; }
@@ -72,7 +94,11 @@ table + .more, .more > p { border-top: 1px solid var(--line); }
 .colophon { margin-top: 1rem; color: var(--soft); font-size: 0.8125rem; }
 
 @media screen and (max-width: 40rem) {
-  .verdict-head, .tally { padding: 1rem 0.875rem; column-gap: 1.25rem; }
+  .verdict-head, .first-step, .tally, .tier-key { padding: 0.875rem; }
+  .verdict-head .disc { font-size: 1.125rem; }
+  .first-step .headline { font-size: 1rem; }
+  .tally ul { gap: 0.125rem 1rem; }
+  .tally b { display: inline; font-size: 1rem; }
   .issue-body { margin-left: 0; }
   .advice { grid-template-columns: minmax(0, 1fr); }
   .profile-head .soft { flex-basis: 100%; }
@@ -85,6 +111,7 @@ table + .more, .more > p { border-top: 1px solid var(--line); }
 }
 @media print {
   .verdict, .listing:not([open]), .profile, .spot, .advice, .issue.brief { break-inside: avoid; }
+  .agents tr:has(+ .why) { break-after: avoid; }
   .issue-head { break-inside: avoid; break-after: avoid; }
   .audit + .audit { break-before: page; margin: 0; padding: 0; border: 0; }
   .prints::details-content { content-visibility: visible; }

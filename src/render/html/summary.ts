@@ -1,77 +1,15 @@
-import { compareText, grouped, plural } from '../../base/values.js';
-import type { Outcome } from '../../model/check.js';
-import type { Agent, Profile } from '../../model/report.js';
-import { overclaims } from '../../model/tiers.js';
+import { compareText } from '../../base/values.js';
+import type { Profile } from '../../model/report.js';
 import { type ChainStep, chainOf } from '../chain.js';
-import { agentsInOrder, caveatsOf, type IssueKind, meaningOf, standingOf, tallyOf } from '../outline.js';
+import { STATE_MEANINGS } from '../meanings.js';
+import { isDeployed, standingOf } from '../outline.js';
 import { RECORDS_HEADING } from '../preview.js';
 import { cut } from '../shown.js';
 import { type Fragment, type Html, html } from './markup.js';
-import { andMore, disc, heading, icon, type Tone, tierMeter, timeOf, VERDICT_LOOKS, verdictPill } from './parts.js';
+import { andMore, disc, endOf, heading, icon, type Tone, verdictPill } from './parts.js';
 import type { View } from './view.js';
 
-const MOST = { agentsOpen: 8, agentsPrinted: 50, agents: 500, documents: 3, notes: 20 };
-
-export function toneOf(kind: IssueKind | Outcome): Tone {
-  const tones: Record<string, Tone> = { failure: 'bad', undecided: 'unsure', warning: 'warn', pass: 'good' };
-  return tones[kind] ?? 'quiet';
-}
-
-function tally({ report: { results }, outline, id }: View): Fragment {
-  const parts = tallyOf(results);
-  const items = parts.map(({ kind, total, words }) => {
-    const label = html`<b>${grouped(total)}</b> <span>${words}</span>`;
-    const hasSection = kind in outline.issues || kind === 'skipped';
-    return html`<li class="tone-${toneOf(kind)}">${hasSection ? html`<a href="#${id(kind)}">${label}</a>` : label}</li>`;
-  });
-  return parts.length > 0 && html`<ul class="tally">${items}</ul>`;
-}
-
-export function masthead(view: View, notes: string[]): Html {
-  const { report } = view;
-  const [tone, word] = VERDICT_LOOKS[report.verdict];
-  const isLint = report.kind === 'lint';
-  return html`<header>
-    <p class="eyebrow">Agent discovery ${report.run.preview ? 'preview' : report.kind}</p>
-    <h1>${report.target}</h1>
-    <p class="soft">${isLint ? 'Checked' : 'Observed'} ${timeOf(report.run.observedAt)}</p>
-    <div class="card verdict">
-      <p class="verdict-head tone-${tone}">${disc(tone)}<span><strong>${word}</strong> ${meaningOf(report)}</span></p>
-      ${tally(view)}
-    </div>
-    ${[...caveatsOf(report), ...notes].map((caveat) => html`<p class="notice tone-warn">${caveat}</p>`)}
-  </header>`;
-}
-
-function agentRow(agent: Agent, titles: Map<string, string>): Html {
-  const { name, type, profile, endpoint, claimedTier, provenTier, provenUntil } = agent;
-  const isShort = overclaims(agent);
-  const tone = isShort ? 'warn' : provenTier === 'self-declared' ? 'quiet' : 'good';
-  return html`<tr>
-    <th scope="row"><strong><bdi>${name || '(no name)'}</bdi></strong> <span class="soft"><bdi>${type}</bdi> · ${titles.get(profile) ?? profile}</span>
-      ${endpoint && html`<span class="aside"><bdi>${endpoint}</bdi></span>`}</th>
-    <td class="tight" data-label="Claimed">${tierMeter(claimedTier)}</td>
-    <td class="tight" data-label="Proven">${tierMeter(provenTier, tone)}
-      ${isShort && html`<span class="short">less than claimed</span>`}
-      ${provenUntil && html`<span class="aside">until ${provenUntil.slice(0, 10)}</span>`}</td>
-  </tr>`;
-}
-
-export function agentsSection({ report, id }: View): Fragment {
-  const titles = new Map(report.profiles.map((profile) => [profile.id, profile.title]));
-  const table = (agents: Agent[]): Html =>
-    html`<table class="agents stacks"><thead><tr>
-      ${['Name', 'Claimed tier', 'Proven tier'].map((label) => html`<th scope="col">${label}</th>`)}
-      </tr></thead><tbody>${agents.map((agent) => agentRow(agent, titles))}</tbody></table>`;
-  const all = cut(agentsInOrder(report), MOST.agents);
-  const { kept, more } = cut(all.kept, MOST.agentsOpen);
-  if (kept.length === 0) return undefined;
-  const rest = html`<details class="more${more < MOST.agentsPrinted && ' prints'}"><summary>${plural(more + all.more, 'more agent')}</summary>
-    ${table(all.kept.slice(kept.length))}${all.more > 0 && html`<p>${andMore(all.more)}</p>`}</details>`;
-  return html`<section>${heading(id('agents'), 'Agents', report.agents.length)}
-    <p class="intro">The claimed tier is the publisher's word. The proven tier is what this audit could verify.</p>
-    <div class="card">${table(kept)}${more > 0 && rest}</div></section>`;
-}
+const MOST = { documents: 3, notes: 20 };
 
 const STEP_TONES: Record<ChainStep['state'], Tone> = {
   holds: 'good',
@@ -97,21 +35,23 @@ function chain(profile: Profile, { report, id }: View): Html {
 }
 
 /** The soonest of each kind. */
-function expiryNotes({ expiries }: Profile): Html[] {
+function expiryNotes({ expiries }: Profile, now: number): Html[] {
   const sorted = expiries.toSorted((a, b) => compareText(a.at, b.at));
   const soonest = sorted.filter((one, index) => index === sorted.findIndex(({ kind }) => kind === one.kind));
   return soonest.map(
-    ({ kind, subject, at }) => html`Earliest ${kind} expiry: ${timeOf(at)}, for <bdi>${subject}</bdi>`,
+    ({ kind, subject, at }) => html`Earliest ${kind} expiry: <bdi>${subject}</bdi>, ${endOf(at, now)}`,
   );
 }
 
 function profileCard(profile: Profile, view: View): Html {
   const { kept, more } = cut(profile.notes, MOST.notes);
   const dnssec = profile.dnssec?.message && `DNSSEC: ${profile.dnssec.message}`;
-  const notes = [dnssec, ...expiryNotes(profile), ...kept, andMore(more)].filter(Boolean);
+  const notes = [dnssec, ...expiryNotes(profile, view.now), ...kept, andMore(more)].filter(Boolean);
+  const state = isDeployed(view.report) && profile.state;
   return html`<div class="card padded profile">
     <div class="profile-head"><h3>${profile.title}</h3>${verdictPill(profile.verdict)}
-      <span class="soft">${standingOf(profile, view.report).join(' · ')}</span></div>
+      <span class="soft">${standingOf({ ...profile, state: undefined }, view.report)}</span></div>
+    ${state && html`<p class="aside">State <b>${state}</b>: ${STATE_MEANINGS[state]}</p>`}
     ${view.report.kind === 'audit' && chain(profile, view)}
     ${notes.length > 0 && html`<ul class="rows">${notes.map((note) => html`<li>${note}</li>`)}</ul>`}</div>`;
 }
@@ -146,5 +86,8 @@ export function absenceSection({ report: { profiles, verdict }, id }: View): Fra
   const nearMisses = profiles
     .flatMap(({ absence, notes }) => (absence ? notes : []))
     .map((note) => html`<p class="notice near tone-warn"><strong>Near miss:</strong> ${note}</p>`);
-  return html`<section>${heading(id('absent'), verdict === 'absent' ? 'What was tried' : 'Not published')}${nearMisses}${cards}</section>`;
+  const intro = html`<p class="intro">These were looked for, and not found. That is no failure: one protocol is enough.</p>`;
+  const lead =
+    verdict === 'absent' ? heading(id('absent'), 'What was tried') : [heading(id('absent'), 'Not published'), intro];
+  return html`<section>${lead}${nearMisses}${cards}</section>`;
 }

@@ -1,4 +1,5 @@
 import type { Report } from '../../model/report.js';
+import type { Gated } from '../gate/gate.js';
 import type { Outline } from '../outline.js';
 import type { EvidenceView } from './evidence.js';
 
@@ -8,8 +9,9 @@ export interface View {
   outline: Outline;
   /** Not set when evidence is withheld. */
   evidence?: EvidenceView;
-  /** Checks that a baseline covers. */
-  known: ReadonlySet<string>;
+  gated: Gated;
+  /** Dates before this are shown as passed. */
+  now: number;
   /** An element id that is unique in the page. */
   id(name: string): string;
 }

@@ -98,7 +98,7 @@ function shortfallOf(badge: Subject<BadgeFact> | undefined, links: BadgeLink[]):
     ? (invalidity(badge.value) ?? recognisedIssuer(badge.value))
     : links.find((link) => link.problem)?.problem;
   if (!problem) return { message: 'it shows no badge', reportedIn: ['auditClaims'] };
-  const message = `${badge ? 'its badge does not count' : 'its badge was not read'}: ${problem.message}`;
+  const message = `${badge ? 'its badge does not count' : 'its badge could not be read'}: ${problem.message}`;
   return { message, reportedIn: badge ? ['badges'] : ['auditClaims', 'badgeLinks'] };
 }
 
