@@ -88,7 +88,7 @@ describe('text', () => {
     const warnings = report.results.filter(({ level, outcome }) => level === 'should' && outcome === 'fail');
     const folded = await renderRuns('text', [gate(report)]);
     expect(folded.split('\n').length).toBeLessThan(45);
-    expect(folded).toMatch(/✗ .*\n +problem [^]* fix [^]*paging.floor, 6 findings[^]*--verbose[^]*^FAIL/m);
+    expect(folded).toMatch(/✗ .*\n +problem [\s\S]* fix [\s\S]*and 7 more[\s\S]*--verbose[\s\S]*^FAIL/m);
     expect(folded.match(/^ {4}fix /gm)).toHaveLength(1);
 
     const counted = await renderRuns('text', [gate(report, 'should')]);

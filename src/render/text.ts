@@ -30,7 +30,7 @@ const ALL = Number.POSITIVE_INFINITY;
 const ROOM = {
   verbose: { statements: ALL, spots: ALL, repeats: ALL, warnings: ALL, titles: ALL, agents: ALL, notes: ALL },
   usual: { statements: 5, spots: 3, repeats: 1, warnings: ALL, titles: ALL, agents: 12, notes: 10 },
-  failing: { statements: 5, spots: 3, repeats: 1, warnings: 2, titles: 8, agents: 5, notes: 3 },
+  failing: { statements: 5, spots: 3, repeats: 1, warnings: 2, titles: 5, agents: 5, notes: 3 },
 };
 const FOLDED = 'Some of this is folded or cut; --verbose gives all of it.';
 const VERDICT_STYLES: Record<Verdict, Style> = {

@@ -50,7 +50,7 @@ test('with scripts off, a finding opens its evidence', async () => {
   const card = page.locator('[id="agentroot.record.mcp-transport"]');
   expect(await card.locator('mark').isVisible()).toBe(false);
   await card.getByText('Evidence').click();
-  expect(await card.locator('mark').innerText()).toContain('"transport": "websocket"');
+  expect(await card.locator('.at-fault').innerText()).toContain('"transport": "websocket"');
 });
 
 test('print is light, and unfolds what was skipped', async () => {

@@ -28,6 +28,7 @@ const minified = many(30, (n) => server(`s${n}`, n === 20 ? 'carrier-pigeon' : '
 const browser = closedAfterUse(await launchBrowser());
 const lab = await labOf([
   ...loadScenarios().filter(({ name }) => NAMED.includes(name)),
+  { ...zone('unsigned', {}), dnssec: 'unsigned' },
   zone('fifteen', { set: { '/records': many(15, (n) => server(`s${n}`, 'http')) } }),
   zone('claiming', {
     set: {
@@ -66,7 +67,7 @@ describe.each([1280, 390])('at %i px', (width) => {
   test('what do I fix first: the fault of the whole file and its fix are on the first screen', async () => {
     const page = await open('agentroot-broken', width);
     const first = page.locator('.first-step');
-    expect(await first.innerText()).toMatch(/names "www.agentroot-broken.test"[^]*Set "domain" to the bare name/);
+    expect(await first.innerText()).toMatch(/names "www.agentroot-broken.test"[\s\S]*Set "domain" to the bare name/);
     await expectOnScreen(first);
     expect((await page.locator('h2').allInnerTexts()).slice(0, 2)).toEqual(['Failures 2', 'Agents 5']);
     expect((await page.locator('.issue h3').allInnerTexts()).slice(0, 2)).toEqual([
@@ -107,9 +108,7 @@ describe.each([1280, 390])('at %i px', (width) => {
     const fault = card(page, 'agentroot.record.mcp-transport');
     await fault.getByText('Evidence').click();
     expect(await fault.locator('mark').innerText()).toBe('"carrier-pigeon"');
-    expect(await fault.innerText()).toMatch(
-      /\(line 1, column \d{4}\)[^]*"id":"s20"|\(line 1, column \d{4}\)[^]*\/s20"/,
-    );
+    expect(await fault.innerText()).toMatch(/\(line 1, column \d{4}\)[\s\S]*\/s20"/);
     expect(await sidewaysOverflow(page)).toBe(0);
   });
 
@@ -155,7 +154,7 @@ test('is that all of them: print counts the unproven claims that it does not lis
   await page.emulateMedia({ media: 'print' });
   const printed = await page.locator('section:has(#agents)').innerText();
   expect(printed.match(/less than claimed/g)).toHaveLength(8);
-  expect(printed).toMatch(/60 claims are not proven[^]*62 more agents, 52 with a claim that is not proven/);
+  expect(printed).toMatch(/60 claims are not proven[\s\S]*62 more agents, 52 with a claim that is not proven/);
 });
 
 test('why is this claim not proven: a badge that does not count, and a tier that has ended since the audit', async () => {
@@ -175,7 +174,7 @@ test('show me: the signed document is marked, and the places where keys were sou
   const fault = card(page, 'duadp.attestation.signature');
   await fault.getByText('Evidence').click();
   for (const asked of await fault.locator('.asked summary').all()) await asked.click();
-  expect(await fault.locator('.asked').innerText()).toMatch(/DNSKEY[^]*ossa-root.pem[^]*< 404/);
+  expect(await fault.locator('.asked').innerText()).toMatch(/DNSKEY[\s\S]*ossa-root.pem[\s\S]*< 404/);
   expect(await fault.locator('.exchange:has(mark)').innerText()).toMatch(/^> GET \S+\/ossa-agents.json\n/);
   expect(await fault.locator('.at-fault').innerText()).toMatch(/"signature": "\S{88}"/);
   expect(await axeViolations(page)).toEqual([]);
@@ -190,7 +189,7 @@ test('show me: a DNS finding shows its question and answer', async () => {
 test('what now: tiers, states and absent protocols are explained, and commands are code', async () => {
   const page = await open('trust-attestation-stale');
   expect(await page.locator('.tier-key').innerText()).toMatch(
-    /self-declared\s+Nothing but[^]*org-verified\s+It is signed[^]*audited\s+It has/,
+    /self-declared\s+Nothing but[\s\S]*org-verified\s+It is signed[\s\S]*audited\s+It has/,
   );
   expect(await page.locator('.profile').innerText()).toContain('State failed: It breaks a requirement.');
   expect(await page.locator('section:has(#absent)').innerText()).toContain('That is no failure');
@@ -210,11 +209,11 @@ test('a pass that --min-tier or --require does not accept is not shown as one', 
   const report = await reportOf('node-signed-by-key');
   const short = await show(report, 390, { gated: gate(report, 'must', [], undefined, 'org-verified') });
   expect(await short.locator('.verdict').innerText()).toMatch(
-    /^Conditions not met[^]*--min-tier[^]*word-count claims org-verified[^]*Its signer/,
+    /^Conditions not met[\s\S]*--min-tier[\s\S]*word-count claims org-verified[\s\S]*Its signer/,
   );
-  const required = await show(await auditScenario(lab, 'claiming', { require: ['agentroot.badge.present'] }), 390);
+  const required = await show(await auditScenario(lab, 'unsigned', { require: ['agentroot.dnssec.secure'] }), 390);
   expect(await required.title()).toContain('Conditions not met');
-  expect(await required.locator('.verdict').innerText()).toMatch(/--require[^]*Fix this first[^]*shows no badge/i);
+  expect(await required.locator('.verdict').innerText()).toMatch(/--require[\s\S]*Fix this first[\s\S]*DNSSEC/i);
 });
 
 test('a preview says so in its verdict, and what is left to do', async () => {
@@ -227,7 +226,7 @@ test('a preview says so in its verdict, and what is left to do', async () => {
   });
   const page = await show(stored(await auditScenario(lab, 'fifteen', { from, connectTo: [] })), 390);
   expect(await page.locator('.verdict').innerText()).toMatch(
-    /^Pass Preview, not deployed[^]*Deploy it, and publish its DNS records[^]*assay check fifteen.test/,
+    /^Pass\s+Preview, not deployed[\s\S]*Deploy it, and publish its DNS records[\s\S]*assay check fifteen.test/,
   );
   await expectOnScreen(page.locator('.first-step'));
   expect(await axeViolations(page)).toEqual([]);

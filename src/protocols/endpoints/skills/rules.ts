@@ -45,7 +45,7 @@ function whyNoFrontMatter(opening: string): Problem {
   return fault('no-front-matter', `the file does not open with YAML front matter: ${cause}`, START);
 }
 
-export function hasFrontMatter({ skill }: Pick<DownloadFact, 'skill'>): Problem | null | undefined {
+function frontMatterProblem(skill: DownloadFact['skill']): Problem | null | undefined {
   if (!skill) return undefined;
   if (!skill.isUtf8) return fault('not-utf8', 'the file is not UTF-8 text');
   if (skill.fenced === undefined) return whyNoFrontMatter(skill.opening);
@@ -58,4 +58,14 @@ export function hasFrontMatter({ skill }: Pick<DownloadFact, 'skill'>): Problem 
   }
   if (isObject(value) && !nestsDeeperThan(JSON.stringify(value), LIMITS.jsonDepth)) return null;
   return fault('not-a-mapping', 'the front matter is not a plain mapping of fields to values', START);
+}
+
+export function hasFrontMatter({
+  skill,
+  fetched,
+}: Pick<DownloadFact, 'skill' | 'fetched'>): Problem | null | undefined {
+  const problem = frontMatterProblem(skill);
+  return problem?.position
+    ? { ...problem, position: { ...problem.position, exchange: fetched?.evidence.at(-1) } }
+    : problem;
 }
