@@ -1,8 +1,8 @@
 import { prettyJson } from '../base/files.js';
 import type { Agent, State } from '../model/report.js';
 import type { WithAnnouncements } from '../model/same-agent.js';
+import { overclaims } from '../model/tiers.js';
 import type { FoundAgent } from '../store/search/search.js';
-import { overclaims } from './outline.js';
 import { clipped, shown } from './shown.js';
 import { painter, type Style, type Terminal } from './terminal.js';
 
