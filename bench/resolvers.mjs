@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import {
   refusingPast,
   startDnsWorld,
@@ -11,6 +12,12 @@ import { dnsperf, RECORDS, timedSweep } from './sweep.mjs';
 
 const LIMIT = 100;
 const OUTAGE = { afterQuestions: 300, seconds: 5 };
+
+/** Linux counts it in hundredths of a second. */
+function cpuMicrosecondsOf({ pid }) {
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(' ').slice(13, 15);
+  return (Number(user) + Number(system)) * 10_000;
+}
 
 async function using(starting, measure) {
   const server = await starting;
@@ -49,7 +56,11 @@ export function resolvers({ rounds, scale }) {
     };
     const { floor, clean, stock, tuned, refused, paused } = await medians(rounds, {
       floor: () => using(startResolver(), (unbound) => dnsperf(unbound, domains.slice(0, domains.length / 3))),
-      clean: () => using(startResolver(), (unbound) => timedSweep(unbound, domains)),
+      clean: () =>
+        using(startResolver(), async (unbound) => ({
+          ...(await timedSweep(unbound, domains)),
+          resolverMicroseconds: cpuMicrosecondsOf(unbound) / domains.length,
+        })),
       stock: withLame(''),
       tuned: withLame(unboundSettingsIn(here('../docs/crawling.md'))),
       refused: () => using(startResolver(), refusing),
@@ -67,7 +78,7 @@ export function resolvers({ rounds, scale }) {
     return [
       {
         work: `Sweep of ${whole(domains.length)} domains through a stock Unbound, by CPU`,
-        measured: `${whole(clean.perSecond)} domains/s; ${costOf(clean)}`,
+        measured: `${whole(clean.perSecond)} domains/s; ${costOf(clean)}; Unbound: ${whole(clean.resolverMicroseconds)} µs`,
         floor: `dnsperf: ${whole(floor.perSecond)} domains/s; ${whole(floor.cpuMicroseconds)} µs CPU each`,
         ...atLeast(floor.cpuMicroseconds / clean.cpuMicroseconds, 0.4),
       },
