@@ -19,3 +19,8 @@ export function unlessThrown<T>(attempt: () => T): T | undefined {
     return undefined;
   }
 }
+
+/** Whether this process, or the whole machine, has no file descriptor left. */
+export function isOutOfFiles(error: unknown): boolean {
+  return /^E[MN]FILE$/.test(codeOf(error));
+}

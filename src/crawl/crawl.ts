@@ -5,6 +5,7 @@ import { UsageError } from '../base/errors.js';
 import { TOOL } from '../base/package.js';
 import { distinct, plural } from '../base/values.js';
 import { RECORDLESS } from '../protocols/index.js';
+import { hostsThatAnswered } from '../store/answered.js';
 import { finishCrawl, listCrawls, listDigestOf, markStaging, noteList, startCrawl } from '../store/crawls.js';
 import { explainDatabaseError, openForWriting, type Writable } from '../store/file.js';
 import { Frontier } from '../store/frontier.js';
@@ -115,6 +116,7 @@ class CrawlRun {
     const frontier = await this.load(list);
     visitor.keepHoldsIn(new StoredHolds(sql));
     const { id } = this.latest();
+    visitor.recall?.(hostsThatAnswered(sql, id));
     const numbers = numbersIn(options);
     const report = (): void => {
       if (!options.onProgress) return;

@@ -1,7 +1,8 @@
+import { hostOf, isAtOrUnder } from '../base/names.js';
 import type { Target } from '../base/target.js';
 import { remember } from '../base/values.js';
-import { type Io, requestMeaning } from '../model/evidence.js';
-import type { AskDns, DnsOutcome, DnsQuestion, HttpOutcome, Transport } from '../model/exchange.js';
+import { type Handling, type Io, requestMeaning } from '../model/evidence.js';
+import type { AskDns, DnsOutcome, DnsQuestion, HttpOutcome, HttpRequest, Transport } from '../model/exchange.js';
 import { hasClass, isUnreachable } from '../model/reasons.js';
 import { Observer } from '../observe/observer.js';
 import { PROTOCOLS } from '../protocols/index.js';
@@ -10,6 +11,7 @@ import type { Protocol } from '../protocols/kit/protocol.js';
 import type { Job, ProfileLink, Visited } from '../store/model.js';
 import { outcomeAmong, type Swept } from './dns/sweep.js';
 import type { OptOuts } from './politeness/opt-outs.js';
+import { pageElsewhere } from './politeness/redirects.js';
 
 const WELL_KNOWN = wellKnownPlaces(PROTOCOLS);
 
@@ -30,7 +32,7 @@ export function absenceOf(reasons: string[]): Visited {
 /** The cheap first stage. It keeps no evidence, but remembers its exchanges so that an audit need not repeat them. */
 export class Probe {
   private readonly answers = new Map<string, Promise<DnsOutcome>>();
-  private readonly replies = new Map<string, { outcome: HttpOutcome; questions: DnsQuestion[] }>();
+  private readonly exchanges: { request: HttpRequest; outcome: HttpOutcome; questions: DnsQuestion[] }[] = [];
 
   constructor(
     private readonly transport: Transport,
@@ -48,24 +50,33 @@ export class Probe {
       return outcomeAmong(this.swept, question) ?? this.transport.dns(question);
     });
 
-  private readonly http: Io['http'] = async (request, handling) => {
+  /** At `skimmedHost` and the hosts under it, it spends as little as it can on what is no document. */
+  private async http(request: HttpRequest, handling?: Handling, skimmedHost?: string): Promise<HttpOutcome> {
     const questions: DnsQuestion[] = [];
     const ask: AskDns = (question) => {
       questions.push(question);
       return this.dns(question);
     };
-    const outcome = await this.transport.http(request, ask, handling?.stopwatch);
-    this.replies.set(requestMeaning(request), { outcome, questions });
-    return { ...outcome, id: '' };
-  };
+    const skims = skimmedHost !== undefined && isAtOrUnder(hostOf(new URL(request.url)), skimmedHost);
+    const outcome = await this.transport.http(skims ? { ...request, skims } : request, ask, handling?.stopwatch);
+    const { response } = outcome;
+    if (!response?.skimmed) this.exchanges.push({ request, outcome, questions });
+    const page = skims && response && pageElsewhere(request.url, response);
+    return page ? { failure: { code: 'sent-elsewhere', message: `this redirects to ${page.href}` } } : outcome;
+  }
 
   /** The target's result, or undefined when it publishes something and needs a full audit. */
   async run(
     target: Target,
     { among, named }: Detecting,
-    { dnsOnly }: Pick<Job, 'dnsOnly'>,
+    { dnsOnly, isKnown }: Pick<Job, 'dnsOnly' | 'isKnown'>,
   ): Promise<Visited | undefined> {
-    const io = { observedAt: Date.now(), nonce: String, dns: this.dns, http: this.http };
+    const skimmedHost = target.url || isKnown ? undefined : target.host;
+    const http: Io['http'] = async (request, handling) => ({
+      ...(await this.http(request, handling, skimmedHost)),
+      id: '',
+    });
+    const io = { observedAt: Date.now(), nonce: String, dns: this.dns, http };
     const observer = new Observer(io, [], WELL_KNOWN);
     const look = (dnsOnly: boolean): Promise<Presence[]> =>
       Promise.all(among.map((protocol) => detect(protocol, target, observer, { among, named, dnsOnly })));
@@ -92,13 +103,14 @@ export class Probe {
 
   /** The same connections, with each of the probe's exchanges handed over in place of its first repeat. */
   forAudit(): Transport {
+    const replies = new Map(this.exchanges.map((exchange) => [requestMeaning(exchange.request), exchange]));
     return {
       dns: this.dns,
       http: async (request, ask, stopwatch) => {
         const meaning = requestMeaning(request);
-        const earlier = this.replies.get(meaning);
+        const earlier = replies.get(meaning);
         if (!earlier) return this.transport.http(request, ask, stopwatch);
-        this.replies.delete(meaning);
+        replies.delete(meaning);
         // The look-ups behind the connection belong in the evidence too.
         await Promise.all(earlier.questions.map(ask));
         return earlier.outcome;

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import type { Auditor } from '../audit/auditor.js';
-import { messageOf } from '../base/errors.js';
+import { isOutOfFiles, messageOf } from '../base/errors.js';
 import { parseTarget, type Target } from '../base/target.js';
 import type { Transport } from '../model/exchange.js';
-import { Network } from '../net/network.js';
+import { type AuditHooks, Network } from '../net/network.js';
 import { localPoliteness } from '../net/pacer.js';
 import { PROTOCOLS } from '../protocols/index.js';
 import type { Protocol } from '../protocols/kit/protocol.js';
@@ -13,6 +13,9 @@ import type { Job, Visited, VisitOutcome, Visitor } from '../store/model.js';
 import { Published } from '../store/published.js';
 import { CrawlResolver } from './dns/resolver.js';
 import { Sweeper, type Swept } from './dns/sweep.js';
+import { sendControl } from './https/control.js';
+import { Servers } from './https/servers.js';
+import { HttpsWatch } from './https/watch.js';
 import { Load } from './load.js';
 import type { Notify, VisitOptions } from './options.js';
 import { Pauses } from './pauses.js';
@@ -20,7 +23,7 @@ import { type Holds, localHolds } from './politeness/holds.js';
 import { Lanes } from './politeness/lanes.js';
 import { MemoryBudget } from './politeness/memory.js';
 import { OptOuts } from './politeness/opt-outs.js';
-import { type SharedLimits, type SharedPoliteness, VisitPoliteness } from './politeness/politeness.js';
+import { type Send, type SharedLimits, type SharedPoliteness, VisitPoliteness } from './politeness/politeness.js';
 import { RobotsCache } from './politeness/robots.js';
 import { absenceOf, Probe } from './probe.js';
 import { Slots } from './slots.js';
@@ -36,6 +39,8 @@ export class LocalVisitor implements Visitor {
   private readonly slots: Slots;
   private readonly resolver: CrawlResolver;
   private readonly sweeper: Sweeper;
+  private readonly servers: Servers;
+  private readonly watch: HttpsWatch;
   private readonly load: Load;
   private readonly transports = new Set<Transport>();
   private readonly closing = new AbortController();
@@ -65,6 +70,8 @@ export class LocalVisitor implements Visitor {
     this.slots = new Slots(options.concurrency);
     this.resolver = new CrawlResolver(this.network.dns, options, { optOuts, pauses: this.pauses }, notify, signal);
     this.sweeper = new Sweeper(this.resolver, this.protocols, this.slots, optOuts);
+    this.servers = new Servers((origin) => sendControl(origin, this.network, this.shared, this.resolver.ask, signal));
+    this.watch = new HttpsWatch(this.servers, this.pauses, options);
     this.load = new Load(options.concurrency);
   }
 
@@ -82,6 +89,10 @@ export class LocalVisitor implements Visitor {
 
   keepHoldsIn(holds: Holds): void {
     this.shared.holds = holds;
+  }
+
+  recall(hosts: string[]): void {
+    this.servers.recall(hosts);
   }
 
   async visit(job: Job): Promise<VisitOutcome> {
@@ -104,19 +115,26 @@ export class LocalVisitor implements Visitor {
 
   private async attemptUndisturbed(job: Job, target: Target, swept: Swept[]): Promise<VisitOutcome> {
     for (;;) {
-      await this.pauses.over();
-      const { count } = this.pauses;
-      const outcome = await this.attempt(job, target, swept);
+      const outcome = await this.watch.oversee(job, (watched) => this.attempt(job, target, swept, watched));
       // A visit that was cut short has no result.
       this.closing.signal.throwIfAborted();
-      if (this.pauses.count === count) return outcome;
+      if (outcome) return outcome;
     }
   }
 
-  private async attempt(job: Job, target: Target, swept: Swept[]): Promise<VisitOutcome> {
+  private async attempt(
+    job: Job,
+    target: Target,
+    swept: Swept[],
+    watched: (send: Send) => Send,
+  ): Promise<VisitOutcome> {
     const ownDomain = job.isListed && this.options.header?.length ? target.host : undefined;
     const politeness = new VisitPoliteness(this.shared, job, ownDomain);
-    const hooks = { politeness, intercept: politeness.intercept.bind(politeness), dns: this.resolver.ask };
+    const hooks: AuditHooks = {
+      politeness,
+      intercept: (request, send) => politeness.intercept(request, watched(send)),
+      dns: this.resolver.ask,
+    };
     const transport = new TlsWitness(this.network.open(ownDomain, hooks));
     const probe = new Probe(transport, this.shared.optOuts, swept);
     const { stalled } = this.load;
@@ -155,6 +173,7 @@ export class LocalVisitor implements Visitor {
         ...(job.wantsReport && { audit: digestOf(report, published).audit }),
       };
     } catch (error) {
+      if (isOutOfFiles(error)) return { verdict: 'inconclusive', reason: 'out-of-files', at: Date.now() };
       this.notify(`a bug in this tool spoiled the visit to ${target.name}: ${messageOf(error)}`);
       return { verdict: 'inconclusive', reason: 'internal-error', at: Date.now() };
     }

@@ -58,6 +58,8 @@ export interface HttpRequest {
   maxBytes?: number;
   /** A body past `maxBytes` is cut there, where it would otherwise be dropped. */
   keepsStart?: boolean;
+  /** It only looks for whether anything is published, so it needs no more than the start of a page. Never recorded. */
+  skims?: boolean;
   /** Never sent. It tells apart requests that look alike but are made for different purposes. */
   label?: string;
   /** The name of one of `NetworkOptions.credentials`, sent as a bearer token. Only the name is recorded. */
@@ -93,6 +95,8 @@ export interface HttpResponse {
   /** After decompression. Empty when `oversized`, unless the request `keepsStart`. */
   body: Buffer;
   oversized?: true;
+  /** The request `skims`, and something was left out that an audit would have read. */
+  skimmed?: true;
   summaryOf?: string;
 }
 

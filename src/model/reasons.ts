@@ -44,6 +44,8 @@ const MEANINGS = {
   'connection-refused': ['Nothing accepted the connection.', 'failure', 'silence'],
   'connection-lost': ['The connection ended before the reply did.', 'failure', 'silence'],
   'network-error': ['This machine could not make the connection.', 'failure', 'silence', 'transient'],
+  'out-of-files': ['This machine had no file descriptor left for the connection.', 'failure', 'silence', 'transient'],
+  'clock-in-doubt': ["Servers disagree with this machine's clock, and are too few to tell which is wrong."],
   'proxy-failed': [
     'The proxy could not be reached, or opened no tunnel to the server.',
     'failure',
@@ -101,6 +103,12 @@ const MEANINGS = {
   'server-error': ['The server failed, with a status of 500 or above.', 'broken'],
   'unexpected-status': ['The reply has a status that the protocol does not give there.', 'gone'],
   'redirect-loop': ['The redirects go round in a loop.', 'gone'],
+  'sent-elsewhere': [
+    'The path redirects to a page of another site, as at a parked domain. A crawl does not follow that.',
+    'failure',
+    'publisher-fault',
+    'gone',
+  ],
   'html-page': ['An HTML page is served in place of the document, probably by a catch-all route.', 'gone'],
   'empty-body': ['The body or the file is empty.', 'gone'],
   'too-large': ['The document is larger than the protocol allows.', 'damaged'],
@@ -400,6 +408,8 @@ const CHECK_BY_HAND = 'Test it with a client that can. The publisher need change
 const NEXT_STEPS = {
   ours: {
     'network-error': "Check this machine's network, routes and firewall, then try again.",
+    'out-of-files': 'Raise the limit with ulimit -n, or audit fewer targets at once.',
+    'clock-in-doubt': "Check this machine's clock. If it is right, run assay check on the domain.",
     'proxy-failed':
       'Check the URL and credentials in --proxy, and that the proxy allows CONNECT to an IP address on that port.',
     'private-address': 'If the server is your own, give --allow-private. A public domain needs a public address.',

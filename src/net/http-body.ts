@@ -1,6 +1,8 @@
 import type { Readable, Transform } from 'node:stream';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
-import { type HttpResponse, NetworkFailure } from '../model/exchange.js';
+import { looksLikeHtml } from '../model/document.js';
+import { type HttpRequest, type HttpResponse, NetworkFailure } from '../model/exchange.js';
+import { CHALLENGE_BYTES } from './challenge.js';
 
 export const ACCEPT_ENCODING = 'gzip, br';
 
@@ -57,6 +59,40 @@ export async function* decodedChunks(
   } finally {
     raw.destroy();
   }
+}
+
+/** Up to this much of a page is read and thrown away, which costs both sides less than a new connection. */
+const DRAINED_BYTES = 512 * 1024;
+
+export interface Body extends Pick<HttpResponse, 'body' | 'skimmed'> {
+  /** The rest has not been read, so the connection can carry no more. */
+  isAbandoned?: boolean;
+}
+
+/** `promised` is the length that the head of the reply gives, or 0. */
+export async function bodyOf(
+  chunks: AsyncIterable<Buffer>,
+  { keepsStart, skims }: HttpRequest,
+  promised: number,
+): Promise<Body> {
+  const parts: Buffer[] = [];
+  let size = 0;
+  let isPage: boolean | undefined;
+  // Through text, so that it does not end in half a character.
+  const start = (): Body => ({ body: Buffer.from(Buffer.concat(parts).toString()), skimmed: true });
+  try {
+    for await (const chunk of chunks) {
+      if (!isPage) parts.push(chunk);
+      size += chunk.length;
+      // As much is kept as tells a bot filter's page from the site's own.
+      if (skims && size > CHALLENGE_BYTES) isPage ??= looksLikeHtml(Buffer.concat(parts, 500).toString());
+      if (isPage && Math.max(size, promised) >= DRAINED_BYTES) return { ...start(), isAbandoned: true };
+    }
+  } catch (error) {
+    if (keepsStart && error instanceof Oversized) error.start = Buffer.concat(parts);
+    throw error;
+  }
+  return isPage ? start() : { body: Buffer.concat(parts) };
 }
 
 export function mediaTypeOf({ headers }: Pick<HttpResponse, 'headers'>): string {

@@ -1,4 +1,4 @@
-import PQueue from 'p-queue';
+import { codeOf } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
 import { hostOf } from '../base/names.js';
 import {
@@ -10,11 +10,10 @@ import {
   NetworkFailure,
   NO_STREAM,
   type Stopwatch,
-  stoppedFailure,
 } from '../model/exchange.js';
 import { type DialRules, firstAddresses, isPlain, vettedAddresses } from './addresses.js';
 import type { ConnectionPool } from './connection-pool.js';
-import { describeHttpError, HttpConnection } from './http-connection.js';
+import { describeHttpError, HttpConnection, STOPPED } from './http-connection.js';
 import { formatHostPort, type HostPort } from './options.js';
 import type { Politeness } from './pacer.js';
 import type { HttpProxy } from './proxy.js';
@@ -28,6 +27,8 @@ export interface ChannelSettings extends DialRules {
   timeout: number;
   politeness: Politeness;
   pool?: ConnectionPool;
+  /** A certificate that is out of date passes, whatever else is wrong with it. Only for asking a server the time. */
+  ignoresDates?: boolean;
 }
 
 /** A request, with what it needs on its way. */
@@ -36,6 +37,9 @@ export interface PendingRequest {
   ask: AskDns;
   stopwatch: Stopwatch;
 }
+
+/** Many runs never speak HTTP, and it is slow to load. */
+let undici: typeof import('undici') | undefined;
 
 /** We may not dial now, so no other address is tried either. Its `cause` says why. */
 class TurnRefused extends Error {}
@@ -51,7 +55,8 @@ function mayWantHttp2({ response, failure }: HttpOutcome, { method }: HttpReques
 
 /** One connection to an origin, dialled again as needed. Requests take turns, and their deadlines start after the wait. */
 export class HttpChannel {
-  private readonly queue = new PQueue({ concurrency: 1 });
+  private lastTurn: Promise<unknown> = Promise.resolve();
+  private turns = 0;
   private readonly stopped = new AbortController();
   private readonly host: string;
   private connection?: HttpConnection;
@@ -76,8 +81,15 @@ export class HttpChannel {
     this.host = hostOf(origin);
   }
 
+  private inTurn(work: () => Promise<HttpOutcome>): Promise<HttpOutcome> {
+    this.turns++;
+    const turn = this.lastTurn.then(work, work).finally(() => this.turns--);
+    this.lastTurn = turn;
+    return turn;
+  }
+
   send(pending: PendingRequest): Promise<HttpOutcome> {
-    return this.queue.add(async () => {
+    return this.inTurn(async () => {
       if (pending.request.address === undefined) this.connection ??= this.settings.pool?.take(this.origin.origin);
       const wasOpen = this.connection?.used && this.connection.isOpen;
       const outcome = await this.attempt(pending);
@@ -107,7 +119,7 @@ export class HttpChannel {
 
   /** Sends nothing: it reads on in the event stream that the last request left open. */
   resume(pending: PendingRequest): Promise<HttpOutcome> {
-    return this.queue.add(async () => {
+    return this.inTurn(async () => {
       const { connection } = this;
       const { until = {} } = pending.request;
       if (!connection?.isStreaming) return { failure: NO_STREAM };
@@ -207,6 +219,7 @@ export class HttpChannel {
         return this.connection;
       } catch (error) {
         if (error instanceof TurnRefused) throw error.cause;
+        if (codeOf(error) === 'out-of-files') throw error;
         firstError ??= error;
       }
     }
@@ -236,11 +249,12 @@ export class HttpChannel {
     pending: PendingRequest,
     share: number,
   ): Promise<HttpConnection> {
-    // Many runs never speak HTTP, and undici is slow to load.
-    const { Client } = await import('undici');
-    const { trustStores, proxy, politeness } = this.settings;
+    undici ??= await import('undici');
+    const { Client } = undici;
+    const { trustStores, proxy, politeness, isNamed, ignoresDates } = this.settings;
     const { host, stopped } = this;
-    const tls = isPlain(this.origin, this.settings) ? 'none' : this.settings.isNamed ? 'any-on-loopback' : 'verified';
+    const leniency = isNamed ? 'any-on-loopback' : ignoresDates ? 'any-dates' : 'verified';
+    const tls = isPlain(this.origin, this.settings) ? 'none' : leniency;
     const dial = { host, address, protocol, trustStores, proxy, tls, stopped: stopped.signal } as const;
     const withRoots = async (roots: Dial['roots']): Promise<Handshake> => {
       try {
@@ -265,9 +279,9 @@ export class HttpChannel {
   }
 
   close(): void {
-    this.stopped.abort(stoppedFailure());
-    const { connection, queue, settings } = this;
-    if (settings.pool && queue.pending === 0 && connection?.isOpen && !connection.isStreaming) {
+    this.stopped.abort(STOPPED);
+    const { connection, settings } = this;
+    if (settings.pool && this.turns === 0 && connection?.isOpen && !connection.isStreaming) {
       settings.pool.keep(this.origin.origin, connection);
       this.connection = undefined;
     }

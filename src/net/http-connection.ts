@@ -10,13 +10,16 @@ import {
   stoppedFailure,
 } from '../model/exchange.js';
 import { EventStream } from './event-stream.js';
-import { decodedChunks, mediaTypeOf, Oversized } from './http-body.js';
+import { type Body, bodyOf, decodedChunks, mediaTypeOf, Oversized } from './http-body.js';
 import type { HostPort } from './options.js';
 import { describeSocketError, type Handshake } from './tls-connection.js';
 
 type Head = Pick<HttpResponse, 'status' | 'headers'>;
 
 const lost = (): Error => Object.assign(new Error('closed'), { code: 'ECONNRESET' });
+
+/** One for all connections, as an error with its stack is slow to make. */
+export const STOPPED = stoppedFailure();
 
 /** HTTP/1.1 or HTTP/2, as the handshake agreed, on one socket that is already dialled and vetted. undici never gets to open another. */
 export class HttpConnection {
@@ -57,7 +60,7 @@ export class HttpConnection {
   }
 
   async request(request: HttpRequest): Promise<HttpResponse> {
-    const { url, method, headers, body, maxBytes = LIMITS.bodyBytes, keepsStart, until } = request;
+    const { url, method, headers, body, maxBytes = LIMITS.bodyBytes, until } = request;
     this.used = true;
     const { pathname, search } = new URL(url);
     const reply = await this.client.request({ path: pathname + search, method, headers, body }).catch((error) => {
@@ -65,16 +68,28 @@ export class HttpConnection {
     });
     const fields = Object.entries(reply.headers).map(([name, value]) => [name, this.fieldOf(value)]);
     const head: Head = { status: reply.statusCode, headers: Object.fromEntries(fields) };
+    // Most replies are a short "not found" that came whole with its head, and need no stream.
+    const { readableLength } = reply.body;
+    const isWhole = this.protocol !== 'h2' && `${readableLength}` === head.headers['content-length'];
+    if (isWhole && readableLength <= maxBytes && !until && !head.headers['content-encoding']) {
+      return { ...head, body: reply.body.read() ?? Buffer.alloc(0) };
+    }
     const chunks = this.chunksOf(reply.body, head, maxBytes);
     if (!until || head.status !== 200 || mediaTypeOf(head) !== 'text/event-stream')
-      return withBody(head, whole(chunks, keepsStart));
+      return withBody(head, this.readBody(chunks, request, head));
     this.stream = { head, events: new EventStream(chunks) };
     return this.readOn(until);
   }
 
+  private async readBody(chunks: AsyncIterable<Buffer>, request: HttpRequest, { headers }: Head): Promise<Body> {
+    const { isAbandoned, ...body } = await bodyOf(chunks, request, Number(headers['content-length']) || 0);
+    if (isAbandoned) this.close();
+    return body;
+  }
+
   /** One character for each byte. Over HTTP/2, undici gives the UTF-8 of those characters instead. */
   private fieldOf(value: string | string[] | undefined): string {
-    const joined = [value].flat().join(', ');
+    const joined = Array.isArray(value) ? value.join(', ') : (value ?? '');
     return this.protocol === 'h2' ? Buffer.from(joined, 'latin1').toString() : joined;
   }
 
@@ -94,31 +109,24 @@ export class HttpConnection {
 
   async readOn(until: EventMatch): Promise<HttpResponse> {
     if (!this.stream) throw new Error('no event stream is open');
-    return withBody(this.stream.head, this.stream.events.readUntil(until));
+    const { head, events } = this.stream;
+    return withBody(
+      head,
+      events.readUntil(until).then((body) => ({ body })),
+    );
   }
 
   /** Whatever is being read fails with `why`. */
-  close(why = stoppedFailure()): void {
+  close(why = STOPPED): void {
     this.closedBy ??= why;
     this.handshake.socket.destroy(why);
     this.client.destroy(why, () => {});
   }
 }
 
-async function whole(chunks: AsyncIterable<Buffer>, keepsStart = false): Promise<Buffer> {
-  const parts: Buffer[] = [];
+async function withBody(head: Head, body: Promise<Body>): Promise<HttpResponse> {
   try {
-    for await (const chunk of chunks) parts.push(chunk);
-  } catch (error) {
-    if (keepsStart && error instanceof Oversized) error.start = Buffer.concat(parts);
-    throw error;
-  }
-  return Buffer.concat(parts);
-}
-
-async function withBody(head: Head, body: Promise<Buffer>): Promise<HttpResponse> {
-  try {
-    return { ...head, body: await body };
+    return { ...head, ...(await body) };
   } catch (error) {
     if (error instanceof Oversized) return { ...head, body: error.start, oversized: true };
     // The status of an error page says more than a fault in its body.

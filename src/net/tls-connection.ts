@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { connect, isIP, isIPv6, type Socket } from 'node:net';
 import tls, { type DetailedPeerCertificate, type SecureContext, type TLSSocket } from 'node:tls';
-import { codeOf, messageOf } from '../base/errors.js';
+import { codeOf, isOutOfFiles, messageOf } from '../base/errors.js';
 import { NetworkFailure } from '../model/exchange.js';
 import { nonPublicKind } from './address-guard.js';
 import { formatHostPort, type HostPort } from './options.js';
@@ -23,8 +23,8 @@ export interface Dial {
   /** Vetted by the caller; no second look-up can change it. */
   address: HostPort;
   protocol: 'http/1.1' | 'h2';
-  /** Only a dev server may have no TLS or, on this machine, a certificate of its own making. */
-  tls: 'verified' | 'any-on-loopback' | 'none';
+  /** Only a dev server may have no TLS or, on this machine, a certificate of its own making. See `ignoresDates`. */
+  tls: 'verified' | 'any-on-loopback' | 'any-dates' | 'none';
   roots: SecureContext;
   trustStores: TrustStores;
   proxy?: HttpProxy;
@@ -42,6 +42,12 @@ export class NoIpv6Route extends NetworkFailure {}
 export function describeSocketError(error: unknown, place: string): NetworkFailure {
   if (error instanceof NetworkFailure) return error;
   const code = codeOf(error);
+  if (isOutOfFiles(error)) {
+    return new NetworkFailure(
+      'out-of-files',
+      `cannot reach ${place}: this machine is out of file descriptors (${code})`,
+    );
+  }
   if (code === 'ECONNREFUSED') return new NetworkFailure('connection-refused', `${place} refused the connection`);
   if (/^(ECONNRESET|EPIPE|ERR_HTTP2_\w+|UND_ERR_(SOCKET|INFO|RES_CONTENT_LENGTH_MISMATCH))$/.test(code)) {
     return new NetworkFailure('connection-lost', `${place} closed the connection before the reply was complete`);
@@ -86,7 +92,7 @@ async function startTls(
   host: string,
   options: tls.ConnectionOptions,
   watch: TrackSocket,
-  trustsLoopback = false,
+  leniency: Dial['tls'] = 'verified',
 ): Promise<Handshake> {
   /** Reading a chain out of OpenSSL is slow, and Node has already done so for one that it trusts. */
   let trusted: DetailedPeerCertificate | undefined;
@@ -104,10 +110,13 @@ async function startTls(
   await once(watch(socket), 'secureConnect');
   const chain = chainOf(trusted ?? socket.getPeerCertificate(true));
   const certificates = chain.map(({ raw }) => raw);
-  const isExcused = trustsLoopback && nonPublicKind(socket.remoteAddress ?? '::') === 'loopback';
+  const fault = String(socket.authorizationError);
+  const isExcused =
+    (leniency === 'any-on-loopback' && nonPublicKind(socket.remoteAddress ?? '::') === 'loopback') ||
+    (leniency === 'any-dates' && /^CERT_(?:HAS_EXPIRED|NOT_YET_VALID)$/.test(fault));
   if (socket.authorized || isExcused) return { socket, certificates };
   socket.destroy();
-  return { socket, certificates, rejection: describeRejection(String(socket.authorizationError), host, chain) };
+  return { socket, certificates, rejection: describeRejection(fault, host, chain) };
 }
 
 /** The proxy is the auditor's own choice, so the system looks up its name, and the address guard does not apply. */
@@ -128,7 +137,7 @@ async function tunnelThrough(proxy: HttpProxy, dial: Dial, watch: TrackSocket): 
     await openTunnel(proxy, socket, dial.address);
     return socket;
   } catch (error) {
-    if (codeOf(error) === 'proxy-failed' || dial.stopped.aborted) throw error;
+    if (codeOf(error) === 'proxy-failed' || isOutOfFiles(error) || dial.stopped.aborted) throw error;
     const why = error instanceof NetworkFailure ? error.message : codeOf(error) || messageOf(error);
     throw proxyFailure(proxy, `opened no tunnel to ${placeOf(dial)}: ${why}`);
   }
@@ -158,12 +167,7 @@ export async function shakeHands(dial: Dial): Promise<Handshake> {
     }
     tunnel = proxy && (await tunnelThrough(proxy, dial, watch));
     const way = tunnel ? { socket: tunnel } : address;
-    return await startTls(
-      host,
-      { ...way, secureContext: roots, ALPNProtocols: [protocol] },
-      watch,
-      dial.tls === 'any-on-loopback',
-    );
+    return await startTls(host, { ...way, secureContext: roots, ALPNProtocols: [protocol] }, watch, dial.tls);
   } catch (error) {
     current?.destroy();
     throw stopped.aborted ? stopped.reason : describeHandshakeError(error, dial);

@@ -109,6 +109,10 @@ export interface Job {
   wantsReport?: boolean;
   /** Set when it is tried again because DNS gave no answer. */
   hasMissed?: boolean;
+  /** Whether it has been listed. Then the look for it takes no short cut. */
+  isKnown?: boolean;
+  /** How many results it has had in this crawl. */
+  attempts?: number;
   /** Set when it was put off before, to wait for this. */
   lane?: string;
 }
@@ -155,6 +159,8 @@ export interface Visitor {
   readonly dnsSlowedTo?: number;
   /** Before the first visit: where the waits that servers ask for outlast this run. */
   keepHoldsIn(holds: StoredHolds): void;
+  /** Names hosts whose servers have answered before, for telling dead servers from a dead network. */
+  recall?(hosts: string[]): void;
   visit(job: Job): Promise<VisitOutcome>;
   close(): Promise<void>;
 }

@@ -39,7 +39,7 @@ export interface SharedPoliteness extends SharedLimits {
   mayPost: boolean;
 }
 
-type Send = (request: HttpRequest) => Promise<HttpOutcome>;
+export type Send = (request: HttpRequest) => Promise<HttpOutcome>;
 
 function refusal(code: FailureCode, why: string): HttpOutcome {
   return { failure: { code, message: `not asked: ${why}` } };
@@ -62,7 +62,7 @@ export class VisitPoliteness implements Politeness {
 
   constructor(
     private readonly shared: SharedPoliteness,
-    private readonly job: Job,
+    private readonly job: Pick<Job, 'lane'>,
     /** The domain that gets `--header`, and so may be shown another robots.txt. */
     private readonly privileged?: string,
   ) {}
@@ -73,14 +73,23 @@ export class VisitPoliteness implements Politeness {
     // Before the wait for a robots.txt that another visit is fetching, which may be a long one.
     if (!this.enter(hostLane(hostOf(url)))) return GAVE_WAY;
     const politely: Send = (next) => this.inTurn(next, send);
-    const isPrivileged = this.privileged !== undefined && isAtOrUnder(hostOf(url), this.privileged);
-    const rules = await remember(this.rules, url.origin, () =>
-      this.shared.robots.get(`${isPrivileged} ${url.origin}`, () => fetchRules(url.origin, politely)),
-    );
+    const rules = await this.rulesAt(url, politely, request.skims);
     if ('refusal' in rules) return { ...rules.refusal };
     if (!rules.allows(request.url)) return refusal('robots-disallow', `${url.origin}/robots.txt disallows it`);
     const outcome = await politely(request);
-    return !outcome.response || this.hold(weightOf(outcome.response.body)) ? outcome : GAVE_WAY;
+    const { response } = outcome;
+    if (response && !this.hold(weightOf(response.body))) return GAVE_WAY;
+    return response && rules.skimmed ? { ...outcome, response: { ...response, skimmed: true } } : outcome;
+  }
+
+  private async rulesAt(url: URL, send: Send, skims?: boolean): Promise<Rules> {
+    const { origin } = url;
+    const fetch = (): Promise<Rules> => {
+      const isPrivileged = this.privileged !== undefined && isAtOrUnder(hostOf(url), this.privileged);
+      return this.shared.robots.get(`${isPrivileged} ${origin}`, () => fetchRules(origin, send, skims));
+    };
+    const rules = await remember(this.rules, origin, fetch);
+    return 'allows' in rules && rules.skimmed && !skims ? remember(this.rules, `${origin} in full`, fetch) : rules;
   }
 
   /** False when the visit has given way, now or earlier. */
@@ -95,7 +104,7 @@ export class VisitPoliteness implements Politeness {
   }
 
   /** One request to an origin at a time, so that a Retry-After is seen before the next goes out. */
-  private inTurn(request: HttpRequest, send: Send): Promise<HttpOutcome> {
+  inTurn(request: HttpRequest, send: Send): Promise<HttpOutcome> {
     const url = new URL(request.url);
     const go = (): Promise<HttpOutcome> => this.withBackoff(hostOf(url), request, send);
     if (request.ownConnection) return go();

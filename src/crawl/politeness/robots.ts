@@ -4,6 +4,7 @@ import { TOOL } from '../../base/package.js';
 import { DAY } from '../../base/time.js';
 import type { HttpOutcome, HttpRequest, HttpResponse } from '../../model/exchange.js';
 import { urlProblem } from '../../observe/fetch.js';
+import { pageElsewhere } from './redirects.js';
 
 /** RFC 9309 asks a crawler to parse at least 500 KiB and to follow at least five redirects. */
 const PARSED_BYTES = 512 * 1024;
@@ -23,8 +24,11 @@ const CACHED_BYTES = 2 ** 21;
 /** Its type declarations do not fit `module: nodenext`. */
 const parseRobots = robotsParser as unknown as typeof robotsParser.default;
 
-/** What an origin's robots.txt allows or, when it could not be read, the outcome of every request there. */
-export type Rules = { allows(url: string): boolean; bytes: number } | { refusal: HttpOutcome };
+/**
+ * What an origin's robots.txt allows or, when it could not be read, the outcome of every request there. `skimmed`: a
+ * page stood in its place, and was not read to the end. Such rules serve only requests that skim.
+ */
+export type Rules = { allows(url: string): boolean; bytes: number; skimmed?: true } | { refusal: HttpOutcome };
 
 const NO_RULES: Rules = { allows: () => true, bytes: 0 };
 
@@ -39,10 +43,10 @@ function unescaped(text: string): string {
 /** RFC 9309, section 2.2.4: no other line may end a group. The parser would let any, such as `Sitemap:`, do so. */
 const GROUP_LINE = /^\s*(?:user-agent|allow|disallow)\s*:/i;
 
-function rulesIn(origin: string, { body, oversized }: HttpResponse): Rules {
+function rulesIn(origin: string, { body, oversized, skimmed }: HttpResponse): Rules {
   const lines = body.toString().split(/[\r\n]+/);
   // Half a rule would match more than the whole one does.
-  if (oversized) lines.pop();
+  if (oversized || skimmed) lines.pop();
   const text = lines.filter((line) => GROUP_LINE.test(line)).join('\n');
   if (!/disallow/i.test(text)) return NO_RULES;
   const robots = parseRobots(`${origin}/robots.txt`, unescaped(text));
@@ -50,14 +54,18 @@ function rulesIn(origin: string, { body, oversized }: HttpResponse): Rules {
 }
 
 /** By RFC 9309: a 4xx means no rules, and a server that fails or cannot be reached means that nothing may be asked. */
-export async function fetchRules(origin: string, send: (request: HttpRequest) => Promise<HttpOutcome>): Promise<Rules> {
+export async function fetchRules(
+  origin: string,
+  send: (request: HttpRequest) => Promise<HttpOutcome>,
+  skims?: boolean,
+): Promise<Rules> {
   const unreachable = (why: string): Rules => {
     const message = `not asked: ${origin}/robots.txt ${why}, so what it allows is not known`;
     return { refusal: { failure: { code: 'robots-unreachable', message } } };
   };
   let url = `${origin}/robots.txt`;
   for (let hops = 0; hops <= REDIRECTS; hops++) {
-    const outcome = await send({ ...REQUEST, url });
+    const outcome = await send({ ...REQUEST, url, skims });
     const { response, failure } = outcome;
     if (!response) {
       // A fault in the way to the origin is that of every request there. A fault in this one reply is not.
@@ -66,7 +74,8 @@ export async function fetchRules(origin: string, send: (request: HttpRequest) =>
     }
     const { status, headers } = response;
     if (status >= 500 || status === 429) return unreachable(`answers ${status}`);
-    if (status < 300) return rulesIn(origin, response);
+    if (status < 300) return { ...rulesIn(origin, response), skimmed: response.skimmed };
+    if (skims && pageElsewhere(url, response)) return { ...NO_RULES, skimmed: true };
     const next = status < 400 ? parseUrl(headers.location, url) : undefined;
     if (!next) return NO_RULES;
     if (urlProblem(next.href)) return unreachable('redirects to a place that is not HTTPS');
@@ -81,7 +90,7 @@ interface Cached {
   bytes: number;
 }
 
-/** The rules of recently asked origins. A failure is never shared: it may be that of one visit alone. */
+/** The rules of recently asked origins. A failure may be that of one visit alone, so it is not shared; nor is a skim. */
 export class RobotsCache {
   /** Least recently used first. */
   private readonly entries = new Map<string, Cached>();
@@ -93,14 +102,14 @@ export class RobotsCache {
       this.entries.delete(key);
       this.entries.set(key, cached);
       const rules = await cached.rules;
-      if ('allows' in rules) return rules;
+      if ('allows' in rules && !rules.skimmed) return rules;
     }
     this.drop(key);
     const entry = { rules: fetch(), until: Date.now() + DAY, bytes: 0 };
     this.entries.set(key, entry);
     const rules = await entry.rules;
     if (this.entries.get(key) !== entry) return rules;
-    if ('allows' in rules) entry.bytes = rules.bytes;
+    if ('allows' in rules && !rules.skimmed) entry.bytes = rules.bytes;
     else this.drop(key);
     this.bytes += entry.bytes;
     for (const oldest of this.entries.keys()) {

@@ -82,10 +82,10 @@ export class Dispatcher implements Visitor {
     void this.serve(holds);
   }
 
-  visit({ id, name, isListed, dnsOnly, hasMissed, lane }: Job): Promise<VisitOutcome> {
+  visit({ id, name, isListed, dnsOnly, hasMissed, isKnown, attempts, lane }: Job): Promise<VisitOutcome> {
     if (this.ended) return Promise.reject(this.ended);
     return new Promise((resolve, reject) => {
-      const pending = { job: { id, name, isListed, dnsOnly, hasMissed, lane }, resolve, reject };
+      const pending = { job: { id, name, isListed, dnsOnly, hasMissed, isKnown, attempts, lane }, resolve, reject };
       this.pendingJobs.set(id, pending);
       this.unsent.push(pending);
     });

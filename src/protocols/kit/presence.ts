@@ -113,6 +113,8 @@ async function detectAtDomain(
   if (isNamed && problem?.outcome === 'inconclusive') return { status: 'unknown', place: url, problem };
 
   const looks = [...strays.filter((stray) => own.every((look) => look.url !== stray.url)), ...own];
+  const unasked = looks.find((look) => look.problem?.reason === 'out-of-files');
+  if (unasked?.problem) return { status: 'unknown', place: unasked.url, problem: unasked.problem };
   const unseen = looks.findLast(isUnseen);
   const caveat =
     unseen && `${new URL(unseen.url).host} could not be read (${unseen.problem?.reason}), so it may have a document.`;

@@ -6,6 +6,7 @@ import { MINUTE } from '../../base/time.js';
 import { InspectionWatch } from '../../crawl/inspection-watch.js';
 import type { Notify, VisitOptions } from '../../crawl/options.js';
 import { LocalVisitor } from '../../crawl/visitor.js';
+import { hostsThatAnswered } from '../../store/answered.js';
 import type { Job, Visited } from '../../store/model.js';
 import { storeCheck } from '../../store/registry/checks.js';
 import { withoutEvidence } from '../../store/registry/index.js';
@@ -38,7 +39,13 @@ export class Checker {
   ) {
     this.sql = statementsOf(db);
     this.watch = new InspectionWatch(0);
-    this.visitor = new LocalVisitor(auditor, options, notify);
+    this.visitor = this.newVisitor();
+  }
+
+  private newVisitor(): LocalVisitor {
+    const visitor = new LocalVisitor(this.auditor, this.options, this.notify);
+    visitor.recall(hostsThatAnswered(this.sql));
+    return visitor;
   }
 
   /** Gives the URL that now waits in its stead, if any. It throws, and stores nothing, when the trouble is ours. */
@@ -59,7 +66,7 @@ export class Checker {
   }
 
   private async visitTwice({ name, wasSubmitted }: Order): Promise<Visited> {
-    const job: Job = { id: 0, name, isListed: true, dnsOnly: false, wantsReport: wasSubmitted };
+    const job: Job = { id: 0, name, isListed: true, isKnown: true, dnsOnly: false, wantsReport: wasSubmitted };
     const first = await this.visit(job);
     if (first.retryAfter === undefined || first.retryAfter > LONGEST_RETRY_WAIT) return first;
     await sleep(Math.max(first.retryAfter, RETRY_DELAY));
@@ -76,7 +83,7 @@ export class Checker {
     } catch (error) {
       // One that has run out of patience stays stopped.
       if (this.visitor === visitor) {
-        this.visitor = new LocalVisitor(this.auditor, this.options, this.notify);
+        this.visitor = this.newVisitor();
         await visitor.close();
       }
       throw error;
