@@ -18,6 +18,7 @@ import { OfflineObserver } from './offline.js';
 import { profileOf, stateOf } from './profile.js';
 import { SecretWatch } from './secret-watch.js';
 import { suiteFor } from './suite.js';
+import { unauditedProfiles } from './unaudited.js';
 
 /** A copy of plain data in which publishers' text is fit to show, and no member is undefined. */
 export function fitToShow<T>(value: T): T {
@@ -49,12 +50,13 @@ export async function assess(
 ): Promise<Assessment> {
   const secretPlaces = new Set<string>();
   const preview = run.preview && new PreviewWatch(io, run.preview, target.host);
-  const observer = given ? new OfflineObserver(io) : new SecretWatch(preview?.io ?? io, run.trustAnchors, secretPlaces);
+  const observer = given ? new OfflineObserver(io) : new SecretWatch(preview?.io ?? io, run, secretPlaces);
   observer.preview = preview;
   observer.asksEveryAddress = run.everyAddress ?? false;
   const context = contextOf(target, observer, run, given);
   const { examined, judged } = await examine(context, suite);
   for (const { protocol, publication } of examined) if (publication) onRead?.(protocol.id, publication);
+  const unaudited = await unauditedProfiles(examined, context);
   const results = hideUnselected(judged, suite.checks, run, target.name);
   const agents = examined.flatMap((one) => agentsOf(one, results, suite));
 
@@ -73,6 +75,7 @@ export async function assess(
     profiles: fitToShow(profiles),
     agents: fitToShow(agents),
     results: JSON.parse(JSON.stringify(results)),
+    ...(unaudited.length > 0 && { unaudited }),
     ...((isLeakReported || secretPlaces.size > 0) && { containsSecrets: true }),
   };
 }

@@ -41,7 +41,7 @@ export class Auditor {
     private readonly options: AuditOptions,
   ) {}
 
-  static async create(options: AuditOptions): Promise<Auditor> {
+  static async create(options: Parameters<typeof planRun>[1]): Promise<Auditor> {
     const suite = await suiteFor(options.suite);
     return new Auditor(suite, await planRun(suite, options), options);
   }
@@ -79,7 +79,7 @@ export class AuditStopped extends Error {
 /** Audits each target in turn, under one set of rate limits. After `stop`, it cleans up and throws `AuditStopped`. */
 export async function auditAll(targets: string[], options: AuditOptions = {}, stop?: AbortSignal): Promise<Report[]> {
   const parsed = targets.map(parseTarget);
-  const auditor = await Auditor.create(options);
+  const auditor = await Auditor.create({ ...options, looksFurther: true });
   const network = new Network(options);
   const { from, zone } = options;
   const open = async (target: Target): Promise<AuditTransport> => {

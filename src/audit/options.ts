@@ -100,7 +100,7 @@ export function manifestReader(): Promise<ManifestReader> | undefined {
 /** The options that decide results, checked and in the form that a report keeps. */
 export async function planRun(
   suite: Suite,
-  options: AuditOptions & Pick<Run, 'pendingBadges'>,
+  options: AuditOptions & Pick<Run, 'pendingBadges' | 'looksFurther'>,
 ): Promise<Omit<Run, 'observedAt'>> {
   const { only = [], skip = [], auditor = [], at, trustAnchor } = options;
   const stray = auditor.find((did) => !isDid(did));
@@ -126,7 +126,7 @@ export async function planRun(
   const plan: Omit<Run, 'observedAt'> = {
     ...(at !== undefined && { at: readAt(at) }),
     profiles: chosenProfiles(suite, options),
-    ...(options.profile?.length && { namedProfiles: options.profile }),
+    ...(options.profile?.length ? { namedProfiles: options.profile } : options.looksFurther && { looksFurther: true }),
     only,
     skip,
     customChecks: { added: customIds('added'), replaced: customIds('replaced') },

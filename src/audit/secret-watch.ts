@@ -1,18 +1,18 @@
 import { secretKindsIn } from '../base/secrets.js';
 import type { Io } from '../model/evidence.js';
 import type { DnsQuestion } from '../model/exchange.js';
+import type { Run } from '../model/report.js';
 import type { Lookup } from '../net/lookup.js';
 import { Observer } from '../observe/observer.js';
-import { PROTOCOLS } from '../protocols/index.js';
 import { joinedTexts } from '../protocols/kit/dns.js';
 import { bodyLeaks } from '../protocols/kit/leaks.js';
-import { wellKnownPlaces } from '../protocols/kit/presence.js';
+import { controlsFor } from './context.js';
 
 /** Notes where the evidence holds a secret. Checks miss those in a broken file, an endpoint's reply or a peer's document. */
 export class SecretWatch extends Observer {
   constructor(
     io: Io,
-    trustAnchors: string[] | undefined,
+    { trustAnchors, profiles }: Run,
     readonly places: Set<string>,
   ) {
     const http: Io['http'] = async (request, handling) => {
@@ -22,7 +22,7 @@ export class SecretWatch extends Observer {
     };
     const { observedAt, dns, canary } = io;
     const watched: Io = { observedAt, dns, canary, http, nonce: (label) => io.nonce(label) };
-    super(watched, trustAnchors, wellKnownPlaces(PROTOCOLS));
+    super(watched, trustAnchors, controlsFor(profiles));
   }
 
   override async lookUp(name: string, type: DnsQuestion['type']): Promise<Lookup> {

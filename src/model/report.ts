@@ -18,6 +18,8 @@ export interface Run {
   profiles: string[];
   /** Those that `--profile` named. Not set when it was not given. */
   namedProfiles?: string[];
+  /** If nothing is found, it looks whether the target publishes by a profile that is off. */
+  looksFurther?: true;
   only: string[];
   skip: string[];
   /** Ids of the checks below `must` that `--require` made conditions of a badge. */
@@ -146,6 +148,8 @@ export interface Assessment {
   profiles: Profile[];
   agents: Agent[];
   results: Result[];
+  /** Profiles that were off, by which the target does publish. Looked for only when nothing else is found. */
+  unaudited?: string[];
   /** The evidence holds a secret that the publisher leaked. */
   containsSecrets?: true;
 }

@@ -48,7 +48,8 @@ async function json(...args) {
   return { code, report: JSON.parse(stdout) };
 }
 
-const check = (target) => json('check', target, ...lab.flags);
+const ALL = ['--profile', 'all'];
+const check = (target) => json('check', target, ...ALL, ...lab.flags);
 const present = ({ profiles }) => profiles.filter(({ state }) => state);
 const failures = (report) => Object.keys(reasonsByCheck(report, 'fail'));
 
@@ -78,12 +79,28 @@ describe('check', () => {
     expect(report.agents).toMatchObject([{ badgeObstacle: expect.stringContaining(obstacle) }]);
   });
 
+  test.each([
+    ['memo-broken.test', ['memo']],
+    ['roster-broken.test', ['roster']],
+    [`https://roster.test${PATH}`, ['roster']],
+    ['https://roster.test/gone/roster.json', undefined],
+    ['catch-all.test', undefined],
+  ])('with no --profile, %s is absent, and the report names %j', async (target, unaudited) => {
+    const { code, report } = await json('check', target, ...lab.flags);
+    expect([code, reportFault(report), report.unaudited]).toEqual([4, undefined, unaudited]);
+  });
+
+  test('says how to audit what is off', async () => {
+    const { stdout } = await copy.assay('check', 'roster.test', ...lab.flags);
+    expect(stdout.replace(/\s+/g, ' ')).toContain('Roster. Add --profile all');
+  });
+
   test('previews both, with no code of the protocols', async () => {
     const from = scratchDirectory({
       [PATH]: rosterOf('http://a.test/'),
       zone: `_memo 60 TXT ${memoOf('https://a.test/')}`,
     });
-    const { report } = await json('check', 'a.test', '--from', from, '--zone', `${from}/zone`, ...lab.flags);
+    const { report } = await json('check', 'a.test', '--from', from, '--zone', `${from}/zone`, ...ALL, ...lab.flags);
     expect(present(report).map(({ id, verdict }) => `${id} ${verdict}`)).toEqual(['memo pass', 'roster fail']);
     expect(failures(report)).toEqual(['roster.file.agents']);
     expect(reasonsByCheck(report, 'skipped')).toMatchObject({
@@ -93,7 +110,7 @@ describe('check', () => {
   });
 
   test('draws no DNS record for a protocol that has none', async () => {
-    const { stdout } = await copy.assay('check', 'roster.test', '--format', 'html', ...lab.flags);
+    const { stdout } = await copy.assay('check', 'roster.test', '--format', 'html', ...ALL, ...lab.flags);
     expect(['Not used here', 'Announced'].filter((words) => stdout.includes(words))).toEqual(['Not used here']);
   });
 });
@@ -123,6 +140,7 @@ describe('a crawl', () => {
       '--retries',
       '0',
       ...flags,
+      ...ALL,
       ...lab.flags,
     );
     expect(code, stderr).toBe(0);

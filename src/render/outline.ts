@@ -5,6 +5,7 @@ import { adviceFor } from '../model/reasons.js';
 import type { Agent, Profile, Report } from '../model/report.js';
 import { overclaims } from '../model/tiers.js';
 import type { Verdict } from '../model/verdict.js';
+import { ALL, protocolOf } from '../protocols/index.js';
 import { previewHint, previewNotice } from './preview.js';
 import { shown } from './shown.js';
 
@@ -203,6 +204,13 @@ export function detailsOf({ profile, results }: ProfileRows, report: Report): st
   return [profile && standingOf(profile, report).join(', '), tallyText(results)].filter(Boolean).join('; ');
 }
 
+function absenceMeaning({ profiles, unaudited }: Report): string {
+  if (profiles.some(({ absence }) => absence?.serves)) return 'Nothing is published under this name.';
+  if (!unaudited) return 'No record or document for agent discovery was found.';
+  const titles = unaudited.map((id) => protocolOf(id)?.title ?? shown(id)).join('; ');
+  return `The default profiles found nothing, but it does publish by another: ${titles}. Add --profile ${ALL} to audit that.`;
+}
+
 /** What the verdict means, in a sentence, with the caveats of an absence. */
 export function meaningOf(report: Report): string {
   const { verdict, kind, run, results, profiles } = report;
@@ -212,16 +220,15 @@ export function meaningOf(report: Report): string {
     pass: `Every ${run.required ? '"must"' : 'required'} check that ${kind === 'lint' ? 'needs no network' : run.preview ? 'a preview can show' : 'ran'} passed.`,
     fail: failed > 0 ? `${plural(failed, 'required check')} failed.` : 'A check that required checks need has failed.',
     inconclusive: 'A required check could not be decided, so this is neither a pass nor a failure.',
-    absent: profiles.some(({ absence }) => absence?.serves)
-      ? 'Nothing is published under this name.'
-      : 'No record or document for agent discovery was found.',
+    absent: absenceMeaning(report),
   };
   return [meanings[verdict], ...(verdict === 'absent' ? caveats.map(shown) : []), ...previewHint(report)].join(' ');
 }
 
-/** How a target that publishes nothing could start to. Not set for a host that serves another domain. */
-export function startCommand({ verdict, kind, target, profiles }: Report): string | undefined {
-  if (verdict !== 'absent' || kind !== 'audit' || profiles.some(({ absence }) => absence?.serves)) return undefined;
+/** How a target that publishes nothing could start to. Not set for one that does, in a way that was not audited. */
+export function startCommand({ verdict, kind, target, profiles, unaudited }: Report): string | undefined {
+  if (verdict !== 'absent' || kind !== 'audit' || unaudited || profiles.some(({ absence }) => absence?.serves))
+    return undefined;
   return `assay init --domain ${parseWebUrl(target) ? 'DOMAIN' : target} --out public`;
 }
 

@@ -34,6 +34,13 @@ export async function replayLoosely(
   };
 }
 
-export function assessmentOf({ verdict, profiles, agents, results, containsSecrets }: Report): Assessment {
-  return { verdict, profiles, agents, results, ...(containsSecrets && { containsSecrets }) };
+export function assessmentOf({ verdict, profiles, agents, results, unaudited, containsSecrets }: Report): Assessment {
+  return {
+    verdict,
+    profiles,
+    agents,
+    results,
+    ...(unaudited && { unaudited }),
+    ...(containsSecrets && { containsSecrets }),
+  };
 }

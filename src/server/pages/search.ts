@@ -3,7 +3,7 @@ import { overclaims, TIERS } from '../../model/tiers.js';
 import { protocolOf } from '../../protocols/index.js';
 import { type Html, html } from '../../render/html/markup.js';
 import { pill, tierMeter } from '../../render/html/parts.js';
-import { STATE_LOOKS } from '../../render/search-output.js';
+import { otherAnnouncements, STATE_LOOKS } from '../../render/search-output.js';
 import { clipped } from '../../render/shown.js';
 import type { FoundAgent } from '../../store/search/search.js';
 import type { SearchInput } from '../inputs.js';
@@ -25,6 +25,7 @@ function result(agent: FoundAgent): Html {
     <p class="aside"><bdi>${clipped(distinct(about).join(' · '), 200)}</bdi>
       ${capabilities.length > 0 && html` · can <bdi>${clipped(capabilities.join(', '), 300)}</bdi>`}</p>
     ${endpoint && html`<p class="aside"><code>${clipped(endpoint, 300)}</code></p>`}
+    ${otherAnnouncements(agent).map((words) => html`<p class="aside">Also by <bdi>${words}</bdi></p>`)}
     ${cautions.some(Boolean) && html`<p>${cautions.map((caution) => caution && html`${pill('warn', caution)} `)}</p>`}</li>`;
 }
 
