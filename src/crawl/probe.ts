@@ -1,3 +1,4 @@
+import { controlsFor } from '../audit/context.js';
 import { hostOf, isAtOrUnder } from '../base/names.js';
 import type { Target } from '../base/target.js';
 import { remember } from '../base/values.js';
@@ -5,15 +6,12 @@ import { type Handling, type Io, requestMeaning } from '../model/evidence.js';
 import type { AskDns, DnsOutcome, DnsQuestion, HttpOutcome, HttpRequest, Transport } from '../model/exchange.js';
 import { hasClass, isUnreachable } from '../model/reasons.js';
 import { Observer } from '../observe/observer.js';
-import { PROTOCOLS } from '../protocols/index.js';
-import { type Detecting, detect, type Presence, wellKnownPlaces } from '../protocols/kit/presence.js';
+import { type Detecting, detect, type Presence } from '../protocols/kit/presence.js';
 import type { Protocol } from '../protocols/kit/protocol.js';
 import type { Job, ProfileLink, Visited } from '../store/model.js';
 import { outcomeAmong, type Swept } from './dns/sweep.js';
 import type { OptOuts } from './politeness/opt-outs.js';
 import { pageElsewhere } from './politeness/redirects.js';
-
-const WELL_KNOWN = wellKnownPlaces(PROTOCOLS);
 
 /** The one row of a target at which no profile is present, from the reason that each profile gave. */
 export function absenceOf(reasons: string[]): Visited {
@@ -77,7 +75,7 @@ export class Probe {
       id: '',
     });
     const io = { observedAt: Date.now(), nonce: String, dns: this.dns, http };
-    const observer = new Observer(io, [], WELL_KNOWN);
+    const observer = new Observer(io, [], controlsFor(among.map(({ id }) => id)));
     const look = (dnsOnly: boolean): Promise<Presence[]> =>
       Promise.all(among.map((protocol) => detect(protocol, target, observer, { among, named, dnsOnly })));
     let presences = await look(true);
