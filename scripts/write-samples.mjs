@@ -77,7 +77,7 @@ const browser = ['--headless', '--disable-background-networking', '--host-resolv
 const sandbox = process.getuid() === 0 ? ['--no-sandbox'] : [];
 const picture = [
   '--hide-scrollbars',
-  '--window-size=1100,1180',
+  '--window-size=1100,1500',
   `--screenshot=${packagePath('docs/audit-report.png')}`,
 ];
 execFileSync(process.env.CHROMIUM ?? 'chromium', [...browser, ...sandbox, ...picture, sample('audit.html')], {
