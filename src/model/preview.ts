@@ -17,6 +17,7 @@ export const PREVIEW = 'preview';
 const CAUSES = {
   tls: 'a preview cannot show TLS',
   dnssec: 'a preview cannot show DNSSEC',
+  ttl: 'a preview cannot show TTLs; `assay lint` reads those of a zone file',
   copies: 'a preview has one source, so it cannot compare servers',
   dns: 'the DNS records were assumed; give --zone to check them',
   address: 'the zone file has no SOA record and no address for the domain, so one was assumed',

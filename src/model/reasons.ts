@@ -259,6 +259,7 @@ const MEANINGS = {
   'unknown-algorithm': ['This tool does not verify that algorithm.'],
   'unknown-extension': ['A signature has a critical extension that this tool does not know.'],
   'no-key-set': ['A signature does not say where its key is.'],
+  'clocks-differ': ["A proof is dated far from this machine's time, and either clock may be wrong."],
   'root-key-unobserved': ['A place that may hold the root key could not be read.'],
   'target-outside-domain': ['A key is on a host outside the domain, and DNSSEC may or may not vouch for that host.'],
   'undeclared-format': ['An attestation does not verify, and does not say which bytes it signs.'],
@@ -476,6 +477,7 @@ const NEXT_STEPS = {
     'stale-list': 'Ask the auditor to publish a new one.',
   },
   unknown: {
+    'clocks-differ': "Check this machine's clock. If it is right, tell the publisher that its server's is not.",
     timeout:
       'Try again with a longer --timeout, and from another network. If it is the same there, tell the publisher.',
     'connection-lost': COMPARE_NETWORKS,

@@ -11,6 +11,8 @@ export interface DnsRecord {
   rdata: Buffer;
   /** The name inside a CNAME, DNAME, SRV, NSEC or RRSIG record, decompressed. */
   target?: string;
+  /** Of a TXT record: the seconds for which it may still be cached. */
+  ttl?: number;
 }
 
 export interface DnsMessage {
@@ -217,7 +219,10 @@ export function decodeMessage(wire: Buffer): DnsMessage {
       if (length < (SHORTEST_RDATA[type] ?? 0) || length !== (ADDRESS_BYTES[type] ?? length)) {
         throw new Error(`the ${type} record has the wrong length`);
       }
-      if (type === 'TXT') stringsOf(record);
+      if (type === 'TXT') {
+        stringsOf(record);
+        record.ttl = wire.readInt32BE(end + 4);
+      }
       if (type === 'NSEC3') decodeRdata(type, record.rdata);
       const nameOffset = NAME_OFFSETS[type];
       if (nameOffset !== undefined) record.target = readName(wire.subarray(0, offset), start + nameOffset).name;

@@ -44,6 +44,8 @@ export interface FetchOptions extends Partial<Omit<HttpRequest, 'url'>> {
   /** The protocol's own size limit. A larger body then fails, where past our own limit it would be inconclusive. */
   mustFitIn?: number;
   summarise?: Summarise;
+  /** False when the protocol forbids it. A redirect is then the reply. */
+  followsRedirects?: boolean;
   /** Requests to this origin go to this one of its addresses. */
   pin?: { origin: string; address: string };
 }
@@ -63,7 +65,7 @@ export function urlProblem(text: string, wording = 'the URL is'): Problem | unde
 
 /** One request and its redirects. A redirect that would turn a POST into a GET is returned, not followed. */
 export async function fetchUrl(io: Pick<Io, 'http'>, url: string, options: FetchOptions = {}): Promise<Fetched> {
-  const { mustFitIn, summarise, pin, method = 'GET', ...rest } = options;
+  const { mustFitIn, summarise, pin, followsRedirects = true, method = 'GET', ...rest } = options;
   const fetched: Fetched = { url, finalUrl: url, redirects: [], certificates: [], evidence: [], unsent: true };
   const stop = (stoppedAt: FetchStage, problem: Problem): Fetched => ({
     ...fetched,
@@ -101,7 +103,7 @@ export async function fetchUrl(io: Pick<Io, 'http'>, url: string, options: Fetch
     if (certificates?.[0]) fetched.certificates.push({ host: current.host, der: certificates[0] });
 
     const { status, headers } = response;
-    const follows = REDIRECTS.has(status) && (method === 'GET' || status >= 307);
+    const follows = followsRedirects && REDIRECTS.has(status) && (method === 'GET' || status >= 307);
     if (follows && headers.location !== undefined) {
       // Header values arrive as Latin-1, and servers put raw UTF-8 in Location.
       const location = Buffer.from(headers.location, 'latin1').toString();

@@ -2,6 +2,7 @@ import { UsageError } from '../base/errors.js';
 import { locateDidWeb } from '../crypto/did.js';
 import { directory } from './agentroot/directory.js';
 import { agentroot } from './agentroot/index.js';
+import { aid } from './aid/index.js';
 import { duadp } from './duadp/index.js';
 import { duadpNode } from './duadp-node/index.js';
 import { endpoints } from './endpoints/index.js';
@@ -10,7 +11,7 @@ import type { Companion, Protocol } from './kit/protocol.js';
 /** Scripts rely on the exit codes that these give, so a new protocol stays out of this list. */
 export const DEFAULT_PROTOCOLS: Protocol[] = [duadp, agentroot, duadpNode];
 
-export const PROTOCOLS: Protocol[] = [...DEFAULT_PROTOCOLS];
+export const PROTOCOLS: Protocol[] = [...DEFAULT_PROTOCOLS, aid];
 
 /** What `--profile` takes for every protocol. */
 export const ALL = 'all';

@@ -96,10 +96,11 @@ export function recordsGiven(file: string, { values, records, apex }: RecordFile
         prefix,
         owner: owner === '' ? '@' : owner,
         records: [...meant.filter(isHere), ...strays.filter((one) => isHere(one) || one.name === undefined)].map(
-          ({ strings, text, line }) => ({
+          ({ strings, text, ttl, line }) => ({
             ...placeOf(file, line),
             strings,
             text,
+            ttl,
             repeatedKey: repeatedKeyIn(text),
           }),
         ),

@@ -33,7 +33,7 @@ function recordResponse({ body, ...head }: HttpResponse): RecordedResponse {
 /** The live `Io`: it passes each exchange to the network and keeps it. */
 export class Recorder implements Io {
   readonly observedAt = Math.floor(Date.now() / 1000) * 1000;
-  private readonly seed = randomBytes(16).toString('hex');
+  private readonly seed = randomBytes(32).toString('hex');
   private readonly answers = new Map<string, Promise<DnsOutcome>>();
   private readonly occurrenceOf = occurrenceCounter();
   private readonly questions: DnsExchange[] = [];

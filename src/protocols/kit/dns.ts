@@ -62,6 +62,7 @@ export const TXT_RULES = { 'no-secrets': ({ text }: { text: string }) => leaksIn
 export interface TxtRecord extends Omit<Subject, 'value'> {
   strings: string[];
   text: string;
+  ttl?: number;
 }
 
 export function repeatedKeyIn(text: string): string | undefined {
@@ -78,6 +79,6 @@ export function txtRecordsOf({ lookup, subject, usable }: DnsAnswer): TxtRecord[
     const strings = stringsOf(record);
     const text = Buffer.concat(strings).toString();
     const repeatedKey = repeatedKeyIn(text);
-    return { label: subject.label, parent: subject, strings: strings.map(String), text, repeatedKey };
+    return { label: subject.label, parent: subject, strings: strings.map(String), text, ttl: record.ttl, repeatedKey };
   });
 }

@@ -7,6 +7,8 @@ export interface NeededRecord {
   type: 'TXT' | 'SRV';
   /** As a zone file has it. `txtData` writes that of a TXT record. */
   data: string;
+  /** In seconds, where the protocol asks for other than an hour. */
+  ttl?: number;
 }
 
 /** By path, each JSON document that a domain serves. One that cannot be parsed is there, and undefined. */
@@ -25,5 +27,7 @@ export function zoneLinesFor(protocols: Protocol[], domain: string, documents: S
     .filter(({ paths }) => paths.some(({ path }) => documents.has(path)))
     .flatMap((protocol) => protocol.neededRecords?.(domain, documents) ?? []);
   const width = Math.max(...records.map(({ prefix }) => prefix.length)) + `.${domain}.`.length;
-  return records.map(({ prefix, type, data }) => `${`${prefix}.${domain}.`.padEnd(width)} ${TTL} IN ${type} ${data}`);
+  return records.map(
+    ({ prefix, type, data, ttl = TTL }) => `${`${prefix}.${domain}.`.padEnd(width)} ${ttl} IN ${type} ${data}`,
+  );
 }
