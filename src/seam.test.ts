@@ -23,7 +23,10 @@ const READS_AN_ID = /\bcheck\.(?:split|startsWith|endsWith|includes|match)\(|\.(
 
 function signsIn(source) {
   const code = source.replace(/^\s*(?:\/\/|\/?\*).*$/gm, '');
-  return [...SIGNS.filter((sign) => code.includes(sign)), ...(READS_AN_ID.exec(code) ?? [])];
+  // One protocol's path may be the start of another's.
+  const has = (sign) =>
+    code.split(sign).some((rest, index) => index > 0 && !(/^\/.*\w$/.test(sign) && /^[\w-]/.test(rest)));
+  return [...SIGNS.filter(has), ...(READS_AN_ID.exec(code) ?? [])];
 }
 
 test('no code outside a protocol names a profile or its locators, or matches on a check id', () => {
