@@ -144,6 +144,7 @@ describe('a crawl', () => {
       ...lab.flags,
     );
     expect(code, stderr).toBe(0);
+    return stderr;
   }
 
   async function found(db, ...words) {
@@ -154,7 +155,12 @@ describe('a crawl', () => {
   const BOTH = ['memo.test scribe verified', 'roster.test porter verified'];
 
   test('of DNS alone finds the record, and cannot see the file', async () => {
-    await crawl('swept.db', '--dns-only');
+    expect(await crawl('swept.db', '--dns-only')).toMatch(/cannot see profiles that have no DNS record: .*roster/);
+    const blind = ['domains.txt', '--db', 'blind.db', '--dns-only', '--profile', 'roster', ...lab.flags];
+    expect(await copy.assay('crawl', ...blind)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('cannot see'),
+    });
     expect(await found('swept.db')).toEqual([BOTH[0]]);
   });
 
