@@ -65,7 +65,7 @@ describe('nothing is lost', () => {
     const { db, open, command, undisturbed } = await federation();
     open();
     // A limit on file size makes writes fail as a full disk does, and needs no root.
-    const limited = ['-c', 'ulimit -f 600; exec "$@"', 'sh', process.execPath, packagePath('dist/cli/main.js')];
+    const limited = ['-c', 'ulimit -f 760; exec "$@"', 'sh', process.execPath, packagePath('dist/cli/main.js')];
     const full = await start('sh', [...limited, ...command(db)]).finished;
     expect(full.code).toBe(2);
     expect(full.stderr).toMatch(/listed\n[\s\S]*disk is full.*resume\n$/);
