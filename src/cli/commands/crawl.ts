@@ -67,7 +67,7 @@ export function define(command: Command): void {
   count('--max-hosts <n>', 'maxHosts', 'discovered targets under one registrable domain');
   count('--concurrency <n>', 'concurrency', 'the most targets visited at once, here or by each worker');
   count('--retries <n>', 'retries', 'further tries for an inconclusive target');
-  count('--patience <seconds>', 'patience', 'how long to wait for a resolver or Redis that has stopped');
+  count('--patience <seconds>', 'patience', 'how long to wait when the resolver, HTTPS or Redis has stopped');
   command.option('--redis <url>', 'hand the visits to `assay worker` processes through this Redis');
   for (const add of [addAuditorFlag, addSuiteFlags]) add(command);
   addNetworkFlags(command, CRAWL_DEFAULTS.rate).action(run);
