@@ -27,3 +27,38 @@ rfc8259:
   sections:
     objects: ["4, Objects", "https://www.rfc-editor.org/rfc/rfc8259#section-4"]
     encoding: ["8.1, Character Encoding", "https://www.rfc-editor.org/rfc/rfc8259#section-8.1"]
+a2a:
+  title: A2A Protocol 1.0
+  url: https://a2a-protocol.org/latest/specification/
+  sections:
+    card: AgentCard
+    security: Security Objects
+    bindings: 5.8, Custom Binding Identification
+    discovery: 8, Agent Discovery
+    well-known: 14.3, Well-Known URI Registration
+    caching: 8.6, Caching
+    interfaces: 8.3, Protocol Declaration Requirements
+    signing: 8.4, Agent Card Signing
+a2a-0-3:
+  title: A2A Protocol 0.3
+  url: https://a2a-protocol.org/v0.3.0/specification/
+  sections:
+    card: AgentCard
+    security: SecurityScheme
+agent-skills:
+  title: Agent Skills specification
+  url: https://agentskills.io/specification
+  sections:
+    format: SKILL.md format
+    front-matter: Frontmatter
+    disclosure: Progressive disclosure
+skills-discovery:
+  title: Agent Skills Discovery via Well-Known URIs (draft)
+  url: https://github.com/cloudflare/agent-skills-discovery-rfc
+  sections:
+    path: URI Structure
+    index: Discovery Index
+    versioning: Versioning
+    archives: Archive Distribution
+    http: HTTP Considerations
+    digests: Integrity and Verification

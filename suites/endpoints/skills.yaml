@@ -42,69 +42,18 @@
   fix: Save the file as UTF-8 without a byte order mark.
 
 - id: endpoints.skills.index-shape
-  title: The index is an object with a list of skills
+  include: skills-index-shape
   level: should
-  basis: stated
   cite: skills-discovery#index
   optIn: endpoints
   needs: [endpoints.skills.served]
-  each: skillIndexes
-  ifNone: not-applicable
-  schema:
-    type: object
-    required: [skills]
-    properties: { skills: { type: array } }
-  fix: Put the entries in a top-level "skills" array.
 
 - id: endpoints.skills.index-entry
-  title: Each entry of the index leads to a skill, in a known form
+  include: skills-index-entry
   level: should
-  basis: stated
   cite: skills-discovery#index
   optIn: endpoints
   needs: [endpoints.skills.index-shape]
-  each: indexEntries
-  ifNone: not-applicable
-  schema:
-    type: object
-    properties:
-      digest:
-        &digest {
-          type: string,
-          pattern: "^sha256:[0-9a-f]{64}$",
-          description: '"sha256:" and 64 lower-case hex digits',
-        }
-      files:
-        type: array
-        items:
-          <<: &path
-            pattern: '^(?![/\\]|[A-Za-z][\w+.-]*:[/\\]|(?:.*/)?\.\.(?:/|$))[^\\]*$'
-            description: a path relative to the skill's folder and inside it, such as "SKILL.md" or "scripts/run.py"
-          properties: { digest: *digest, path: *path }
-    allOf:
-      - description: 'in a known form: with a "url", with a "skill_md", or with a "name" and "files"'
-        anyOf:
-          - &has-url
-            anyOf:
-              - { required: [url], properties: { url: &filled { type: string, minLength: 1 } } }
-              - { required: [skill_md], properties: { skill_md: *filled } }
-              - { required: [skill_md_url], properties: { skill_md_url: *filled } }
-              - { required: [file], properties: { file: *filled } }
-          - { required: [name, files], properties: { name: *filled } }
-      - if: *has-url
-        else:
-          properties:
-            files:
-              description: a list that has "SKILL.md", just so, as paths are relative to the skill's folder
-              anyOf:
-                - contains: { const: SKILL.md }
-                - contains: { type: object, required: [path], properties: { path: { const: SKILL.md } } }
-      - if: { required: [type], properties: { type: { enum: [skill-md, archive] } } }
-        then: { required: [name, description, digest] }
-  note: Known are index 0.1, both drafts of 0.2, and the fields that the AgentRoot CLI reads.
-  fix: >-
-    Give each entry "name", "type", "description", "url" and "digest", as version 0.2 of the index has them. In "files",
-    write each path relative to the skill's folder, without the folder's name.
 
 - id: endpoints.skills.index-urls
   title: Each entry of the index has an absolute URL, as the AgentRoot CLI needs
@@ -153,24 +102,11 @@
   fix: Start the file with a line of ---, then "name" and "description" in YAML, then another line of ---.
 
 - id: endpoints.skills.required-fields
-  title: Each skill has a valid name and description
+  include: skills-required-fields
   level: should
-  basis: stated
   cite: agent-skills#front-matter
   optIn: endpoints
   needs: [endpoints.skills.front-matter]
-  each: skills
-  ifNone: not-applicable
-  schema:
-    required: [name, description]
-    properties:
-      name:
-        type: string
-        maxLength: 64
-        pattern: "^[a-z0-9]+(-[a-z0-9]+)*$"
-        description: up to 64 lower-case letters and digits, in words joined by single hyphens
-      description: { type: string, maxLength: 1024, pattern: '\S', description: "text of 1 to 1,024 characters" }
-  fix: Give a "name" such as fare-rules, and a "description" of what the skill does and when to use it.
 
 - id: endpoints.skills.optional-fields
   title: A skill's optional fields have their specified types

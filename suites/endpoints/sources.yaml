@@ -16,32 +16,3 @@ rfc9728:
   url: https://www.rfc-editor.org/rfc/rfc9728
   sections:
     validation: ["3.3, Protected Resource Metadata Validation", "https://www.rfc-editor.org/rfc/rfc9728#section-3.3"]
-a2a:
-  title: A2A Protocol 1.0
-  url: https://a2a-protocol.org/latest/specification/
-  sections:
-    card: AgentCard
-    security: Security Objects
-    bindings: 5.8, Custom Binding Identification
-    discovery: 8, Agent Discovery
-    interfaces: 8.3, Protocol Declaration Requirements
-    signing: 8.4, Agent Card Signing
-a2a-0-3:
-  title: A2A Protocol 0.3
-  url: https://a2a-protocol.org/v0.3.0/specification/
-  sections:
-    card: AgentCard
-    security: SecurityScheme
-agent-skills:
-  title: Agent Skills specification
-  url: https://agentskills.io/specification
-  sections:
-    format: SKILL.md format
-    front-matter: Frontmatter
-    disclosure: Progressive disclosure
-skills-discovery:
-  title: Agent Skills Discovery via Well-Known URIs (draft)
-  url: https://github.com/cloudflare/agent-skills-discovery-rfc
-  sections:
-    index: Discovery Index
-    digests: Integrity and Verification
