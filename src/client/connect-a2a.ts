@@ -12,8 +12,8 @@ import {
 import { LIMITS } from '../base/limits.js';
 import { parseJson } from '../model/document.js';
 import { decodedChunks } from '../net/http-body.js';
-import { looksLikeCard } from '../protocols/endpoints/a2a/card.js';
 import { namesCard, placesFor } from '../protocols/endpoints/a2a/probe/search.js';
+import { looksLikeCard } from '../protocols/kit/a2a/card.js';
 import type { Connecting } from './connect.js';
 
 /** The SDK would read a body of any size, and look in one place only. */

@@ -3,6 +3,7 @@ import { locateDidWeb } from '../crypto/did.js';
 import { directory } from './agentroot/directory.js';
 import { agentroot } from './agentroot/index.js';
 import { aid } from './aid/index.js';
+import { cards } from './cards/index.js';
 import { duadp } from './duadp/index.js';
 import { duadpNode } from './duadp-node/index.js';
 import { endpoints } from './endpoints/index.js';
@@ -11,7 +12,7 @@ import type { Companion, Protocol } from './kit/protocol.js';
 /** Scripts rely on the exit codes that these give, so a new protocol stays out of this list. */
 export const DEFAULT_PROTOCOLS: Protocol[] = [duadp, agentroot, duadpNode];
 
-export const PROTOCOLS: Protocol[] = [...DEFAULT_PROTOCOLS, aid];
+export const PROTOCOLS: Protocol[] = [...DEFAULT_PROTOCOLS, cards, aid];
 
 /** What `--profile` takes for every protocol. */
 export const ALL = 'all';

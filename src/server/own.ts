@@ -1,3 +1,4 @@
+import { CURRENT_PATH } from '../protocols/endpoints/a2a/rules/cards.js';
 /** How the registry describes itself, in every protocol. */
 export const OWN = {
   title: 'Agent registry',
@@ -5,4 +6,4 @@ export const OWN = {
   capabilities: ['agent-search', 'conformance-audit'],
 };
 
-export const OWN_PATHS = { mcp: '/mcp', a2a: '/a2a', card: '/.well-known/agent-card.json' };
+export const OWN_PATHS = { mcp: '/mcp', a2a: '/a2a', card: CURRENT_PATH };

@@ -106,8 +106,8 @@ test('a node that lists itself as a peer is found', async () => {
 });
 
 test('inputs that cannot be read do not hide the others', async () => {
-  const { run } = workspace({ 'agent-card.json': '{,', 'notes.txt': 'hello', 'SKILL.md': '# Fares' });
-  const { code, stdout, stderr } = await run('lint gone.json agent-card.json SKILL.md notes.txt');
+  const { run } = workspace({ 'broken.json': '{,', 'notes.txt': 'hello', 'SKILL.md': '# Fares' });
+  const { code, stdout, stderr } = await run('lint gone.json broken.json SKILL.md notes.txt');
   expect([code, stdout]).toEqual([2, expect.stringContaining('SKILL.md:1:1')]);
-  expect(stderr).toMatch(/3 of 4 inputs.*\n.*gone.json: no such file\n.*agent-card.json:1: .*\n.*what notes.txt is/);
+  expect(stderr).toMatch(/3 of 4 inputs.*\n.*gone.json: no such file\n.*broken.json:1: .*\n.*what notes.txt is/);
 }, 30_000);

@@ -38,7 +38,8 @@ export async function identify(file: string, bytes: Buffer, among: Protocol[], o
     },
   ];
   const name = basename(file).toLowerCase();
-  const named = locators.find(({ path }) => name === basename(path));
+  const distinctive = locators.filter(({ hasCommonName }) => !hasCommonName);
+  const named = distinctive.find(({ path }) => name === basename(path));
   if (named) return asDocument(named);
 
   const fetched = fetchedFile(file, bytes);
@@ -58,7 +59,9 @@ export async function identify(file: string, bytes: Buffer, among: Protocol[], o
   if (name.endsWith('.json') || /^\s*[[{]/.test(start)) {
     const locator =
       locators.find(({ recognises }) => recognises(value)) ??
-      locators.find(({ path }) => among.length === 1 || name.includes(basename(path, '.json')));
+      distinctive.find(
+        ({ path }) => among.length === 1 || (path.endsWith('.json') && name.includes(basename(path, '.json'))),
+      );
     if (locator) return asDocument(locator);
     if (endpoint) return asEndpoint(endpoint, fetched, bytes);
     if (problem)
@@ -67,7 +70,7 @@ export async function identify(file: string, bytes: Buffer, among: Protocol[], o
     const found = recordsGiven(file, readRecordFile(file, decodeText(file, bytes), origin), among);
     if (found.length > 0) return found;
   }
-  const readable = [...locators.map(({ path }) => basename(path)), ...kinds].join(', ');
+  const readable = [...distinctive.map(({ path }) => basename(path)), ...kinds].join(', ');
   throw new UsageError(
     `cannot tell what ${file} is: lint reads ${readable}; give --profile for a JSON file with another name`,
   );

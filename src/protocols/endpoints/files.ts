@@ -1,6 +1,6 @@
 import { member, textAt } from '../../base/values.js';
+import { looksLikeCard } from '../kit/a2a/card.js';
 import type { EndpointFile } from '../kit/protocol.js';
-import { looksLikeCard } from './a2a/card.js';
 
 /** An index may have a `name` beside its `skills`, as a card has, so its file name or its schema decides first. */
 function isIndex(name: string, json: unknown): boolean {

@@ -6,8 +6,8 @@ import type { EventMatch } from '../../model/exchange.js';
 import { type Problem, pastLimit } from '../../model/problems.js';
 import { type Fetched, type FetchOptions, urlProblem } from '../../observe/fetch.js';
 import type { HeldStream } from '../../observe/observer.js';
+import { type Addressed, type Linked, publicAddress } from '../kit/address.js';
 import type { Collecting } from '../kit/protocol.js';
-import { type Addressed, type Linked, publicAddress } from './address.js';
 import { excessIn } from './subjects.js';
 
 /** The timeouts that the probes of one origin have met. */

@@ -2,8 +2,8 @@ import { LIMITS } from '../../base/limits.js';
 import type { Collection, CollectionSpec, Facts, FactsOf, Subject } from '../../engine/facts.js';
 import { type Problem, pastLimit } from '../../model/problems.js';
 import type { Fetched } from '../../observe/fetch.js';
+import type { Addressed } from '../kit/address.js';
 import type { Collecting, DeclaredEndpoint, Given } from '../kit/protocol.js';
-import type { Addressed } from './address.js';
 
 /** One kind of thing that is probed, with what its checks may name. */
 export interface Area {

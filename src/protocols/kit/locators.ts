@@ -4,6 +4,7 @@ import type { Collection, Subject } from '../../engine/facts.js';
 import type { DnsQuestion } from '../../model/exchange.js';
 import { notAttempted, type Problem, problemOf } from '../../model/problems.js';
 import type { Lookup } from '../../net/lookup.js';
+import { isServed } from '../../observe/every-address.js';
 import type { Fetched, FetchOptions } from '../../observe/fetch.js';
 import type { Observer } from '../../observe/observer.js';
 import { fetchDeclared } from './declared.js';
@@ -30,6 +31,16 @@ export interface PathLocator {
   fetchOptions?: FetchOptions;
   /** Whether a JSON value is recognisably meant as this document. */
   recognises(value: unknown): boolean;
+  /** A weaker sign, which a catch-all may give too. It counts only if the site lacks another of the protocol's paths. */
+  resembles?(value: unknown): boolean;
+  /** Unrelated files have its file name, so the name alone shows nothing. */
+  hasCommonName?: true;
+}
+
+/** Whether a fetch gave the document. `all` are the fetches of each of the protocol's paths. */
+export function isPublishedAt({ recognises, resembles }: PathLocator, fetched: Fetched, all: Fetched[]): boolean {
+  const hasNoCatchAll = all.some(({ problem }) => problem?.outcome === 'fail');
+  return isServed(fetched, (value) => recognises(value) || (hasNoCatchAll && !!resembles?.(value)));
 }
 
 export function holdsRecord({ recognises }: RecordLocator, lookup: Lookup): boolean {

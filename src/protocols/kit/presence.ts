@@ -3,9 +3,9 @@ import { plural } from '../../base/values.js';
 import { fault, type Problem } from '../../model/problems.js';
 import type { Absence } from '../../model/report.js';
 import type { Control } from '../../observe/block.js';
-import { fetchEverywhere, isServed } from '../../observe/every-address.js';
+import { fetchEverywhere } from '../../observe/every-address.js';
 import type { Observer } from '../../observe/observer.js';
-import { announcementAt, documentUrl, type PathLocator } from './locators.js';
+import { announcementAt, documentUrl, isPublishedAt } from './locators.js';
 import type { Announcement, Protocol } from './protocol.js';
 
 export type Presence =
@@ -35,14 +35,18 @@ interface Look {
   problem?: Problem;
 }
 
-function lookAtPaths(protocol: Protocol, target: Target, observer: Observer): Promise<Look[]> {
-  const lookAt = async (locator: PathLocator): Promise<Look> => {
-    const url = documentUrl(target, locator);
-    const fetched = await fetchEverywhere(observer, url, locator.fetchOptions);
-    if (isServed(fetched, locator.recognises)) return { url };
+async function lookAtPaths(protocol: Protocol, target: Target, observer: Observer): Promise<Look[]> {
+  const asked = await Promise.all(
+    protocol.paths.map(async (locator) => {
+      const url = documentUrl(target, locator);
+      return { locator, url, fetched: await fetchEverywhere(observer, url, locator.fetchOptions) };
+    }),
+  );
+  const all = asked.map(({ fetched }) => fetched);
+  return asked.map(({ locator, url, fetched }) => {
+    if (isPublishedAt(locator, fetched, all)) return { url };
     return { url, problem: fetched.document ? otherJson(protocol) : fetched.problem };
-  };
-  return Promise.all(protocol.paths.map(lookAt));
+  });
 }
 
 const isUnseen = ({ problem }: Look): boolean => problem?.outcome === 'inconclusive';
@@ -133,7 +137,9 @@ async function detectAtUrl(
   }
   const { pathname } = new URL(url);
   if (pathname !== '/') {
-    const named = among.find(({ paths }) => paths.some(({ path }) => fileNameOf(path) === fileNameOf(pathname)));
+    const named = among.find(({ paths }) =>
+      paths.some(({ path, hasCommonName }) => !hasCommonName && fileNameOf(path) === fileNameOf(pathname)),
+    );
     if (named === protocol || among.length === 1) return PRESENT;
     if (named) return absent('other-profile', [{ place: url, found: `the file name is that of ${named.title}` }]);
   }

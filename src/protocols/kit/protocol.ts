@@ -61,6 +61,8 @@ export interface DeclaredEndpoint {
   url: string;
   /** The entry that declares it. */
   declaredBy: Subject;
+  /** `declaredBy` is the card itself, or an entry of the index, which its profile judges. `url` is what served it. */
+  isJudged?: true;
   /** For a card: the A2A endpoint that the entry gives beside it. */
   service?: string;
   transport?: string;

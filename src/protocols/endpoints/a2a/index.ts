@@ -1,13 +1,12 @@
-import { collection, published } from '../../../engine/facts.js';
-import { ifServed, publicAddress } from '../address.js';
+import { collection } from '../../../engine/facts.js';
+import { CARD_COLLECTIONS } from '../../kit/a2a/contents.js';
+import { ifServed, publicAddress } from '../../kit/address.js';
 import type { Area } from '../subjects.js';
 import { collectA2a, collectCardFile } from './probe/collect.js';
 import { advertised, atCurrentPath, type CardEndpointFact, type CardSearchFact, servesCard } from './rules/cards.js';
 import { answersInBinding, type InterfaceFact, publicInterface } from './rules/interfaces.js';
 import { type SignatureFact, signatureVerifies } from './rules/signatures.js';
 import type { Form } from './signed-forms.js';
-
-const CARD_FIELDS = ['name', 'description', 'version', 'capabilities', 'skills', 'provider', 'signatures'];
 
 export const COLLECTIONS = {
   cardSearches: collection<CardSearchFact>({
@@ -24,14 +23,7 @@ export const COLLECTIONS = {
     fields: ['url', 'addresses', 'isBorrowed'],
     rules: { advertised },
   }),
-  cards: published('Each A2A card.', CARD_FIELDS),
-  v03Cards: published('Each card that is held to A2A 0.3.', [...CARD_FIELDS, 'url', 'protocolVersion']),
-  v1Cards: published('Each card that is held to A2A 1.0.', [...CARD_FIELDS, 'supportedInterfaces']),
-  cardBindings: collection<{ binding: string; resembles?: string; hasStandard: boolean }>({
-    about:
-      'Each binding that a card names, the standard one that it resembles, and whether the card has a standard one.',
-    fields: ['binding', 'resembles', 'hasStandard'],
-  }),
+  ...CARD_COLLECTIONS,
   cardInterfaces: collection<InterfaceFact>({
     about: 'Each address that a card advertises.',
     fields: ['url', 'binding', 'version'],

@@ -1,6 +1,6 @@
 import { canonicalJson } from '../../../base/canonical.js';
 import { isObject, type JsonObject, member } from '../../../base/values.js';
-import { editionOf } from './card.js';
+import { editionOf } from '../../kit/a2a/card.js';
 
 /**
  * How A2A 1.0 defines each field. `kept` is required or marked optional, so it stays even at its default; `plain` is

@@ -1,7 +1,7 @@
 import type { LimitName } from '../../../base/limits.js';
 import type { Problem } from '../../../model/problems.js';
 import type { Fetched } from '../../../observe/fetch.js';
-import type { Addressed, Linked } from '../address.js';
+import type { Addressed, Linked } from '../../kit/address.js';
 import type { Answer } from '../json-rpc.js';
 
 export const INITIALIZED = 'notifications/initialized';

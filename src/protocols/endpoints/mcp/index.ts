@@ -1,5 +1,5 @@
 import { collection, published } from '../../../engine/facts.js';
-import { publicAddress } from '../address.js';
+import { publicAddress } from '../../kit/address.js';
 import type { Area } from '../subjects.js';
 import type { ClaimFact, ServerFact } from './facts.js';
 import { collectMcp } from './probe/collect.js';

@@ -1,5 +1,5 @@
 import { collection, published } from '../../../engine/facts.js';
-import { ifServed, publicAddress } from '../address.js';
+import { ifServed, publicAddress } from '../../kit/address.js';
 import type { Area } from '../subjects.js';
 import { collectSkillFile, collectSkills } from './probe.js';
 import { type DownloadFact, hasFrontMatter, servesFile } from './rules.js';

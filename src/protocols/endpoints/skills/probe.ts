@@ -1,18 +1,18 @@
 import { LIMITS } from '../../../base/limits.js';
 import { parseUrl } from '../../../base/names.js';
-import { distinct, sha256, stepsOf, textAt } from '../../../base/values.js';
-import type { FactsOf, Subject } from '../../../engine/facts.js';
+import { distinct, remember, sha256, stepsOf, textAt } from '../../../base/values.js';
+import type { Collection, FactsOf, Subject } from '../../../engine/facts.js';
 import { entriesOf } from '../../../engine/naming.js';
 import { servedIn } from '../../../model/document.js';
 import { type Problem, pastLimit } from '../../../model/problems.js';
+import { STAND_IN_URL } from '../../kit/address.js';
 import { derivedFrom, itemsOf } from '../../kit/documents.js';
 import type { Collecting, DeclaredEndpoint } from '../../kit/protocol.js';
-import { STAND_IN_URL } from '../address.js';
+import { type Listed, listedBy, urlIn } from '../../kit/skill-listings.js';
 import { type Group, type Prober, type Surveyed, survey } from '../prober.js';
 import { firstBytesOf } from '../said.js';
 import { declarersOf, factsFrom, type GivenFile, localSubject, publishedIn, type SubjectsOf } from '../subjects.js';
 import type { COLLECTIONS } from './index.js';
-import { type Listed, listedBy, urlIn } from './listings.js';
 import { type DownloadFact, hasFrontMatter, inFile, servesFile } from './rules.js';
 import { readSkillMd } from './skill-md.js';
 
@@ -61,29 +61,50 @@ function fileSubjects({ url, members, subject }: Surveyed<Listed, DownloadFact>)
 
 type SkillFacts = FactsOf<typeof COLLECTIONS>;
 
-function readIndex(download: Subject<DownloadFact>, base = download.value.fetched?.finalUrl) {
-  const index = publishedIn(download.value.fetched, download);
-  const { subjects: entries, gap } = itemsOf(index, 'skills');
-  const all = entries.flatMap(listedBy);
+/** The files that an index lists, and its own subjects. */
+interface Index {
+  listed: Listed[];
+  gap?: Problem;
+  subjects: SubjectsOf<typeof COLLECTIONS>;
+}
+
+function filesOf({ subjects, gap }: Collection, label: string, base?: string): Omit<Index, 'subjects'> {
+  const all = subjects.flatMap(listedBy);
   // The cut comes first, since each URL repeats the index's own and the skill's name, however long they are.
   const listed = all
     .slice(0, LIMITS.skillFiles)
     .map((one) => ({ ...one, url: parseUrl(one.url, base)?.href ?? one.url }));
-  const links = entries.map((entry) => derivedFrom(entry, { url: urlIn(entry.value) ?? null }));
+  return { listed, gap: all.length > listed.length ? pastLimit('skillFiles', `the index at ${label}`) : gap };
+}
+
+function readIndex(download: Subject<DownloadFact>, base = download.value.fetched?.finalUrl): Index {
+  const index = publishedIn(download.value.fetched, download);
+  const entries = itemsOf(index, 'skills');
+  const links = entries.subjects.map((entry) => derivedFrom(entry, { url: urlIn(entry.value) ?? null }));
   return {
-    listed,
-    gap: all.length > listed.length ? pastLimit('skillFiles', `the index at ${download.label}`) : gap,
-    subjects: { skillDownloads: [download], skillIndexes: index, indexEntries: entries, indexLinks: links },
+    ...filesOf(entries, download.label, base),
+    subjects: { skillDownloads: [download], skillIndexes: index, indexEntries: entries.subjects, indexLinks: links },
+  };
+}
+
+/** An index that a profile has judged is read once, for its own entries and for the `others` that lead to it. */
+function readJudgedIndex(url: string, skills: DeclaredEndpoint[], others: Subject<DownloadFact>[]): Index {
+  const declarers = others.flatMap(({ entries = [] }) => entries);
+  const subjects = skills.map(({ declaredBy }) => ({
+    ...declaredBy,
+    entries: [...entriesOf(declaredBy), ...declarers],
+  }));
+  return {
+    ...filesOf({ subjects }, url, url),
+    subjects: {
+      skillDownloads: others.map((download) => ({ ...download, value: { ...download.value, firstBytes: undefined } })),
+      indexLinks: others.flatMap((download) => readIndex(download).subjects.indexLinks ?? []),
+    },
   };
 }
 
 /** Fetches the files that are declared or that the indexes list, and gives the facts of them all. */
-async function withFiles(
-  context: Collecting,
-  read: ReturnType<typeof readIndex>[],
-  direct: Listed[],
-  unread?: Problem,
-): Promise<SkillFacts> {
+async function withFiles(context: Collecting, read: Index[], direct: Listed[], unread?: Problem): Promise<SkillFacts> {
   const wanted = [...direct, ...read.flatMap(({ listed }) => listed)];
   const files = await survey(context, wanted, { kind: 'skill', limit: 'skillFiles', probe: fetchFile });
   const gap = unread ?? files.gap ?? read.find((index) => index.gap)?.gap;
@@ -92,9 +113,23 @@ async function withFiles(
 }
 
 export async function collectSkills(context: Collecting, endpoints: DeclaredEndpoint[]): Promise<SkillFacts> {
-  const declared = (wanted: string): DeclaredEndpoint[] => endpoints.filter(({ kind }) => kind === wanted);
+  const declared = (wanted: string): DeclaredEndpoint[] =>
+    endpoints.filter(({ kind, isJudged }) => kind === wanted && !isJudged);
   const indexes = await survey(context, declared('skills-index'), { kind: 'skills-index', probe: fetchIndex });
-  const read = indexes.probed.map(({ members, subject }) => readIndex({ ...subject, entries: declarersOf(members) }));
+  const downloads = indexes.probed.map(({ members, subject }) => ({ ...subject, entries: declarersOf(members) }));
+  const judged = new Map<string, DeclaredEndpoint[]>();
+  for (const skill of endpoints.filter(({ isJudged }) => isJudged)) remember(judged, skill.url, () => []).push(skill);
+  const placeOf = ({ value }: Subject<DownloadFact>): string => value.fetched?.finalUrl ?? '';
+  const read = [
+    ...downloads.filter((download) => !judged.has(placeOf(download))).map((download) => readIndex(download)),
+    ...[...judged].map(([url, skills]) =>
+      readJudgedIndex(
+        url,
+        skills,
+        downloads.filter((one) => placeOf(one) === url),
+      ),
+    ),
+  ];
   const direct = declared('skill-md').map(({ url, declaredBy }): Listed => ({ url, isSkillMd: true, at: declaredBy }));
   return withFiles(context, read, direct, indexes.gap);
 }

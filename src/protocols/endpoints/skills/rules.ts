@@ -4,7 +4,7 @@ import type { Ruling } from '../../../engine/facts.js';
 import { looksLikeHtml, nestsDeeperThan } from '../../../model/document.js';
 import { fault, type Position, type Problem, pastLimit } from '../../../model/problems.js';
 import type { Fetched } from '../../../observe/fetch.js';
-import type { Linked } from '../address.js';
+import type { Linked } from '../../kit/address.js';
 import { documentProblem } from '../refusals.js';
 import { FENCE, type SkillMd } from './skill-md.js';
 

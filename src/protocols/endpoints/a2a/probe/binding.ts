@@ -1,8 +1,8 @@
 import { sha256 } from '../../../../base/values.js';
+import { type Interface, isBefore1, otherEdition, taskMethodOf } from '../../../kit/a2a/card.js';
 import { type Answer, answerTo, METHOD_NOT_FOUND, rpcBody } from '../../json-rpc.js';
 import type { Prober } from '../../prober.js';
 import { refusalIn } from '../../refusals.js';
-import { type Interface, isBefore1, otherEdition, taskMethodOf } from '../card.js';
 import type { InterfaceFact } from '../rules/interfaces.js';
 
 /** An id that no task has, shaped as a version 4 UUID since some servers accept no other. */

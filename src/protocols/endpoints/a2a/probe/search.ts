@@ -1,8 +1,8 @@
 import { distinct } from '../../../../base/values.js';
+import { looksLikeCard } from '../../../kit/a2a/card.js';
 import type { DeclaredEndpoint } from '../../../kit/protocol.js';
 import type { Group, Prober } from '../../prober.js';
 import { firstBytesOf } from '../../said.js';
-import { looksLikeCard } from '../card.js';
 import { type CardSearchFact, CURRENT_PATH, OLDER_PATH, type Place } from '../rules/cards.js';
 
 export function namesCard({ kind, url }: Pick<DeclaredEndpoint, 'kind' | 'url'>): boolean {

@@ -1,8 +1,8 @@
 import { LIMITS } from '../../../../base/limits.js';
-import { type JsonObject, listAt, member, textAt } from '../../../../base/values.js';
+import { type JsonObject, listAt, textAt } from '../../../../base/values.js';
 import type { Subject } from '../../../../engine/facts.js';
-import { parseJson } from '../../../../model/document.js';
 import { pastLimit } from '../../../../model/problems.js';
+import { decodedSignature } from '../../../kit/a2a/contents.js';
 import { derivedFrom, subjectAt } from '../../../kit/documents.js';
 import type { Prober } from '../../prober.js';
 import type { SubjectsOf } from '../../subjects.js';
@@ -12,9 +12,8 @@ import { type SignedForm, signedForms } from '../signed-forms.js';
 
 async function readSignature(item: unknown, payloads: SignedForm[], prober: Prober): Promise<SignatureFact> {
   const encoded = textAt(item, 'protected') ?? '';
-  const header = parseJson(Buffer.from(encoded, 'base64url')).document?.value ?? encoded;
-  const fact = { protected: header, signature: member(item, 'signature') };
-  const jku = textAt(header, 'jku') ?? textAt(item, 'header', 'jku');
+  const fact = decodedSignature(item);
+  const jku = textAt(fact.protected, 'jku') ?? textAt(item, 'header', 'jku');
   if (headerProblem(fact) !== null || jku === undefined) return fact;
   const keySet = await prober.follow(jku);
   const verifiers = verifiersOf({ ...fact, keySet });
@@ -25,17 +24,26 @@ async function readSignature(item: unknown, payloads: SignedForm[], prober: Prob
   return { ...fact, keySet, form: match?.form };
 }
 
-export async function readSignatures(card: Subject, prober: Prober): Promise<SubjectsOf<typeof COLLECTIONS>> {
+const isMalformed = (fact: SignatureFact): boolean =>
+  headerProblem(fact) === undefined || !/^[\w-]*$/.test(String(fact.signature));
+
+/** If the card `isJudged`, its profile has reported the malformed ones. */
+export async function readSignatures(
+  card: Subject,
+  prober: Prober,
+  isJudged: boolean,
+): Promise<SubjectsOf<typeof COLLECTIONS>> {
   const list = subjectAt(card, 'signatures');
   const items = listAt(list.value);
   const payloads = signedForms(card.value as JsonObject);
   const signatures: Subject<SignatureFact>[] = [];
   for (const [index, item] of items.slice(0, LIMITS.cardSignatures).entries()) {
     const at = { ...subjectAt(card, 'signatures', index), evidence: prober.evidence };
+    if (isJudged && isMalformed(decodedSignature(item))) continue;
     signatures.push(derivedFrom(at, await readSignature(item, payloads, prober)));
   }
   const forms = signatures.flatMap(({ value }) => value.form ?? []);
-  if (items.length > signatures.length)
+  if (items.length > LIMITS.cardSignatures)
     signatures.push({ ...list, value: {}, unseen: pastLimit('cardSignatures', 'the list') });
   return { cardSignatures: signatures, signedCards: forms.length > 0 ? [derivedFrom(list, { forms })] : [] };
 }

@@ -4,7 +4,7 @@ import { remember } from '../../../../base/values.js';
 import type { PredicateContext, Ruling } from '../../../../engine/facts.js';
 import { about, fault, type Problem } from '../../../../model/problems.js';
 import type { Fetched } from '../../../../observe/fetch.js';
-import type { Addressed } from '../../address.js';
+import type { Addressed } from '../../../kit/address.js';
 import { documentProblem } from '../../refusals.js';
 
 export const CURRENT_PATH = '/.well-known/agent-card.json';
@@ -18,7 +18,8 @@ export interface Place {
 export interface CardSearchFact extends Addressed {
   /** Each place that was asked in vain. */
   misses?: Place[];
-  found?: Place;
+  /** With no fetch when a profile has read the card. */
+  found?: Pick<Place, 'url'> & Partial<Place>;
   cardUrl?: string;
   firstBytes?: string;
 }

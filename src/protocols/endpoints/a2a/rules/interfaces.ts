@@ -1,10 +1,10 @@
 import { quote } from '../../../../base/secrets.js';
 import type { Ruling } from '../../../../engine/facts.js';
 import { fault, inconclusive, notAttempted, type Problem } from '../../../../model/problems.js';
-import { type Addressed, addressProblem, foreignAddressProblem } from '../../address.js';
+import { isOverHttp, isStandard, otherEdition, resembled, taskMethodOf } from '../../../kit/a2a/card.js';
+import { type Addressed, addressProblem, foreignAddressProblem } from '../../../kit/address.js';
 import { type Answer, describeAnswer, INVALID_PARAMS, jsonIn } from '../../json-rpc.js';
 import { refusalIn } from '../../refusals.js';
-import { isOverHttp, isStandard, otherEdition, resembled, taskMethodOf } from '../card.js';
 
 export interface InterfaceFact extends Addressed {
   binding?: string;

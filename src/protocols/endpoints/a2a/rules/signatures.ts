@@ -3,13 +3,12 @@ import { quote } from '../../../../base/secrets.js';
 import { listAt, member, textAt } from '../../../../base/values.js';
 import type { Ruling } from '../../../../engine/facts.js';
 import { about, fault, inconclusive, type Problem } from '../../../../model/problems.js';
-import { type Linked, linkProblem } from '../../address.js';
+import type { Signature } from '../../../kit/a2a/contents.js';
+import { type Linked, linkProblem } from '../../../kit/address.js';
 import { isKnownAlgorithm, type Verifier, verifierFor } from '../jws.js';
 import type { Form } from '../signed-forms.js';
 
-export interface SignatureFact {
-  protected?: unknown;
-  signature?: unknown;
+export interface SignatureFact extends Signature {
   keySet?: Linked;
   /** The form of the card that it matches. */
   form?: Form;

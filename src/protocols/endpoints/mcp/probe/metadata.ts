@@ -1,6 +1,6 @@
 import { distinct } from '../../../../base/values.js';
 import type { Fetched } from '../../../../observe/fetch.js';
-import type { Linked } from '../../address.js';
+import type { Linked } from '../../../kit/address.js';
 import type { Prober } from '../../prober.js';
 import type { MetadataSearch } from '../facts.js';
 import { isMetadata } from '../rules/authorisation.js';

@@ -3,7 +3,7 @@ import { quote } from '../../../../base/secrets.js';
 import { member } from '../../../../base/values.js';
 import type { Ruling } from '../../../../engine/facts.js';
 import { about, fault } from '../../../../model/problems.js';
-import { type Linked, linkProblem } from '../../address.js';
+import { type Linked, linkProblem } from '../../../kit/address.js';
 import type { ServerFact } from '../facts.js';
 
 export function isMetadata({ fetched }: Linked): boolean {

@@ -3,7 +3,7 @@ import type { Ruling } from '../../../../engine/facts.js';
 import { unshown } from '../../../../model/preview.js';
 import { about, fault, type Problem } from '../../../../model/problems.js';
 import type { Fetched } from '../../../../observe/fetch.js';
-import { type Addressed, publicAddress } from '../../address.js';
+import { type Addressed, publicAddress } from '../../../kit/address.js';
 import { describeAnswer } from '../../json-rpc.js';
 import { guarded, NEEDS_AUTHORISATION, refusedOr, turnedAway, unreached } from '../../refusals.js';
 import type { ClaimFact, ServerFact, SseAttempt, StreamableAttempt } from '../facts.js';

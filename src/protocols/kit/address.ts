@@ -5,7 +5,7 @@ import type { Ruling } from '../../engine/facts.js';
 import { fault, type Problem } from '../../model/problems.js';
 import { nonPublicKind } from '../../net/address-guard.js';
 import { type Fetched, urlProblem } from '../../observe/fetch.js';
-import { NOT_SERVED } from '../kit/rules/documents.js';
+import { NOT_SERVED } from './rules/documents.js';
 
 /** From where a host can be reached, narrowest first. */
 const REACHES = ['nowhere', 'machine', 'network', 'internet'] as const;
@@ -74,6 +74,12 @@ export interface Linked extends Addressed {
 
 export function publicAddress({ url, auditedHost }: Addressed): Problem | null {
   return addressProblem(url, auditedHost) ?? null;
+}
+
+/** That its host is not public, whatever else is wrong with a URL. */
+export function privateAddress({ url, auditedHost }: Addressed): Problem | undefined {
+  const parsed = parseWebUrl(url);
+  return parsed && hostProblem(url, parsed, auditedHost);
 }
 
 export function linkProblem(link: Linked): Problem | undefined {

@@ -1,6 +1,6 @@
 import { listAt, member, textAt } from '../../../base/values.js';
 import type { Subject } from '../../../engine/facts.js';
-import { subjectAt } from '../../kit/documents.js';
+import { subjectAt } from '../documents.js';
 
 /** An address that a card advertises. */
 export interface Interface {

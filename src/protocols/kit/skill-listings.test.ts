@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { publish } from '../../../testing/endpoints.js';
-import { reasonsByCheck } from '../../../testing/scenarios.js';
+import { publish } from '../../testing/endpoints.js';
+import { reasonsByCheck } from '../../testing/scenarios.js';
 
 test('an index that repeats a long name for thousands of files is cut at the limit', async () => {
   const skills = [{ name: 'n'.repeat(250), description: 'Long.', files: Array(5000).fill('SKILL.md') }];

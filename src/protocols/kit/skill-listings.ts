@@ -1,6 +1,6 @@
-import { listAt, textAt } from '../../../base/values.js';
-import type { Subject } from '../../../engine/facts.js';
-import { subjectAt } from '../../kit/documents.js';
+import { listAt, textAt } from '../../base/values.js';
+import type { Subject } from '../../engine/facts.js';
+import { subjectAt } from './documents.js';
 
 /** A file that an entry or an index leads to. */
 export interface Listed {
