@@ -1,13 +1,12 @@
-import { atLeast, costOf, scratchFile, timed, whole } from './measure.mjs';
+import { atLeast, costOf, scratchFile, timedWithCpu, whole } from './measure.mjs';
 
 /** One handshake and one request a host, with no DNS. Its CPU time is for each host, as a crawl's is. */
 export async function curl(nginx, domains) {
   const urls = domains.map((domain) => `url = "https://${domain}/.well-known/agentroot.json"\noutput = "/dev/null"`);
   const reach = ['--noproxy', '*', '--cacert', nginx.caFile, '--connect-to', `::127.0.0.1:${nginx.port}`];
   const args = ['-q', '--silent', '--show-error', '--parallel', ...reach, '--config', scratchFile(urls)];
-  const { stdout, seconds } = await timed('bash', ['-c', 'curl "$@" && times', 'bash', ...args]);
-  const [user, system] = [...stdout.matchAll(/(\d+)m([\d.]+)s/g)].slice(-2).map(([, m, s]) => 60 * m + Number(s));
-  return { seconds, perSecond: domains.length / seconds, cpuMicroseconds: ((user + system) * 1e6) / domains.length };
+  const { seconds, cpuSeconds } = await timedWithCpu('curl', args);
+  return { seconds, perSecond: domains.length / seconds, cpuMicroseconds: (cpuSeconds * 1e6) / domains.length };
 }
 
 export function againstCurl(work, run, floor, least) {

@@ -31,6 +31,13 @@ export async function timed(program, args) {
   return { seconds: (performance.now() - start) / 1000, stdout, usage };
 }
 
+/** For a program that cannot say what it used. */
+export async function timedWithCpu(program, args) {
+  const run = await timed('bash', ['-c', '"$@" && times', 'bash', program, ...args]);
+  const [user, system] = [...run.stdout.matchAll(/(\d+)m([\d.]+)s/g)].slice(-2).map(([, m, s]) => 60 * m + Number(s));
+  return { ...run, cpuSeconds: user + system };
+}
+
 /** A crawl into a new database. It throws unless the verdicts are those expected: a fast wrong answer is no figure. */
 export async function timedCrawl(list, flags, expected) {
   const db = scratchFile();

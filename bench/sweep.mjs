@@ -3,7 +3,17 @@ import { encodeQuery } from '../dist/net/dns-wire.js';
 import { PROTOCOLS } from '../dist/protocols/index.js';
 import { nthLabel } from './.build/testing/servers/dns-world.js';
 import { startNsd, zoneText } from './.build/testing/servers/nsd.js';
-import { atLeast, atMost, costOf, medians, NO_LIMITS, scratchFile, timed, timedCrawl, whole } from './measure.mjs';
+import {
+  atLeast,
+  atMost,
+  costOf,
+  medians,
+  NO_LIMITS,
+  scratchFile,
+  timedCrawl,
+  timedWithCpu,
+  whole,
+} from './measure.mjs';
 
 /** What a crawl asks by default. */
 export const RECORDS = PROTOCOLS.flatMap(({ records }) => records);
@@ -20,12 +30,11 @@ export async function dnsperf({ port }, domains) {
   const file = scratchFile();
   writeFileSync(file, Buffer.concat(queries.flatMap((query) => [Buffer.of(0, query.length), query])));
   const args = ['-s', '127.0.0.1', '-p', String(port), '-B', '-d', file, '-n', '1', '-q', '100'];
-  const { stdout, seconds } = await timed('bash', ['-c', 'dnsperf "$@" && times', 'bash', ...args]);
-  const [user, system] = [...stdout.matchAll(/(\d+)m([\d.]+)s/g)].slice(-2).map(([, m, s]) => 60 * m + Number(s));
+  const { stdout, seconds, cpuSeconds } = await timedWithCpu('dnsperf', args);
   return {
     seconds,
     perSecond: Number(/Queries per second:\s+([\d.]+)/.exec(stdout)[1]) / RECORDS.length,
-    cpuMicroseconds: ((user + system) * 1e6) / domains.length,
+    cpuMicroseconds: (cpuSeconds * 1e6) / domains.length,
   };
 }
 
