@@ -1,4 +1,4 @@
-// Measures `assay report` and `assay search` on a large crawl: node bench/site.mjs [--rows N] [--publishers N] [--keep DIR]
+// Measures `assay report` and `assay search` on a large crawl: node bench/site.mjs [--rows N] [--publishers N] [--agents N] [--keep DIR]
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
@@ -17,9 +17,9 @@ import { statementsOf } from '../dist/store/statements.js';
 
 const text = (value) => ({ type: 'string', default: value });
 const { values } = parseArgs({
-  options: { rows: text('1000000'), publishers: text('5000'), crawls: text('3'), keep: text('') },
+  options: { rows: text('1000000'), publishers: text('5000'), agents: text('10'), crawls: text('3'), keep: text('') },
 });
-const [rows, publishers, crawls] = [values.rows, values.publishers, values.crawls].map(Number);
+const [rows, publishers, agents, crawls] = [values.rows, values.publishers, values.agents, values.crawls].map(Number);
 const MAIN = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 const MOST_MEGABYTES = 500;
 
@@ -41,12 +41,25 @@ async function crawlLab(db) {
   await lab.close();
 }
 
+const WORDS = Array.from({ length: 20_000 }, (_, index) => `${(index * 7919 + 50_000).toString(36)}o`);
+
+/** Copies of a real entry. Each has twenty made-up words and three capabilities, of which some are far commoner. */
+function agentsLike(agent, index) {
+  return Array.from({ length: agents }, (_, own) => {
+    const words = Array.from({ length: 23 }, (_, salt) => skewed(WORDS, chance(index * agents + own, 20 + salt)));
+    const name = `agent-${index}-${own}`;
+    const text = { description: words.slice(3).join(' '), capabilities: words.slice(0, 3) };
+    return { ...agent, ...text, name, title: name, identity: name, endpoint: `https://${nameOf(index)}/${name}` };
+  });
+}
+
 /** A copy of a real report under another name. A tenth link to others, mostly to the first few. */
 function reportFor(templates, index, round) {
   const changes = chance(index, round + 10) < 0.05 ? round : 0;
   const pool = chance(index, 1 + changes * 100) < 0.6 ? templates.pass : templates.other;
   const template = skewed(pool, chance(index, 2));
   const report = JSON.parse(template.json.replaceAll(template.name, nameOf(index)));
+  report.agents = agentsLike(report.agents[0], index);
   const others = chance(index, 3) < 0.1 || index < 30 ? [4, 5].map((salt) => chance(index, salt)) : [];
   for (const profile of report.profiles) profile.links = [];
   report.profiles.find(({ state }) => state).links = others.map((value) => {
@@ -63,7 +76,7 @@ function enlarge(path) {
   const stored = sql('SELECT name, verdict, json_gzip FROM reports JOIN targets ON id = target ORDER BY name').all();
   const real = stored
     .map(({ name, verdict, json_gzip }) => ({ name, verdict, json: gunzipSync(json_gzip).toString() }))
-    .filter(({ name, json }) => !name.includes('/') && json.length < 200_000)
+    .filter(({ name, json }) => !name.includes('/') && json.length < 200_000 && JSON.parse(json).agents.length > 0)
     .sort((a, b) => chance(a.json.length, 0) - chance(b.json.length, 0));
   const templates = {
     pass: real.filter((one) => one.verdict === 'pass'),
@@ -123,8 +136,8 @@ function measure(...args) {
   return megabytes;
 }
 
-/** Opened from a file. The first search also loads the search data. */
-async function measureFrontPage(out) {
+/** Opened from a file. */
+async function measurePages(out) {
   const browser = await chromium.launch({
     executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium',
     chromiumSandbox: process.getuid() !== 0,
@@ -137,14 +150,26 @@ async function measureFrontPage(out) {
       await action();
       return Math.round(performance.now() - started);
     };
-    const find = async (name) => {
-      await page.fill('[name=q]', name);
-      await page.locator('#finder tbody').getByText(name, { exact: true }).waitFor();
+    let bytes = 0;
+    page.on('request', (request) => {
+      if (request.url().includes('/search/')) bytes += statSync(fileURLToPath(request.url())).size;
+    });
+    const step = async (label, action) => {
+      bytes = 0;
+      const time = await timed(action);
+      console.log(`Chromium: ${label}: ${time} ms, ${Math.round(bytes / 1e3)} kB of search data`);
     };
-    const load = await timed(() => page.goto(pathToFileURL(join(out, 'index.html')).href));
-    const first = await timed(() => find(nameOf(publishers - 1)));
-    const next = await timed(() => find(nameOf(publishers - 2)));
-    console.log(`Chromium: front page loads in ${load} ms; first search ${first} ms, the next ${next} ms`);
+    const search = (label, action) =>
+      step(label, async () => {
+        await action();
+        await page.waitForFunction(() => document.querySelector('#finder[aria-busy=false]'));
+      }).then(async () => console.log(`  ${await page.textContent('.count')}`));
+    const open = (file) => page.goto(`${pathToFileURL(out)}/${file}`);
+    await step('front page', () => open('index.html'));
+    await search('all agents', () => open('agents.html?failed=1'));
+    await search('the commonest word', () => page.fill('[name=q]', WORDS[0]));
+    await search('a rare word', () => page.fill('[name=q]', WORDS.at(-1)));
+    await search('a link to a domain', () => open(`publishers.html?q=${nameOf(publishers - 1)}`));
   } finally {
     await browser.close();
   }
@@ -158,17 +183,17 @@ try {
     await crawlLab(db);
     enlarge(db);
   }
-  console.log(`${rows} rows, ${publishers} publishers, ${crawls} crawls; Node ${process.version}, ${cpus()[0].model}`);
+  console.log(
+    `${rows} rows, ${publishers} publishers of ${agents} agents, ${crawls} crawls; Node ${process.version}, ${cpus()[0].model}`,
+  );
   const peak = measure('report', '--out', out, '--db', db);
-  measure('search', 'translate', '--db', db);
+  measure('search', WORDS[0], '--db', db);
   const files = readdirSync(out, { recursive: true }).map((file) => [file, statSync(join(out, file)).size]);
   const kilobytes = (pattern) =>
     Math.round(files.reduce((all, [file, size]) => all + (pattern.test(file) ? size : 0), 0) / 1e3);
-  console.log(`front page ${kilobytes(/^index|css|search/)} kB with its styles and script`);
-  console.log(
-    `search data ${kilobytes(/publishers\.js/)} kB, downloads ${kilobytes(/^data/)} kB, all ${kilobytes(/./)} kB`,
-  );
-  await measureFrontPage(out);
+  console.log(`front page ${kilobytes(/^index|^assets/)} kB with its styles and script`);
+  console.log(`search data ${kilobytes(/^search/)} kB, downloads ${kilobytes(/^data/)} kB, all ${kilobytes(/./)} kB`);
+  await measurePages(out);
   process.exitCode = Number(peak >= MOST_MEGABYTES);
 } finally {
   if (!values.keep) rmSync(folder, { recursive: true });

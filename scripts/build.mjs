@@ -5,7 +5,10 @@ import { resolve } from 'node:path';
 import { build } from 'rolldown';
 
 rmSync('dist', { recursive: true, force: true });
-execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--emitDeclarationOnly'], { stdio: 'inherit' });
+const tsc = (...args) =>
+  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', ...args], { stdio: 'inherit' });
+tsc('--emitDeclarationOnly');
+tsc('--project', 'src/site/browser');
 
 const modules = readdirSync('dist', { recursive: true }).flatMap((file) => /^(.*)\.d\.ts$/.exec(file)?.[1] ?? []);
 const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -30,6 +33,13 @@ await build({
   },
 });
 chmodSync('dist/cli/main.js', 0o755);
+
+// The ecosystem site's script. It is a classic one, since a page opened from a file may load no module.
+const banner = `/*! Includes the package "stemmer".\n\n${readFileSync('node_modules/stemmer/license', 'utf8')}*/`;
+await build({
+  input: sourceOf('site/browser/main'),
+  output: { file: 'dist/site/browser.js', format: 'iife', minify: true, postBanner: banner },
+});
 
 const { SOURCE_DIGEST_FILE, sourceDigest } = await import('../dist/base/build-id.js');
 writeFileSync(SOURCE_DIGEST_FILE, sourceDigest());

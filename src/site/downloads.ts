@@ -29,17 +29,33 @@ function* entriesCsv(reader: CrawlReader, { publishers }: CrawlSurvey): Generato
   }
 }
 
+function* changesCsv({ changes }: CrawlSurvey): Generator<string> {
+  yield stringify([['domain', 'profile', 'change', 'before', 'before_crawl', 'after']]);
+  for (const [domain, own] of changes) {
+    const rows = own.map(({ profile, kind, before, after }) => [
+      cellOf(domain),
+      profile,
+      kind,
+      before?.verdict,
+      before?.crawl,
+      after?.verdict,
+    ]);
+    yield stringify(rows, { escape_formulas: true });
+  }
+}
+
 export async function writeDownloads(
   folder: SiteFolder,
   reader: CrawlReader,
   survey: CrawlSurvey,
 ): Promise<Download[]> {
-  const { crawl, tiers } = survey.figures;
+  const { crawl, tiers, change } = survey.figures;
   const files: [string, number, Iterable<string>][] = [
     ['domains.csv', crawl.done, exportText(reader, crawl, 'csv')],
     ['domains.jsonl', crawl.done, exportText(reader, crawl, 'jsonl')],
     ['entries.csv', sum(Object.values(tiers).map(sum)), entriesCsv(reader, survey)],
   ];
+  if (change) files.push(['changes.csv', [...survey.changes.values()].flat().length, changesCsv(survey)]);
   const downloads: Download[] = [];
   for (const [name, rows, text] of files) {
     const gzip = rows > MOST_PLAIN_ROWS;

@@ -26,7 +26,8 @@ test('one name gives no rate of adoption and is no baseline, and --from chooses 
   await run(list, { again: true });
   const { change, history } = await ecosystemReport({ db, out });
   expect(history.map(({ spotCheck }) => spotCheck)).toEqual([undefined, undefined, true, undefined]);
-  expect(change).toMatchObject({ since: 2, publishers: { regressed: 0 } });
+  // Crawl 2 could not see the file that has outlived its record, so the last decided result is that of crawl 1.
+  expect(change).toMatchObject({ since: 2, publishers: { regressed: 1 } });
   expect((await ecosystemReport({ db, out, from: 1 })).change).toMatchObject({
     since: 1,
     publishers: { regressed: 1 },

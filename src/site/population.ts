@@ -1,19 +1,11 @@
-import { isUnreachable } from '../model/reasons.js';
 import type { TargetSource } from '../store/model.js';
+import { STANDINGS, standingOf, type TargetStanding } from '../store/publishers.js';
 import type { CrawlReader, TargetRow } from '../store/reader.js';
-import { type Counts, GROUPS, type SourceGroup, STANDINGS, type TargetStanding, tableOf, zeros } from './summary.js';
+import { type Counts, GROUPS, type SourceGroup, tableOf, zeros } from './summary.js';
 
 export function groupOf(source: TargetSource): SourceGroup {
   if (source === 'list') return 'listed';
   return source === 'earlier' ? 'earlier' : 'discovered';
-}
-
-type VerdictRow = Pick<TargetRow, 'verdict' | 'reason'>;
-
-/** The standing of a target that is not a publisher. */
-export function standingOf({ verdict, reason }: VerdictRow): TargetStanding {
-  if (verdict === 'excluded' || verdict === 'inconclusive') return verdict;
-  return isUnreachable(reason) ? 'unreachable' : 'absent';
 }
 
 /** By name, and in that order. */
@@ -32,10 +24,11 @@ export function populationOf(
     `SELECT source, verdict, reason, count(*) AS total FROM targets
      WHERE crawl = ? AND verdict IS NOT NULL GROUP BY source, verdict, reason`,
   );
-  for (const kind of kinds.all(crawl)) population[groupOf(kind.source)][standingOf(kind)] += kind.total;
+  for (const kind of kinds.all(crawl))
+    population[groupOf(kind.source)][standingOf({ ...kind, isPublisher: 0 })] += kind.total;
   for (const publisher of publishers) {
     const counts = population[groupOf(publisher.source)];
-    counts[standingOf(publisher)]--;
+    counts[standingOf({ ...publisher, isPublisher: 0 })]--;
     counts.publishing++;
   }
   return population;

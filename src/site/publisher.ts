@@ -1,8 +1,6 @@
-import { distinct } from '../base/values.js';
 import type { Link } from '../model/report.js';
 import { TIERS, type Tier } from '../model/tiers.js';
-import { clipped } from '../render/shown.js';
-import type { AuditDetails } from '../store/model.js';
+import type { AuditDetails, ProfileResult } from '../store/model.js';
 import { isPublished } from '../store/publishers.js';
 import type { TargetRow } from '../store/reader.js';
 import { groupOf } from './population.js';
@@ -15,7 +13,7 @@ export interface SitePublisher {
   name: string;
   group: SourceGroup;
   verdict: PublisherVerdict;
-  profiles: string[];
+  profiles: Pick<ProfileResult, 'id' | 'verdict'>[];
   entries: number;
   /** The highest that any of its entries proved. */
   tier?: Tier;
@@ -24,11 +22,7 @@ export interface SitePublisher {
   /** Its list of links was cut short, or nothing shows that its document could be read. */
   mayHaveMoreLinks: boolean;
   failed: string[];
-  /** What the site's search matches, beside its name and failed checks. */
-  keywords: string;
 }
-
-const MOST_KEYWORD_CHARACTERS = 2000;
 
 export function publisherFrom({ id, name, source, verdict }: TargetRow, details: AuditDetails): SitePublisher {
   const { profiles, agents, problems } = details;
@@ -36,20 +30,17 @@ export function publisherFrom({ id, name, source, verdict }: TargetRow, details:
   for (const { target, kind } of details.links) {
     if (kind !== 'served' && target !== name && links.get(target) !== 'peer') links.set(target, kind);
   }
-  const words = agents.flatMap((agent) => [agent.name, agent.title ?? '', agent.type, ...agent.capabilities]);
   return {
     id,
     name,
     group: groupOf(source),
     verdict: verdict as PublisherVerdict,
-    profiles: profiles.filter(isPublished).map((profile) => profile.id),
+    profiles: profiles.filter(isPublished).map(({ id, verdict }) => ({ id, verdict })),
     entries: agents.length,
     tier: TIERS.findLast((tier) => agents.some(({ provenTier }) => provenTier === tier)),
     links,
     mayHaveMoreLinks:
       profiles.some(({ omittedLinks }) => omittedLinks > 0) || (verdict !== 'pass' && agents.length + links.size === 0),
     failed: problems.filter(({ outcome }) => outcome === 'fail').map(({ check }) => check),
-    // Copied, since a slice would keep the whole of a long text alive.
-    keywords: structuredClone(clipped(distinct(words).join(' '), MOST_KEYWORD_CHARACTERS)),
   };
 }

@@ -142,6 +142,7 @@ describe('the summary and the downloads', () => {
       'data/domains.csv',
       'data/domains.jsonl',
       'data/entries.csv',
+      'data/changes.csv',
     ]);
     for (const download of summary.downloads) {
       const bytes = readFileSync(join(out, download.file));
@@ -249,7 +250,14 @@ describe("publishers' text", () => {
       }
     }
     expect(textOf('index.html')).toContain(HOSTILE[0]);
-    expect(read('assets/publishers.js')).toMatch(/^[\n -;=-~]+$/);
+    const parts = filesIn(out).filter((name) => name.startsWith('search/'));
+    expect(parts.map((file) => read(file)).join('')).toMatch(/^[\n -~]+$/);
+    const rows = parts
+      .filter((name) => name.includes('-rows-'))
+      .flatMap((file) => JSON.parse(/\[.*]/.exec(read(file))[0]));
+    const { body } = parseHTML(`<html><body>${rows.join('')}</body></html>`).document;
+    expect(body.textContent).toContain(HOSTILE[0]);
+    expect(body.querySelector('img, injected, [onerror], [onmouseover], script, style')).toBeNull();
   });
 
   test('a leaked secret is in no file, and that page has no evidence', () => {
@@ -362,5 +370,5 @@ test.each([
 
 test("a publisher's page names the entry of a finding, and says whose trouble an undecided one is", () => {
   expect(textOf(pageOf('ferry.test'))).toMatch(/Entry ?"[\w-]+" ?Where ?\S+#\/agents\/0/);
-  expect(textOf(pageOf('becalmed.test'))).toMatch(/Trouble ?probably the publisher's ?Next ?Check that the server/);
+  expect(textOf(pageOf('becalmed.test'))).toMatch(/Trouble ?probably the publisher's.*Next ?Check that the server/);
 });

@@ -2,16 +2,13 @@ import type { Level } from '../model/check.js';
 import type { Expiry } from '../model/report.js';
 import type { Tier } from '../model/tiers.js';
 import type { Cap, CrawlSummary, Method } from '../store/model.js';
+import type { TargetStanding } from '../store/publishers.js';
 
 export const SUMMARY_FORMAT = 1;
 
 /** How a target came into the crawl. Only `listed` ones are a sample of anything, so only they give rates. */
 export const GROUPS = ['listed', 'discovered', 'earlier'] as const;
 export type SourceGroup = (typeof GROUPS)[number];
-
-/** Every target with a result has exactly one. `inconclusive`: it is not known whether anything is published. */
-export const STANDINGS = ['publishing', 'absent', 'unreachable', 'inconclusive', 'excluded'] as const;
-export type TargetStanding = (typeof STANDINGS)[number];
 
 export const PUBLISHER_VERDICTS = ['pass', 'fail', 'inconclusive'] as const;
 export type PublisherVerdict = (typeof PUBLISHER_VERDICTS)[number];
@@ -87,6 +84,8 @@ export interface CrawlFigures {
   suiteVersion: string;
   /** Whether its method, settings and suite are those of the reported crawl. Its list may still differ. */
   sameMethod: boolean;
+  /** Those that it looked for. Adoption compares only between crawls that have the same. */
+  profiles: string[];
   /** Its list is too short to give a rate of adoption. */
   spotCheck?: true;
   listed: Counts<TargetStanding>;

@@ -2,11 +2,12 @@ import { TOOL } from '../base/package.js';
 import { crawlToCompareWith, spotChecksAmong } from '../store/crawls.js';
 import type { CrawlSummary } from '../store/model.js';
 import type { CrawlReader } from '../store/reader.js';
+import { type Change, changedBy, changesIn, type FormerPublisher } from './changes.js';
 import { federationFigures, federationOf, type LinkGraph } from './federation.js';
-import { changesBetween, crawlFigures, verdictsOf } from './history.js';
+import { crawlFigures, verdictsOf } from './history.js';
 import { populationOf, publishersOf } from './population.js';
 import { publisherFrom, type SitePublisher } from './publisher.js';
-import { CHANGES, type EcosystemSummary, type PublisherChange, SUMMARY_FORMAT, tableOf } from './summary.js';
+import { CHANGES, type EcosystemSummary, type Ranking, SUMMARY_FORMAT, tableOf } from './summary.js';
 import { type NearExpiry, Tally } from './tally.js';
 
 /** All that is known of one crawl: its figures, and the names behind some of them. */
@@ -17,7 +18,10 @@ export interface CrawlSurvey {
   federation: LinkGraph;
   /** Soonest first. */
   nearExpiries: NearExpiry[];
-  changes?: Record<PublisherChange, string[]>;
+  spoken: Ranking;
+  /** In order of name, as is the next. */
+  changes: Map<string, Change[]>;
+  former: Map<string, FormerPublisher>;
 }
 
 /** Each crawl of the history costs a pass over its rows. */
@@ -39,7 +43,7 @@ export function surveyOf(reader: CrawlReader, crawl: CrawlSummary, from?: CrawlS
   const spotChecks = spotChecksAmong(reader.sql, crawls);
   const recent = crawls.slice(-MOST_CRAWLS);
   const shown = previous && previous.id < (recent[0]?.id ?? 0) ? [previous, ...recent.slice(1)] : recent;
-  const changes = previous && changesBetween(reader, previous, crawl);
+  const { changes, former } = changesIn(reader, previous ? crawls : [], previous?.id ?? 0);
   return {
     figures: {
       format: SUMMARY_FORMAT,
@@ -58,11 +62,15 @@ export function surveyOf(reader: CrawlReader, crawl: CrawlSummary, from?: CrawlS
           spotChecks.some(({ id }) => id === each.id),
         ),
       ),
-      ...(changes && { change: { since: previous.id, publishers: tableOf(CHANGES, (kind) => changes[kind].length) } }),
+      ...(previous && {
+        change: { since: previous.id, publishers: tableOf(CHANGES, (kind) => changedBy(changes, kind).length) },
+      }),
     },
     publishers,
     federation,
     nearExpiries: tally.nearExpiries.sort((a, b) => Date.parse(a.at) - Date.parse(b.at)),
+    spoken: tally.spoken.ranking(),
     changes,
+    former,
   };
 }

@@ -60,6 +60,8 @@ type Tallied = 'protocols' | 'failures' | 'tiers' | 'expiries' | 'types' | 'capa
 export class Tally {
   /** Each publisher's next expiry, if it is within a month. */
   readonly nearExpiries: NearExpiry[] = [];
+  /** The protocols that entries speak, for the search's menu. */
+  readonly spoken = new Ranker();
   private readonly from: string;
   private readonly protocols: ProtocolFigures[];
   private readonly failing = new Map<string, number>();
@@ -93,6 +95,7 @@ export class Tally {
     for (const { claimedTier, provenTier } of agents) this.tiers[claimedTier][provenTier]++;
     this.types.add(agents.map(({ type }) => [type]));
     this.capabilities.add(agents.map(({ capabilities }) => capabilities));
+    this.spoken.add(agents.map(({ protocols }) => protocols));
     for (const cap of capsMet({ profiles, links })) this.caps[cap]++;
     this.addExpiries(name, expiries);
   }

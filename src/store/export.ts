@@ -4,6 +4,7 @@ import { maskSecrets } from '../base/secrets.js';
 import { distinct } from '../base/values.js';
 import type { Agent, Expiry } from '../model/report.js';
 import { type AuditDetails, type Cap, type CrawlSummary, capsMet, type ProfileResult } from './model.js';
+import { isPublished, standingOf, type TargetStanding } from './publishers.js';
 import type { CrawlReader, TargetRow } from './reader.js';
 
 /** A row does not say when it was seen, so that two crawls of an unchanged world export the same bytes. */
@@ -21,6 +22,10 @@ export interface ExportRow extends Pick<TargetRow, 'verdict' | 'reason' | 'sourc
   expiries: Expiry[];
   /** The caps that kept some of its links from being followed. */
   caps: Cap[];
+  /** As the ecosystem site counts it. */
+  standing: TargetStanding;
+  /** The profiles that the site counts it as publishing. */
+  publishes: string[];
 }
 
 export const EXPORT_FORMATS = ['jsonl', 'csv'] as const;
@@ -57,6 +62,8 @@ export function exportRow(reader: CrawlReader, target: TargetRow): ExportRow {
     subdomains: linked.filter((name) => isLinkedAs('subdomain', name) && !isLinkedAs('peer', name)).map(maskSecrets),
     expiries: expiries.map(({ kind, subject, at }) => ({ kind, subject: maskSecrets(subject), at })),
     caps: capsMet({ profiles, links }),
+    standing: standingOf(target),
+    publishes: target.isPublisher ? profiles.filter(isPublished).map(({ id }) => id) : [],
   };
 }
 
@@ -64,7 +71,8 @@ const PROFILE_COLUMNS = ['verdict', 'state', 'dnssec'] as const;
 
 function csvHeader(profiles: string[]): string[] {
   const perProfile = profiles.flatMap((id) => PROFILE_COLUMNS.map((column) => `${id.replaceAll('-', '_')}_${column}`));
-  return ['domain', 'verdict', 'reason', 'source', 'depth', ...perProfile, 'agents', 'failed', 'links', 'caps'];
+  const last = ['agents', 'failed', 'links', 'caps', 'standing', 'publishes'];
+  return ['domain', 'verdict', 'reason', 'source', 'depth', ...perProfile, ...last];
 }
 
 function csvCells(row: ExportRow, profiles: string[]): unknown[] {
@@ -74,7 +82,7 @@ function csvCells(row: ExportRow, profiles: string[]): unknown[] {
   });
   // Many spreadsheets split on semicolons, quoted or not, and a URL could have a formula after one.
   const [domain, ...links] = [row.domain, ...row.links].map((name) => name.replaceAll(';', '%3B'));
-  const lists = [row.failed, links, row.caps].map((list) => list.join(' '));
+  const lists = [row.failed, links, row.caps, [row.standing], row.publishes].map((list) => list.join(' '));
   return [domain, row.verdict, row.reason, row.source, row.depth, ...perProfile, row.agents.length, ...lists];
 }
 

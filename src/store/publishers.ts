@@ -2,11 +2,24 @@ import { gunzipSync } from 'node:zlib';
 import { hasClass, isUnreachable } from '../model/reasons.js';
 import type { Report } from '../model/report.js';
 import type { ProfileResult } from './model.js';
+import type { TargetRow } from './reader.js';
 import type { Sql } from './statements.js';
 
 /** The other rows of `profiles` mark what an earlier crawl found, or what DNS would not confirm or deny. */
 export function isPublished({ verdict, domain }: Pick<ProfileResult, 'verdict' | 'domain'>): boolean {
   return verdict === 'pass' || verdict === 'fail' || (verdict === 'inconclusive' && domain !== undefined);
+}
+
+/** Every target with a result has exactly one. `inconclusive`: it is not known whether anything is published. */
+export const STANDINGS = ['publishing', 'absent', 'unreachable', 'inconclusive', 'excluded'] as const;
+export type TargetStanding = (typeof STANDINGS)[number];
+
+type StandingRow = Pick<TargetRow, 'verdict' | 'reason' | 'isPublisher'>;
+
+export function standingOf({ verdict, reason, isPublisher }: StandingRow): TargetStanding {
+  if (isPublisher) return 'publishing';
+  if (verdict === 'excluded' || verdict === 'inconclusive') return verdict;
+  return isUnreachable(reason) ? 'unreachable' : 'absent';
 }
 
 /** A fetch is not made, or not taken past a redirect, for these. */

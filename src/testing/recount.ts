@@ -179,9 +179,14 @@ function countHistory(figures: Figures, crawls: ExportRow[][]): void {
     firstSeen: /^unknown publishing/,
     notSeen: /^publishing\S+ unknown/,
   };
-  for (const [name, pattern] of Object.entries(patterns)) {
-    figures.count(`change.${name}`, moves, (move) => pattern.test(move));
-  }
+  const counts = Object.entries(patterns).map(([name, pattern]) =>
+    figures.count(`change.${name}`, moves, (move) => pattern.test(move)),
+  );
+  // This holds for two crawls of publishers that have one protocol each.
+  figures.set(
+    'rows.data/changes.csv',
+    counts.reduce((all, count) => all + count),
+  );
 }
 
 interface RecountContext {

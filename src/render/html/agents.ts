@@ -3,7 +3,7 @@ import type { Agent } from '../../model/report.js';
 import { overclaims, TIERS } from '../../model/tiers.js';
 import { TIER_MEANINGS } from '../meanings.js';
 import { agentsInOrder } from '../outline.js';
-import { cut } from '../shown.js';
+import { clipped, cut } from '../shown.js';
 import { findingAnchor } from './findings.js';
 import { type Fragment, type Html, html } from './markup.js';
 import { andMore, capitalised, endOf, heading, tierMeter } from './parts.js';
@@ -31,12 +31,13 @@ function unprovenRow(agent: Agent, { report, id, now }: View): Html {
 }
 
 function agentRows(agent: Agent, view: View): Html {
-  const { name, type, profile, endpoint, claimedTier, provenTier, provenUntil } = agent;
+  const { name, type, profile, endpoint, capabilities, claimedTier, provenTier, provenUntil } = agent;
   const { title = profile } = view.report.profiles.find(({ id }) => id === profile) ?? {};
   const isShort = overclaims(agent);
   const tone = isShort ? 'warn' : provenTier === 'self-declared' ? 'quiet' : 'good';
   return html`<tr>
     <th scope="row"><strong><bdi>${name || '(no name)'}</bdi></strong> <span class="soft"><bdi>${type}</bdi> · ${title}</span>
+      ${capabilities.length > 0 && html`<span class="aside">Can: <bdi>${clipped(capabilities.join(', '), 300)}</bdi></span>`}
       ${endpoint && html`<span class="aside"><bdi>${endpoint}</bdi></span>`}</th>
     <td class="tight" data-label="Claimed">${tierMeter(claimedTier)}</td>
     <td class="tight" data-label="Proven">${tierMeter(provenTier, tone)}

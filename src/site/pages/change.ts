@@ -1,20 +1,13 @@
 import { type Html, html } from '../../render/html/markup.js';
-import { CHANGES, type CrawlFigures, type PublisherChange, sum } from '../summary.js';
+import { changedBy } from '../changes.js';
+import { CHANGES, type CrawlFigures, sum } from '../summary.js';
+import { CHANGE_LOOKS, CHANGE_MEANINGS, HOW_COMPARED } from './change-list.js';
 import { columnChart, split } from './charts.js';
 import { VERDICT_LEGEND, VERDICT_ROWS } from './conformance.js';
 import { figure, headRow, numberCell, type Section, seriesLabel, share } from './figures.js';
-import { type SiteData, someNames } from './layout.js';
+import { PAGES, type SiteData, someNames, titleOf } from './layout.js';
 
 const MOST_NAMES = 3;
-
-const CHANGE_WORDS: Record<PublisherChange, [label: string, meaning: string]> = {
-  started: ['Started', 'Absent before, publishing now'],
-  stopped: ['Stopped', 'Publishing before, absent now'],
-  fixed: ['Fixed', 'Failed before, passes now'],
-  regressed: ['Regressed', 'Passed before, fails now'],
-  firstSeen: ['Newly seen', 'Not checked before, or gave no answer'],
-  notSeen: ['Not seen', 'Not checked now, or gave no answer'],
-};
 
 /** The day on which a crawl started, and what sets it apart. */
 export function crawlLabel({ id, startedAt, finished, method, staging, sameMethod, spotCheck }: CrawlFigures): Html {
@@ -30,13 +23,18 @@ export function crawlLabel({ id, startedAt, finished, method, staging, sameMetho
 }
 
 function historyCard(history: CrawlFigures[]): Html {
-  const stacks = history.map(({ id, publishers, finished, sameMethod }) => ({
+  const sought = ({ profiles }: CrawlFigures): string => profiles.toSorted().join();
+  const compares = (crawl: CrawlFigures): boolean => sought(crawl) === sought(history.at(-1) ?? crawl);
+  const stacks = history.filter(compares).map(({ id, publishers, finished, sameMethod }) => ({
     label: `#${id}`,
     isFaded: !finished || !sameMethod,
     parts: VERDICT_ROWS.map(({ key, fill }) => ({ value: publishers[key], fill })),
   }));
   const rows = history.map((crawl) => {
-    const { id, listed, publishers } = crawl;
+    const { id, listed, publishers, profiles } = crawl;
+    if (!compares(crawl))
+      return html`<tr><th scope="row">${crawlLabel(crawl)}</th>
+        <td colspan="3" class="soft">Not compared: it looked for ${profiles.map(titleOf).join(', ')}.</td></tr>`;
     return html`<tr><th scope="row">${crawlLabel(crawl)}</th>
       <td class="number">${crawl.spotCheck ? figure(`history.${id}.listed.publishing`, listed.publishing) : share(`history.${id}.adoption`, listed.publishing, sum(listed))}
         <span class="aside">of ${figure(`history.${id}.listed`, sum(listed))}</span></td>
@@ -52,18 +50,19 @@ function historyCard(history: CrawlFigures[]): Html {
 export function changeSection(site: SiteData): Section | undefined {
   const { changes, figures } = site;
   const { history, change } = figures;
-  if (!changes || !change) return undefined;
+  if (!change) return undefined;
 
   const rows = CHANGES.map((key) => {
-    const [label, note] = CHANGE_WORDS[key];
-    return html`<tr><th scope="row">${seriesLabel({ label, note })}</th>
-      <td class="examples">${someNames(site, changes[key], MOST_NAMES)}</td>${numberCell(`change.${key}`, change.publishers[key])}</tr>`;
+    const href = `${PAGES.changes}#${key}`;
+    return html`<tr><th scope="row">${seriesLabel({ label: CHANGE_LOOKS[key][1], note: CHANGE_MEANINGS[key] })}</th>
+      <td class="examples">${someNames(site, changedBy(changes, key), MOST_NAMES, href)}</td>
+      ${numberCell(`change.${key}`, change.publishers[key], href)}</tr>`;
   });
   const isAlike = history.find(({ id }) => id === change.since)?.sameMethod;
   return {
     id: 'change',
     title: 'Change across crawls',
-    intro: html`Totals move with the list as well as with the world. A start or a stop is counted only where both crawls got an answer.
+    intro: html`Totals move with the list as well as with the world. ${HOW_COMPARED}
       ${!isAlike && `Crawl #${change.since} had other settings or another suite, which can itself change a verdict.`}`,
     body: html`${historyCard(history)}<div class="card"><table class="changes"><thead><tr><th scope="col">Since crawl #${change.since}</th>
       <th scope="col" class="examples">Who</th><th scope="col" class="number">Publishers</th></tr></thead><tbody>${rows}</tbody></table></div>`,

@@ -73,8 +73,10 @@ export function breakdown<Key extends string>(
   return split(caption, barChart(`${caption}. The table gives the counts.`, bars), breakdownTable(table));
 }
 
+/** With many protocols the table scrolls within its box, which therefore takes focus. */
 export function split(caption: string, drawing: Html, table: Html): Html {
-  return html`<div class="card split"><figure><figcaption>${caption}</figcaption>${drawing}</figure><div>${table}</div></div>`;
+  return html`<div class="card split"><figure><figcaption>${caption}</figcaption>${drawing}</figure>
+    <div role="group" aria-label="${caption}" tabindex="0">${table}</div></div>`;
 }
 
 /** Stretches to its table cell, which also has the number. */

@@ -1,10 +1,9 @@
-import { SUMMARY_FILE } from '../../badges/summary-files.js';
 import { type Html, html } from '../../render/html/markup.js';
 import { cut } from '../../render/shown.js';
 import { type FailureFigures, type PublisherVerdict, sum } from '../summary.js';
 import { breakdown, inlineBar } from './charts.js';
 import { counted, empty, figure, type Section, type Series, seriesLabel, share } from './figures.js';
-import { listPageOf, type SiteData } from './layout.js';
+import { listPageOf, type SiteData, searchLink } from './layout.js';
 
 const FAILURE_TABLES = {
   required: { title: 'Required', fill: 'bad', mostRows: 10 },
@@ -28,7 +27,14 @@ export function conformanceSection({ figures: { publishers, protocols, crawl } }
       One required check that fails is a fail. A check that could not be decided, as after a timeout, is neither a pass nor a fail.
       ${!crawl.settings.run.optIns.includes('endpoints') && "The agents' own endpoints were not tested."}`,
     body: breakdown(
-      { name: 'verdicts', corner: 'Verdict', rows: VERDICT_ROWS, columns, total: 'Publishers' },
+      {
+        name: 'verdicts',
+        corner: 'Verdict',
+        rows: VERDICT_ROWS,
+        columns,
+        total: 'Publishers',
+        hrefOf: (protocol, verdict) => searchLink(listPageOf(1), { protocol, verdict }),
+      },
       'Verdicts by protocol',
       'pass',
       () => ['pass'],
@@ -39,16 +45,19 @@ export function conformanceSection({ figures: { publishers, protocols, crawl } }
 function failureTable(name: keyof typeof FAILURE_TABLES, failures: FailureFigures[], most: number): Html {
   const { title, fill, mostRows } = FAILURE_TABLES[name];
   const { kept, more } = cut(failures, mostRows);
-  const rows = kept.map(
+  const rows = failures.map(
     ({ check, title, publishers, of }) => html`<tr>
-      <th scope="row"><a href="${listPageOf(1)}?q=${encodeURIComponent(check)}">${title}</a><code class="aside">${check}</code></th>
+      <th scope="row"><a href="${searchLink(listPageOf(1), { check })}">${title}</a><code class="aside">${check}</code></th>
       <td class="bar-cell">${inlineBar(publishers, most, fill)}</td>
       <td class="number">${figure(`failures.${check}`, publishers)}
         <span class="aside">${share(`failures.${check}`, publishers, of)} of ${figure(`failures.${check}.of`, of)}</span></td></tr>`,
   );
-  return html`<div class="card"><table class="ranked"><thead><tr><th scope="col">${title}</th><td class="bar-cell"></td>
-    <th scope="col" class="number">Publishers</th></tr></thead><tbody>${rows}</tbody></table>
-    ${more > 0 && html`<p class="rest">The commonest of ${counted(`failures.${name}`, failures.length, 'broken rule')}. All are in <a href="${SUMMARY_FILE}">${SUMMARY_FILE}</a>.</p>`}</div>`;
+  const table = (
+    own: Html[],
+  ): Html => html`<table class="ranked"><thead><tr><th scope="col">${title}</th><td class="bar-cell"></td>
+    <th scope="col" class="number">Publishers</th></tr></thead><tbody>${own}</tbody></table>`;
+  return html`<div class="card">${table(rows.slice(0, kept.length))}
+    ${more > 0 && html`<details class="more"><summary>The rest of ${counted(`failures.${name}`, failures.length, 'broken rule')}</summary>${table(rows.slice(kept.length))}</details>`}</div>`;
 }
 
 export function failuresSection({ figures: { failures } }: SiteData): Section {

@@ -45,8 +45,9 @@ export function headRow(first: string, numbers: Fragment[]): Html {
     ${numbers.map((label) => html`<th scope="col" class="number">${label}</th>`)}</tr></thead>`;
 }
 
-export function numberCell(name: string, value: number): Html {
-  return html`<td class="number${value === 0 && ' zero'}">${figure(name, value)}</td>`;
+export function numberCell(name: string, value: number, href?: string): Html {
+  const number = href && value > 0 ? html`<a href="${href}">${figure(name, value)}</a>` : figure(name, value);
+  return html`<td class="number${value === 0 && ' zero'}">${number}</td>`;
 }
 
 interface Column<Key extends string> {
@@ -63,13 +64,22 @@ export interface Breakdown<Key extends string> {
   columns: Column<Key>[];
   /** The label of a last row of sums. */
   total: string;
+  /** Where those that a cell counts are listed. */
+  hrefOf?(column: string, row: Key): string;
 }
 
 /** A table of counts. Its row headings are the legend of the chart beside it. */
-export function breakdownTable<Key extends string>({ name, corner, rows, columns, total }: Breakdown<Key>): Html {
+export function breakdownTable<Key extends string>({
+  name,
+  corner,
+  rows,
+  columns,
+  total,
+  hrefOf,
+}: Breakdown<Key>): Html {
   const body = rows.map(
     (row) => html`<tr><th scope="row">${seriesLabel(row)}</th>
-      ${columns.map(({ key, counts }) => numberCell(`${name}.${key}.${row.key}`, counts[row.key]))}</tr>`,
+      ${columns.map(({ key, counts }) => numberCell(`${name}.${key}.${row.key}`, counts[row.key], hrefOf?.(key, row.key)))}</tr>`,
   );
   const sums = columns.map(({ key, counts }) => numberCell(`${name}.${key}`, sum(rows.map((row) => counts[row.key]))));
   const labels = columns.map(({ label }) => label);
@@ -79,14 +89,21 @@ export function breakdownTable<Key extends string>({ name, corner, rows, columns
 export interface Section {
   id: string;
   title: string;
+  /** Shown beside the title. */
+  total?: number;
   intro?: Fragment;
   body: Fragment;
 }
 
-export function section({ id, title, intro, body }: Section): Html {
-  return html`<section>${heading(id, title)}${intro && html`<p class="intro">${intro}</p>`}${body}</section>`;
+export function section({ id, title, total, intro, body }: Section): Html {
+  return html`<section>${heading(id, title, total)}${intro && html`<p class="intro">${intro}</p>`}${body}</section>`;
 }
 
 export function empty(text: string): Html {
   return html`<p class="card padded soft">${text}</p>`;
+}
+
+/** A sentence for each of a few names. */
+export function glossary(meanings: [name: Fragment, meaning: string][]): Html {
+  return html`<dl class="card meanings">${meanings.map(([name, meaning]) => html`<div><dt>${name}</dt><dd>${meaning}</dd></div>`)}</dl>`;
 }

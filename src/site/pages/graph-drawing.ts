@@ -11,6 +11,8 @@ interface GraphNode {
   name: string;
   /** Not set for a target that is no publisher. */
   fill?: Fill;
+  /** Its page, if it has one. */
+  href?: string;
 }
 
 interface Placed extends GraphNode {
@@ -21,7 +23,7 @@ interface Placed extends GraphNode {
   neighbours: string[];
 }
 
-interface Frame {
+export interface Frame {
   width: number;
   height: number;
 }
@@ -33,6 +35,7 @@ const LABEL = { characters: 28, characterWidth: 7, height: 14, most: 14 };
 
 /** d3-force starts from a fixed spiral and has a seeded generator, so one graph always gives one picture. */
 function place(nodes: GraphNode[], links: FederationLink[], { width, height }: Frame): Placed[] {
+  const isTall = height > width;
   const base = nodes.length > 60 ? 2.5 : 5;
   const linked = neighboursOf(links, 'both');
   const placed = nodes.map((node) => {
@@ -46,8 +49,8 @@ function place(nodes: GraphNode[], links: FederationLink[], { width, height }: F
     .force('link', springs.distance(40))
     .force('charge', forceManyBody().strength(-110))
     .force('collide', forceCollide(12))
-    .force('x', forceX().strength(0.03))
-    .force('y', forceY().strength(0.07))
+    .force('x', forceX().strength(isTall ? 0.09 : 0.03))
+    .force('y', forceY().strength(isTall ? 0.02 : 0.07))
     .stop()
     .tick(300);
   for (const [axis, size] of [['x', width] as const, ['y', height] as const]) {
@@ -99,10 +102,14 @@ export function drawGraph(description: string, nodes: GraphNode[], links: Federa
   const placed = place(nodes, links, frame);
   const byName = new Map(placed.map((node) => [node.name, node]));
   const edges = links.map(({ from, to, state }) => edge(byName.get(from) as Placed, byName.get(to) as Placed, state));
-  const dots = placed.map(
-    ({ name, fill, x, y, radius }) =>
-      html`<circle class="${fill ? `fill-${fill}` : 'hollow'}" cx="${round(x)}" cy="${round(y)}" r="${round(radius)}"><title>${name}</title></circle>`,
-  );
-  return html`<svg class="graph" viewBox="0 0 ${frame.width} ${frame.height}" role="img" aria-label="${description}">
-    ${edges}${dots}${labels(placed, frame)}</svg>`;
+  const dots = placed.map(({ name, fill, href, x, y, radius }) => {
+    const at = html`cx="${round(x)}" cy="${round(y)}"`;
+    const dot = html`<circle class="${fill ? `fill-${fill}` : 'hollow'}" ${at} r="${round(radius)}"><title>${name}</title></circle>`;
+    // The wider circle is for a finger, and shows the focus.
+    return href
+      ? html`<a href="${href}" aria-label="${name}"><circle class="halo" ${at} r="${round(radius + 6)}"/>${dot}</a>`
+      : dot;
+  });
+  return html`<svg class="graph" viewBox="0 0 ${frame.width} ${frame.height}" role="group" aria-label="${description}">
+    <g aria-hidden="true">${edges}</g>${dots}<g aria-hidden="true">${labels(placed, frame)}</g></svg>`;
 }

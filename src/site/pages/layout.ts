@@ -1,4 +1,5 @@
 import { sha256 } from '../../base/values.js';
+import { protocolOf } from '../../protocols/index.js';
 import { htmlDocument } from '../../render/html/document.js';
 import { type Fragment, type Html, html } from '../../render/html/markup.js';
 import { timeOf } from '../../render/html/parts.js';
@@ -9,7 +10,8 @@ export interface SiteData extends CrawlSurvey {
   title: string;
 }
 
-export const ASSETS = { styles: 'assets/site.css', script: 'assets/search.js', data: 'assets/publishers.js' };
+export const ASSETS = { styles: 'assets/site.css', script: 'assets/search.js' };
+export const PAGES = { agents: 'agents.html', changes: 'changes.html', groups: 'groups.html' };
 
 const POLICY =
   "default-src 'none'; style-src 'self'; script-src 'self'; img-src data:; base-uri 'none'; form-action 'none'";
@@ -31,16 +33,31 @@ export function listPageOf(number: number): string {
   return number === 1 ? 'publishers.html' : `publishers-${number}.html`;
 }
 
-/** A target's name, which is a link when it has a page here. `root` leads from the current page to the site's top. */
-export function nameLink({ publishers }: SiteData, name: string, root = ''): Html {
-  const label = html`<bdi>${name}</bdi>`;
-  return publishers.has(name) ? html`<a href="${root + pageOf(name)}">${label}</a>` : label;
+export function searchLink(page: string, asked: Record<string, string>): string {
+  return `${page}?${new URLSearchParams(asked)}`;
 }
 
-/** The first few names, as links. */
-export function someNames(site: SiteData, names: string[], most: number): Fragment {
+export function titleOf(profile: string): string {
+  return protocolOf(profile)?.title ?? profile;
+}
+
+export function hasPage({ publishers, former }: SiteData, name: string): boolean {
+  return publishers.has(name) || former.has(name);
+}
+
+/** A target's name, which is a link when it has a page here. `root` leads from the current page to the site's top. */
+export function nameLink(site: SiteData, name: string, root = ''): Html {
+  const label = html`<bdi>${name}</bdi>`;
+  return hasPage(site, name) ? html`<a href="${root + pageOf(name)}">${label}</a>` : label;
+}
+
+/** The first few names, as links, and a link to where the `whole` list is. */
+export function someNames(site: SiteData, names: string[], most: number, whole: string): Fragment {
   const { kept, more } = cut(names, most);
-  return [kept.map((name, index) => [index > 0 && ', ', nameLink(site, name)]), more > 0 && ' and others'];
+  return [
+    kept.map((name, index) => [index > 0 && ', ', nameLink(site, name)]),
+    more > 0 && html` and <a href="${whole}">others</a>`,
+  ];
 }
 
 interface SitePage {
@@ -51,13 +68,15 @@ interface SitePage {
 }
 
 export function sitePage(site: SiteData, { title, main, root = '', hasSearch }: SitePage): string {
-  const { crawl, tool } = site.figures;
+  const { crawl, tool, change } = site.figures;
   const head = html`<meta http-equiv="Content-Security-Policy" content="${POLICY}">
     <link rel="stylesheet" href="${root + ASSETS.styles}">
     ${hasSearch && html`<script defer src="${root + ASSETS.script}"></script>`}`;
   const body = html`<header class="top screen-only"><nav class="wrap" aria-label="Site">
       <a class="home" href="${root}index.html">${site.title}</a>
+      <a href="${root + PAGES.agents}">Agents</a>
       <a href="${root + listPageOf(1)}">Publishers</a>
+      ${change && html`<a href="${root + PAGES.changes}">Changes</a>`}
       <a href="${root}index.html#method">Method</a>
       <a href="${root}index.html#data">Data</a></nav></header>
     <main>${main}</main>

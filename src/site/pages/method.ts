@@ -52,8 +52,9 @@ export function methodSection(site: SiteData): Section {
 }
 
 const CONTENTS: [RegExp, string][] = [
-  [/domains\.csv/, 'A row for each domain checked, for spreadsheets'],
+  [/domains\.csv/, 'A row for each domain checked, with its standing, for spreadsheets'],
   [/domains\.jsonl/, 'The same in full. The figures of this crawl can be counted from it'],
+  [/changes\.csv/, 'A row for each protocol of each publisher that changed'],
   [/entries\.csv/, 'A row for each agent or other record'],
 ];
 

@@ -1,8 +1,10 @@
 import { grouped } from '../../base/values.js';
+import { RECORDLESS } from '../../protocols/index.js';
 import { type Fragment, type Html, html } from '../../render/html/markup.js';
 import { timeOf } from '../../render/html/parts.js';
 import type { CrawlSummary } from '../../store/model.js';
-import { GROUPS, type SourceGroup, spotCheckIn, sum, type TargetStanding } from '../summary.js';
+import type { TargetStanding } from '../../store/publishers.js';
+import { GROUPS, type SourceGroup, spotCheckIn, sum } from '../summary.js';
 import { type Bar, barChart, split } from './charts.js';
 import {
   breakdownTable,
@@ -16,7 +18,8 @@ import {
   type Series,
   share,
 } from './figures.js';
-import type { SiteData } from './layout.js';
+import { searchBox } from './finder.js';
+import { listPageOf, PAGES, type SiteData, titleOf } from './layout.js';
 
 const STANDING_ROWS: Series<TargetStanding>[] = [
   { key: 'publishing', label: 'Publishing', note: 'Whether or not it conforms' },
@@ -39,13 +42,15 @@ const notice = (title: string, text: Fragment): Html =>
 export function crawlNotices({ finishedAt, method, targets, done, settings: { run } }: CrawlSummary): Fragment {
   const { added, replaced } = run.customChecks;
   const flags = run.staging.map((flag, index) => html`${index > 0 && ', '}<code>${flag}</code>`);
+  const unseen = run.profiles.filter((id) => RECORDLESS.includes(id)).map(titleOf);
   const notices: Record<string, Fragment> = {
     'Unfinished crawl.':
       !finishedAt &&
       `Of ${grouped(targets)} targets, ${grouped(targets - done)} had no result yet and are in no figure. The rest are not a random sample.`,
     'DNS-only crawl.':
       method === 'dns-only' &&
-      'A listed domain that serves a document but has no DNS record counts as absent, so adoption is understated.',
+      `A listed domain that serves a document but has no DNS record counts as absent, so adoption is understated.
+      ${unseen.length > 0 ? `It could not see what has no DNS record at all, except where another protocol led to an audit: ${unseen.join(', ')}.` : ''}`,
     'Staging crawl.': flags.length > 0 && html`It does not show what the public sees, as it ran with ${flags}.`,
     'Only some checks ran.':
       run.only.length + run.skip.length > 0 && 'A pass here means less than a pass of the whole suite.',
@@ -106,12 +111,14 @@ export function masthead({ title, figures }: SiteData): Html {
   ];
   return html`<div class="masthead"><p class="eyebrow">Ecosystem report · ${timeOf(crawl.startedAt)}</p><h1>${title}</h1>
     <p class="lede">${crawl.done > 0 ? (spotCheck ? spotLede : lede) : 'This crawl has no results.'}</p>
+    <form role="search" class="ask controls screen-only" data-agents="${PAGES.agents}" data-publishers="${listPageOf(1)}" hidden>
+      ${searchBox('Find an agent, or look up a domain', 'translate, or example.com')}<button>Search</button></form>
     ${crawlNotices(crawl)}
     ${sum(caps) > 0 && notice('Some links were not followed.', html`There may be more publishers behind <a href="#caps">the crawl's caps</a>.`)}
     ${all > 0 && html`<ul class="tiles">${tiles}</ul>`}</div>`;
 }
 
-export function adoptionSection({ figures: { population, protocols } }: SiteData): Section {
+export function adoptionSection({ figures: { population, protocols, crawl } }: SiteData): Section {
   const { listed } = population;
   const checked = sum(listed);
   const answered = listed.publishing + listed.absent;
@@ -125,7 +132,11 @@ export function adoptionSection({ figures: { population, protocols } }: SiteData
   });
   const bars = [
     barOf('Any protocol', listed.publishing, 'accent'),
-    ...protocols.map(({ title, publishers }) => barOf(title, publishers.listed, 'light')),
+    ...protocols.map(({ id, title, publishers }) =>
+      crawl.method === 'dns-only' && RECORDLESS.includes(id)
+        ? { label: title, note: 'DNS cannot see it', parts: [] }
+        : barOf(title, publishers.listed, 'light'),
+    ),
   ];
   const byProtocol = protocols.map(
     ({ id, title, publishers }) => html`<tr><th scope="row">${title}</th>

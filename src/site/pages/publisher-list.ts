@@ -1,71 +1,67 @@
+import { domainToUnicode } from 'node:url';
 import { grouped } from '../../base/values.js';
-import { TIERS, type Tier } from '../../model/tiers.js';
 import { type Fragment, type Html, html } from '../../render/html/markup.js';
-import { tierMeter, verdictPill } from '../../render/html/parts.js';
-import { shown } from '../../render/shown.js';
+import { pill, verdictPill } from '../../render/html/parts.js';
+import { cut } from '../../render/shown.js';
+import type { FormerPublisher } from '../changes.js';
 import type { SitePublisher } from '../publisher.js';
+import type { IndexLayout } from '../search/terms.js';
+import type { Download } from '../summary.js';
 import { VERDICT_ROWS } from './conformance.js';
-import { counted, empty, figure, type Section } from './figures.js';
-import { ASSETS, listPageOf, nameLink, pageOf, type SiteData, sitePage } from './layout.js';
+import { counted, figure } from './figures.js';
+import { choice, finder, optionGroup, options, provenMeter, SLOT, searchBox, TIER_CHOICE } from './finder.js';
+import { listPageOf, nameLink, PAGES, pageOf, type SiteData, sitePage, titleOf } from './layout.js';
 import { crawlNotices, GROUP_LABELS } from './overview.js';
 
-const ROWS = { front: 10, page: 200 };
+const MOST = { rows: 200, failures: 2 };
 
-function provenMeter(tier: Tier): Html {
-  return tierMeter(tier, tier === 'self-declared' ? 'quiet' : 'good');
-}
-
-function noteOn({ figures }: SiteData, { profiles, group }: SitePublisher): string {
-  const titles = figures.protocols.filter(({ id }) => profiles.includes(id)).map(({ title }) => title);
-  return [titles.join(', '), ...(group === 'listed' ? [] : [GROUP_LABELS[group].toLowerCase()])].join(' · ');
-}
-
-function row(name: Fragment, note: Fragment, verdict: Fragment, tier: Fragment, entries: Fragment): Html {
-  return html`<tr><th scope="row">${name}<span class="aside">${note}</span></th><td class="tight" data-label="Verdict">${verdict}</td>
+function row(head: Fragment, verdict: Fragment, tier: Fragment, entries: Fragment): Html {
+  return html`<tr><th scope="row">${head}</th><td class="tight" data-label="Verdict">${verdict}</td>
     <td class="tight" data-label="Best proven tier">${tier}</td><td class="tight number" data-label="Entries">${entries}</td></tr>`;
 }
 
-function choice(name: string, label: string, options: string[][]): Html {
-  return html`<label>${label}<select name="${name}"><option value="">Any</option>
-    ${options.map(([value, text]) => html`<option value="${value}">${text}</option>`)}</select></label>`;
+export function publisherRow(site: SiteData, publisher: SitePublisher): Html {
+  const { name, group, verdict, profiles, tier, entries, failed } = publisher;
+  const differ = profiles.some((profile) => profile.verdict !== verdict);
+  const notes = [
+    ...(/^[^/]*xn--[^/]*$/.test(name) ? [domainToUnicode(name)] : []),
+    profiles.map((one) => titleOf(one.id) + (differ ? `: ${one.verdict}` : '')).join(', '),
+    ...(group === 'listed' ? [] : [GROUP_LABELS[group].toLowerCase()]),
+  ];
+  const required = site.figures.failures.filter(({ check, level }) => level === 'must' && failed.includes(check));
+  const { kept, more } = cut(required, MOST.failures);
+  const failures = kept.map(
+    ({ check, title }) =>
+      html`<span class="aside broken">Fails “<a href="${pageOf(name)}#${check}">${title}</a>”</span>`,
+  );
+  const head = html`${nameLink(site, name)}<span class="aside">${notes.join(' · ')}</span>${failures}
+    ${more > 0 && html`<span class="aside">and ${more} more</span>`}`;
+  return row(head, verdictPill(verdict), tier && provenMeter(tier), figure(`publisher.${pageOf(name)}`, entries));
 }
 
-/** The rows given, and a form that the script uses to put matches from all publishers in their place. */
-function finder(site: SiteData, publishers: SitePublisher[], footer: Fragment, step: number): Html {
-  const rows = publishers.map((publisher) => {
-    const { name, verdict, tier, entries } = publisher;
-    const total = figure(`publisher.${pageOf(name)}`, entries);
-    return row(nameLink(site, name), noteOn(site, publisher), verdictPill(verdict), tier && provenMeter(tier), total);
-  });
-  const verdicts = VERDICT_ROWS.map(({ key, label }) => [key, label]);
-  const protocols = site.figures.protocols.map(({ id, title }) => [id, title]);
-  const tiers = TIERS.slice(1).map((tier) => [tier, tier]);
-  return html`<div id="finder" class="card" data-source="${ASSETS.data}" data-step="${step}">
-    <form role="search" class="screen-only" hidden>
-      <label class="words">Search<input type="search" name="q" placeholder="Domain, agent or capability" autocomplete="off" spellcheck="false"></label>
-      ${choice('verdict', 'Verdict', verdicts)}
-      ${choice('protocol', 'Protocol', protocols)}
-      ${choice('tier', 'Proves at least', tiers)}</form>
-    <noscript><p class="soft padded screen-only">Search needs scripts. The pages of this list hold every publisher, by name.</p></noscript>
-    <p role="status"></p>
-    <table class="stacks"><thead><tr><th scope="col">Publisher</th><th scope="col">Verdict</th><th scope="col">Best proven tier</th>
-      <th scope="col" class="number">Entries</th></tr></thead><tbody>${rows}</tbody></table>
-    <div class="browse">${footer}</div><p class="rest" hidden><button type="button">Show more</button></p>
-    <template data-name="row">${row(html`<a></a>`, '', '', '', '')}</template>
-    ${VERDICT_ROWS.map(({ key }) => html`<template data-name="${key}">${verdictPill(key)}</template>`)}
-    ${TIERS.map((tier) => html`<template data-name="${tier}">${provenMeter(tier)}</template>`)}</div>`;
+export function formerRow(site: SiteData, name: string, { crawl, hasStopped }: FormerPublisher): Html {
+  const head = html`${nameLink(site, name)}<span class="aside">Last seen in crawl #${crawl.id}, on ${crawl.startedAt.slice(0, 10)}</span>`;
+  return row(head, pill('quiet', hasStopped ? 'Stopped' : 'Not seen'), '', '');
 }
 
-export function publishersSection(site: SiteData): Section {
-  const all = [...site.publishers.values()];
-  const footer =
-    all.length > ROWS.front &&
-    html`<p class="rest"><a href="${listPageOf(1)}">All ${counted('publishers', all.length, 'publisher')}</a></p>`;
+function fields({ figures: { protocols, failures } }: SiteData): Html {
+  const checks = (isRequired: boolean): string[][] =>
+    failures.filter(({ level }) => (level === 'must') === isRequired).map(({ check, title }) => [check, title]);
+  return html`${searchBox('Search publishers', 'A domain, a URL or a failed check')}
+    ${choice('protocol', 'Protocol', options(protocols.map(({ id, title }) => [id, title])))}
+    ${choice('verdict', 'Verdict', options(VERDICT_ROWS.map(({ key, label }) => [key, label])))}
+    ${TIER_CHOICE}${choice('check', 'Fails the check', [optionGroup('Required', checks(true)), optionGroup('Advised', checks(false))])}`;
+}
+
+function notes([domains]: Download[]): Record<string, Html> {
   return {
-    id: 'publishers',
-    title: 'Publishers',
-    intro: 'Each has a page with its audit: what failed, how to fix it, and its links.',
-    body: finder(site, all.slice(0, ROWS.front), footer, ROWS.front),
+    unknown: html`<strong>${SLOT} is not among this crawl's publishers.</strong> It may be one of the domains that publish nothing,
+      which is no failure. Or it gave no answer, or was not on the list. Look it up in
+      <a href="${domains?.file}" download>${domains?.file.replace('data/', '')}</a>, which has every domain that was checked, or run
+      <code>assay check ${SLOT}</code>.`,
+    filtered: html`${SLOT} is here, but a filter leaves it out.`,
+    checks: html`With those that fail ${SLOT}.`,
+    none: html`Is “${SLOT}” something that an agent does? <a href="${PAGES.agents}" data-same-words>Search the agents</a>.`,
   };
 }
 
@@ -78,29 +74,26 @@ function pager(current: number, pages: number): Fragment {
 }
 
 /** The file and the text of each page of the full list. */
-export function* listPages(site: SiteData): Generator<[string, string]> {
+export function* listPages(site: SiteData, index: IndexLayout, downloads: Download[]): Generator<[string, string]> {
   const all = [...site.publishers.values()];
-  const pages = Math.max(1, Math.ceil(all.length / ROWS.page));
+  const pages = Math.max(1, Math.ceil(all.length / MOST.rows));
   for (let number = 1; number <= pages; number++) {
-    const own = all.slice((number - 1) * ROWS.page, number * ROWS.page);
+    const rows = all.slice((number - 1) * MOST.rows, number * MOST.rows).map((one) => publisherRow(site, one));
     const place = pages > 1 ? `, page ${grouped(number)} of ${grouped(pages)}` : '';
+    const listing = html`<table class="listing stacks"><thead><tr><th scope="col">Publisher</th><th scope="col">Verdict</th>
+      <th scope="col">Best proven tier</th><th scope="col" class="number">Entries</th></tr></thead><tbody class="found">${rows}</tbody></table>`;
     const main = html`<div class="masthead list-head"><h1>Publishers</h1>
-      <p class="soft">${counted('publishers', all.length, 'publisher')} by name${place}</p>${crawlNotices(site.figures.crawl)}</div>
-      ${all.length > 0 ? finder(site, own, pager(number, pages), ROWS.page) : empty('This crawl found no publisher.')}`;
-    const title = `Publishers${place} · ${site.title}`;
-    yield [listPageOf(number), sitePage(site, { title, main, hasSearch: all.length > 0 })];
+      <p class="soft">${counted('publishers', all.length, 'publisher')} by name${place}. With a protocol chosen, the verdict
+        filter goes by that protocol alone.</p>${crawlNotices(site.figures.crawl)}</div>
+      ${finder({
+        noun: 'publisher',
+        index,
+        fields: fields(site),
+        notes: notes(downloads),
+        listing,
+        footer: pager(number, pages),
+        withoutScripts: 'The pages of this list hold every publisher, by name.',
+      })}`;
+    yield [listPageOf(number), sitePage(site, { title: `Publishers${place} · ${site.title}`, main, hasSearch: true })];
   }
-}
-
-/** A script and not JSON, since a page opened from a file may not fetch. It is ASCII, and holds no `<`. */
-export function searchData(site: SiteData): string {
-  const rows = [...site.publishers.values()].map((publisher) => {
-    const { name, verdict, profiles, tier, entries, failed, keywords } = publisher;
-    const rest = [verdict, profiles, tier ?? '', entries, failed, keywords];
-    return JSON.stringify([shown(name), pageOf(name), noteOn(site, publisher), ...rest]);
-  });
-  const escaped = rows
-    .join(',\n')
-    .replace(/[<\u007f-\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
-  return `self.assayPublishers = [\n${escaped}\n];\n`;
 }

@@ -9,10 +9,12 @@ import type { CrawlVerdict } from '../../store/model.js';
 import type { FederationLink } from '../federation.js';
 import type { SitePublisher } from '../publisher.js';
 import type { CrawlFigures, LinkState, SourceGroup } from '../summary.js';
+import { capabilityList } from './agent-list.js';
 import { crawlLabel } from './change.js';
+import { CHANGE_LOOKS, changeLine } from './change-list.js';
 import { LINK_WORDS } from './federation.js';
 import { section } from './figures.js';
-import { nameLink, type SiteData, sitePage } from './layout.js';
+import { nameLink, PAGES, type SiteData, searchLink, sitePage } from './layout.js';
 
 export interface CrawlStatus {
   crawl: CrawlFigures;
@@ -29,7 +31,7 @@ interface PublisherPage {
   withholdEvidence: boolean;
 }
 
-const ROOT = '../';
+export const ROOT = '../';
 const MOST = { links: 200, documents: 20 };
 
 const LINK_TONES: Partial<Record<LinkState, Tone>> = {
@@ -45,7 +47,7 @@ const ORIGINS: Record<SourceGroup, string> = {
   earlier: 'An earlier crawl found it, and this one checked it again.',
 };
 
-function listCard(title: string, items: Html[], most: number): Fragment {
+export function listCard(title: string, items: Html[], most: number): Fragment {
   const { kept, more } = cut(items, most);
   return (
     kept.length > 0 &&
@@ -62,12 +64,38 @@ function documentLink(url: string): Html {
 
 const STATUS_LOOKS: Record<NonNullable<CrawlStatus['status']>, [Tone, string]> = {
   ...VERDICT_LOOKS,
-  unreachable: ['quiet', 'Unreachable'],
+  unreachable: ['quiet', 'No record, no web answer'],
   excluded: ['quiet', 'Excluded'],
 };
 
 function sightingOf({ crawl, status }: CrawlStatus): Html {
   return html`<li><span>${crawlLabel(crawl)}</span>${status ? pill(...STATUS_LOOKS[status]) : pill('quiet', 'Not checked')}</li>`;
+}
+
+export function historyCards(site: SiteData, name: string, history: CrawlStatus[]): Fragment {
+  const changes = (site.changes.get(name) ?? []).map(
+    (change) => html`<li><span>${changeLine(change)}</span>${pill(...CHANGE_LOOKS[change.kind])}</li>`,
+  );
+  return [
+    listCard('What changed', changes, changes.length),
+    history.length > 1 && listCard('Across crawls', history.toReversed().map(sightingOf), history.length),
+  ];
+}
+
+function capabilitiesSection({ agents }: Report): Fragment {
+  const chips = capabilityList(
+    agents.flatMap(({ capabilities }) => capabilities),
+    (capability) => ROOT + searchLink(PAGES.agents, { capability }),
+  );
+  return (
+    agents.some(({ capabilities }) => capabilities.length > 0) &&
+    section({
+      id: 'capabilities',
+      title: 'Capabilities',
+      intro: 'What its agents say that they can do. Each leads to all the agents that say the same.',
+      body: html`<div class="card padded">${chips}</div>`,
+    })
+  );
 }
 
 function ecosystemSection(site: SiteData, { publisher: { name, group }, report, history, links }: PublisherPage): Html {
@@ -85,7 +113,7 @@ function ecosystemSection(site: SiteData, { publisher: { name, group }, report, 
       listCard('Documents', served, MOST.documents),
       listCard('Links to', outward, MOST.links),
       listCard('Linked from', inward, MOST.links),
-      history.length > 1 && listCard('Across crawls', history.toReversed().map(sightingOf), history.length),
+      historyCards(site, name, history),
     ],
   });
 }
@@ -95,6 +123,9 @@ export function publisherPage(site: SiteData, page: PublisherPage): string {
   return sitePage(site, {
     title: `${report.target}: ${VERDICT_LOOKS[report.verdict][1]} · ${site.title}`,
     root: ROOT,
-    main: reportArticle(report, { withholdEvidence, extra: ecosystemSection(site, page) }),
+    main: reportArticle(report, {
+      withholdEvidence,
+      extra: [capabilitiesSection(report), ecosystemSection(site, page)],
+    }),
   });
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { extname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { startLab } from '../../lab/lab.js';
 import { axeViolations, DARK_PHONE, DESKTOP, launchBrowser, sidewaysOverflow, visit } from '../../testing/browser.js';
@@ -43,13 +44,14 @@ beforeAll(async () => {
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
 }, 300_000);
 
-const fromFile = (file) => join(home, file);
+const fromFile = (file) => `${pathToFileURL(home)}/${file}`;
 const fromServer = (file) => `http://127.0.0.1:${server.address().port}/${file}`;
 const open = (place, options) => visit(browser, place, options);
 
 const PAGES = [
   'world/index.html',
   'world/publishers.html',
+  'world/agents.html?failed=1',
   `world/${pageOf('harbour.test')}`,
   `world/${pageOf('hostile.test')}`,
   'empty/index.html',
@@ -71,16 +73,16 @@ describe.each([
   });
 });
 
-const namesOn = (page) => () => page.locator('#finder tbody th a').allTextContents();
+const namesOn = (page) => () => page.locator('#finder tbody th > a').allTextContents();
 const PATIENT = { timeout: 20_000 };
 
 test.each([
   ['a file', fromFile],
   ['a server, under a path', fromServer],
 ])('search works from %s', async (_, placeOf) => {
-  const { page, problems, requests } = await open(placeOf('world/index.html'));
+  const { page, problems, requests } = await open(placeOf('world/publishers.html'));
   const first = await namesOn(page)();
-  expect(requests.join()).not.toContain('publishers.js');
+  expect(requests.join()).not.toContain('/search/');
   const box = page.getByRole('searchbox');
   const expectRows = (names) => expect.poll(namesOn(page), PATIENT).toEqual(names);
 
@@ -92,7 +94,7 @@ test.each([
   await expectRows(['hostile.test']);
   expect(await axeViolations(page)).toEqual([]);
   await box.fill(`${HOSTILE[0]} zebra`);
-  await expect.poll(() => page.getByRole('status').textContent(), PATIENT).toBe('0 of 18 match');
+  await expect.poll(() => page.getByRole('status').innerText(), PATIENT).toContain('No publisher matches');
   await box.fill('');
   await expectRows(first);
 
@@ -112,25 +114,25 @@ test.each([
 test('a failure leads to the publishers that it counts', async () => {
   const { page } = await open(fromFile('world/index.html'));
   const total = await page.locator('[data-figure="failures.agentroot.zone.domain-matches"]').textContent();
-  await page.locator('a[href$="q=agentroot.zone.domain-matches"]').click();
+  await page.locator('a[href$="check=agentroot.zone.domain-matches"]').click();
   await expect.poll(namesOn(page), PATIENT).toEqual(['freight.rail.test', 'hostile.test', 'taxi.test']);
   expect(total).toBe('3');
 });
 
 test('search covers every page of a long list, a few rows at a time', async () => {
-  const { page } = await open(fromFile('crowd/index.html'));
-  await page.getByRole('searchbox').fill('member');
-  await expect.poll(() => page.getByRole('status').textContent(), PATIENT).toBe(`${CROWD} of ${CROWD} match`);
-  expect(await namesOn(page)()).toHaveLength(10);
+  // A link to a search on the front page, as sites of 0.1.0 had it.
+  const { page } = await open(fromFile('crowd/index.html?q=member'));
+  await expect.poll(() => page.locator('.count').textContent(), PATIENT).toBe(`${CROWD} publishers`);
+  expect(await namesOn(page)()).toHaveLength(20);
   await page.getByRole('button', { name: 'Show more' }).click();
-  await expect.poll(namesOn(page), PATIENT).toHaveLength(60);
+  await expect.poll(namesOn(page), PATIENT).toHaveLength(70);
 });
 
 test('without scripts, the charts are there and every publisher can be reached', async () => {
   const { page } = await open(fromFile('crowd/index.html'), { ...DESKTOP, javaScriptEnabled: false });
   expect(await page.locator('svg.chart').first().isVisible()).toBe(true);
   expect(await page.locator('form').isVisible()).toBe(false);
-  await page.getByRole('link', { name: `All ${CROWD} publishers` }).click();
+  await page.getByRole('link', { name: 'Publishers', exact: true }).click();
   await page.waitForURL(/publishers\.html/);
   const names = await namesOn(page)();
   await page.getByRole('link', { name: '2', exact: true }).click();

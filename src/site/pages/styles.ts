@@ -24,6 +24,7 @@ ${NAVIGATION_STYLES}
 .masthead h1 { margin: 0.375rem 0 0.625rem; }
 .front h1 { font-size: clamp(1.75rem, 5.5vw, 2.75rem); }
 .front h2 { margin-top: 3.5rem; font-size: 1.375rem; scroll-margin-top: 1rem; }
+.masthead .intro { margin-top: 0; }
 .list-head { margin-bottom: 1.25rem; }
 .lede { max-width: 46rem; margin-bottom: 1.25rem; font-size: 1.1875rem; line-height: 1.45; }
 .lede data { font-weight: 700; }
@@ -40,6 +41,7 @@ data { white-space: nowrap; }
 
 .split { display: grid; grid-template-columns: minmax(0, 6fr) minmax(0, 7fr); }
 .split > :first-child { padding: 0.75rem 1.25rem 1rem; }
+.split > [tabindex] { overflow-x: auto; }
 .split > :last-child { border-left: 1px solid var(--line); }
 figcaption, .notables h3, .card-title { margin-bottom: 0.75rem; color: var(--soft); font-size: 0.8125rem; font-weight: 600; }
 figcaption .aside { font-weight: 400; }
@@ -59,7 +61,7 @@ th > .bar { height: 0.3125rem; margin-top: 0.1875rem; }
 .names, .bare { padding: 0; list-style: none; }
 .names { font-size: 0.875rem; }
 .names > * + *, .names + p { margin-top: 0.5rem; }
-.spread > li { display: flex; justify-content: space-between; align-items: baseline; gap: 1rem; }
+.spread > li { display: flex; flex-wrap: wrap; justify-content: space-between; align-items: baseline; gap: 0 1rem; }
 .digest { font-size: 0.6875rem; }
 
 .counts { font-size: 0.875rem; overflow-wrap: normal; }
@@ -95,7 +97,11 @@ td.examples { color: var(--soft); font-size: 0.875rem; }
 .large .graph { max-width: none; }
 .graph circle { fill: var(--fill); stroke: var(--card); }
 .graph circle.hollow { fill: var(--card); stroke: var(--soft); }
-.graph text { fill: var(--ink); stroke: var(--card); stroke-width: 3; stroke-linejoin: round; paint-order: stroke; text-anchor: middle; }
+.graph circle.halo { fill: transparent; stroke: none; }
+.graph a { outline: none; }
+.graph a:is(:hover, :focus) .halo { stroke: var(--link); stroke-width: 2; }
+.narrow { display: none; }
+.graph text { pointer-events: none; fill: var(--ink); stroke: var(--card); stroke-width: 3; stroke-linejoin: round; paint-order: stroke; text-anchor: middle; }
 .sample { width: 1.75rem; height: 0.5rem; margin-right: 0.5rem; }
 [class^="link-"] { color: var(--fill-quiet); fill: currentColor; }
 [class^="link-"] path { stroke: currentColor; stroke-width: 1.1; }
@@ -107,13 +113,38 @@ td.examples { color: var(--soft); font-size: 0.875rem; }
 .link-dead path, .link-undecided path { stroke-dasharray: 4 3; }
 .link-notCrawled path { stroke-dasharray: 1.5 3; }
 
-#finder form { display: flex; flex-wrap: wrap; gap: 0.625rem 0.75rem; padding: 0.875rem 1rem 1rem; border-bottom: 1px solid var(--line); }
-#finder label { display: grid; grid-template-columns: minmax(0, 1fr); flex: 1 1 7rem; gap: 0.125rem; min-width: 0; color: var(--soft); font-size: 0.8125rem; }
-#finder .words { flex: 4 1 16rem; }
-#finder :is(input, select, button) { height: 2.375rem; padding: 0 0.625rem; border: 1px solid var(--fill-quiet); border-radius: 0.375rem; background: var(--card); color: var(--ink); font: 1rem var(--sans); }
-#finder ::placeholder { color: var(--soft); }
-#finder button { font-size: 0.875rem; cursor: pointer; }
-#finder [role=status]:not(:empty) { padding: 0.625rem 1rem; font-size: 0.875rem; font-weight: 600; }
+.members { columns: 11rem; margin-block: 0.5rem; padding: 0; font-size: 0.875rem; list-style: none; }
+.members li { padding-block: 0.125rem; break-inside: avoid; }
+.meanings { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(15rem, 100%), 1fr)); gap: 0.75rem 1.75rem; padding: 0.875rem 1.25rem; font-size: 0.875rem; }
+.meanings dt { font-weight: 600; }
+.meanings dd { color: var(--soft); }
+
+form.controls { display: flex; flex-wrap: wrap; align-items: end; gap: 0.625rem 0.75rem; }
+.controls label { display: grid; grid-template-columns: minmax(0, 1fr); flex: 1 1 7rem; gap: 0.125rem; min-width: 0; color: var(--soft); font-size: 0.8125rem; }
+.controls :is(input, select, button) { height: 2.375rem; padding: 0 0.625rem; border: 1px solid var(--fill-quiet); border-radius: 0.375rem; background: var(--card); color: var(--ink); font: 1rem var(--sans); text-overflow: ellipsis; }
+.controls ::placeholder { color: var(--soft); }
+.controls button { padding-inline: 1rem; font-size: 0.875rem; font-weight: 600; cursor: pointer; }
+.controls .tick { display: flex; flex-basis: 100%; align-items: center; gap: 0.5rem; }
+.controls .tick input { flex: none; width: 1.125rem; height: 1.125rem; margin: 0; }
+.ask { max-width: 36rem; margin-bottom: 1.25rem; }
+.ask button { border-color: var(--link); background: var(--link); color: var(--card); }
+#finder { scroll-margin-top: 0.5rem; }
+#finder form { padding: 0.875rem 1rem 1rem; border-bottom: 1px solid var(--line); }
+#finder .words { flex-basis: 100%; }
+#finder [role=status] p:not(:empty) { padding: 0.625rem 1rem; font-size: 0.875rem; }
+#finder [role=status] [data-note]:not(:empty) { max-width: 48rem; padding-top: 0; color: var(--soft); }
+#finder .count, [data-note] strong { color: var(--ink); font-weight: 600; }
+ol.found { border-top: 1px solid var(--line); }
+ol.found > li { padding-block: 0.875rem; }
+ol.found > li > * + * { margin-top: 0.25rem; }
+.headline, .headline .trust { display: flex; flex-wrap: wrap; align-items: baseline; gap: 0.125rem 0.625rem; }
+.headline strong { font-size: 1rem; }
+.headline .trust { margin-left: auto; font-size: 0.875rem; }
+.broken a { color: var(--bad); text-decoration-color: var(--line); }
+.chips { display: flex; flex-wrap: wrap; gap: 0.375rem; padding: 0.125rem 0; font-size: 0.8125rem; list-style: none; }
+.chips li > * { display: block; padding: 0.125rem 0.5rem; border-radius: 0.375rem; background: var(--sunk); text-decoration: none; }
+.chips a:hover { text-decoration: underline; }
+.chips + details { margin-top: 0.375rem; }
 .pager { display: flex; flex-wrap: wrap; gap: 0.25rem; }
 .pager a { min-width: 2rem; padding: 0.375rem; border-radius: 0.375rem; text-align: center; text-decoration: none; }
 .pager [aria-current] { background: var(--ink); color: var(--card); }
@@ -130,19 +161,30 @@ td.examples { color: var(--soft); font-size: 0.875rem; }
   .tiles strong { font-size: 1.625rem; }
   .chart { font-size: 16px; }
   .graph { font-size: 13px; }
-  .large text { display: none; }
-  .large circle:not(.hollow) { stroke: var(--fill); stroke-width: 5; }
-  .large path { vector-effect: non-scaling-stroke; opacity: 0.6; }
+  .wide { display: none; }
+  .narrow { display: block; }
+  .narrow .graph { max-width: 27rem; font-size: 12px; }
+  .meanings { padding: 0.75rem; }
+  .headline .trust { flex-basis: 100%; }
   .counts { font-size: 0.8125rem; }
   .counts thead th { font-size: 0.6875rem; }
   .counts :is(th, td) { padding-inline: 0.1875rem; }
   .counts:not(.inset) tr > :first-child { padding-left: 0.75rem; }
   .counts:not(.inset) tr > :last-child { padding-right: 0.75rem; }
-  .bar-cell, .examples { display: none; }
+  .bar-cell, th.examples, td.examples:empty { display: none; }
   .bar-cell + .number, .changes tbody th { width: auto; }
+  .changes tr { display: grid; grid-template-columns: minmax(0, 1fr) auto; }
+  td.examples { order: 1; grid-column: 1 / -1; padding-top: 0; }
+  .members { columns: 8.5rem; }
+  #finder label:not(.words, .tick) { flex-basis: 5.75rem; }
   #finder .stacks td:empty { display: none; }
   #finder .stacks .number { text-align: left; }
   #finder .stacks tbody tr { column-gap: 1rem; }
+}
+@media screen and (max-width: 22rem) {
+  .counts { font-size: 0.75rem; }
+  .counts thead th { font-size: 0.625rem; font-weight: 400; }
+  .top .wrap { column-gap: 0.75rem; }
 }
 @media print {
   .tiles, .split, .pair, .drawings figure { break-inside: avoid; }

@@ -1,10 +1,12 @@
 import { meetsTier, TIERS, type Tier } from '../../model/tiers.js';
 import { html } from '../../render/html/markup.js';
 import { timeOf } from '../../render/html/parts.js';
+import { TIER_MEANINGS } from '../../render/meanings.js';
 import { clipped, cut } from '../../render/shown.js';
 import { type DNSSEC_STATES, EXPIRY_KINDS, type Horizon, sum } from '../summary.js';
 import { breakdown } from './charts.js';
-import { breakdownTable, counted, empty, figure, type Section, type Series } from './figures.js';
+import { breakdownTable, counted, empty, figure, glossary, type Section, type Series } from './figures.js';
+import { provenMeter } from './finder.js';
 import { nameLink, type SiteData } from './layout.js';
 
 const MOST_EXPIRIES = 5;
@@ -32,12 +34,15 @@ export function tiersSection({ figures: { tiers, crawl } }: SiteData): Section {
     intro: html`An entry is one agent, tool or other record. Its claimed tier is the publisher's word, and its proven tier
       is what the audit could verify. ${finding}
       ${crawl.settings.run.auditors.length === 0 && 'This crawl recognised no auditor, so no entry could prove audited.'}`,
-    body: breakdown(
-      { name: 'tiers', corner: 'Proves', rows: TIER_ROWS, columns, total: 'Entries' },
-      'What each claim proves',
-      'hold',
-      (claimed) => reaching(claimed as Tier),
-    ),
+    body: [
+      glossary(TIERS.map((tier) => [provenMeter(tier), TIER_MEANINGS[tier]])),
+      breakdown(
+        { name: 'tiers', corner: 'Proves', rows: TIER_ROWS, columns, total: 'Entries' },
+        'What each claim proves',
+        'hold',
+        (claimed) => reaching(claimed as Tier),
+      ),
+    ],
   };
 }
 

@@ -1,0 +1,49 @@
+import { remember } from '../../base/values.js';
+import type { Html } from '../../render/html/markup.js';
+import type { SiteFolder } from '../folder.js';
+import { type IndexLayout, partFile, ROWS_PER_PART, shardFile, shardOf, type Term } from './terms.js';
+
+export interface IndexedRow {
+  markup: Html;
+  terms: Term[];
+  rank: number;
+}
+
+const BYTES_PER_SHARD = 40_000;
+
+/** A script and not JSON, since a page opened from a file may not fetch. It is ASCII, whatever charset a host names. */
+function scriptOf(file: string, data: unknown): string {
+  const spelt = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return `assayLoaded(${JSON.stringify(file)}, ${JSON.stringify(data).replace(/[\u007f-\uffff]/g, spelt)});\n`;
+}
+
+/** Writes a list in small files, so that a search loads only its own terms and the rows that it shows. */
+export async function writeIndex(folder: SiteFolder, path: string, rows: Iterable<IndexedRow>): Promise<IndexLayout> {
+  const rowsWith = new Map<Term, number[]>();
+  const ranks = new Map<number, number>();
+  const part: string[] = [];
+  let [count, bytes] = [0, 0];
+  const endPart = (): Promise<void> => {
+    const file = partFile({ path }, count - 1);
+    return folder.write(file, scriptOf(file, part.splice(0)));
+  };
+  for (const { markup, terms, rank } of rows) {
+    remember(ranks, rank, () => count);
+    for (const term of new Set(terms)) {
+      bytes += remember(rowsWith, term, () => []).push(count) === 1 ? term.length + 10 : 3;
+    }
+    count++;
+    if (part.push(String(markup)) === ROWS_PER_PART) await endPart();
+  }
+  if (part.length > 0) await endPart();
+
+  const layout = { path, shards: Math.floor(bytes / BYTES_PER_SHARD) + 1, ranks: [...ranks.values()] };
+  const shards = Array.from({ length: layout.shards }, (): [Term, number[]][] => []);
+  for (const [term, own] of rowsWith) shards[shardOf(layout, term)]?.push([term, own]);
+  for (const [number, terms] of shards.entries()) {
+    const file = shardFile(layout, number);
+    const gaps = terms.map(([term, own]) => [term, own.map((row, at) => row - (own[at - 1] ?? 0))]);
+    await folder.write(file, scriptOf(file, Object.fromEntries(gaps)));
+  }
+  return layout;
+}
