@@ -6,6 +6,7 @@ import { type JsonObject, remember, textAt } from '../base/values.js';
 import { readJsonFile } from '../engine/read-report.js';
 import { agentOf, type Badge, badgeFault } from '../protocols/kit/badges/credential.js';
 import type { IssuedBadge } from './issue.js';
+import { showsBadges } from './shown.js';
 
 const LONGEST_NAME = 100;
 export const SUPERSEDED = 'superseded';
@@ -105,7 +106,9 @@ export class BadgeFolder {
       const path = join(this.directory, `${stem}.json`);
       await writeAtomically(path, prettyJson(badge));
       await writeAtomically(join(this.directory, `${stem}.svg`), svg);
-      await writeAtomically(join(this.directory, 'trust', `${stem}.json`), prettyJson(snippet));
+      if (showsBadges(badge.credentialSubject.profile)) {
+        await writeAtomically(join(this.directory, 'trust', `${stem}.json`), prettyJson(snippet));
+      }
       paths.push(path);
     }
     return paths;

@@ -5,6 +5,7 @@ import { type IssueOptions, issueBadges } from '../../badges/issue.js';
 import type { Revoking } from '../../badges/practice/revoke.js';
 import { listBadges } from '../../badges/practice/standing.js';
 import { type RevokeOptions, revokeBadges } from '../../badges/revoke.js';
+import { showsBadges } from '../../badges/shown.js';
 import { updateStatusFile } from '../../badges/status-file.js';
 import { UsageError } from '../../base/errors.js';
 import { prettyJson, readBytes } from '../../base/files.js';
@@ -44,13 +45,15 @@ async function issue(file: string, flags: IssueFlags): Promise<void> {
       return;
     }
     for (const path of await folder.write(badges, statusList, writeList)) process.stdout.write(`${path}\n`);
+    const hasSnippets = badges.some(({ badge }) => showsBadges(badge.credentialSubject.profile));
+    const snippets = hasSnippets ? `the snippets in ${join(flags.out, 'trust')}, and ` : '';
     tell(
       ...(reasons.length > 0 ? ['Some agents got no badge. In the way:', ...reasons] : []),
       ...[...warnings, ...folder.warnings].map((warning) => `Warning: ${warning}`),
       `Issued ${plural(badges.length, flags.staging ? 'staging badge' : 'badge')}. Next:`,
       `  serve ${file} at ${flags.reportUrl}`,
       `  serve ${statusFile} at ${flags.statusUrl}`,
-      `  give the publisher the snippets in ${join(flags.out, 'trust')}, and the pictures (*.svg)`,
+      `  give the publisher ${snippets}the pictures (*.svg)`,
     );
   });
 }
