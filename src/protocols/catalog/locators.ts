@@ -1,0 +1,46 @@
+import { isObject, listAt, member, textAt } from '../../base/values.js';
+import type { Fetched } from '../../observe/fetch.js';
+import type { PathLocator } from '../kit/locators.js';
+
+export const CATALOG_TYPE = 'application/ai-catalog+json';
+
+const has = (value: unknown, ...names: string[]): boolean => names.some((name) => member(value, name) !== undefined);
+
+/** The lists in which home-made catalogs keep their entries. */
+const LISTS = ['entries', 'agents', 'resources', 'services', 'collections'];
+
+function hasUrn(item: unknown): boolean {
+  return ['identifier', 'id', '@id'].some((name) => /^urn:air?:/i.test(textAt(item, name) ?? ''));
+}
+
+/** Feeds and logs have `entries` too, so that name alone shows nothing. */
+function recognises(value: unknown): boolean {
+  const items = [value, ...listAt(value), ...LISTS.flatMap((name) => listAt(value, name))];
+  if (items.some(hasUrn)) return true;
+  if (has(value, 'specVersion', 'spec_version') && has(value, 'host', ...LISTS)) return true;
+  if (['$schema', '@context'].some((name) => /ai-catalog|agenticresource|ard-spec/.test(textAt(value, name) ?? '')))
+    return true;
+  return listAt(value, 'entries').some((item) => has(item, 'identifier') && has(item, 'type', 'mediaType', 'displayName'));
+}
+
+function resembles(value: unknown): boolean {
+  return isObject(value) && !has(value, 'error', 'errors') && has(value, 'specVersion', ...LISTS);
+}
+
+export const ARD: PathLocator = { path: '/.well-known/ard.json', recognises, resembles };
+
+export const AI_CATALOG: PathLocator = {
+  path: '/.well-known/ai-catalog.json',
+  fetchOptions: { headers: { accept: `${CATALOG_TYPE}, application/json;q=0.9, */*;q=0.1` } },
+  recognises,
+  resembles,
+};
+
+export type Edition = 'ard' | 'ai-catalog';
+
+/** The specification that owns the file's name. Elsewhere, AI Catalog says that its version and media type identify it. */
+export function editionOf({ url, document, mediaType }: Fetched): Edition {
+  const named = /(?:^|[/\\])(ard|ai-catalog)\.json(?:$|[?#])/i.exec(url)?.[1];
+  if (named) return named.toLowerCase() as Edition;
+  return has(document?.value, 'specVersion') || mediaType === CATALOG_TYPE ? 'ai-catalog' : 'ard';
+}
