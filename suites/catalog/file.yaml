@@ -44,10 +44,11 @@
   level: may
   basis: stated
   cite: ard-guide#publishing
-  needs: [catalog.file.parses]
-  each: fetches
+  each: cors
   ifNone: not-applicable
-  predicate: open-to-browsers
+  schema: { required: [allowedOrigin], properties: { allowedOrigin: { const: "*" } } }
+  message: 'it is not served with "Access-Control-Allow-Origin: *"'
+  pointer: ""
   reason: closed-to-browsers
   note: Only ARD's guide asks for it.
   fix: 'Send "Access-Control-Allow-Origin: *" with the file.'

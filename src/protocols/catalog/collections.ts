@@ -33,6 +33,10 @@ const MANIFEST_FIELDS = ['identity', 'attestations', 'provenance', 'signature', 
 export const COLLECTIONS = {
   fetches: fetchesSpec('The fetch of each catalog.'),
   certificates: CERTIFICATES,
+  cors: collection<{ allowedOrigin?: string }>({
+    about: 'The Access-Control-Allow-Origin with which each catalog is served to a page of another origin.',
+    fields: ['allowedOrigin'],
+  }),
   paths: collection<PathsFact>({
     about: "What the domain's two well-known paths list. A path with no catalog is not set.",
     fields: ['ard', 'aiCatalog'],
@@ -48,6 +52,7 @@ export const COLLECTIONS = {
   entries: published('Each item of `entries`.', ENTRY_FIELDS, { 'unique-release': uniqueRelease }),
   ardEntries: published('Those that are held to ARD.', ENTRY_FIELDS, { 'air-urn': airUrn, 'same-node-id': sameNodeId }),
   aiEntries: published('Those that are held to AI Catalog.', ENTRY_FIELDS, { 'air-urn': airUrn }),
+  extensions: published('Each `extensions` of an AI Catalog, of its entries and of their trust manifests.', []),
   publishers: collection<{ publisher: string; domain: string }>({
     about: "The publisher in each entry's identifier, and the domain that lists the entry.",
     fields: ['publisher', 'domain'],

@@ -12,7 +12,7 @@ export const catalog: Protocol<CatalogReading> = {
   records: [],
   paths: [ARD, AI_CATALOG],
   read: async (context) => (await import('./read.js')).read(context),
-  probe: async (context, found) => (await import('./signatures.js')).probe(context, found),
+  probe: async (context, found) => (await import('./probe.js')).probe(context, found),
   presenceCheck: 'catalog.file.reachable',
   voidedBy: [
     'catalog.entry.members',

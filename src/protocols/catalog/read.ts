@@ -32,7 +32,7 @@ function fetchOf(fetched: Fetched): Subject<FetchFact> {
   return { ...subject, value: { ...subject.value, allowedTypes } };
 }
 
-function manifestAt(holder: Subject, ...path: string[]): Subject[] {
+function presentAt(holder: Subject, ...path: string[]): Subject[] {
   return member(holder.value, ...path) === undefined ? [] : [subjectAt(holder, ...path)];
 }
 
@@ -75,10 +75,10 @@ export async function read(context: Collecting): Promise<CatalogReading> {
   });
   const ofEntries = items
     .filter(({ subject, edition }) => edition === 'ard' || definesManifest(subject.parent))
-    .flatMap((item) => manifestAt(item.subject, 'trustManifest').map((subject) => ({ subject, item })));
+    .flatMap((item) => presentAt(item.subject, 'trustManifest').map((subject) => ({ subject, item })));
   const ofHosts = of(catalogs, 'ai-catalog')
     .subjects.filter(definesManifest)
-    .flatMap((catalog) => manifestAt(catalog, 'host', 'trustManifest').map((subject) => ({ subject })));
+    .flatMap((catalog) => presentAt(catalog, 'host', 'trustManifest').map((subject) => ({ subject })));
   const manifests = [...ofHosts, ...ofEntries.filter(({ item }) => item.edition === 'ai-catalog')];
   const publishers = items.flatMap(({ subject }) => {
     const publisher = publisherOf(textAt(subject.value, 'identifier'));
@@ -105,6 +105,14 @@ export async function read(context: Collecting): Promise<CatalogReading> {
       entries: of(items),
       ardEntries: of(items, 'ard'),
       aiEntries: of(items, 'ai-catalog'),
+      extensions: {
+        subjects: [...catalogs, ...items]
+          .filter(({ edition }) => edition === 'ai-catalog')
+          .map(({ subject }) => subject)
+          .concat(manifests.map(({ subject }) => subject))
+          .flatMap((holder) => presentAt(holder, 'extensions')),
+        gap,
+      },
       publishers: { subjects: publishers, gap: target.host ? gap : NEEDS_DOMAIN },
       linkedCards: {
         subjects: [...cards].map(([{ subject }, card]) => ({

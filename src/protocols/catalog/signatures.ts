@@ -8,12 +8,12 @@ import { type Fetcher, resolveDid } from '../../observe/did.js';
 import type { Fetched } from '../../observe/fetch.js';
 import { derivedFrom, subjectAt } from '../kit/documents.js';
 import { without } from '../kit/entries.js';
-import type { Collecting, Probed } from '../kit/protocol.js';
+import type { Collecting } from '../kit/protocol.js';
 import { TrustFetcher } from '../kit/trust-documents.js';
 import { fetchArtifacts } from './artifacts.js';
 import type { COLLECTIONS } from './collections.js';
 import { publisherOf } from './identifiers.js';
-import type { CatalogReading, Manifest } from './read.js';
+import type { Manifest } from './read.js';
 import { type DigestFact, followsProfile, type SignatureFact } from './signature-rules.js';
 
 /** The method that a DID document lets make assertions under `kid`. */
@@ -67,7 +67,7 @@ function digestOf({ subject, item }: Manifest, fetched?: Fetched): Subject<Diges
 }
 
 /** Verifies the signed trust manifests. They prove no tier, so a client does without this. */
-export async function probe(context: Collecting, { manifests }: CatalogReading): Promise<Probed> {
+export async function signatureFacts(context: Collecting, manifests: Manifest[]): Promise<FactsOf<typeof COLLECTIONS>> {
   const signed = manifests.filter(({ subject }) => member(subject.value, 'signature') !== undefined);
   const bound = signed.filter(({ subject, item }) => item && textAt(subject.value, 'subject', 'digest'));
   const fetcher = new TrustFetcher(context);
@@ -79,9 +79,7 @@ export async function probe(context: Collecting, { manifests }: CatalogReading):
     ),
   ]);
   return {
-    facts: {
       trustSignatures: { subjects: signatures },
       digests: { subjects: bound.map((one) => digestOf(one, one.item && artifacts.get(one.item))) },
-    } satisfies FactsOf<typeof COLLECTIONS>,
   };
 }
