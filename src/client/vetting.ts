@@ -1,3 +1,4 @@
+import { stepsOf } from '../base/values.js';
 import type { Subject } from '../engine/facts.js';
 import { faultsIn } from '../engine/judge.js';
 import { matchesAny } from '../engine/selection.js';
@@ -30,10 +31,15 @@ export function voidEntries(
   now: number,
 ): Map<Entry, Problem> {
   const holders = new Set(entries.flatMap(({ subject }) => lineageOf(subject)));
+  const own = new Set(entries.map(({ subject }) => subject));
+  const isInEntry = ({ source }: Subject): boolean =>
+    !!source && !!protocol.entryAt?.(source.document.value, stepsOf(source.pointer));
   const faults = new Map<Subject | undefined, Problem>();
   for (const check of voidingChecks(protocol, suite)) {
     for (const [subject, problem] of faultsIn(check, protocol, facts, now)) {
       const holder = lineageOf(subject).find((link) => holders.has(link));
+      // An item too faulty to be listed, or a repeat of one, takes no other with it.
+      if (isInEntry(subject) && !own.has(holder as Subject)) continue;
       if (!faults.has(holder)) faults.set(holder, { ...problem, message: `${problem.message} (${check.id})` });
     }
   }

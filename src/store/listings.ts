@@ -1,6 +1,7 @@
 import { parentOf } from '../base/names.js';
 import { parseTarget } from '../base/target.js';
 import { distinct } from '../base/values.js';
+import { RECORDLESS } from '../protocols/index.js';
 import { historyOf, listingFrom } from './history.js';
 import { refreshEntries } from './search/entries.js';
 import { refreshProfileStanding, refreshStanding } from './standings.js';
@@ -11,13 +12,16 @@ export function hasOptedOut(sql: Sql, host: string): boolean {
   return host !== '' && (!!sql('SELECT 1 FROM opt_outs WHERE host = ?').get(host) || hasOptedOut(sql, parentOf(host)));
 }
 
-/** Of the listings for one domain, one that DNS leads to overrides the rest, in whatever order they were seen. */
+/**
+ * Of the listings for one domain, one that DNS leads to overrides the rest, in whatever order they were seen. With no
+ * record to say which document is the one, those at other URLs, such as nested ones, stay beside it.
+ */
 function reindex(sql: Sql, domain: string, profile: string): void {
   sql(
     `UPDATE listings SET indexed = iif(name = coalesce((
        SELECT name FROM listings WHERE domain = @domain AND profile = @profile AND anchored = 1 ORDER BY name != domain, name
-     ), name), entries, NULL) WHERE domain = @domain AND profile = @profile`,
-  ).run({ domain, profile });
+     ), name) OR (@isRecordless AND anchored = 0), entries, NULL) WHERE domain = @domain AND profile = @profile`,
+  ).run({ domain, profile, isRecordless: Number(RECORDLESS.includes(profile)) });
   refreshEntries(sql, domain, profile);
   refreshProfileStanding(sql, domain, profile);
   refreshStanding(sql, domain);

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hostOf, isAtOrUnder } from '../../base/names.js';
 import { remember } from '../../base/values.js';
+import { requestMeaning } from '../../model/evidence.js';
 import {
   type FailureCode,
   type HttpOutcome,
@@ -57,6 +58,8 @@ export class VisitPoliteness implements Politeness {
   private readonly rules = new Map<string, Promise<Rules>>();
   private readonly lastSent = new Map<string, Promise<unknown>>();
   private readonly backoffs = new Map<string, number>();
+  /** The visit's first robots.txt. A protocol may read it too, and the site is not asked twice for that. */
+  private robotsReply?: { meaning: string; outcome: HttpOutcome };
   private weight = 0;
   private hasEnded = false;
 
@@ -76,17 +79,28 @@ export class VisitPoliteness implements Politeness {
     const rules = await this.rulesAt(url, politely, request.skims);
     if ('refusal' in rules) return { ...rules.refusal };
     if (!rules.allows(request.url)) return refusal('robots-disallow', `${url.origin}/robots.txt disallows it`);
-    const outcome = await politely(request);
+    const outcome = this.robotsReplyTo(request) ?? (await politely(request));
     const { response } = outcome;
     if (response && !this.hold(weightOf(response.body))) return GAVE_WAY;
     return response && rules.skimmed ? { ...outcome, response: { ...response, skimmed: true } } : outcome;
   }
 
+  private robotsReplyTo(request: HttpRequest): HttpOutcome | undefined {
+    const { meaning, outcome } = this.robotsReply ?? {};
+    const isEnough = request.keepsStart && (request.skims || !outcome?.response?.skimmed);
+    return isEnough && meaning === requestMeaning(request) ? outcome : undefined;
+  }
+
   private async rulesAt(url: URL, send: Send, skims?: boolean): Promise<Rules> {
     const { origin } = url;
+    const keeping: Send = async (request) => {
+      const outcome = await send(request);
+      this.robotsReply ??= { meaning: requestMeaning(request), outcome };
+      return outcome;
+    };
     const fetch = (): Promise<Rules> => {
       const isPrivileged = this.privileged !== undefined && isAtOrUnder(hostOf(url), this.privileged);
-      return this.shared.robots.get(`${isPrivileged} ${origin}`, () => fetchRules(origin, send, skims));
+      return this.shared.robots.get(`${isPrivileged} ${origin}`, () => fetchRules(origin, keeping, skims));
     };
     const rules = await remember(this.rules, origin, fetch);
     return 'allows' in rules && rules.skimmed && !skims ? remember(this.rules, `${origin} in full`, fetch) : rules;

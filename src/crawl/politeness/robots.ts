@@ -4,18 +4,11 @@ import { TOOL } from '../../base/package.js';
 import { DAY } from '../../base/time.js';
 import type { HttpOutcome, HttpRequest, HttpResponse } from '../../model/exchange.js';
 import { urlProblem } from '../../observe/fetch.js';
+import { ROBOTS_REQUEST } from '../../observe/robots.js';
 import { pageElsewhere } from './redirects.js';
 
-/** RFC 9309 asks a crawler to parse at least 500 KiB and to follow at least five redirects. */
-const PARSED_BYTES = 512 * 1024;
+/** RFC 9309 asks a crawler to follow at least five redirects. */
 const REDIRECTS = 5;
-
-const REQUEST: Omit<HttpRequest, 'url'> = {
-  method: 'GET',
-  headers: { accept: 'text/plain, */*;q=0.1' },
-  maxBytes: PARSED_BYTES,
-  keepsStart: true,
-};
 
 /** Most origins are asked once, so a small cache serves the few that many targets share. */
 const CACHED_ORIGINS = 2000;
@@ -65,7 +58,7 @@ export async function fetchRules(
   };
   let url = `${origin}/robots.txt`;
   for (let hops = 0; hops <= REDIRECTS; hops++) {
-    const outcome = await send({ ...REQUEST, url, skims });
+    const outcome = await send({ ...ROBOTS_REQUEST, url, skims });
     const { response, failure } = outcome;
     if (!response) {
       // A fault in the way to the origin is that of every request there. A fault in this one reply is not.

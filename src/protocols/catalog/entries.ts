@@ -1,29 +1,27 @@
 import { quote } from '../../base/secrets.js';
-import { countUp, distinct, isObject, listAt, member, remember, textAt, textsAt } from '../../base/values.js';
+import { countUp, distinct, isObject, member, remember, textAt, textsAt } from '../../base/values.js';
+import type { Subject } from '../../engine/facts.js';
 import type { Fetched } from '../../observe/fetch.js';
 import { interfacesOf } from '../kit/a2a/card.js';
 import { plainEntry } from '../kit/entries.js';
 import type { DeclaredEndpoint, Entry } from '../kit/protocol.js';
+import { remotesOf } from '../kit/server-card.js';
 import { nameOf, publisherOf, speaksFor } from './identifiers.js';
 import { kindOf, type Listing, releaseOf, urlOf } from './listings.js';
 
-type Endpoint = Omit<DeclaredEndpoint, 'declaredBy'>;
-
-/** Where a server card says that its server is, in v1 or in an earlier draft. A URL with a variable leads nowhere yet. */
-function serversIn(card: unknown): Endpoint[] {
-  const earlier = textAt(card, 'serverUrl') ?? textAt(card, 'transport', 'endpoint') ?? textAt(card, 'transport', 'url');
-  return [...listAt(card, 'remotes'), { url: earlier }].flatMap((remote): Endpoint[] => {
-    const url = textAt(remote, 'url');
-    return url && /^https?:[^{]*$/i.test(url) ? [{ kind: 'mcp', url, transport: textAt(remote, 'type') }] : [];
-  });
+/** The card that an entry links to or holds. Its value is undefined if there is none to read. */
+function cardOf(item: Listing, cards: Map<Listing, Fetched>): Subject {
+  const value = isCard(item) ? (cards.get(item)?.document?.value ?? member(item.subject.value, 'data')) : undefined;
+  return { label: cards.get(item)?.finalUrl ?? item.base ?? '', value };
 }
 
-function endpointsOf(item: Listing, card: unknown): Endpoint[] {
-  const [kind, url] = [kindOf(item), urlOf(item)];
-  if (kind === 'mcp') return serversIn(card);
-  if (kind === 'a2a' && url) return [{ kind: 'a2a-card', url }];
+function endpointsOf(item: Listing, card: Subject): DeclaredEndpoint[] {
+  const [kind, url, declaredBy] = [kindOf(item), urlOf(item), item.subject];
+  if (kind === 'mcp')
+    return remotesOf(card, card.label).map(({ url, transport }) => ({ kind, url, transport, declaredBy }));
+  if (kind === 'a2a' && url) return [{ kind: 'a2a-card', url, declaredBy }];
   // The type is also given to repositories and web pages, which are no SKILL.md.
-  return kind === 'skill' && url && /\/SKILL\.md$/i.test(url) ? [{ kind: 'skill-md', url }] : [];
+  return kind === 'skill' && url && /\/SKILL\.md$/i.test(url) ? [{ kind: 'skill-md', url, declaredBy }] : [];
 }
 
 function obstacleTo({ subject, isMapped }: Listing, domain: string): string | undefined {
@@ -33,23 +31,23 @@ function obstacleTo({ subject, isMapped }: Listing, domain: string): string | un
 }
 
 /** What the entry leaves out is taken from its card, as AI Catalog tells a consumer to. */
-function entryOf(item: Listing, card: unknown, isOneOfSeveral: boolean, domain: string): Entry[] {
+function entryOf(item: Listing, card: Subject, isOneOfSeveral: boolean, domain: string): Entry[] {
   const { subject } = item;
   const { value } = subject;
   const [identifier] = nameOf(value);
   if (!identifier) return [];
   const kind = kindOf(item);
   const version = textAt(value, 'version');
-  const [service] = kind === 'a2a' ? interfacesOf({ ...subject, value: card }) : serversIn(card);
+  const [service] = kind === 'a2a' ? interfacesOf(card) : remotesOf(card, card.label);
   const row = {
     name: identifier,
     identity: isOneOfSeveral && version ? `${identifier}@${version}` : identifier,
     type: kind,
     title:
       textAt(value, 'displayName') ??
-      textAt(card, kind === 'a2a' ? 'name' : 'title') ??
+      textAt(card.value, kind === 'a2a' ? 'name' : 'title') ??
       identifier.split(/[:/]/).at(-1),
-    description: textAt(value, 'description') ?? textAt(card, 'description'),
+    description: textAt(value, 'description') ?? textAt(card.value, 'description'),
     endpoint: service?.url ?? urlOf(item),
     capabilities: distinct([...textsAt(value, 'capabilities'), ...textsAt(value, 'tags')]),
     protocols: kind === 'a2a' || kind === 'mcp' ? [kind] : [],
@@ -75,12 +73,8 @@ export function entriesIn(
   const counts = new Map<unknown, number>();
   const identifierOf = ({ subject }: Listing): unknown => member(subject.value, 'identifier');
   for (const item of releases) countUp(counts, identifierOf(item));
-  const cardOf = (item: Listing): unknown =>
-    isCard(item) ? (cards.get(item)?.document?.value ?? member(item.subject.value, 'data')) : undefined;
   return {
-    entries: releases.flatMap((item) => entryOf(item, cardOf(item), counts.get(identifierOf(item)) !== 1, domain)),
-    endpoints: releases.flatMap((item) =>
-      endpointsOf(item, cardOf(item)).map((endpoint) => ({ ...endpoint, declaredBy: item.subject })),
-    ),
+    entries: releases.flatMap((item) => entryOf(item, cardOf(item, cards), counts.get(identifierOf(item)) !== 1, domain)),
+    endpoints: releases.flatMap((item) => endpointsOf(item, cardOf(item, cards))),
   };
 }
