@@ -42,7 +42,7 @@ test('a client loses only the faulty entries, however little of them there is', 
 });
 
 test("a client connects to the server that an entry's card names", async () => {
-  const live = { name: 'live', about: 'live', base: scenario('catalog-good'), with: { 'mcp-server': { at: '/mcp' } } };
+  const live = { name: 'live', about: 'live', base: scenario('catalog-good'), with: { 'mcp-server': { '/mcp': {} } } };
   const client = clientOf(await labOf([live]));
   const [agent] = await client.discover('live.test', { protocol: 'mcp' });
   const { tools } = await (await client.connect(agent)).listTools();

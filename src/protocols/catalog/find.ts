@@ -5,7 +5,7 @@ import { hasClass } from '../../model/reasons.js';
 import { fetchEverywhere } from '../../observe/every-address.js';
 import type { Fetched } from '../../observe/fetch.js';
 import { fetchDeclared } from '../kit/declared.js';
-import { documentUrl, isPublishedAt } from '../kit/locators.js';
+import { documentUrl, isPointedTo, isPublishedAt } from '../kit/locators.js';
 import type { Collecting } from '../kit/protocol.js';
 import { agentmapsOf } from './agentmap.js';
 import { AI_CATALOG, ARD } from './locators.js';
@@ -54,7 +54,7 @@ async function atAgentmaps({ target, observer }: Collecting, known: Fetched[]): 
   for (const url of urls.slice(0, LIMITS.documents)) {
     const earlier = known.find((one) => one.url === url || one.finalUrl === url);
     const one = earlier ?? (await fetchDeclared(observer, url));
-    const isCatalog = isPublishedAt(ARD, one, []) || (!!one.document && !!ARD.resembles?.(one.document.value));
+    const isCatalog = isPointedTo(ARD, one);
     if (isCatalog && !earlier) fetched.push(one);
     const problem = isCatalog ? undefined : (one.problem ?? fault('other-json', 'JSON, but not a catalog'));
     subjects.push({ label: url, value: { url, problem }, evidence: one.evidence });

@@ -1,5 +1,6 @@
 import type { Protocol } from '../kit/protocol.js';
 import { COMMON_PREDICATES } from '../kit/rules/predicates.js';
+import { agentmapsOf } from './agentmap.js';
 import { COLLECTIONS } from './collections.js';
 import { entryAt } from './identifiers.js';
 import { AI_CATALOG, ARD } from './locators.js';
@@ -11,6 +12,7 @@ export const catalog: Protocol<CatalogReading> = {
   title: 'ARD and AI Catalog',
   records: [],
   paths: [ARD, AI_CATALOG],
+  pointers: agentmapsOf,
   read: async (context) => (await import('./read.js')).read(context),
   probe: async (context, found) => (await import('./probe.js')).probe(context, found),
   presenceCheck: 'catalog.file.reachable',

@@ -27,13 +27,18 @@ function resembles(value: unknown): boolean {
   return isObject(value) && !has(value, 'error', 'errors') && has(value, 'specVersion', ...LISTS);
 }
 
-export const ARD: PathLocator = { path: '/.well-known/ard.json', recognises, resembles };
+function recognisesText(text: string): boolean {
+  return /^\s*[[{]/.test(text) && /urn:air?:|specVersion/.test(text);
+}
+
+const SIGNS = { recognises, resembles, recognisesText };
+
+export const ARD: PathLocator = { path: '/.well-known/ard.json', ...SIGNS };
 
 export const AI_CATALOG: PathLocator = {
   path: '/.well-known/ai-catalog.json',
   fetchOptions: { headers: { accept: `${CATALOG_TYPE}, application/json;q=0.9, */*;q=0.1` } },
-  recognises,
-  resembles,
+  ...SIGNS,
 };
 
 export type Edition = 'ard' | 'ai-catalog';
