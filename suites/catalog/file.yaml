@@ -46,8 +46,10 @@
   cite: ard-guide#publishing
   each: cors
   ifNone: not-applicable
-  schema: { required: [allowedOrigin], properties: { allowedOrigin: { const: "*" } } }
-  message: 'it is not served with "Access-Control-Allow-Origin: *"'
+  schema:
+    required: [allowedOrigin]
+    message: it is served with no Access-Control-Allow-Origin
+    properties: { allowedOrigin: { const: "*", message: 'Access-Control-Allow-Origin is {found}, not "*"' } }
   pointer: ""
   reason: closed-to-browsers
   note: Only ARD's guide asks for it.
@@ -94,9 +96,10 @@
   cite: ard#discovery
   each: paths
   ifNone: not-applicable
-  schema: { required: [ard] }
+  schema:
+    required: [ard]
+    message: there is no catalog at /.well-known/ard.json, the only path that ARD's clients must fetch
   reason: one-path-only
-  message: there is no catalog at /.well-known/ard.json, the only path that ARD's clients must fetch
   pointer: ""
   fix: Serve the catalog at /.well-known/ard.json too, with a "displayName" in each entry.
 
@@ -107,9 +110,10 @@
   cite: ai-catalog#location
   each: paths
   ifNone: not-applicable
-  schema: { required: [aiCatalog] }
+  schema:
+    required: [aiCatalog]
+    message: there is no catalog at /.well-known/ai-catalog.json, where clients of AI Catalog and of ARD 0.9 look
   reason: one-path-only
-  message: there is no catalog at /.well-known/ai-catalog.json, where clients of AI Catalog and of ARD 0.9 look
   pointer: ""
   note: ARD 0.91 does not ask for it.
   fix: Serve the catalog at /.well-known/ai-catalog.json too, with a "specVersion".

@@ -3,7 +3,7 @@ import { audit } from '../../audit/auditor.js';
 import { lint } from '../../audit/lint/lint.js';
 import { loadScenarios } from '../../lab/lab.js';
 import { clientOf, namesOf } from '../../testing/clients.js';
-import { indexed, plainSite, verdictsOf, worldOf } from '../../testing/crawls.js';
+import { indexed, plainSite, worldOf } from '../../testing/crawls.js';
 import { auditAlone, labOf, labWith, rowOf } from '../../testing/scenarios.js';
 
 const scenario = (name) => loadScenarios().find((one) => one.name === name);
@@ -44,7 +44,7 @@ test('a client loses only the faulty entries, however little of them there is', 
 test("a client connects to the server that an entry's card names", async () => {
   const live = { name: 'live', about: 'live', base: scenario('catalog-good'), with: { 'mcp-server': { '/mcp': {} } } };
   const client = clientOf(await labOf([live]));
-  const [agent] = await client.discover('live.test', { protocol: 'mcp' });
+  const agent = (await client.discover('live.test')).find(({ type }) => type === 'mcp');
   const { tools } = await (await client.connect(agent)).listTools();
   expect(tools.length).toBeGreaterThan(0);
 });
@@ -52,7 +52,7 @@ test("a client connects to the server that an entry's card names", async () => {
 test('a crawl follows nested catalogs and Agentmap lines, and the index has their entries', async () => {
   const world = await worldOf(...['catalog-nested', 'catalog-good', 'catalog-agentmap-only'].map(scenario));
   const rows = await world.run(['catalog-nested.test', 'catalog-agentmap-only.test'], { profile: ['all'] });
-  expect(verdictsOf(rows).sort()).toEqual([
+  expect(Object.values(rows).map(({ domain, verdict }) => `${domain} ${verdict}`).sort()).toEqual([
     'catalog-agentmap-only.test pass',
     'catalog-good.test pass',
     'catalog-nested.test pass',

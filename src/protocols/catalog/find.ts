@@ -26,6 +26,7 @@ export interface Found {
   gap?: Problem;
 }
 
+const CONTROL = { path: '/.well-known/assay-control.json' };
 const NO_AGENTMAPS = { subjects: [] };
 
 /** A catalog may be there. A web page is none, even one too large to read; nor is what we are told to leave alone. */
@@ -42,6 +43,9 @@ async function atWellKnownPaths({ target, observer }: Collecting): Promise<Fetch
     })),
   );
   const all = looks.map(({ fetched }) => fetched);
+  // Beside a catalog, JSON that only resembles one is either a second catalog or the site's catch-all.
+  if (looks.some(({ locator, fetched }) => isPointedTo(locator, fetched) && !isPublishedAt(locator, fetched, all)))
+    all.push(await observer.fetchJson(documentUrl(target, CONTROL)));
   const kept = looks.filter(({ locator, fetched }) => isPublishedAt(locator, fetched, all) || isUnseen(fetched));
   return Promise.all(kept.map(({ locator, fetched }) => fetchDeclared(observer, fetched.url, locator.fetchOptions)));
 }

@@ -93,7 +93,7 @@ export async function read(context: Collecting): Promise<CatalogReading> {
     anchored: target.url ? undefined : wellKnown.some(({ document }) => document),
     ...entriesIn(items, cards, target.host),
     ...linksIn(items, [target.name, ...fetched.map(({ url }) => url)]),
-    unread: [{ url: target.name, problem: unread ?? gap }],
+    unread: [{ url: target.name, problem: unread ?? gap }, ...agentmaps.subjects.map(({ value }) => value)],
     manifests,
     notes: hasLaterManifests ? ['"trustManifests" is from a later revision of AI Catalog, and was not checked'] : [],
     facts: {
