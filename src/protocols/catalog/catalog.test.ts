@@ -42,11 +42,11 @@ test('a client loses only the faulty entries, however little of them there is', 
 });
 
 test("a client connects to the server that an entry's card names", async () => {
-  const live = { name: 'live', about: 'live', base: scenario('catalog-good'), with: { 'mcp-server': { '/mcp': {} } } };
+  const live = { name: 'live', about: 'live', base: scenario('catalog-good'), with: { 'mcp-server': { '/mcp': { tools: ['departures'] } } } };
   const client = clientOf(await labOf([live]));
   const agent = (await client.discover('live.test')).find(({ type }) => type === 'mcp');
   const { tools } = await (await client.connect(agent)).listTools();
-  expect(tools.length).toBeGreaterThan(0);
+  expect(namesOf(tools)).toEqual(['departures']);
 });
 
 test('a crawl follows nested catalogs and Agentmap lines, and the index has their entries', async () => {
@@ -58,8 +58,12 @@ test('a crawl follows nested catalogs and Agentmap lines, and the index has thei
     'catalog-nested.test pass',
     'https://catalog-nested.test/freight.json pass',
   ]);
-  const found = (await indexed(world.db)).join();
-  for (const name of ['data:rates', 'data:tides', 'data:berths', 'mcp:sailings']) expect(found).toContain(name);
+  expect(await indexed(world.db)).toEqual([
+    'catalog-agentmap-only.test unverified',
+    'catalog-good.test verified',
+    'catalog-nested.test verified',
+    'https://catalog-nested.test/freight.json unverified',
+  ]);
 });
 
 test('a site that publishes nothing is asked once for each path, robots.txt included', async () => {
