@@ -2,6 +2,7 @@ import { prettyJson } from '../base/files.js';
 import type { Agent, State } from '../model/report.js';
 import type { WithAnnouncements } from '../model/same-agent.js';
 import { overclaims } from '../model/tiers.js';
+import { RECORDLESS } from '../protocols/index.js';
 import type { FoundAgent } from '../store/search/search.js';
 import { clipped, shown } from './shown.js';
 import { painter, type Style, type Terminal } from './terminal.js';
@@ -12,6 +13,11 @@ export const STATE_LOOKS: Record<State, [string, Style]> = {
   pending: ['could not be checked again', 'magenta'],
   failed: ['publisher failed or vanished', 'red'],
 };
+
+function stateLookOf({ state, profile }: FoundAgent): [string, Style] {
+  const [words, style] = STATE_LOOKS[state];
+  return [state === 'verified' && RECORDLESS.includes(profile) ? 'verified by its well-known path' : words, style];
+}
 
 const SEARCH_FORMAT = 1;
 
@@ -41,7 +47,7 @@ export function searchText(agents: FoundAgent[], terminal: Terminal = {}): strin
     const trust = [
       paint(provenTier, provenTier === 'self-declared' ? 'dim' : 'green'),
       overclaims(agent) && paint(`claims ${agent.claimedTier}`, 'yellow'),
-      paint(...STATE_LOOKS[agent.state]),
+      paint(...stateLookOf(agent)),
       status && status !== 'active' && paint(`status: ${clipped(status, 30)}`, 'yellow'),
     ];
     const spoken = protocols.length > 0 ? ` (${protocols.join(', ')})` : '';
