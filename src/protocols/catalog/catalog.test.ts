@@ -4,6 +4,7 @@ import { lint } from '../../audit/lint/lint.js';
 import { loadScenarios } from '../../lab/lab.js';
 import { clientOf, namesOf } from '../../testing/clients.js';
 import { indexed, plainSite, worldOf } from '../../testing/crawls.js';
+import { practiceWith } from '../../testing/practice.js';
 import { auditAlone, labOf, labWith, rowOf } from '../../testing/scenarios.js';
 
 const scenario = (name) => loadScenarios().find((one) => one.name === name);
@@ -25,6 +26,12 @@ test.each([
   const agents = (await auditAlone(name)).agents.filter(({ badgeObstacle }) => badgeObstacle);
   expect(shortNames(agents)).toEqual([barred]);
   expect(agents[0].badgeObstacle).toContain(cause);
+});
+
+test('an entry can be certified, and its publisher is not asked for a link that nothing follows', async () => {
+  const practice = await practiceWith(scenario('catalog-good'));
+  const [client] = (await practice.certify(['catalog-good.test'], { profile: ['catalog'] })).clients;
+  expect([client.changes.map(({ action }) => action), client.lines]).toEqual([['issued', 'issued', 'issued'], []]);
 });
 
 test('a broken catalog changes nothing until the profile is asked for', async () => {
