@@ -4,6 +4,7 @@ import { directory } from './agentroot/directory.js';
 import { agentroot } from './agentroot/index.js';
 import { aid } from './aid/index.js';
 import { cards } from './cards/index.js';
+import { catalog } from './catalog/index.js';
 import { duadp } from './duadp/index.js';
 import { duadpNode } from './duadp-node/index.js';
 import { endpoints } from './endpoints/index.js';
@@ -12,7 +13,7 @@ import type { Companion, Protocol } from './kit/protocol.js';
 /** Scripts rely on the exit codes that these give, so a new protocol stays out of this list. */
 export const DEFAULT_PROTOCOLS: Protocol[] = [duadp, agentroot, duadpNode];
 
-export const PROTOCOLS: Protocol[] = [...DEFAULT_PROTOCOLS, cards, aid];
+export const PROTOCOLS: Protocol[] = [...DEFAULT_PROTOCOLS, catalog, cards, aid];
 
 /** What `--profile` takes for every protocol. */
 export const ALL = 'all';

@@ -12,7 +12,8 @@
     required: [identifier]
     properties: { identifier: { type: string }, type: { type: string } }
     if: { required: [mediaType] }
-    then: { required: [type], reason: former-name, message: '"mediaType" has been renamed; write "type": {"mediaType"}' }
+    then:
+      { required: [type], reason: former-name, message: '"mediaType" has been renamed; write "type": {"mediaType"}' }
     else: { required: [type] }
   fix: Give the entry an "identifier", such as urn:air:example.com:mcp:weather, and its artifact's media type as "type".
 

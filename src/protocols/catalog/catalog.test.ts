@@ -49,7 +49,12 @@ test('a client loses only the faulty entries, however little of them there is', 
 });
 
 test("a client connects to the server that an entry's card names", async () => {
-  const live = { name: 'live', about: 'live', base: scenario('catalog-good'), with: { 'mcp-server': { '/mcp': { tools: ['departures'] } } } };
+  const live = {
+    name: 'live',
+    about: 'live',
+    base: scenario('catalog-good'),
+    with: { 'mcp-server': { '/mcp': { tools: ['departures'] } } },
+  };
   const client = clientOf(await labOf([live]));
   const agent = (await client.discover('live.test')).find(({ type }) => type === 'mcp');
   const { tools } = await (await client.connect(agent)).listTools();
@@ -59,7 +64,11 @@ test("a client connects to the server that an entry's card names", async () => {
 test('a crawl follows nested catalogs and Agentmap lines, and the index has their entries', async () => {
   const world = await worldOf(...['catalog-nested', 'catalog-good', 'catalog-agentmap-only'].map(scenario));
   const rows = await world.run(['catalog-nested.test', 'catalog-agentmap-only.test'], { profile: ['all'] });
-  expect(Object.values(rows).map(({ domain, verdict }) => `${domain} ${verdict}`).sort()).toEqual([
+  expect(
+    Object.values(rows)
+      .map(({ domain, verdict }) => `${domain} ${verdict}`)
+      .sort(),
+  ).toEqual([
     'catalog-agentmap-only.test pass',
     'catalog-good.test pass',
     'catalog-nested.test pass',

@@ -74,7 +74,9 @@ export function entriesIn(
   const identifierOf = ({ subject }: Listing): unknown => member(subject.value, 'identifier');
   for (const item of releases) countUp(counts, identifierOf(item));
   return {
-    entries: releases.flatMap((item) => entryOf(item, cardOf(item, cards), counts.get(identifierOf(item)) !== 1, domain)),
+    entries: releases.flatMap((item) =>
+      entryOf(item, cardOf(item, cards), counts.get(identifierOf(item)) !== 1, domain),
+    ),
     endpoints: releases.flatMap((item) => endpointsOf(item, cardOf(item, cards))),
   };
 }

@@ -5,7 +5,7 @@ import { hasClass } from '../../model/reasons.js';
 import { fetchEverywhere } from '../../observe/every-address.js';
 import type { Fetched } from '../../observe/fetch.js';
 import { fetchDeclared } from '../kit/declared.js';
-import { documentUrl, isPointedTo, isPublishedAt } from '../kit/locators.js';
+import { documentUrl, isPointedTo, isPublishedAt, mayHideDocument } from '../kit/locators.js';
 import type { Collecting } from '../kit/protocol.js';
 import { agentmapsOf } from './agentmap.js';
 import { AI_CATALOG, ARD } from './locators.js';
@@ -29,11 +29,9 @@ export interface Found {
 const CONTROL = { path: '/.well-known/assay-control.json' };
 const NO_AGENTMAPS = { subjects: [] };
 
-/** A catalog may be there. A web page is none, even one too large to read; nor is what we are told to leave alone. */
-function isUnseen({ problem, stoppedAt, mediaType }: Fetched): boolean {
-  if (problem?.outcome !== 'inconclusive' || hasClass(problem.reason, 'refusal')) return false;
-  return !(stoppedAt === 'size' && mediaType === 'text/html');
-}
+/** A path that a crawler is told to leave alone publishes nothing to it. */
+const isUnseen = (fetched: Fetched): boolean =>
+  mayHideDocument(fetched) && !hasClass(fetched.problem?.reason, 'refusal');
 
 async function atWellKnownPaths({ target, observer }: Collecting): Promise<Fetched[]> {
   const looks = await Promise.all(
@@ -70,7 +68,8 @@ async function atAgentmaps({ target, observer }: Collecting, known: Fetched[]): 
 /** The catalogs of a target. What is not recognisably one is left out, unless it was named to us. */
 export async function findCatalogs(context: Collecting): Promise<Found> {
   const { target, observer, given } = context;
-  if (given) return { fetched: given.kind === 'document' ? [given.fetched] : [], wellKnown: [], agentmaps: NO_AGENTMAPS };
+  if (given)
+    return { fetched: given.kind === 'document' ? [given.fetched] : [], wellKnown: [], agentmaps: NO_AGENTMAPS };
   if (target.url && documentUrl(target, ARD) === documentUrl(target, AI_CATALOG)) {
     const { fetchOptions } = target.url.endsWith(AI_CATALOG.path) ? AI_CATALOG : ARD;
     const fetched = [await fetchDeclared(observer, target.url, fetchOptions)];

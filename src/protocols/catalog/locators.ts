@@ -20,7 +20,9 @@ function recognises(value: unknown): boolean {
   if (has(value, 'specVersion', 'spec_version') && has(value, 'host', ...LISTS)) return true;
   if (['$schema', '@context'].some((name) => /ai-catalog|agenticresource|ard-spec/.test(textAt(value, name) ?? '')))
     return true;
-  return listAt(value, 'entries').some((item) => has(item, 'identifier') && has(item, 'type', 'mediaType', 'displayName'));
+  return listAt(value, 'entries').some(
+    (item) => has(item, 'identifier') && has(item, 'type', 'mediaType', 'displayName'),
+  );
 }
 
 function resembles(value: unknown): boolean {

@@ -63,7 +63,8 @@ export function signedByPublisher({ manifest: { identity }, header, key }: Signa
   if (problem) return problem;
   const kid = quote(member(header, 'kid'));
   const jwk = member(method, 'publicKeyJwk');
-  if (!method) return fault('key-not-listed', `${kid} is not under "assertionMethod" in its DID document`, AT_SIGNATURE);
+  if (!method)
+    return fault('key-not-listed', `${kid} is not under "assertionMethod" in its DID document`, AT_SIGNATURE);
   if (textAt(method, 'controller') !== identity || textAt(jwk, 'crv') !== 'P-256' || member(jwk, 'd') !== undefined)
     return fault('unusable-key', `${kid} is not a public P-256 JWK that its DID controls`, AT_SIGNATURE);
   return isVerified ? null : fault('bad-signature', `the signature does not verify under ${kid}`, AT_SIGNATURE);

@@ -79,7 +79,7 @@ export async function signatureFacts(context: Collecting, manifests: Manifest[])
     ),
   ]);
   return {
-      trustSignatures: { subjects: signatures },
-      digests: { subjects: bound.map((one) => digestOf(one, one.item && artifacts.get(one.item))) },
+    trustSignatures: { subjects: signatures },
+    digests: { subjects: bound.map((one) => digestOf(one, one.item && artifacts.get(one.item))) },
   };
 }

@@ -1,11 +1,13 @@
+import { LIMITS } from '../../base/limits.js';
 import type { Target } from '../../base/target.js';
 import { plural } from '../../base/values.js';
 import { fault, type Problem } from '../../model/problems.js';
+import { hasClass } from '../../model/reasons.js';
 import type { Absence } from '../../model/report.js';
 import type { Control } from '../../observe/block.js';
 import { fetchEverywhere } from '../../observe/every-address.js';
 import type { Observer } from '../../observe/observer.js';
-import { announcementAt, documentUrl, isPublishedAt } from './locators.js';
+import { announcementAt, documentUrl, isPointedTo, isPublishedAt } from './locators.js';
 import type { Announcement, Protocol } from './protocol.js';
 
 export type Presence =
@@ -47,6 +49,18 @@ async function lookAtPaths(protocol: Protocol, target: Target, observer: Observe
     if (isPublishedAt(locator, fetched, all)) return { url };
     return { url, problem: fetched.document ? otherJson(protocol) : fetched.problem };
   });
+}
+
+/** The places that the domain itself points to. A host that gave no reply at all is not asked for them. */
+async function lookAtPointers(protocol: Protocol, domain: string, observer: Observer, own: Look[]): Promise<Look[]> {
+  const [locator] = protocol.paths;
+  if (!locator || own.every(({ problem }) => hasClass(problem?.reason, 'failure'))) return [];
+  const urls = (await protocol.pointers?.(domain, observer)) ?? [];
+  const lookAt = async (url: string): Promise<Look> => {
+    const fetched = await fetchEverywhere(observer, url);
+    return { url, problem: isPointedTo(locator, fetched) ? undefined : (fetched.problem ?? otherJson(protocol)) };
+  };
+  return Promise.all(urls.slice(0, LIMITS.documents).map(lookAt));
 }
 
 const isUnseen = ({ problem }: Look): boolean => problem?.outcome === 'inconclusive';
@@ -111,12 +125,14 @@ async function detectAtDomain(
   const own = await lookAtPaths(protocol, target, observer);
   const served = own.find(({ problem }) => !problem);
   if (served) return unlessServingAnother(protocol, served.url, records, observer);
+  const pointed = await lookAtPointers(protocol, target.host, observer, own);
+  if (pointed.some(({ problem }) => !problem)) return PRESENT;
   const { url = '', problem } = own.find(isUnseen) ?? own[0] ?? {};
   // Whoever names such a profile expects it here, and its document alone could have shown it.
   const isNamed = protocol.records.every(({ isOptional }) => isOptional) && named.includes(protocol.id);
   if (isNamed && problem?.outcome === 'inconclusive') return { status: 'unknown', place: url, problem };
 
-  const looks = [...strays.filter((stray) => own.every((look) => look.url !== stray.url)), ...own];
+  const looks = [...strays.filter((stray) => own.every((look) => look.url !== stray.url)), ...own, ...pointed];
   const unasked = looks.find((look) => look.problem?.reason === 'out-of-files');
   if (unasked?.problem) return { status: 'unknown', place: unasked.url, problem: unasked.problem };
   const unseen = looks.findLast(isUnseen);

@@ -182,6 +182,8 @@ export interface Protocol<Found extends Reading = Reading> extends Vocabulary {
   /** Where to look for a publisher. Either list may be empty. */
   records: RecordLocator[];
   paths: PathLocator[];
+  /** Further URLs at which a domain says that it serves the document of its first path, as in robots.txt. */
+  pointers?(domain: string, observer: Observer): Promise<string[]>;
   /** The DNS records that lead to its documents, for `init` to print and a preview to assume. Called when one is served. */
   neededRecords?(domain: string, documents: ServedDocuments): NeededRecord[];
   /** The document that `init` writes for its first path. */
