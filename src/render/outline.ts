@@ -211,13 +211,24 @@ function absenceMeaning({ profiles, unaudited }: Report): string {
   return `The default profiles found nothing, but it does publish by another: ${titles}. Add --profile ${ALL} to audit that.`;
 }
 
+function passMeaning({ kind, run, results, profiles }: Report): string {
+  const warnings = results.filter((result) => kindOf(result) === 'warning').length;
+  // An A2A card or a skill, however broken.
+  if (profiles.length === 0 && warnings > 0 && results.every(({ level }) => level !== 'must')) {
+    const count = `${warnings === 1 ? 'is' : 'are'} ${plural(warnings, 'warning')}`;
+    return `No required check applies, but there ${count}. Warnings fail a run with --fail-on should.`;
+  }
+  const scope = kind === 'lint' ? 'needs no network' : run.preview ? 'a preview can show' : 'ran';
+  return `Every ${run.required ? '"must"' : 'required'} check that ${scope} passed.`;
+}
+
 /** What the verdict means, in a sentence, with the caveats of an absence. */
 export function meaningOf(report: Report): string {
-  const { verdict, kind, run, results, profiles } = report;
+  const { verdict, results, profiles } = report;
   const caveats = distinct(profiles.flatMap(({ absence }) => absence?.caveat ?? []));
   const failed = results.filter((result) => kindOf(result) === 'failure').length;
   const meanings: Record<Verdict, string> = {
-    pass: `Every ${run.required ? '"must"' : 'required'} check that ${kind === 'lint' ? 'needs no network' : run.preview ? 'a preview can show' : 'ran'} passed.`,
+    pass: passMeaning(report),
     fail: failed > 0 ? `${plural(failed, 'required check')} failed.` : 'A check that required checks need has failed.',
     inconclusive: 'A required check could not be decided, so this is neither a pass nor a failure.',
     absent: absenceMeaning(report),

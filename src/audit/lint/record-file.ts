@@ -1,4 +1,5 @@
 import { messageOf } from '../../base/errors.js';
+import { isAtOrUnder } from '../../base/names.js';
 import { rdataOf } from '../../net/zone/rdata.js';
 import { linesOf, typeOfWord, ZoneError, ZoneReader } from '../../net/zone/reader.js';
 import { bytesOfWord, wordsOf } from '../../net/zone/words.js';
@@ -31,6 +32,13 @@ function bareValue(text: string, line: number): RecordFile['values'][number] {
   }
 }
 
+/** A console lists records under their full names, with no final dot. Nothing else in such a list marks a zone file. */
+function isPasted(lines: string[], records: LoadedRecord[], origin: string): boolean {
+  const isInFull = ({ name, type }: LoadedRecord): boolean =>
+    type !== 'SOA' && isAtOrUnder(name, `${origin}.${origin}`);
+  return records.every(isInFull) && !lines.some((line) => /^\s*\$/.test(line));
+}
+
 /** DNS records as people keep them: TXT values bare as in a console or quoted as `dig` prints them, or a zone file. */
 export function readRecordFile(file: string, text: string, origin?: string): RecordFile {
   const lines = linesOf(text);
@@ -47,6 +55,7 @@ export function readRecordFile(file: string, text: string, origin?: string): Rec
     }
     reader.end();
   });
+  if (origin && isPasted(lines, records, origin)) return readRecordFile(file, text);
   const isPart = lines.some((line) => OTHER_DIRECTIVE.test(line));
   const apex = isPart ? undefined : records.find(({ type }) => type === 'SOA')?.name || undefined;
   return { values, records: withoutRepeats(records), apex };

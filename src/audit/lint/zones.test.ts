@@ -73,6 +73,25 @@ test('--domain is the origin of a file that has none', async () => {
   expect(await faultsIn(srv('rail.test'), { domain: 'rail.test' })).toEqual(['duadp.srv.target-address no-address 1']);
 });
 
+test('records that are pasted under their full names need no final dot, but those of a zone file do', async () => {
+  const pasted = `_agentroot.Rail.test TXT ${POINTER}\n`;
+  const faults = (content) => faultsIn(content, { domain: 'rail.test' });
+  expect(await faults(pasted + srv('agents.rail.test', '_ossa-agent._tcp.rail.test'))).toEqual([]);
+  for (const other of [
+    '$TTL 60',
+    PART,
+    'rail.test SOA ns admin 1 1 1 1 1',
+    'www A 127.0.0.1',
+    'rail.test. A 127.0.0.1',
+  ])
+    expect(await faults(pasted + other), other).toEqual(['agentroot.txt.present wrong-name 1']);
+});
+
+test('a file with no required check says so when it passes with warnings', async () => {
+  const { code, stdout } = await workspace({ 'SKILL.md': '# Fares' }).run('lint SKILL.md');
+  expect([code, stdout]).toEqual([0, expect.stringContaining('No required check applies, but there is 1 warning.')]);
+}, 30_000);
+
 test('a zone file of two protocols is listed once, and JSON keeps a report for each', async () => {
   const { run } = workspace({ 'rail.zone': `${PART + srv('@', undefined, 0)}_agentroot TXT ${POINTER}` });
   const { code, stdout } = await run('lint rail.zone');
