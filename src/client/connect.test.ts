@@ -11,6 +11,7 @@ import { publish } from '../testing/endpoints.js';
 import { closedAfterUse } from '../testing/lifetime.js';
 import { labOf } from '../testing/scenarios.js';
 import { serveMcp } from '../testing/sdk-agents.js';
+import { endpointOf } from './connect.js';
 
 const lab = await labOf([
   publisher('signed', [], { attest: {} }),
@@ -67,6 +68,22 @@ test('credentials do not follow a redirect to another origin', async () => {
   expect(keys).toEqual(['k', undefined]);
 });
 
+test("credentials do not go to a card's interface at another origin", async () => {
+  const url = 'https://agents.plain.test/rpc';
+  const supportedInterfaces = [{ url, protocolBinding: 'JSONRPC', protocolVersion: '1.0' }];
+  const tokens = [];
+  const answer = (json) => (request) => {
+    tokens.push(request.headers.authorization);
+    return { json };
+  };
+  const card = { name: 'Both', skills: [], supportedInterfaces };
+  lab.site('both').handle('agents/reviewer/.well-known/agent-card.json', answer(card));
+  lab.site('plain').handle('POST agents/rpc', answer({ jsonrpc: '2.0', id: 1, result: { id: 'a' } }));
+  const connection = await connect(clientOf(lab), 'both', { protocol: 'a2a', token: 'sesame' });
+  expect(await connection.getTask({ id: 'a' })).toMatchObject({ id: 'a' });
+  expect(tokens).toEqual(['Bearer sesame', undefined]);
+});
+
 test('server/discover, which can harm a server, is sent only to one that asks for its revision', async () => {
   const client = clientOf(lab);
   const methodsAt = async (legacy) => {
@@ -108,6 +125,12 @@ test("the tier and the endpoint are the publisher's, whatever the caller's copy 
   await expect(client.connect({ ...signed, identity: 'other' })).rejects.toThrow('does not publish it');
   await expect(client.connect(signed, { protocol: 'a2a' })).rejects.toThrow('no A2A endpoint');
   expect(seen.plain).toEqual([]);
+});
+
+test('a proof that ended while the site was being read does not count', () => {
+  const agent = { name: 'late', provenTier: 'org-verified', provenUntil: new Date(Date.now() - 1).toISOString() };
+  const site = { listed: [{ agent, endpoints: [{ kind: 'mcp', url: 'https://late.test/' }] }] };
+  expect(() => endpointOf(agent, site, 'org-verified', ['mcp'])).toThrow('its proven tier is self-declared');
 });
 
 test('a stdio command is never started', async () => {

@@ -2,7 +2,7 @@ import type { Client as A2aClient } from '@a2a-js/sdk/client';
 import type { Client as McpClient } from '@modelcontextprotocol/client';
 import { UsageError } from '../base/errors.js';
 import { quote } from '../base/secrets.js';
-import { meetsTier, type Tier } from '../model/tiers.js';
+import { meetsTier, provenAt, type Tier } from '../model/tiers.js';
 import { urlProblem } from '../observe/fetch.js';
 import type { DiscoveredAgent } from './agents.js';
 import type { Endpoint, Site } from './site.js';
@@ -39,8 +39,8 @@ export function endpointOf(given: DiscoveredAgent, site: Site, minimum: Tier, pr
     return refuse(cause?.message ?? 'its domain does not publish it');
   }
   const { agent, endpoints } = listed;
-  if (!meetsTier(agent.provenTier, minimum))
-    refuse(`its proven tier is ${agent.provenTier}, and the minimum is ${minimum}`);
+  const { provenTier } = provenAt(Date.now(), agent);
+  if (!meetsTier(provenTier, minimum)) refuse(`its proven tier is ${provenTier}, and the minimum is ${minimum}`);
   const [endpoint] = protocols.flatMap((protocol) => endpoints.filter(({ kind }) => KINDS[protocol].includes(kind)));
   if (!endpoint) {
     const names = protocols.join(' or ').toUpperCase();

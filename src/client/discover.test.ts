@@ -26,6 +26,7 @@ const lab = await labOf([
   }),
   like('node-good', 'revoking', { with: { 'duadp-node': { skills: ['kept', 'gone'], agents: [], tools: [] } } }),
   publisher('brief', [], { attest: { expires: 45 / 86_400 } }),
+  publisher('keyless', [], { attest: {} }),
   publisher('cached'),
 ]);
 const tiersOf = (agents) => Object.fromEntries(agents.map(({ name, provenTier }) => [name, provenTier]));
@@ -113,6 +114,22 @@ describe('a fault costs only what it bears on', () => {
     expect(tiersOf(found)).toEqual({ kept: 'self-declared', gone: 'self-declared' });
     expect(found.missed[0].message).toContain('revocations');
   });
+});
+
+test.each([
+  ['keyless', ['/.well-known/ossa-root.pem', 'agents/.well-known/ossa-root.pem']],
+  ['six', ['/.well-known/did.json']],
+])('a proof of %s that could not be seen is named, and asked for again', async (name, routes) => {
+  let isDown = true;
+  for (const route of routes) serve(name, route, () => (isDown ? { status: 503 } : lab.site(name).route(route)));
+  const client = clientOf(lab);
+  const found = await client.discover(`${name}.test`);
+  expect([found[0].provenTier, found.missed]).toMatchObject([
+    'self-declared',
+    [{ outcome: 'inconclusive', message: expect.stringContaining('503') }],
+  ]);
+  isDown = false;
+  expect((await client.discover(`${name}.test`))[0].provenTier).toBe('org-verified');
 });
 
 test('a badge counts only for a client that recognises its issuer', async () => {

@@ -1,8 +1,11 @@
 import { remember } from '../base/values.js';
 import type { Subject } from '../engine/facts.js';
+import { faultsIn } from '../engine/judge.js';
+import { matchesAny } from '../engine/selection.js';
 import type { Suite } from '../model/check.js';
 import { fault } from '../model/problems.js';
 import type { Link } from '../model/report.js';
+import { overclaims } from '../model/tiers.js';
 import type { Mesh } from '../protocols/kit/mesh.js';
 import type { DeclaredEndpoint, Entry, Protocol, Reading } from '../protocols/kit/protocol.js';
 import type { Publication } from '../protocols/kit/read.js';
@@ -28,11 +31,11 @@ export interface Site {
   /** When the reading began, by `performance.now()`. */
   readAt: number;
   listed: Listed[];
-  /** Documents that could not be read. */
+  /** Documents and proofs that could not be read. */
   unread: Missed[];
   /** Entries that lost their place or their tier. */
   refused: Missed[];
-  /** The first thing that could not be seen, and may hide entries. Such a site is not cached. */
+  /** The first thing that could not be seen, and may hide entries or tiers. Such a site is not cached. */
   unseen?: Missed;
   onward: Onward[];
   /** The domains whose documents this host serves. */
@@ -86,7 +89,26 @@ function troublesOf({ answers = [], fetched = [], unread = [] }: Publication) {
   ].flatMap(({ url, problem }) => (problem ? { url, problem } : []));
 }
 
-export function siteFrom({ context: { target, now }, found }: TargetReading, suite: Suite, readAt: number): Site {
+/** What could not be seen of the proofs that entries lack, such as a root key. With no auditor, no badge is lacking. */
+function unseenProofs(
+  protocol: Protocol,
+  { entries, facts }: Publication,
+  { checks }: Suite,
+  { now, run }: TargetReading['context'],
+) {
+  const wanting = entries.filter(
+    ({ agent }) => overclaims(agent) && (agent.provenTier === 'self-declared' || run.auditors.length > 0),
+  );
+  const collections = new Set(wanting.flatMap(({ shortfall }) => shortfall?.reportedIn ?? []));
+  const doubts = checks
+    .filter(({ id, each }) => collections.has(each) && matchesAny(id, [protocol.id]))
+    .flatMap((check) => faultsIn(check, protocol, facts, now, 'inconclusive'))
+    .map(([{ label }, problem]) => [problem.message, { url: label, problem }] as const);
+  return [...new Map(doubts).values()];
+}
+
+export function siteFrom({ context, found }: TargetReading, suite: Suite, readAt: number): Site {
+  const { target, now } = context;
   const site: Site = { readAt, listed: [], unread: [], refused: [], onward: [], serves: [] };
   for (const one of found) {
     if (one.status === 'absent') {
@@ -94,7 +116,10 @@ export function siteFrom({ context: { target, now }, found }: TargetReading, sui
       continue;
     }
     if (one.status === 'present') add(site, one.protocol, one.publication, target.name, suite, now);
-    const troubles = one.status === 'present' ? troublesOf(one.publication) : [{ ...one, url: one.place }];
+    const troubles =
+      one.status === 'present'
+        ? [...troublesOf(one.publication), ...unseenProofs(one.protocol, one.publication, suite, context)]
+        : [{ ...one, url: one.place }];
     for (const { url, problem } of troubles) {
       site.unread.push(missedAt(url, problem));
       if (problem.outcome === 'inconclusive') site.unseen ??= site.unread.at(-1);

@@ -239,15 +239,21 @@ export function judge(checks: Check[], vocabulary: Vocabulary, audited: Case): R
   );
 }
 
-/** Each subject that fails one check, whatever its prerequisites say, with its first fault. */
-export function faultsIn(check: Check, vocabulary: Vocabulary, facts: Facts, now: number): [Subject, Problem][] {
+/** Each subject that fails one check, or leaves it inconclusive, whatever its prerequisites say, with the first cause. */
+export function faultsIn(
+  check: Check,
+  vocabulary: Vocabulary,
+  facts: Facts,
+  now: number,
+  sought: Problem['outcome'] = 'fail',
+): [Subject, Problem][] {
   const conditions = Object.entries(check.where ?? {});
   const memory = new Map();
   return (facts[check.each]?.subjects ?? []).flatMap((subject): [Subject, Problem][] => {
     if (conditions.some(([field, wanted]) => !mayBe(subject, field, wanted))) return [];
     const problems = [examine(check, vocabulary, { now, subject, memory }, 1) ?? []].flat();
-    const problem = problems.find(({ outcome }) => outcome === 'fail');
-    return problem ? [[subject, inWordsOf(check, problem, subject.value)]] : [];
+    const problem = problems.find(({ outcome }) => outcome === sought);
+    return problem ? [[subject, sought === 'fail' ? inWordsOf(check, problem, subject.value) : problem]] : [];
   });
 }
 
