@@ -12,15 +12,18 @@ async function timedEach(items, work) {
 }
 
 export async function client({ rounds, scale }) {
-  const lab = fork(here('client-lab.mjs'), [Math.ceil(100 * scale)]);
+  const lab = fork(here('client-lab.mjs'), [Math.ceil(100 * scale) + 1]);
   try {
-    const [{ options, domains }] = await once(lab, 'message');
+    const [{ options, domains: all }] = await once(lab, 'message');
+    const [opener, ...domains] = all;
     const discovering = (profile) => async () => {
       const duadp = new DuadpClient({ ...options, profile, rate: 0, ipRate: 0, dnsRate: 0 });
       const discover = async (domain) => {
         const proven = (await duadp.discover(domain)).filter(({ provenTier }) => provenTier === 'org-verified');
         if (proven.length !== 6) throw new Error(`${domain} gave ${proven.length} proven resources`);
       };
+      // A client builds its trust store once, as the floor does before its clock starts.
+      await discover(opener);
       const first = await timedEach(domains, discover);
       const repeat = await timedEach(domains, discover);
       await duadp.close();
