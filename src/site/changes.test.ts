@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { parseHTML } from 'linkedom';
-import { expect, onTestFinished, test } from 'vitest';
-import { RECORDLESS } from '../protocols/index.js';
+import { expect, test } from 'vitest';
+import { PROTOCOLS } from '../protocols/index.js';
 import { publisher, worldOf } from '../testing/crawls.js';
 import { pageOf } from './pages/layout.js';
 import { ecosystemReport } from './report.js';
@@ -64,7 +64,10 @@ test('a DNS-only crawl names the profiles that it could not see', async () => {
   const world = await worldOf(publisher('one'));
   await world.run(['one.test', 'b.test'], { dnsOnly: true });
   expect((await siteOf(world)).text('index.html')).not.toMatch(/could not see|cannot see/);
-  RECORDLESS.push('duadp-node');
-  onTestFinished(() => void RECORDLESS.pop());
-  expect((await siteOf(world)).text('index.html')).toMatch(/It could not see [^.]*DUADP node\..*DNS cannot see it/);
+  await world.run(['one.test', 'b.test'], { dnsOnly: true, again: true, profile: ['all'] });
+  expect((await siteOf(world)).text('index.html')).toMatch(/It could not see [^.]*Well-known cards.*DNS cannot see it/);
+});
+
+test.each(PROTOCOLS)('$id has a sentence for the front page', ({ summary }) => {
+  expect(summary).toMatch(/^\S.*\.$/);
 });

@@ -9,6 +9,7 @@ import { read } from './read/index.js';
 export const agentroot: Protocol = {
   id: 'agentroot',
   title: 'AgentRoot',
+  summary: "A TXT record lists a domain's agents, MCP servers and skills, or leads to a file that does.",
   records: [RECORD],
   paths: [ZONE],
   neededRecords: (domain) => [

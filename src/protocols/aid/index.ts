@@ -7,6 +7,8 @@ import { read } from './read.js';
 export const aid: Protocol = {
   id: 'aid',
   title: 'AID',
+  summary:
+    "One TXT record, or a file in its place, gives the endpoint of a domain's agent, and may name a key that the endpoint must prove.",
   records: [RECORD],
   paths: [FALLBACK],
   neededRecords,

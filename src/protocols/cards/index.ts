@@ -8,6 +8,7 @@ import type { CardsReading } from './read.js';
 export const cards: Protocol<CardsReading> = {
   id: 'cards',
   title: 'Well-known cards',
+  summary: 'An A2A card, an MCP server card or an index of skills, served at its well-known path with no DNS record.',
   records: [],
   paths: LOCATORS,
   read: async (context) => (await import('./read.js')).read(context),

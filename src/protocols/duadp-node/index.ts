@@ -12,6 +12,8 @@ import { entryAt, parseGaid } from './resources.js';
 export const duadpNode: Protocol<NodesReading> = {
   id: 'duadp-node',
   title: 'DUADP node',
+  summary:
+    "DUADP as it is deployed, unlike the whitepaper's: a TXT record leads to a node, whose API lists agents, skills and tools in pages.",
   records: [RECORD],
   paths: [MANIFEST],
   neededRecords: (domain) => [

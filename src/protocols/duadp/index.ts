@@ -14,6 +14,8 @@ import { notAhead } from './rules/attestations.js';
 export const duadp: Protocol<RegistryReading> = {
   id: 'duadp',
   title: 'DUADP (whitepaper)',
+  summary:
+    'DUADP as its whitepaper describes it: SRV and TXT records lead to a registry, whose one file lists its agents.',
   records: [RECORD],
   paths: [{ path: WELL_KNOWN, recognises: looksLikeRegistry }],
   neededRecords,

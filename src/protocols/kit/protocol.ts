@@ -179,6 +179,8 @@ export interface ManifestReader {
 /** `Found` is what `read` hands on to `probe`. */
 export interface Protocol<Found extends Reading = Reading> extends Vocabulary {
   title: string;
+  /** One sentence for a reader who has not met it, which sets it apart from the others. The ecosystem site shows it. */
+  summary?: string;
   /** Where to look for a publisher. Either list may be empty. */
   records: RecordLocator[];
   paths: PathLocator[];

@@ -1,5 +1,5 @@
 import { grouped } from '../../base/values.js';
-import { RECORDLESS } from '../../protocols/index.js';
+import { protocolOf, RECORDLESS } from '../../protocols/index.js';
 import { type Fragment, type Html, html } from '../../render/html/markup.js';
 import { timeOf } from '../../render/html/parts.js';
 import type { CrawlSummary } from '../../store/model.js';
@@ -11,6 +11,7 @@ import {
   counted,
   type Fill,
   figure,
+  glossary,
   headRow,
   numberCell,
   percent,
@@ -164,5 +165,6 @@ export function adoptionSection({ figures: { population, protocols, crawl } }: S
     }
     ${groups.includes('discovered') && "Discovered domains were reached through a publisher's links, so they are counted apart and are in no adoption rate."}
     ${groups.includes('earlier') && 'Rechecked ones were found only by an earlier crawl.'}`;
-  return { id: 'adoption', title: 'Adoption', intro, body: split(caption, drawing, table) };
+  const meanings = glossary(protocols.map(({ id, title }) => [title, protocolOf(id)?.summary ?? '']));
+  return { id: 'adoption', title: 'Adoption', intro, body: [split(caption, drawing, table), meanings] };
 }

@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { parse } from 'csv-parse/sync';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { startLab } from '../../lab/lab.js';
+import { DEFAULT_PROTOCOLS } from '../../protocols/index.js';
 import { TIER_MEANINGS } from '../../render/meanings.js';
 import { search } from '../../store/search/search.js';
 import { axeViolations, launchBrowser, sidewaysOverflow, visit } from '../../testing/browser.js';
@@ -14,7 +15,7 @@ import { ecosystemReport } from '../report.js';
 import type { EcosystemSummary } from '../summary.js';
 import { pageOf } from './layout.js';
 
-const home = process.env.KEEP ?? scratchDirectory();
+const home = scratchDirectory();
 const [db, out] = [join(home, 'crawl.db'), join(home, 'site')];
 const browser = closedAfterUse(await launchBrowser());
 let summary: EcosystemSummary;
@@ -75,10 +76,12 @@ beforeAll(async () => {
     lab.site('fogbound').setRecords(SRV, { fault: 'servfail' });
     unlist('leaver');
     await crawl();
+    await crawlLab(lab, join(home, 'all.db'), ['harbour.test', 'bakery.test'], { profile: ['all'] });
   } finally {
     await lab.close();
   }
   summary = await ecosystemReport({ db, out });
+  await ecosystemReport({ db: join(home, 'all.db'), out: join(home, 'all') });
 }, 300_000);
 
 const open = (file, width = 1280) =>
@@ -263,7 +266,7 @@ describe.each([1280, 390])('at %i px', (width) => {
 
   test('7. the front page says what the tiers and the profiles are', async () => {
     const { page } = await open('index.html', width);
-    for (const sentence of Object.values(TIER_MEANINGS))
+    for (const sentence of [...Object.values(TIER_MEANINGS), ...DEFAULT_PROTOCOLS.map(({ summary }) => summary)])
       expect(await page.getByText(sentence).isVisible(), sentence).toBe(true);
   });
 });
@@ -289,6 +292,7 @@ test('4. the filters, the Conformance table and a plain count of the download ag
 test.each([
   ...['index.html', 'changes.html', 'groups.html', 'agents.html?failed=1', 'publishers.html?verdict=fail'],
   ...['leaver.test', 'halved.test'].map(pageOf),
+  '../all/index.html',
 ])('6. %s does not scroll sideways at 320 px, and breaks no rule of axe', async (file) => {
   const { page, problems } = await open(file, 320);
   if (file.includes('?')) await settled(page);
