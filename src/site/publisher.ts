@@ -1,5 +1,6 @@
 import type { Link } from '../model/report.js';
 import { TIERS, type Tier } from '../model/tiers.js';
+import { protocolOf } from '../protocols/index.js';
 import type { AuditDetails, ProfileResult } from '../store/model.js';
 import { isPublished } from '../store/publishers.js';
 import type { TargetRow } from '../store/reader.js';
@@ -22,6 +23,10 @@ export interface SitePublisher {
   /** Its list of links was cut short, or nothing shows that its document could be read. */
   mayHaveMoreLinks: boolean;
   failed: string[];
+}
+
+export function titleOf(profile: string): string {
+  return protocolOf(profile)?.title ?? profile;
 }
 
 export function publisherFrom({ id, name, source, verdict }: TargetRow, details: AuditDetails): SitePublisher {

@@ -3,13 +3,13 @@ import { DAY } from '../base/time.js';
 import { compareText, countUp, distinct, remember } from '../base/values.js';
 import type { Expiry } from '../model/report.js';
 import { TIERS } from '../model/tiers.js';
-import { protocolOf, restsOnRecord } from '../protocols/index.js';
+import { restsOnRecord } from '../protocols/index.js';
 import { clipped } from '../render/shown.js';
 import type { AuditDetails, Cap, CrawlSummary } from '../store/model.js';
 import { capsMet } from '../store/model.js';
 import { isPublished } from '../store/publishers.js';
 import type { CheckRow } from '../store/reader.js';
-import type { SitePublisher } from './publisher.js';
+import { type SitePublisher, titleOf } from './publisher.js';
 import {
   DNSSEC_STATES,
   type EcosystemSummary,
@@ -76,7 +76,7 @@ export class Tally {
     this.from = run.at ?? startedAt;
     this.protocols = run.profiles.map((id) => ({
       id,
-      title: protocolOf(id)?.title ?? id,
+      title: titleOf(id),
       publishers: zeros(GROUPS),
       verdicts: zeros(PUBLISHER_VERDICTS),
       dnssec: zeros(DNSSEC_STATES),

@@ -5,10 +5,11 @@ import { pill, timeOf } from '../../render/html/parts.js';
 import { otherAnnouncements, STATE_LOOKS } from '../../render/search-output.js';
 import { clipped, cut, shown } from '../../render/shown.js';
 import type { FoundAgent } from '../../store/search/search.js';
+import { titleOf } from '../publisher.js';
 import type { IndexLayout } from '../search/terms.js';
 import type { Ranking } from '../summary.js';
 import { choice, finder, optionGroup, options, provenMeter, SLOT, searchBox, TIER_CHOICE } from './finder.js';
-import { listPageOf, nameLink, PAGES, type SiteData, searchLink, sitePage, titleOf } from './layout.js';
+import { listPageOf, nameLink, PAGES, type SiteData, searchLink, sitePage } from './layout.js';
 import { crawlNotices } from './overview.js';
 
 const MOST = { open: 12, capabilities: 500, characters: 80 };
@@ -33,6 +34,7 @@ export function capabilityList(names: string[], hrefOf: (capability: string) => 
 export function agentRow(site: SiteData, agent: FoundAgent, publisher: string): Html {
   const { name, title, type, profile, protocols, capabilities, description, endpoint, state, status } = agent;
   const about = [...distinct([type, ...protocols]), `through ${titleOf(profile)}`].filter(Boolean).join(' · ');
+  const announcements = agent.announcements?.map((way) => ({ ...way, profile: titleOf(way.profile) }));
   const cautions = [
     state !== 'verified' && pill(state === 'failed' ? 'bad' : 'warn', STATE_LOOKS[state][0]),
     overclaims(agent) && pill('warn', `claims ${agent.claimedTier}`),
@@ -43,7 +45,7 @@ export function agentRow(site: SiteData, agent: FoundAgent, publisher: string): 
     ${description && html`<p><bdi>${clipped(description, 300)}</bdi></p>`}
     ${capabilityList(capabilities, (capability) => searchLink(PAGES.agents, { capability }))}
     <p class="aside"><bdi>${clipped(about, 200)}</bdi>${endpoint && html` · <bdi>${clipped(endpoint, 300)}</bdi>`}</p>
-    ${otherAnnouncements(agent).map((words) => html`<p class="aside also">Also announced through <bdi>${words}</bdi></p>`)}</li>`;
+    ${otherAnnouncements({ ...agent, announcements }).map((words) => html`<p class="aside also">Also announced through <bdi>${words}</bdi></p>`)}</li>`;
 }
 
 /** The names of a ranking that are whole, and so can be searched for. */

@@ -1,9 +1,10 @@
 import { type Html, html } from '../../render/html/markup.js';
 import type { Tone } from '../../render/html/parts.js';
 import { type Change, changedBy } from '../changes.js';
+import { titleOf } from '../publisher.js';
 import { CHANGES, type PublisherChange } from '../summary.js';
 import { empty, section } from './figures.js';
-import { nameLink, type SiteData, sitePage, titleOf } from './layout.js';
+import { nameLink, type SiteData, sitePage } from './layout.js';
 
 export const CHANGE_LOOKS: Record<PublisherChange, [Tone, label: string]> = {
   started: ['good', 'Started'],

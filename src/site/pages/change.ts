@@ -1,11 +1,12 @@
 import { type Html, html } from '../../render/html/markup.js';
 import { changedBy } from '../changes.js';
+import { titleOf } from '../publisher.js';
 import { CHANGES, type CrawlFigures, sum } from '../summary.js';
 import { CHANGE_LOOKS, CHANGE_MEANINGS, HOW_COMPARED } from './change-list.js';
 import { columnChart, split } from './charts.js';
 import { VERDICT_LEGEND, VERDICT_ROWS } from './conformance.js';
 import { figure, headRow, numberCell, type Section, seriesLabel, share } from './figures.js';
-import { PAGES, type SiteData, someNames, titleOf } from './layout.js';
+import { PAGES, type SiteData, someNames } from './layout.js';
 
 const MOST_NAMES = 3;
 

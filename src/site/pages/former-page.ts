@@ -3,8 +3,9 @@ import { html } from '../../render/html/markup.js';
 import { NO_FAILURE } from '../../render/meanings.js';
 import { clipped } from '../../render/shown.js';
 import type { FormerPublisher } from '../changes.js';
+import { titleOf } from '../publisher.js';
 import { section } from './figures.js';
-import { type SiteData, sitePage, titleOf } from './layout.js';
+import { type SiteData, sitePage } from './layout.js';
 import { type CrawlStatus, historyCards, listCard, ROOT } from './publisher-page.js';
 
 const MOST_AGENTS = 200;

@@ -1,5 +1,4 @@
 import { sha256 } from '../../base/values.js';
-import { protocolOf } from '../../protocols/index.js';
 import { htmlDocument } from '../../render/html/document.js';
 import { type Fragment, type Html, html } from '../../render/html/markup.js';
 import { timeOf } from '../../render/html/parts.js';
@@ -35,10 +34,6 @@ export function listPageOf(number: number): string {
 
 export function searchLink(page: string, asked: Record<string, string>): string {
   return `${page}?${new URLSearchParams(asked)}`;
-}
-
-export function titleOf(profile: string): string {
-  return protocolOf(profile)?.title ?? profile;
 }
 
 export function hasPage({ publishers, former }: SiteData, name: string): boolean {

@@ -4,6 +4,7 @@ import { type Fragment, type Html, html } from '../../render/html/markup.js';
 import { timeOf } from '../../render/html/parts.js';
 import type { CrawlSummary } from '../../store/model.js';
 import type { TargetStanding } from '../../store/publishers.js';
+import { titleOf } from '../publisher.js';
 import { GROUPS, type SourceGroup, spotCheckIn, sum } from '../summary.js';
 import { type Bar, barChart, split } from './charts.js';
 import {
@@ -20,7 +21,7 @@ import {
   share,
 } from './figures.js';
 import { searchBox } from './finder.js';
-import { listPageOf, PAGES, type SiteData, titleOf } from './layout.js';
+import { listPageOf, PAGES, type SiteData } from './layout.js';
 
 const STANDING_ROWS: Series<TargetStanding>[] = [
   { key: 'publishing', label: 'Publishing', note: 'Whether or not it conforms' },

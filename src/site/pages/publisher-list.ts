@@ -5,12 +5,13 @@ import { pill, verdictPill } from '../../render/html/parts.js';
 import { cut } from '../../render/shown.js';
 import type { FormerPublisher } from '../changes.js';
 import type { SitePublisher } from '../publisher.js';
+import { titleOf } from '../publisher.js';
 import type { IndexLayout } from '../search/terms.js';
 import type { Download } from '../summary.js';
 import { VERDICT_ROWS } from './conformance.js';
 import { counted, figure } from './figures.js';
 import { choice, finder, optionGroup, options, provenMeter, SLOT, searchBox, TIER_CHOICE } from './finder.js';
-import { listPageOf, nameLink, PAGES, pageOf, type SiteData, sitePage, titleOf } from './layout.js';
+import { listPageOf, nameLink, PAGES, pageOf, type SiteData, sitePage } from './layout.js';
 import { crawlNotices, GROUP_LABELS } from './overview.js';
 
 const MOST = { rows: 200, failures: 2 };

@@ -43,6 +43,8 @@ data { white-space: nowrap; }
 .split > :first-child { padding: 0.75rem 1.25rem 1rem; }
 .split > [tabindex] { overflow-x: auto; }
 .split > :last-child { border-left: 1px solid var(--line); }
+.split:has(> div th:nth-child(7)) { grid-template-columns: minmax(0, 1fr); }
+.split:has(> div th:nth-child(7)) > div { border-top: 1px solid var(--line); border-left: 0; }
 figcaption, .notables h3, .card-title { margin-bottom: 0.75rem; color: var(--soft); font-size: 0.8125rem; font-weight: 600; }
 figcaption .aside { font-weight: 400; }
 .card-title { margin: 0; padding: 0.625rem 1rem; border-bottom: 1px solid var(--line); }
