@@ -1,5 +1,6 @@
 import type { Observer } from '../../observe/observer.js';
 import { joinedTexts } from '../kit/dns.js';
+import { leaksIn } from '../kit/leaks.js';
 import type { PathLocator, RecordLocator } from '../kit/locators.js';
 import { type NeededRecord, type ServedDocuments, txtData } from '../kit/needed-records.js';
 import { type AidRecord, readJson, readText, textOf } from './record.js';
@@ -24,15 +25,16 @@ export const RECORD: RecordLocator = { prefix: '_agent', type: 'TXT', isOptional
 
 export const FALLBACK: PathLocator = {
   path: '/.well-known/agent',
+  hasCommonName: true,
   fetchOptions: { followsRedirects: false },
   recognises: isMeantAsFallback,
 };
 
-/** The record that says what the fallback says. With none assumed for a faulty fallback, a preview judges the file. */
+/** The record that says what the fallback says. None is advised for a faulty one. */
 export function neededRecords(_domain: string, documents: ServedDocuments): NeededRecord[] {
   const record = readJson(documents.get(FALLBACK.path));
   const text = textOf(record);
-  const fitsDns = !flawIn(record) && readText(text).pairs.length === record.pairs.length;
+  const fitsDns = !flawIn(record) && leaksIn(text).length === 0 && readText(text).pairs.length === record.pairs.length;
   return fitsDns ? [{ prefix: RECORD.prefix, type: 'TXT', data: txtData(text), ttl: 300 }] : [];
 }
 

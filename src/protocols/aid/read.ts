@@ -45,7 +45,8 @@ async function spareBeside(
 export async function read(context: Collecting): Promise<Reading> {
   const { target, given, run, isClient } = context;
   const dns = target.url ? undefined : await findTxt(RECORD, target.host, context);
-  const { set, txt, contenders } = select(dns?.records ?? []);
+  // A record that a preview assumes was made from the fallback, which is what there is to judge.
+  const { set, txt, contenders } = select((run.preview?.dns !== 'assumed' && dns?.records) || []);
   // Neither a malformed record nor broken DNSSEC sends a client to the fallback.
   const fallsBack = txt.length === 0 && dns?.answer.usable !== false;
   const fallback = fallsBack ? await findDocument(FALLBACK, context) : undefined;

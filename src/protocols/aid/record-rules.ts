@@ -48,7 +48,7 @@ function inForm(
 
 function oneOf(record: AidRecord, field: Field, tokens: string[]): Problem | null | undefined {
   const lowered = record[field]?.toLowerCase() ?? '';
-  const expected = tokens.includes(lowered) ? `${lowered}, in lower case` : `one of ${tokens.join(', ')}`;
+  const expected = tokens.includes(lowered) ? `${lowered} in lower case` : `one of ${tokens.join(', ')}`;
   return inForm(record, field, { expected, fits: (value) => tokens.includes(value), reason: 'wrong-value' });
 }
 
