@@ -10,6 +10,8 @@ import type { CatalogReading } from './read.js';
 export const catalog: Protocol<CatalogReading> = {
   id: 'catalog',
   title: 'ARD and AI Catalog',
+  summary:
+    'A catalog at a well-known path lists what a domain offers, by ARD or AI Catalog, and may link to further catalogs.',
   records: [],
   paths: [ARD, AI_CATALOG],
   pointers: agentmapsOf,
