@@ -1,85 +1,26 @@
-'use strict';
-(() => {
-  const TIERS = ["self-declared","org-verified","audited"];
-  const finder = document.getElementById('finder');
-  const [form, status, table, body, browse, more] = ['form', '[role=status]', 'table', 'tbody', '.browse', 'button'].map(
-    (selector) => finder.querySelector(selector),
-  );
-  const unfiltered = [...body.children];
-  const step = Number(finder.dataset.step);
-  const copyOf = (name) => finder.querySelector('template[data-name="' + name + '"]').content.cloneNode(true);
-  const folded = (text) => text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
-  const count = (value) => value.toLocaleString('en-US');
-  let loading;
-  let limit = step;
+/*! Includes the package "stemmer".
 
-  function load() {
-    loading ??= new Promise((onload, onerror) => {
-      document.head.append(Object.assign(document.createElement('script'), { src: finder.dataset.source, onload, onerror }));
-    }).then(() =>
-      self.assayPublishers.map(([name, page, note, verdict, profiles, tier, entries, failed, keywords]) => (
-        { name, page, note, verdict, profiles, tier, entries, failed, text: folded(name + ' ' + keywords) }
-      )),
-    );
-    return loading;
-  }
+(The MIT License)
 
-  function rowOf({ name, page, note, verdict, tier, entries }) {
-    const row = copyOf('row');
-    const cells = row.querySelectorAll('td');
-    Object.assign(row.querySelector('a'), { href: page, textContent: name });
-    row.querySelector('.aside').textContent = note;
-    cells[0].append(copyOf(verdict));
-    if (tier) cells[1].append(copyOf(tier));
-    cells[2].textContent = count(entries);
-    return row;
-  }
+Copyright (c) 2014 Titus Wormer <tituswormer@gmail.com>
 
-  function show(rows, message, hasMore) {
-    body.replaceChildren(...rows);
-    status.textContent = message;
-    table.hidden = rows.length === 0;
-    browse.hidden = message !== '';
-    more.parentElement.hidden = !hasMore;
-  }
+Permission is hereby granted, free of charge, to any person obtaining
+a copy of this software and associated documentation files (the
+'Software'), to deal in the Software without restriction, including
+without limitation the rights to use, copy, modify, merge, publish,
+distribute, sublicense, and/or sell copies of the Software, and to
+permit persons to whom the Software is furnished to do so, subject to
+the following conditions:
 
-  const asked = () => [...new FormData(form)].map(([name, value]) => [name, value.trim()]).filter(([, value]) => value);
+The above copyright notice and this permission notice shall be
+included in all copies or substantial portions of the Software.
 
-  async function update() {
-    const all = asked().length > 0 ? await load().catch(() => (loading = undefined)) : [];
-    // Read again, as the reader may have typed on while the data loaded.
-    if (asked().length === 0) return show(unfiltered, '', false);
-    if (!all) return show([], 'The search data could not be loaded.', false);
-    const { q = '', verdict, protocol, tier } = Object.fromEntries(asked());
-    const words = folded(q).split(/\s+/);
-    const found = all.filter((one) =>
-      (!verdict || one.verdict === verdict) &&
-      (!protocol || one.profiles.includes(protocol)) &&
-      TIERS.indexOf(one.tier) >= TIERS.indexOf(tier) &&
-      words.every((word) => one.text.includes(word) || one.failed.includes(word)),
-    );
-    const closeness = ({ name }) => (name === words[0] ? 2 : Number(name.includes(words[0])));
-    found.sort((a, b) => closeness(b) - closeness(a));
-    const message = count(found.length) + ' of ' + count(all.length) + (found.length === 1 ? ' matches' : ' match');
-    show(found.slice(0, limit).map(rowOf), message, found.length > limit);
-  }
-
-  form.addEventListener('submit', (event) => event.preventDefault());
-  form.addEventListener('input', () => {
-    limit = step;
-    update();
-  });
-  // Not on each key: some browsers allow a page only so many of these.
-  form.addEventListener('change', () => {
-    const query = String(new URLSearchParams(asked()));
-    history.replaceState(null, '', location.pathname + (query && '?' + query) + location.hash);
-  });
-  more.addEventListener('click', () => {
-    limit += Math.max(step, 50);
-    update();
-  });
-  const given = new URLSearchParams(location.search);
-  for (const field of form.elements) field.value = given.get(field.name) ?? '';
-  form.hidden = false;
-  update();
-})();
+THE SOFTWARE IS PROVIDED 'AS IS', WITHOUT WARRANTY OF ANY KIND,
+EXPRESS OR IMPLIED, INCLUDING BUT NOT LIMITED TO THE WARRANTIES OF
+MERCHANTABILITY, FITNESS FOR A PARTICULAR PURPOSE AND NONINFRINGEMENT.
+IN NO EVENT SHALL THE AUTHORS OR COPYRIGHT HOLDERS BE LIABLE FOR ANY
+CLAIM, DAMAGES OR OTHER LIABILITY, WHETHER IN AN ACTION OF CONTRACT,
+TORT OR OTHERWISE, ARISING FROM, OUT OF OR IN CONNECTION WITH THE
+SOFTWARE OR THE USE OR OTHER DEALINGS IN THE SOFTWARE.
+*/
+(function(){let e={ational:`ate`,tional:`tion`,enci:`ence`,anci:`ance`,izer:`ize`,bli:`ble`,alli:`al`,entli:`ent`,eli:`e`,ousli:`ous`,ization:`ize`,ation:`ate`,ator:`ate`,alism:`al`,iveness:`ive`,fulness:`ful`,ousness:`ous`,aliti:`al`,iviti:`ive`,biliti:`ble`,logi:`log`},t={icate:`ic`,ative:``,alize:`al`,iciti:`ic`,ical:`ic`,ful:``,ness:``},n=`[aeiouy]`,r=`([^aeiou][^aeiouy]*)`,i=`([aeiouy][aeiou]*)`,a=RegExp(`^`+r+`?`+i+r),o=RegExp(`^`+r+`?`+i+r+i+`?$`),s=RegExp(`^`+r+`?(`+i+r+`){2,}`),c=RegExp(`^`+r+`?`+n),l=RegExp(`^`+r+n+`[^aeiouwxy]$`),u=/ll$/,d=/^(.+?)e$/,f=/^(.+?)y$/,p=/^(.+?(s|t))(ion)$/,m=/^(.+?)(ed|ing)$/,h=/(at|bl|iz)$/,g=/^(.+?)eed$/,_=/^.+?[^s]s$/,v=/^.+?(ss|i)es$/,y=/([^aeiouylsz])\1$/,b=/^(.+?)(ational|tional|enci|anci|izer|bli|alli|entli|eli|ousli|ization|ation|ator|alism|iveness|fulness|ousness|aliti|iviti|biliti|logi)$/,x=/^(.+?)(icate|ative|alize|iciti|ical|ful|ness)$/,S=/^(.+?)(al|ance|ence|er|ic|able|ible|ant|ement|ment|ent|ou|ism|ate|iti|ous|ive|ize)$/;function C(n){let r=String(n).toLowerCase();if(r.length<3)return r;let i=!1,C;return r.codePointAt(0)===121&&(i=!0,r=`Y`+r.slice(1)),v.test(r)?r=r.slice(0,-2):_.test(r)&&(r=r.slice(0,-1)),(C=g.exec(r))?a.test(C[1])&&(r=r.slice(0,-1)):(C=m.exec(r))&&c.test(C[1])&&(r=C[1],h.test(r)?r+=`e`:y.test(r)?r=r.slice(0,-1):l.test(r)&&(r+=`e`)),(C=f.exec(r))&&c.test(C[1])&&(r=C[1]+`i`),(C=b.exec(r))&&a.test(C[1])&&(r=C[1]+e[C[2]]),(C=x.exec(r))&&a.test(C[1])&&(r=C[1]+t[C[2]]),(C=S.exec(r))?s.test(C[1])&&(r=C[1]):(C=p.exec(r))&&s.test(C[1])&&(r=C[1]),(C=d.exec(r))&&(s.test(C[1])||o.test(C[1])&&!l.test(C[1]))&&(r=C[1]),u.test(r)&&s.test(r)&&(r=r.slice(0,-1)),i&&(r=`y`+r.slice(1)),r}function w(e,t){return`${e}:${t.toLowerCase().slice(0,253)}`}let T=(e,t=``)=>w(`verdict`,`${e} ${t}`);function E(e){return e.normalize(`NFD`).replace(/(?<=[a-z])[\u0300-\u036f]+/gi,``).normalize().toLowerCase().match(/[\p{L}\p{N}\p{Co}]+/gu)??[]}function D(e){return[...new Set(E(e))].map(e=>e.length>64?e:C(e))}function O(e){return e.split(`.`).map((e,t,n)=>n.slice(t).join(`.`))}function k(e){try{let t=new URL(e.includes(`://`)?e:`https://${e}`).hostname.replace(/\.$/,``);return!/\s/.test(e)&&/^(?:[\w-]+\.)+[a-z][\w-]*$/.test(t)?t:void 0}catch{}}let A=({path:e},t)=>`${e}-rows-${Math.floor(t/50)}.js`,j=({path:e},t)=>`${e}-terms-${t}.js`;function M({shards:e},t){let n=0;for(let e=t.indexOf(`:`)+1;e<t.length;e++)n=(n*31+t.charCodeAt(e))%0xf4243;return n%e}let N=/* @__PURE__ */ new Map,P=/* @__PURE__ */ new Map;Object.assign(globalThis,{assayLoaded:(e,t)=>P.set(e,t)});function F(e){let t=N.get(e)??new Promise((t,n)=>{document.head.append(Object.assign(document.createElement(`script`),{src:e,onload:t,onerror:n}))}).then(()=>P.get(e)??Promise.reject());return N.set(e,t),t.catch(()=>N.delete(e)),t}var I=class{layout;constructor(e){this.layout=e}async find(e){if(typeof e==`string`){let t=await F(j(this.layout,M(this.layout,e))),n=/* @__PURE__ */ new Set,r=0;for(let i of t[e]??[])r+=i,n.add(r);return n}let t=await Promise.all((`all`in e?e.all:e.any).map(e=>this.find(e)));if(`any`in e)return new Set(t.flatMap(e=>[...e]));let[n=[],...r]=t.sort((e,t)=>e.size-t.size);return new Set([...n].filter(e=>r.every(t=>t.has(e))))}async sorted(e,t){let n=await Promise.all(t.map(e=>this.find(e)));return[...e].map(e=>({row:e,rank:this.layout.ranks.findLastIndex(t=>t<=e),score:n.filter(t=>t.has(e)).length})).sort((e,t)=>e.rank-t.rank||t.score-e.score||e.row-t.row).map(({row:e})=>e)}async markupOf(e){return(await F(A(this.layout,e)))[e%50]??``}};let L=(e,t)=>`${e.toLocaleString(`en-US`)} ${t}${e===1?``:`s`}`,R=(e,t)=>t.flatMap(t=>e[t]?w(t,e[t]):[]),z=e=>e.replace(/^www\.(?=.*\.)/,``),B=async(e,t)=>{let{q:n=``,domain:r,failed:i}=t,a=k(n),o=D(a?z(a):n),s=[...R(t,[`capability`,`protocol`,`type`,`tier`]),...r?[w(`under`,k(r)??r)]:[],...o.map(e=>w(`word`,e)),...n&&o.length===0?[{any:[]}]:[]],[c,l,u]=await Promise.all([e.find({all:[...s,`is:sound`]}),e.find({all:[...s,`is:failed`]}),e.find(`is:repeat`)]),d=e=>e.sort((e,t)=>e-t).filter((t,n)=>{let r=t;for(;u.has(r);)if(--r===e[n-1])return!1;return!0}),f=d([...c,...l]),p=i?f:d([...c]),m=f.length-p.length,h=o.map(e=>w(`main`,e));return{rows:await e.sorted(p,h),notes:{failed:m>0&&L(m,`more agent`),domain:a,none:p.length===0&&!a&&n}}},V=async(e,t,n)=>{let{q:r=``,verdict:i,protocol:a}=t,o=R(t,[`protocol`,`tier`,`check`]);if(i&&o.push(T(i,a)),!r)return{rows:await e.sorted(await e.find({all:o}),[]),notes:{}};let s=n.some(({value:e})=>e===r)?void 0:k(r),c=E(r),l=D(r),u=s?{any:[w(`start`,s),w(`under`,s),...O(s).map(e=>w(`host`,e))]}:{all:c.map(e=>w(`start`,e))},d=e=>({any:[w(`start`,e),w(`word`,D(e).join())]}),f=n.filter(({value:e,text:t})=>{let n=D(t);return e===r||l.length>0&&l.every(e=>n.includes(e))}),p=f.map(({value:e})=>w(`check`,e));o.push({any:[u,...s?[]:[{all:c.map(d)},...p]]});let m={any:s?[w(`host`,s),w(`host`,z(s))]:[]},[h,g]=await Promise.all([e.find({all:o}),e.find(m)]);return{rows:await e.sorted(h,[m,u]),notes:{unknown:g.size===0&&s&&z(s),filtered:g.size>0&&h.size===0&&s,checks:h.size>0&&f.map(({text:e})=>`“${e}”`).join(`, `),none:h.size===0&&!s&&r}}},H={first:20,more:50};var U=class{root;search;index;form;list;ownRows;shown=H.first;turn=0;constructor(e,t){this.root=e,this.search=t,this.index=new I(JSON.parse(e.dataset.index??``)),this.form=this.part(`form`),this.list=this.part(`.found`),this.ownRows=this.list.innerHTML}part(e){return this.root.querySelector(e)}asked(){let e=[...new FormData(this.form)].map(([e,t])=>[e,String(t).trim()]);return Object.fromEntries(e.filter(([,e])=>e))}fill(e){for(let t of this.form.querySelectorAll(`[name]`)){let n=e.get(t.name)??``;t instanceof HTMLSelectElement&&![...t.options].some(e=>e.value===n)&&t.add(new Option(n,n)),t instanceof HTMLInputElement&&t.type===`checkbox`?t.checked=n!==``:t.value=n}}remember(){let e=String(new URLSearchParams(this.asked())),t={shown:this.shown,top:scrollY};try{history.replaceState(t,``,location.pathname+(e&&`?${e}`))}catch{}}show(e,t,{rows:n,notes:r},i=``){this.list.innerHTML=e,this.part(`.count`).textContent=t,this.part(`.listing`).hidden=e===``,this.part(`.browse`).hidden=t!==``,this.part(`.further`).hidden=n.length<=this.shown;for(let e of this.root.querySelectorAll(`[data-note]`)){let t=r[e.dataset.note??``];e.hidden=!t;for(let n of e.querySelectorAll(`.slot`))n.textContent=t||``}for(let e of this.root.querySelectorAll(`a[data-same-words]`))e.search=String(new URLSearchParams({q:i}))}async update(){let e=++this.turn,t=this.asked(),{noun:n=``}=this.root.dataset,r={rows:[],notes:{}},i=[this.ownRows,``,r];this.root.ariaBusy=`true`;try{if(Object.keys(t).length>0||!this.ownRows){let r=[...this.form.querySelectorAll(`[name=check] optgroup option`)],a=await this.search(this.index,t,r);if(e!==this.turn)return;let o=await Promise.all(a.rows.slice(0,this.shown).map(e=>this.index.markupOf(e))),s=o.length>0?L(a.rows.length,n):`No ${n} matches`;i=[o.join(``),s,a,t.q]}}catch{i=[``,`The search data could not be loaded. Reload the page to try again.`,r]}e===this.turn&&(this.show(...i),this.root.ariaBusy=`false`)}async showMore(){let e=this.list.children.length,t=scrollY;this.shown+=H.more,this.remember(),await this.update(),scrollTo({top:t}),this.list.children[e]?.querySelector(`a`)?.focus()}async start(){let e=history.state;this.shown=e?.shown??H.first,this.fill(new URLSearchParams(location.search)),this.form.hidden=!1,this.form.addEventListener(`submit`,e=>e.preventDefault()),this.form.addEventListener(`input`,()=>{this.shown=H.first,this.remember(),this.update()}),this.part(`.further button`).addEventListener(`click`,()=>this.showMore()),history.scrollRestoration=`manual`,await this.update(),e?scrollTo({top:e.top}):location.search&&this.part(`[role=status]`).getBoundingClientRect().top>innerHeight/2&&this.root.scrollIntoView();for(let e of[`click`,`scrollend`])addEventListener(e,()=>this.remember())}};let W=document.getElementById(`finder`);W&&new U(W,W.dataset.noun===`agent`?B:V).start();let G=document.querySelector(`form.ask`);if(G){let{agents:e,publishers:t}=G.dataset;/[?&](?:q|verdict|protocol|tier)=/.test(location.search)&&location.replace(`${t}${location.search}`),G.hidden=!1,G.addEventListener(`submit`,n=>{n.preventDefault();let r=String(new FormData(G).get(`q`)).trim();location.assign(`${k(r)?t:e}${r&&`?${new URLSearchParams({q:r})}`}`)})}})();
