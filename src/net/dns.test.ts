@@ -102,7 +102,11 @@ describe('the client', () => {
     ['unusable name', answerFrom([cname(NAME, 'a b.test')])],
   ])('gives no answer, and says %j', async (message, dns, options = {}) => {
     const { texts, failure } = await ask(dns, options);
-    expect([texts, failure]).toEqual([[], { code: 'dns-unanswered', message: expect.stringContaining(message) }]);
+    const evidence = expect.arrayContaining([expect.stringMatching(/^dns-/)]);
+    expect([texts, failure]).toEqual([
+      [],
+      { code: 'dns-unanswered', evidence, message: expect.stringContaining(message) },
+    ]);
   });
 
   it('follows a CNAME that the resolver did not, and ignores records beside the chain', async () => {
