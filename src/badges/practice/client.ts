@@ -4,10 +4,10 @@ import { distinct, type JsonObject } from '../../base/values.js';
 import { digestOf } from '../../crypto/proof.js';
 import type { Suite } from '../../model/check.js';
 import type { Report } from '../../model/report.js';
-import { protocolOf } from '../../protocols/index.js';
 import { BADGE_TYPE } from '../../protocols/kit/badges/credential.js';
 import { type BadgeObstacle, obstaclesTo } from '../../protocols/kit/badges/summary.js';
 import { issueBadges } from '../issue.js';
+import { showsBadges } from '../shown.js';
 import { signReport } from '../sign.js';
 import type { BadgeRecord, Terms } from './ledger.js';
 import { folderOf, freeName, reportStemOf, stemsOf, urlIn } from './paths.js';
@@ -189,9 +189,8 @@ export class Client {
   }
 
   private askForLink(holder: Holder, name: BadgeName): void {
-    const protocol = protocolOf(name.profile);
     // Nothing would follow the link in an entry of any other protocol.
-    if (!protocol?.showsBadges && !protocol?.boundTrust) return;
+    if (!showsBadges(name.profile)) return;
     const { pending = [], trustDocument: document } = holder.agent.badgeLinks ?? {};
     if (this.urlsOf(holder).some((url) => pending.includes(url))) return;
     // Its `trust_badge` already leads to its attestation, which it must go on doing.
