@@ -50,3 +50,11 @@ test('what was read before our clock was set no longer counts', () => {
   for (const { reading } of servers) reading.wall -= DAY;
   expect(clockDoubt(servers)).toBeUndefined();
 });
+
+test('one site has one vote, however many addresses it has', () => {
+  const servers = serversOf([2, 0]);
+  const [{ reading }] = serversOf([1, 9 * DAY]);
+  for (let host = 0; host < 10; host++)
+    servers.push({ origin: `https://h${host}.one.test`, site: 'one.test', address: `${host}`, reading });
+  expect(clockDoubt(servers)).toBeUndefined();
+});

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hostOf } from '../../base/names.js';
+import { siteOf } from '../../base/registrable.js';
 import type { HttpOutcome } from '../../model/exchange.js';
 
-/** How many are remembered: in all, and at one address, so that a crowded address cannot push out the others. */
-const KEPT = { all: 40, atOneAddress: 10 };
+/** How many are remembered: in all, and of one address or site, so that no one owner can push out the others. */
+const KEPT = { all: 40, ofOneOwner: 10 };
 
 const CONTROLS_IN_A_ROUND = 8;
 const ROUND_INTERVAL = 1000;
@@ -16,10 +17,13 @@ export const isSilence = ({ failure, noIpv6Route }: HttpOutcome): boolean =>
 
 export interface Server {
   origin: string;
+  site: string;
   address?: string;
   /** By how many milliseconds its clock was ahead of ours, and when, by both of our clocks. */
   reading?: { ahead: number; wall: number; monotonic: number };
 }
+
+const hostAt = (origin: string): string => hostOf(new URL(origin));
 
 function readingOf({ response }: HttpOutcome): Server['reading'] {
   const wall = Date.now();
@@ -34,8 +38,8 @@ export class Servers {
   recent: Server[] = [];
   /** When the latest connection that got through was begun. */
   answeredAt = Number.NEGATIVE_INFINITY;
-  /** The hosts that have been silent since then. */
-  readonly silent = new Set<string>();
+  /** The hosts that have been silent since then, each with its origin. */
+  readonly silent = new Map<string, string>();
   private roundBegan = Number.NEGATIVE_INFINITY;
   private round?: Promise<void>;
 
@@ -43,7 +47,7 @@ export class Servers {
 
   /** Takes over hosts that answered an earlier run. */
   recall(hosts: string[]): void {
-    this.recent.unshift(...hosts.map((host) => ({ origin: `https://${host}` })));
+    this.recent.unshift(...hosts.map((host) => ({ origin: `https://${host}`, site: siteOf(host) })));
   }
 
   /** `outcome` is that of the first request on a connection. */
@@ -53,16 +57,26 @@ export class Servers {
     if (began > this.answeredAt) this.silent.clear();
     this.answeredAt = Math.max(this.answeredAt, began);
     if (!outcome.response) return;
-    const neighbours = this.recent.filter((server) => server.address === address && server.origin !== origin);
-    const crowdedOut = neighbours.at(-KEPT.atOneAddress);
-    const others = this.recent.filter((server) => server !== crowdedOut && server.origin !== origin);
-    this.recent = [...others.slice(1 - KEPT.all), { origin, address, reading: readingOf(outcome) }];
+    const site = siteOf(hostAt(origin));
+    const others = this.recent.filter((server) => server.origin !== origin);
+    const atAddress = others.filter((server) => server.address === address).at(-KEPT.ofOneOwner);
+    const ofSite = others.filter((server) => server.site === site).at(-KEPT.ofOneOwner);
+    const kept = others.filter((server) => server !== atAddress && server !== ofSite);
+    this.recent = [...kept.slice(1 - KEPT.all), { origin, site, address, reading: readingOf(outcome) }];
+  }
+
+  noteSilent(origin: string): void {
+    this.silent.set(hostAt(origin), origin);
+  }
+
+  isSilent(origin: string): boolean {
+    return this.silent.has(hostAt(origin));
   }
 
   async ask(origin: string): Promise<void> {
     const began = performance.now();
     const outcome = await this.sendControl(origin);
-    if (isSilence(outcome) && began > this.answeredAt) this.silent.add(hostOf(new URL(origin)));
+    if (isSilence(outcome) && began > this.answeredAt) this.noteSilent(origin);
     this.note(origin, outcome, began);
   }
 
@@ -80,10 +94,17 @@ export class Servers {
   private async runRound(origins: string[], settles: () => boolean): Promise<void> {
     await sleep(Math.max(0, this.roundBegan + ROUND_INTERVAL - performance.now()));
     this.roundBegan = performance.now();
-    const left = [...origins];
+    const left = new Map(origins.map((origin) => [origin, siteOf(hostAt(origin))]));
+    const asked = new Set<string | undefined>();
     const askOne = async (): Promise<void> => {
-      const [origin] = left.splice(Math.random() * left.length, 1);
-      if (origin && !settles()) await this.ask(origin);
+      // The hosts of one site tend to fall together.
+      const ofOtherSites = [...left.keys()].filter((origin) => !asked.has(left.get(origin)));
+      const choice = ofOtherSites.length > 0 ? ofOtherSites : [...left.keys()];
+      const origin = choice[Math.floor(Math.random() * choice.length)];
+      if (!origin || settles()) return;
+      asked.add(left.get(origin));
+      left.delete(origin);
+      await this.ask(origin);
     };
     await askOne();
     await Promise.all(Array.from({ length: CONTROLS_IN_A_ROUND - 1 }, askOne));

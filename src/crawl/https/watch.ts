@@ -1,7 +1,6 @@
 import { X509Certificate } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { unlessThrown } from '../../base/errors.js';
-import { hostOf } from '../../base/names.js';
 import { MINUTE } from '../../base/time.js';
 import { plural } from '../../base/values.js';
 import type { HttpOutcome } from '../../model/exchange.js';
@@ -24,7 +23,7 @@ const OVERRULE = 'if the fault is theirs, give --patience 0';
 
 /** What one visit met that may be our own doing. */
 interface Signs {
-  silence?: { host: string; at: number };
+  silence?: { origin: string; at: number };
   /** An origin whose certificate is out of date by our clock. */
   undated?: string;
   /** How many visits were under way when it found no file descriptor. */
@@ -82,10 +81,10 @@ export class HttpsWatch {
       if (isFirst) this.servers.note(new URL(request.url).origin, outcome, began);
       isFirst = false;
       if (!outcome.failure) return outcome;
-      const url = new URL(request.url);
+      const { origin } = new URL(request.url);
       if (outcome.failure.code === 'out-of-files') signs.crowd ??= this.underWay;
-      else if (isSilence(outcome)) signs.silence = { host: hostOf(url), at: performance.now() };
-      else if (isOutOfDate(outcome)) signs.undated = url.origin;
+      else if (isSilence(outcome)) signs.silence = { origin, at: performance.now() };
+      else if (isOutOfDate(outcome)) signs.undated = origin;
       return outcome;
     };
   }
@@ -98,7 +97,7 @@ export class HttpsWatch {
 
   /** A silence is the server's own once a connection that was begun after it has got through. */
   private async ruleOutOutage(
-    { host, at }: NonNullable<Signs['silence']>,
+    { origin, at }: NonNullable<Signs['silence']>,
     { lane, attempts }: Job,
     isDisturbed: () => boolean,
   ): Promise<void> {
@@ -106,17 +105,17 @@ export class HttpsWatch {
     const isSettled = (): boolean => servers.answeredAt > at || isDisturbed();
     if (this.options.patience === 0 || isSettled()) return;
     // Retries, and the targets of one lane, are often all silent.
-    if (lane === undefined && !attempts) servers.silent.add(host);
+    if (lane === undefined && !attempts) servers.noteSilent(origin);
     await this.waitForOthers(isSettled, WITNESS_WAIT);
     const known = servers.recent.map(({ origin }) => origin);
-    if (known.length >= OUTAGE.known) await servers.askSome(at, isSettled);
-    const fallen = known.filter((origin) => servers.silent.has(hostOf(new URL(origin))));
+    if (known.length >= OUTAGE.known || servers.silent.size >= OUTAGE.any) await servers.askSome(at, isSettled);
+    const fallen = known.filter((origin) => servers.isSilent(origin));
     if (fallen.length < OUTAGE.known && servers.silent.size < OUTAGE.any) return;
     await this.waitForOthers(isSettled);
     if (isSettled()) return;
 
     const began = `${plural(servers.silent.size, 'server')} in a row gave no answer over HTTPS`;
-    const among = known.length >= OUTAGE.known ? known : [...servers.silent].map((host) => `https://${host}`);
+    const among = known.length >= OUTAGE.known ? known : [...known, ...servers.silent.values()];
     const isBack = (): boolean => servers.answeredAt > at;
     await this.pauses.waitOut({
       began,
