@@ -109,6 +109,14 @@ export class CheckQueue {
     this.nextPause = Math.min(2 * this.nextPause, PAUSE.longest);
   }
 
+  /** Dead servers at the front look like an outage, until a live one behind them has had its turn. */
+  private sendToBack(name: string): void {
+    const submission = this.submissions.get(name);
+    if (!submission) return;
+    this.submissions.delete(name);
+    this.submissions.set(name, submission);
+  }
+
   private start(order: Order): void {
     const { name, wasSubmitted } = order;
     const since = Date.now();
@@ -117,7 +125,10 @@ export class CheckQueue {
       this.isTryingSuspect = false;
       this.running.delete(name);
       if (ending.kind === 'crashed') this.suspects.unshift({ ...order, isFatal: wasSuspect });
-      if (ending.kind !== 'stored') return this.pause(`the check of ${name} was put off: ${ending.message}`);
+      if (ending.kind !== 'stored') {
+        this.sendToBack(name);
+        return this.pause(`the check of ${name} was put off: ${ending.message}`);
+      }
       this.nextPause = PAUSE.first;
       if (wasSubmitted) {
         this.submissions.get(name)?.end(ending.next ? this.add(ending.next) : name);
