@@ -48,6 +48,19 @@ describe('a site with no record', () => {
     expect(reached.filter((path) => path.includes('domain=') && !path.includes(moved))).toEqual([]);
   });
 
+  test('is found with every profile by a hosted card alone, though all its other paths are parked', async () => {
+    const [domain] = namesOf('parked', 1);
+    const card = { name: 'test.crawl/shop', version: '1.0.0', description: 'A shop' };
+    const world = await worldOf(namesOf('parked', 2), {
+      files: { [`${SALES_HOST}/mcp/server-card`]: JSON.stringify(card) },
+      directives: `set $place $host$uri; if ($place = ${domain}/.well-known/mcp/server-card.json) { return 302 https://${SALES_HOST}/mcp/server-card; }`,
+    });
+    await assay(world.args('--profile', 'all'));
+    const [publisher, parked] = await exported(world.db);
+    expect(publisher.profiles.map(({ id }) => id)).toEqual(['cards']);
+    expect(parked).toMatchObject({ verdict: 'absent', reason: 'sent-elsewhere' });
+  });
+
   test('keeps an audit out by the robots.txt that it redirects to', async () => {
     const world = await worldOf(namesOf('file', 1), {
       files: { [`${SALES_HOST}/rules`]: 'User-agent: *\nDisallow: /' },
