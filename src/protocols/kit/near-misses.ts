@@ -10,7 +10,10 @@ async function underOtherDomains(record: RecordLocator, domain: string, observer
   const { prefix, type } = record;
   const twin = domain.startsWith('www.') ? domain.slice('www.'.length) : `www.${domain}`;
   const slips = [
-    { at: `${domain}.${domain}`, advice: `the DNS console added the domain again; enter only "${prefix}" as the name` },
+    {
+      at: `${domain}.${domain}`,
+      advice: `the DNS console added the domain again, or a zone file lacks a final dot; enter only "${prefix}" as the name`,
+    },
     { at: twin, advice: `audit ${twin}, or publish the record at ${prefix}.${domain}` },
   ].filter(({ at }) => at.includes('.') && normaliseDomain(at));
   const found = await Promise.all(slips.map(({ at }) => announcementAt(record, at, observer)));
