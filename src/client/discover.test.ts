@@ -63,7 +63,9 @@ test('entries come most trusted first, by GET alone, and as copies', async () =>
     { name: 'proofreader', provenTier: 'self-declared' },
   ]);
   expect(result.missed).toEqual([]);
-  expect(requests.filter(({ method, url }) => method !== 'GET' || !url.includes('/.well-known/'))).toEqual([]);
+  const others = requests.filter(({ method, url }) => method !== 'GET' || !url.includes('/.well-known/'));
+  // It may name a catalog.
+  expect(others).toMatchObject([{ method: 'GET', url: 'https://trust-attested.test/robots.txt' }]);
   result[0].capabilities.length = 0;
   expect((await client.discover('trust-attested.test'))[0].capabilities).toHaveLength(2);
 });
