@@ -13,6 +13,7 @@ test('keygen writes an encrypted key, which opens with its passphrase alone', SL
   const unasked = { code: 2, stdout: '', stderr: expect.stringContaining('set ASSAY_KEY_PASSPHRASE') };
   expect(await run('keygen --out a.key --encrypt', '')).toMatchObject(unasked);
   const made = await run('keygen --out a.key --encrypt', 'pässword ');
+  expect(made.stderr).toContain('2,048 rounds');
   expect(read('a.key')).toMatch(/^-----BEGIN ENCRYPTED PRIVATE KEY-----/);
   expect(await run('keygen --key a.key', 'pässword ')).toEqual({ code: 0, stdout: made.stdout, stderr: '' });
   expect(await run('keygen --key a.key')).toMatchObject(unasked);

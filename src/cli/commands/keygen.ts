@@ -49,6 +49,11 @@ async function run({ out, key, encrypt, print, domain, did }: Flags): Promise<vo
   tell(
     `Wrote the private key to ${out}. Keep it secret; \`assay keygen --key ${out} --print pem\` gives the public half.`,
   );
+  if (encrypt) {
+    tell(
+      'Its passphrase is cheap to guess (PBKDF2, 2,048 rounds), so it must be long and random. `openssl pkcs8 -topk8 -scrypt` makes guessing slower.',
+    );
+  }
 }
 
 export function define(command: Command): void {
@@ -58,7 +63,7 @@ export function define(command: Command): void {
       new Option('--out <file>', 'write a new private key here, with mode 0600; never overwrites').conflicts('key'),
     )
     .addOption(
-      new Option('--encrypt', 'encrypt the new key, with ASSAY_KEY_PASSPHRASE or a passphrase that you type').conflicts(
+      new Option('--encrypt', 'encrypt the new key, with ASSAY_KEY_PASSPHRASE or a passphrase that you type; make it long and random, since guesses are cheap').conflicts(
         'key',
       ),
     )
