@@ -6,6 +6,7 @@ import type { Document } from '../../model/document.js';
 import { notAttempted, pastLimit } from '../../model/problems.js';
 import type { Fetcher } from '../../observe/did.js';
 import type { Fetched, FetchOptions } from '../../observe/fetch.js';
+import { stablePlaceOf } from './badges/credential.js';
 import { unfetched } from './declared.js';
 import { leaksIn } from './leaks.js';
 import type { Collecting } from './protocol.js';
@@ -35,7 +36,9 @@ export class TrustFetcher implements Fetcher {
     const { observer, run } = this.context;
     const parsed = run.pendingBadges && parseHttpsUrl(url);
     const spelling = parsed ? canonicalUrl(parsed) : undefined;
-    if (spelling?.startsWith(run.pendingBadges as string)) return unfetched(spelling, PENDING);
+    // Whatever else lies in that folder is read, so that no choice of folder keeps a publisher's document unjudged.
+    const isPending = spelling?.startsWith(run.pendingBadges as string) && stablePlaceOf(spelling);
+    if (spelling && isPending) return unfetched(spelling, PENDING);
     if (this.asked.size < LIMITS.trustDocuments) this.asked.add(url);
     if (this.asked.has(url)) return observer.fetchJson(url, options);
     return unfetched(url, pastLimit('trustDocuments', 'this document'));

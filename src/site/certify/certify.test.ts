@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { createSigner, generateKey, revokeBadges, verify } from '../../badges/index.js';
 import { listBadges } from '../../badges/practice/standing.js';
 import { DAY } from '../../base/time.js';
+import { nodeOn } from '../../lab/duadp-node/node.js';
 import { REGISTRY } from '../../lab/extras/attest.js';
 import { loadScenarios } from '../../lab/lab.js';
 import { scratchDirectory } from '../../testing/cli.js';
@@ -81,6 +82,38 @@ describe('a badge at a stable URL', () => {
     expect(clients[0].lines).toMatchObject([{ document: 'https://d.test/badges/translator.json' }]);
     expect(await practice.check('d.test')).toEqual(['pass', 'translator']);
     expect((await practice.certify()).clients).toMatchObject([{ verdict: 'pass', changes: [], lines: [] }]);
+  });
+
+  test("counts for a node's resource that is signed again with its lines, and through a renewal", async () => {
+    const base = loadScenarios().find(({ name }) => name === 'node-good');
+    const practice = await practiceWith({ name: 'n', about: 'A node.', base });
+    const node = nodeOn(practice.lab.site('n'));
+    const [{ agent, add }] = (await practice.certify(['n.test'])).clients[0].lines;
+    const resource = Object.values(node.resources)
+      .flat()
+      .find(({ metadata }) => metadata.name === agent);
+    Object.assign(resource, add);
+    expect(await practice.check('n.test')).toEqual(['fail']);
+    Object.assign(resource, node.signers.get(agent)(resource));
+    expect(await practice.check('n.test')).toEqual(['pass', agent]);
+    const idle = await practice.certify([], { revokeFailed: true, minTier: 'audited' });
+    expect([idle.verdict, changesOf(idle)]).toEqual(['pass', []]);
+    expect(idle.clients[0].lines.map((lines) => lines.agent)).not.toContain(agent);
+
+    passDays(61);
+    expect(changesOf(await practice.certify())).toContain(`n.test ${agent} renewed`);
+    passDays(31);
+    expect(await practice.check('n.test')).toEqual(['pass', agent]);
+  });
+
+  test('is all that the audit leaves unread, so the folder hides no failure', async () => {
+    const practice = await practiceWith(duadpClient('d'));
+    const url = 'https://d.test/';
+    practice.entryOf('d.test', 'proofreader').trust_badge = `${url}badges/claim.json`;
+    practice.lab.site('d').setRoute('/badges/claim.json', { json: { trust: { level: 'org-verified' } } });
+    expect(await practice.check('d.test')).toEqual(['fail']);
+    const run = await practice.certify(['d.test'], { url });
+    expect([run.verdict, changesOf(run)]).toEqual(['fail', []]);
   });
 
   test("fails a client that links to another's, as check does", async () => {

@@ -98,3 +98,11 @@ export function badgeFault(value: unknown): Problem | undefined {
   if (!problem) return undefined;
   return fault('malformed-badge', `it is not a well-formed badge: at ${problem.pointer || '/'}, ${problem.message}`);
 }
+
+const STABLE_URL = /^[^?#]*\/badges\/([^/?#]+)\/([^/?#]+)\/[^/?#]+\.json$/;
+
+/** Whose badge a URL is for, if it has the form that an auditor's site gives to an agent's current one. */
+export function stablePlaceOf(url: string): Pick<BadgeSubject, 'domain' | 'profile'> | undefined {
+  const [, domain, profile] = STABLE_URL.exec(url) ?? [];
+  return domain && profile ? { domain, profile } : undefined;
+}
