@@ -95,7 +95,7 @@ export function summaryNotes(summary: unknown): string[] {
   return notes;
 }
 
-export function reportSubject({ target, verdict, suite, run }: Report): VerifiedSubject {
+export function reportSubject({ target, verdict, suite, run, agents }: Report): VerifiedSubject {
   const { observedAt, at, profiles, only, skip, customChecks, optIns } = run;
   const given = {
     '--from, as a preview of': run.preview ? [run.preview.from] : [],
@@ -103,6 +103,7 @@ export function reportSubject({ target, verdict, suite, run }: Report): Verified
     '--profile': DEFAULT_PROTOCOLS.every(({ id }) => profiles.includes(id)) ? [] : profiles,
     '--only': only,
     '--skip': skip,
+    'certify, which did not read the badges at': agents.flatMap(({ badgeLinks }) => badgeLinks?.pending ?? []),
     '--suite, for the checks': [...customChecks.added, ...customChecks.replaced],
   };
   const caveats = Object.entries(given).flatMap(([flag, values]) => (values.length > 0 ? `${flag} ${values}` : []));

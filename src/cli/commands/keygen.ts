@@ -63,9 +63,10 @@ export function define(command: Command): void {
       new Option('--out <file>', 'write a new private key here, with mode 0600; never overwrites').conflicts('key'),
     )
     .addOption(
-      new Option('--encrypt', 'encrypt the new key, with ASSAY_KEY_PASSPHRASE or a passphrase that you type; make it long and random, since guesses are cheap').conflicts(
-        'key',
-      ),
+      new Option(
+        '--encrypt',
+        'encrypt the new key, with ASSAY_KEY_PASSPHRASE or a passphrase that you type; make it long and random, since guesses are cheap',
+      ).conflicts('key'),
     )
     .option('--key <file>', 'use this key, or this did:key, and make none; may be repeated', repeated)
     .addOption(new Option('--print <form>', 'what to print').choices(PUBLIC_FORMS).default('did'))

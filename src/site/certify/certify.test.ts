@@ -63,6 +63,7 @@ describe('a badge at a stable URL', () => {
     expect(JSON.stringify(practice.lab.requests)).not.toContain('trust-auditor');
     const report = json(practice, json(practice, `${TRANSLATOR}.json`).evidence[0].id.replace(SITE_URL, ''));
     expect([report.verdict, report.agents[0].provenTier]).toEqual(['pass', 'org-verified']);
+    expect((await verify(report)).subject.caveats).toEqual([expect.stringContaining(`${TRANSLATOR}.json`)]);
     expect(await practice.check('d.test')).toEqual(['pass', 'translator']);
   });
 
