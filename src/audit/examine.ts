@@ -1,7 +1,7 @@
 import { messageOf } from '../base/errors.js';
 import type { Facts, Vocabulary } from '../engine/facts.js';
 import { judge, judgeUnseen } from '../engine/judge.js';
-import { entriesOf } from '../engine/naming.js';
+import { entriesOf, nameIn } from '../engine/naming.js';
 import type { Check, Result, Suite } from '../model/check.js';
 import type { Absence } from '../model/report.js';
 import { MissingExchange } from '../observe/evidence/replayer.js';
@@ -91,10 +91,10 @@ async function withLastFacts(examined: Examined, suite: Suite, context: Collecti
 
 /** A companion cannot read a protocol's documents, so each endpoint brings the name of its entry. */
 function namedEndpoints({ protocol, publication }: Examined): DeclaredEndpoint[] {
-  return (publication?.endpoints ?? []).map(({ declaredBy, ...endpoint }) => ({
-    ...endpoint,
-    declaredBy: { ...declaredBy, entries: entriesOf(declaredBy, protocol) },
-  }));
+  return (publication?.endpoints ?? []).map(({ declaredBy, ...endpoint }) => {
+    const entries = entriesOf(declaredBy, protocol).map((entry) => ({ profile: protocol.id, name: nameIn(entry) }));
+    return { ...endpoint, declaredBy: { ...declaredBy, entries } };
+  });
 }
 
 async function examineCompanions(examined: Examined[], suite: Suite, context: Collecting): Promise<Result[]> {

@@ -1,12 +1,15 @@
 import { expect, test } from 'vitest';
 import { eligibilityOf } from '../audit/replay/eligibility.js';
+import { standingsOn } from '../audit/replay/policy.js';
 import { suiteFor } from '../audit/suite.js';
 import { signDocument } from '../crypto/proof.js';
+import { loadScenarios } from '../lab/lab.js';
 import { overallCases } from '../render/gate/cases.js';
 import { gate } from '../render/gate/gate.js';
 import { auditor, publishBadges, reportOn, withValue } from '../testing/badges.js';
 import { workspace } from '../testing/cli.js';
-import { expectReplays, labWith, rowOf } from '../testing/scenarios.js';
+import { duadpClient, ZONE_FILE } from '../testing/practice.js';
+import { expectReplays, labOf, labWith, rowOf } from '../testing/scenarios.js';
 import { suiteWith } from '../testing/suites.js';
 import { verify } from './index.js';
 
@@ -55,6 +58,32 @@ test.each([REACHABLE, 'endpoints.mcp.tool-fields'])('a dead server costs its own
   const issuance = await publishBadges(lab, report);
   expect(issuance.refusals).toEqual([expect.stringContaining(`dead (agentroot): ${check} is required`)]);
   expect(termsBy(issuance)[mcp.id].required.passed).toEqual([check]);
+});
+
+test('an entry gets neither the credit nor the blame of another that has its name', async () => {
+  const base = loadScenarios().find(({ name }) => name === 'agentroot-live');
+  const twins = await labOf([duadpClient('twins'), base]);
+  const home = twins.site('twins');
+  const zone = twins.site(base.name).json(ZONE_FILE);
+  const twin = { ...zone.records.find(({ type }) => type === 'mcp'), id: 'proofreader' };
+  home.setRecords('_agentroot TXT', `"v=ar1 zone=https://twins.test${ZONE_FILE}"`);
+  const standings = async (...published) => {
+    home.setRoute(ZONE_FILE, { json: { ...zone, domain: 'twins.test', records: published } });
+    const report = await reportOn(twins, 'twins', { require: ['endpoints.mcp.protocol'], endpoints: true });
+    await expectReplays(report);
+    const standingOf = standingsOn(report.run.required, report);
+    const named = report.agents.filter(({ name }) => name === 'proofreader');
+    const kindOf = (agent) => Object.entries(standingOf(agent)).find(([, list]) => list.length > 0)?.[0];
+    return named.map((agent) => `${agent.profile} ${kindOf(agent) ?? 'unlisted'}`).sort();
+  };
+  expect(await standings(twin)).toEqual(['agentroot passed', 'duadp notApplicable']);
+  const dead = { ...twin, endpoint: 'https://nowhere.twins.test/mcp' };
+  expect(await standings(dead)).toEqual(['agentroot unmet', 'duadp notApplicable']);
+  expect(await standings(twin, { type: 'agent', id: 'proofreader', name: 'Twin', description: 'Plans.' })).toEqual([
+    'agentroot unlisted',
+    'agentroot unlisted',
+    'duadp notApplicable',
+  ]);
 });
 
 test('a required check that could not be decided, or did not run, earns nothing', async () => {

@@ -1,6 +1,9 @@
 import type { Document } from '../model/document.js';
 import type { Problem } from '../model/problems.js';
 
+/** An entry's name. Where the entries of several profiles meet, as at an endpoint, its profile comes with it. */
+export type EntryName = string | { profile: string; name: string };
+
 /** One thing that a check examines. */
 export interface Subject<T = unknown> {
   /** Where it is: a URL, or a DNS name and type. */
@@ -11,7 +14,7 @@ export interface Subject<T = unknown> {
   /** Its place in a document, so that findings can give a pointer, line and column. */
   source?: { document: Pick<Document, 'locate'> & Partial<Document>; pointer: string };
   /** The names of the entries that it is about, where neither its place nor its parent tells. Several may share an endpoint. */
-  entries?: string[];
+  entries?: EntryName[];
   evidence?: string[];
   /** In a TXT record: a key that it gives twice. */
   repeatedKey?: string;

@@ -7,7 +7,7 @@ import { PREVIEW } from '../model/preview.js';
 import { fault, type Problem } from '../model/problems.js';
 import { adviceFor, type Reason } from '../model/reasons.js';
 import type { Collection, Facts, PredicateContext, Rule, Ruling, Subject, Vocabulary } from './facts.js';
-import { entriesOf, namesOf } from './naming.js';
+import { entriesOf, keyOfEntry, namesOf } from './naming.js';
 import { problemsIn, validatorFor } from './validators.js';
 
 export interface Case {
@@ -209,7 +209,7 @@ function unexamined(check: Check, outcome: Outcome, subject: string, reason: Rea
 function byEntryOf({ passedOn, unsettled }: Judgement, vocabulary: Vocabulary): Result['byEntry'] {
   const namesIn = (subjects: PlacedProblem['subject'][]): string[] | true => {
     const names = subjects.map((subject) => entriesOf(subject, vocabulary));
-    return names.some(({ length }) => length === 0) || distinct(names.flat().map(presentable));
+    return names.some(({ length }) => length === 0) || distinct(names.flat().map(keyOfEntry).map(presentable));
   };
   return { passed: namesIn([...passedOn]), unmet: namesIn(unsettled()) };
 }

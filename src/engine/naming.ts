@@ -2,7 +2,7 @@ import { LIMITS } from '../base/limits.js';
 import { maskedStart } from '../base/secrets.js';
 import { distinct, member, stepsOf, textAt } from '../base/values.js';
 import type { Finding } from '../model/check.js';
-import type { Subject, Vocabulary } from './facts.js';
+import type { EntryName, Subject, Vocabulary } from './facts.js';
 
 type Placed = Pick<Subject, 'source' | 'entries' | 'parent'>;
 
@@ -15,8 +15,14 @@ export function firstName(...candidates: (string | undefined)[]): string[] {
   return candidates.filter((text): text is string => !!text?.trim()).slice(0, 1);
 }
 
+export const nameIn = (entry: EntryName): string => (typeof entry === 'string' ? entry : entry.name);
+
+/** How `Result.byEntry` writes an entry. */
+export const keyOfEntry = (entry: EntryName): string =>
+  typeof entry === 'string' ? entry : `${entry.profile}/${entry.name}`;
+
 /** The entries that a subject is about: its own, the one that its place lies in, or else those of what holds it. */
-export function entriesOf(subject: Placed, { entryAt }: Pick<Vocabulary, 'entryAt'> = {}, below = ''): string[] {
+export function entriesOf(subject: Placed, { entryAt }: Pick<Vocabulary, 'entryAt'> = {}, below = ''): EntryName[] {
   const { entries, source, parent } = subject;
   const own = entries ?? (source && entryAt?.(source.document.value, stepsOf(source.pointer + below)));
   return own ?? (parent ? entriesOf(parent, { entryAt }) : []);
@@ -42,7 +48,7 @@ export function namesOf(
   below = '',
 ): Pick<Finding, 'entries' | 'omittedEntries' | 'item'> {
   const { source } = subject;
-  const entries = distinct(entriesOf(subject, vocabulary, below));
+  const entries = distinct(entriesOf(subject, vocabulary, below).map(nameIn));
   const listed = entries.slice(0, LIMITS.entriesPerFinding);
   const item = source && itemAt(source.document.value, source.pointer + below, entries);
   return {

@@ -1,4 +1,5 @@
 import { distinct } from '../../base/values.js';
+import { keyOfEntry } from '../../engine/naming.js';
 import type { Outcome, Result, Suite } from '../../model/check.js';
 import { namedMessage } from '../../model/finding-names.js';
 import type { Agent, Assessment, Report, Run } from '../../model/report.js';
@@ -12,26 +13,39 @@ export interface Standing extends RequiredChecks {
   unmet: Result[];
 }
 
-function sorterOf(row: Result, names: Set<string>): (name: string) => keyof Standing {
-  const { passed = [], unmet = true } = row.byEntry ?? {};
-  // A name that no entry has may be another name for any of them.
-  if (unmet === true || unmet.some((name) => !names.has(name))) return () => 'unmet';
-  const [good, bad] = [new Set(passed === true ? names : passed), new Set(unmet)];
-  return (name) => (bad.has(name) ? 'unmet' : good.has(name) ? 'passed' : 'notApplicable');
-}
+const keysOf = (agent: Agent): string[] => [agent.name, keyOfEntry(agent)];
 
 /** An entry answers for the rows of its own profile, and for those that all profiles share. */
+const answersFor = ({ profile }: Agent, row: Result): boolean => row.profile === profile || !protocolOf(row.profile);
+
+/** A pass under a name that two entries have may be the other's, so it is listed for neither. */
+function sorterOf(row: Result, agents: Agent[]): (agent: Agent) => keyof Standing | undefined {
+  const { passed = [], unmet = true } = row.byEntry ?? {};
+  const bearers = new Map<string, number>();
+  for (const key of agents.filter((agent) => answersFor(agent, row)).flatMap(keysOf)) {
+    bearers.set(key, (bearers.get(key) ?? 0) + 1);
+  }
+  // A name that no entry has may be another name for any of them.
+  if (unmet === true || unmet.some((key) => !bearers.has(key))) return () => 'unmet';
+  const [good, bad] = [new Set(passed === true ? [] : passed), new Set(unmet)];
+  return (agent) => {
+    if (keysOf(agent).some((key) => bad.has(key))) return 'unmet';
+    const passes = keysOf(agent).filter((key) => good.has(key));
+    if (passed === true || passes.some((key) => bearers.get(key) === 1)) return 'passed';
+    return passes.length > 0 ? undefined : 'notApplicable';
+  };
+}
+
 export function standingsOn(required: string[], { results, agents }: Assessment): (agent: Agent) => Standing {
-  const names = new Set(agents.map(({ name }) => name));
   const rows = results
     .filter(({ check }) => required.includes(check))
-    .map((row) => [row, sorterOf(row, names)] as const);
-  return ({ name, profile }) => {
+    .map((row) => [row, sorterOf(row, agents)] as const);
+  return (agent) => {
     const standing: Standing = { passed: [], notApplicable: [], unmet: [] };
-    for (const [row, sort] of rows.filter(([row]) => row.profile === profile || !protocolOf(row.profile))) {
-      const kind = sort(name);
+    for (const [row, sort] of rows.filter(([row]) => answersFor(agent, row))) {
+      const kind = sort(agent);
       if (kind === 'unmet') standing.unmet.push(row);
-      else standing[kind].push(row.check);
+      else if (kind) standing[kind].push(row.check);
     }
     return standing;
   };

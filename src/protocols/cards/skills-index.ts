@@ -1,7 +1,7 @@
 import { parseUrl } from '../../base/names.js';
 import { member, textAt } from '../../base/values.js';
 import type { Subject } from '../../engine/facts.js';
-import { firstName } from '../../engine/naming.js';
+import { firstName, nameIn } from '../../engine/naming.js';
 import { itemsOf } from '../kit/documents.js';
 import { plainEntry } from '../kit/entries.js';
 import type { Entry } from '../kit/protocol.js';
@@ -16,7 +16,7 @@ function isSkipped({ value }: Subject): boolean {
 }
 
 function entryOf(skill: Subject, base: string): Entry[] {
-  const [name] = skill.entries ?? [];
+  const [name] = skill.entries?.map(nameIn) ?? [];
   if (name === undefined) return [];
   const files = listedBy(skill);
   const file = files.find(({ isSkillMd }) => isSkillMd) ?? files[0];

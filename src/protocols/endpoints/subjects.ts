@@ -1,5 +1,5 @@
 import { LIMITS } from '../../base/limits.js';
-import type { Collection, CollectionSpec, Facts, FactsOf, Subject } from '../../engine/facts.js';
+import type { Collection, CollectionSpec, EntryName, Facts, FactsOf, Subject } from '../../engine/facts.js';
 import { type Problem, pastLimit } from '../../model/problems.js';
 import type { Fetched } from '../../observe/fetch.js';
 import type { Addressed } from '../kit/address.js';
@@ -35,7 +35,7 @@ export function excessIn(value: unknown): Problem | undefined {
 }
 
 /** The names of the entries that declare one endpoint. */
-export function declarersOf(endpoints: DeclaredEndpoint[]): string[] {
+export function declarersOf(endpoints: DeclaredEndpoint[]): EntryName[] {
   return endpoints.flatMap(({ declaredBy }) => declaredBy.entries ?? []);
 }
 
