@@ -68,7 +68,12 @@ CREATE TABLE crawled (
 ALTER TABLE listings ADD COLUMN dropped INTEGER;
 
 -- What the registry says of a domain, and of each of its profiles.
-CREATE TABLE standings (domain TEXT PRIMARY KEY, state TEXT NOT NULL, json TEXT NOT NULL) STRICT;
+CREATE TABLE standings (
+  domain TEXT PRIMARY KEY,
+  tld TEXT NOT NULL,               -- with its dot
+  state TEXT NOT NULL,
+  json TEXT NOT NULL
+) STRICT;
 CREATE TABLE profile_standings (
   domain TEXT NOT NULL,
   profile TEXT NOT NULL,
@@ -81,19 +86,21 @@ CREATE TABLE profile_standings (
 CREATE INDEX profile_standings_by_name ON profile_standings (profile, domain);
 CREATE INDEX profile_standings_by_age ON profile_standings (profile, checked_at DESC, domain);
 
--- Rows are never updated in those two, only replaced.
-CREATE TABLE standing_counts (state_or_profile TEXT PRIMARY KEY, count INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+-- Rows are never updated in those two, only replaced. They are counted by state, by profile and, if verified, by tld.
+CREATE TABLE standing_counts (key TEXT PRIMARY KEY, count INTEGER NOT NULL) STRICT, WITHOUT ROWID;
 CREATE TRIGGER standing_added AFTER INSERT ON standings BEGIN
   INSERT INTO standing_counts VALUES (new.state, 1) ON CONFLICT DO UPDATE SET count = count + 1;
+  INSERT INTO standing_counts SELECT new.tld, 1 WHERE new.state = 'verified' ON CONFLICT DO UPDATE SET count = count + 1;
 END;
 CREATE TRIGGER standing_removed AFTER DELETE ON standings BEGIN
-  UPDATE standing_counts SET count = count - 1 WHERE state_or_profile = old.state;
+  UPDATE standing_counts SET count = count - 1 WHERE key = old.state;
+  UPDATE standing_counts SET count = count - 1 WHERE key = old.tld AND old.state = 'verified';
 END;
 CREATE TRIGGER profile_standing_added AFTER INSERT ON profile_standings BEGIN
   INSERT INTO standing_counts VALUES (new.profile, 1) ON CONFLICT DO UPDATE SET count = count + 1;
 END;
 CREATE TRIGGER profile_standing_removed AFTER DELETE ON profile_standings BEGIN
-  UPDATE standing_counts SET count = count - 1 WHERE state_or_profile = old.profile;
+  UPDATE standing_counts SET count = count - 1 WHERE key = old.profile;
 END;
 
 DROP VIEW indexed_agents;
@@ -136,8 +143,9 @@ CREATE VIRTUAL TABLE entry_tags USING fts5(
 CREATE TABLE entry_counts (
   profile TEXT NOT NULL,
   type TEXT NOT NULL,
-  count INTEGER NOT NULL,          -- less those of failed publishers
-  PRIMARY KEY (profile, type)
+  standing INTEGER NOT NULL,
+  count INTEGER NOT NULL,
+  PRIMARY KEY (profile, type, standing)
 ) STRICT, WITHOUT ROWID;
 
 -- A rowid of agent_text has the place above the id, so that a search can score the best places alone.
@@ -145,13 +153,12 @@ CREATE TRIGGER entry_added AFTER INSERT ON entries BEGIN
   INSERT INTO agent_text (rowid, name, title, description, capabilities, domain)
   SELECT new.place << 40 | id, name, title, description, capabilities, new.domain FROM agents WHERE id = new.id;
   INSERT INTO entry_tags (rowid, tags) VALUES (new.id, new.tags);
-  INSERT INTO entry_counts SELECT new.profile, new.type, 1 WHERE new.standing < 3
-  ON CONFLICT DO UPDATE SET count = count + 1;
+  INSERT INTO entry_counts VALUES (new.profile, new.type, new.standing, 1) ON CONFLICT DO UPDATE SET count = count + 1;
 END;
 CREATE TRIGGER entry_removed AFTER DELETE ON entries BEGIN
   DELETE FROM agent_text WHERE rowid = old.place << 40 | old.id;
   INSERT INTO entry_tags (entry_tags, rowid, tags) VALUES ('delete', old.id, old.tags);
-  UPDATE entry_counts SET count = count - 1 WHERE old.standing < 3 AND profile = old.profile AND type = old.type;
+  UPDATE entry_counts SET count = count - 1 WHERE (profile, type, standing) = (old.profile, old.type, old.standing);
 END;
 CREATE TRIGGER agent_deleted AFTER DELETE ON agents BEGIN
   DELETE FROM entries WHERE id = old.id;

@@ -46,7 +46,13 @@ export function refreshProfileStanding(sql: Sql, domain: string, profile: string
 
 /** How many domains are in a state, or have a profile. */
 export function countStandings(sql: Sql, stateOrProfile: string): number {
-  return sql<number>('SELECT count FROM standing_counts WHERE state_or_profile = ?').pluck().get(stateOrProfile) ?? 0;
+  return sql<number>('SELECT count FROM standing_counts WHERE key = ?').pluck().get(stateOrProfile) ?? 0;
+}
+
+/** How many verified domains each top-level domain has. */
+export function countByTld(sql: Sql): Record<string, number> {
+  const query = `SELECT substr(key, 2), count FROM standing_counts WHERE key GLOB '.*' AND count > 0`;
+  return Object.fromEntries(sql<[string, number]>(query).raw().all());
 }
 
 export interface LatestResult {
@@ -111,5 +117,6 @@ export function refreshStanding(sql: Sql, domain: string): void {
       .get(name),
     profiles,
   };
-  sql('INSERT INTO standings VALUES (?, ?, ?)').run(domain, standing.state, JSON.stringify(standing));
+  const tld = `.${domain.split('.').at(-1)}`;
+  sql('INSERT INTO standings VALUES (?, ?, ?, ?)').run(domain, tld, standing.state, JSON.stringify(standing));
 }

@@ -23,7 +23,17 @@ export interface IndexedManifest {
 }
 
 /** The client shows `verified`, which the API's own documentation has, as unverified. */
-export const statusOf = (state: State): string => (state === 'verified' ? 'active' : state);
+export const statusOf = (state: State): Exclude<State, 'verified'> | 'active' =>
+  state === 'verified' ? 'active' : state;
+
+export function countsByStatus(rows: { state: State; count: number }[]): Record<string, number> {
+  const counts = { total: 0, active: 0, unverified: 0, pending: 0, failed: 0 };
+  for (const { state, count } of rows) {
+    counts.total += count;
+    counts[statusOf(state)] += count;
+  }
+  return counts;
+}
 
 export const totalOf = ({ counts = {} }: Pick<IndexedManifest, 'counts'>): number =>
   Object.values(counts).reduce((sum, count) => sum + count, 0);

@@ -8,7 +8,7 @@ import { checkForm, type Page, textField } from './layout.js';
 
 export function frontPage({ index, origin }: Service): Page {
   const { domains, entries } = index.counts();
-  const total = entries.reduce((sum, { count }) => sum + count, 0);
+  const total = entries.reduce((sum, { state, count }) => sum + (state === 'failed' ? 0 : count), 0);
   const main = html`<h1>AI agents, listed once they pass an audit</h1>
     <p class="lede">Every entry here was audited, with evidence that anyone can download and replay. Search ranks by what
       a publisher proves, and not by what it claims.</p>

@@ -108,7 +108,7 @@ test.each([
     { items: expect.arrayContaining([expect.objectContaining({ slug: 'payment', item_count: 3 })]) },
   ],
   ['/api/collections/payment', { items: [{ manifest: { domain: GOOD, status: 'active' } }, {}, {}] }],
-  ['/api/stats', { domains: { active: 4, unverified: 1, pending: 1, failed: 2 } }],
+  ['/api/stats', { domains: { active: 4, unverified: 1, pending: 1, failed: 2 }, byTld: { test: 4 } }],
 ])('%s', async (path, expected) => {
   expect((await get(path)).json).toMatchObject(expected);
 });
@@ -117,6 +117,17 @@ test.each(['/api/manifests/unknown.test', `/api/zones/${GOOD}/records/none`, '/a
   '%s is not found',
   async (path) => expect(await get(path)).toMatchObject({ status: 404, json: { error: expect.any(String) } }),
 );
+
+test.each([
+  ['skills', true],
+  ['agents', false],
+])('the statistics of %s agree with the list', async (name, isSkill) => {
+  const { records } = (await get('/api/records?limit=100')).json;
+  const count = (status) => records.filter((row) => (row.type === 'skill') === isSkill && row.status === status).length;
+  const { total, failed, ...listed } = (await get('/api/stats')).json[name];
+  expect(listed).toEqual({ active: count('active'), unverified: count('unverified'), pending: 0 });
+  expect([listed.active > 0, total]).toEqual([true, listed.active + listed.unverified + failed]);
+});
 
 test('a large manifest is whole, and follows each check at once', async () => {
   const names = async () => {

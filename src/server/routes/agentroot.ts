@@ -8,7 +8,13 @@ import { type JsonObject, plural } from '../../base/values.js';
 import type { State } from '../../model/report.js';
 import { agentroot } from '../../protocols/agentroot/index.js';
 import { WELL_KNOWN } from '../../protocols/agentroot/read/announcement.js';
-import { manifestRow, paging, recordRow, skillRows, statusOf } from '../../protocols/agentroot/registry-replies.js';
+import {
+  countsByStatus,
+  manifestRow,
+  paging,
+  recordRow,
+  skillRows,
+} from '../../protocols/agentroot/registry-replies.js';
 import { described } from '../descriptions.js';
 import { DOMAIN_INPUT, type DomainInput, pageSize, word, words } from '../inputs.js';
 import { OWN, OWN_PATHS } from '../own.js';
@@ -176,15 +182,13 @@ export function agentRootRoutes(app: FastifyInstance, service: Service): void {
   });
 
   get('/api/stats', 'How many domains and records there are', z.object({}), () => {
-    const { domains, entries } = index.counts();
-    const tally = (isWanted: (type: string) => boolean): JsonObject => {
-      const rows = entries.filter((row) => row.profile === profile && isWanted(row.type));
-      return { total: rows.reduce((sum, { count }) => sum + count, 0) };
-    };
+    const { domains, entries, byTld } = index.counts();
+    const records = entries.filter((row) => row.profile === profile);
     return {
-      domains: Object.fromEntries(Object.entries(domains).map(([state, count]) => [statusOf(state as State), count])),
-      agents: tally((type) => type !== 'skill'),
-      skills: tally((type) => type === 'skill'),
+      domains: countsByStatus(Object.entries(domains).map(([state, count]) => ({ state: state as State, count }))),
+      agents: countsByStatus(records.filter(({ type }) => type !== 'skill')),
+      skills: countsByStatus(records.filter(({ type }) => type === 'skill')),
+      byTld,
     };
   });
 }

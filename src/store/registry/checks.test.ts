@@ -76,3 +76,16 @@ test('a re-check does not answer for a submission that came meanwhile', () => {
   check('a.test');
   expect(schedule.waiting()).toEqual(['a.test']);
 });
+
+test('counts follow a domain from state to state', () => {
+  const { check, index } = emptyIndex();
+  for (const name of ['a.test', 'b.test', 'c.example']) check(name);
+  expect(index.counts().byTld).toEqual({ test: 2, example: 1 });
+  check('c.example', { state: 'failed' });
+  const { byTld, entries } = index.counts();
+  expect(byTld).toEqual({ test: 2 });
+  expect(entries).toMatchObject([
+    { state: 'verified', count: 2 },
+    { state: 'failed', count: 1 },
+  ]);
+});

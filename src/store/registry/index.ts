@@ -9,8 +9,9 @@ import type { Report, State } from '../../model/report.js';
 import { hasOptedOut } from '../listings.js';
 import { CrawlReader } from '../reader.js';
 import type { FoundEntry } from '../search/found.js';
+import { DROPPED, STANDINGS } from '../search/places.js';
 import { type PageQuery, type SearchPage, searchPage } from '../search/search.js';
-import { countStandings, latestResult } from '../standings.js';
+import { countByTld, countStandings, latestResult } from '../standings.js';
 import type { Sql } from '../statements.js';
 import { type EntriesQuery, type ListingsQuery, listEntries, listListings } from './lists.js';
 import type { CheckResult, Counts, Listing, Rows, Standing } from './model.js';
@@ -112,9 +113,12 @@ export class RegistryIndex {
         pending: count('pending'),
         failed: count('failed'),
       },
-      entries: this.sql<Counts['entries'][number]>(
-        'SELECT profile, type, count FROM entry_counts WHERE count > 0',
-      ).all(),
+      byTld: countByTld(this.sql),
+      entries: this.sql<{ profile: string; type: string; standing: number; count: number }>(
+        `SELECT * FROM entry_counts WHERE count > 0 AND standing != ${DROPPED}`,
+      )
+        .all()
+        .map(({ standing, ...row }) => ({ ...row, state: STANDINGS[standing] as State })),
     };
   }
 

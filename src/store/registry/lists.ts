@@ -1,5 +1,6 @@
 import { domainIn, type Filter, filterFor, type Narrowed, tagFilter } from '../search/filter.js';
 import { type FoundEntry, foundAgent, withPublished } from '../search/found.js';
+import { FAILED } from '../search/places.js';
 import { BY_NAME, BY_TAGS, BY_WORDS, hasRareTags, inOrder, WITH_WORDS } from '../search/sources.js';
 import { countStandings } from '../standings.js';
 import type { Sql } from '../statements.js';
@@ -79,8 +80,8 @@ export function listEntries(sql: Sql, { domain, name, ...query }: EntriesQuery):
   ).all(values);
   const isTallied =
     !words && [domain, name, query.capability, query.protocol, query.isActive].every((one) => one === undefined);
-  const tally =
-    'SELECT total(count) FROM entry_counts WHERE profile = coalesce(@profile, profile) AND type = coalesce(@type, type)';
+  const tally = `SELECT total(count) FROM entry_counts
+    WHERE profile = coalesce(@profile, profile) AND type = coalesce(@type, type) AND standing < ${FAILED}`;
   return {
     rows: rows.map((row) => withPublished(sql, row.id, foundAgent(sql, row, now))),
     total: isTallied

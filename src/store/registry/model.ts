@@ -51,7 +51,10 @@ export interface CheckResult {
 
 export interface Counts {
   domains: Record<State, number>;
-  entries: { profile: string; type: string; count: number }[];
+  /** Of verified domains. */
+  byTld: Record<string, number>;
+  /** By the state of their publisher. */
+  entries: { profile: string; type: string; state: State; count: number }[];
 }
 
 export interface Paged {
