@@ -95,6 +95,16 @@ test('an unsigned report is replayed, and still is not verified', async () => {
   expect(notes).toEqual([expect.stringContaining('the verdict is fail, where')]);
 });
 
+test('with `unsigned`, a report with no proof passes on its replay alone, and nothing else does', async () => {
+  const options = { ...lab.options, unsigned: true };
+  const { proof: _, ...bareBadge } = badge;
+  const withheld = { ...report, containsSecrets: true, evidence: { ...report.evidence, dns: [], http: [] } };
+  const documents = [report, { ...report, verdict: 'fail' }, { ...report, proof: badge.proof }, bareBadge, withheld];
+  const results = await Promise.all(documents.map((document) => verify(document, options)));
+  expect(results.map(({ verdict }) => verdict)).toEqual(['pass', 'fail', 'fail', 'fail', 'inconclusive']);
+  await expect(verify(report, { ...options, auditor: [auditor.did] })).rejects.toThrow('does not go with --auditor');
+});
+
 test('the command tells a file, a URL and a domain apart', { timeout: 120_000 }, async () => {
   const { run } = workspace({ 'trust-attested.test': badge });
   const lines = [

@@ -10,7 +10,7 @@ import { locateDidWeb } from '../crypto/did.js';
 import { sealOf } from '../crypto/proof.js';
 import type { Suite } from '../model/check.js';
 import { parseSigned } from '../model/input-size.js';
-import type { Problem } from '../model/problems.js';
+import { inconclusive, type Problem } from '../model/problems.js';
 import type { Report, Run } from '../model/report.js';
 import type { Reproduction } from '../model/reproduction.js';
 import { Network } from '../net/network.js';
@@ -43,6 +43,8 @@ export interface VerifyOptions extends NetworkOptions, Pick<AuditOptions, 'audit
   folder?: string;
   /** The most that is fetched of a document, and of the report behind a badge. */
   maxBytes?: number;
+  /** Pass a report that has no signature, if its verdicts follow from its evidence. */
+  unsigned?: boolean;
 }
 
 interface Verifying {
@@ -51,12 +53,14 @@ interface Verifying {
   name: string;
   folder?: string;
   maxBytes: number;
+  takesUnsigned: boolean;
   fetcher: Observer;
   suite: Suite;
   plan: Omit<Run, 'observedAt'>;
 }
 
 const notApplicable = (message: string): VerificationAnswer => ({ outcome: 'not-applicable', message });
+const OF_ONE_MOMENT = notApplicable('it records one moment, and neither expires nor can be revoked');
 
 /** More than one sign is looked for, so that no single altered value makes a file of ours look foreign. */
 function kindOf(value: JsonObject): Verification['document'] | undefined {
@@ -92,12 +96,26 @@ function reproducedAnswer({ exact, problem, differences }: Reproduction): Verifi
   return answerOf(problem, `another build made it, so only outcomes were compared; the required ones hold${rest}`);
 }
 
-/** Nobody vouches for its evidence, so it is never verified. Its verdicts can still be shown to follow from that. */
-async function replayUnsigned(findings: Findings, { value, suite }: Verifying): Promise<Findings> {
+const WITHHELD: Reproduction = {
+  ...{ exact: false, bearsBadges: false, differences: [] },
+  problem: inconclusive('not-recorded', 'its evidence was withheld, as it holds a secret'),
+};
+
+/** Nobody vouches for its evidence, but its verdicts can still be shown to follow from that. */
+async function replayUnsigned(findings: Findings, { value, suite, takesUnsigned }: Verifying): Promise<Findings> {
   if (reportProblem(value) || value.kind !== 'audit') return findings;
-  const reproduction = await reproduce(value as unknown as Report, suite);
-  const note = `nobody vouches for its evidence, but it was replayed: ${reproducedAnswer(reproduction).message}`;
-  return { ...findings, reproduction, notes: [note] };
+  const report = value as unknown as Report;
+  const isWithheld = report.containsSecrets && report.evidence.http.length === 0;
+  const reproduction = isWithheld ? WITHHELD : await reproduce(report, suite);
+  const reproduced = reproducedAnswer(reproduction);
+  if (!takesUnsigned) {
+    const uncounted: VerificationAnswer = { outcome: 'blocked', message: 'a replay alone counts only with --unsigned' };
+    const notes = [`nobody vouches for its evidence. Its replay: ${reproduced.message}`];
+    return { answers: { ...findings.answers, reproduced: uncounted }, reproduction, notes };
+  }
+  const signature: VerificationAnswer = { outcome: 'not-asked', message: 'it has none, and --unsigned allows that' };
+  const answers = { signature, issuer: notApplicable('nobody signed it'), reproduced, current: OF_ONE_MOMENT };
+  return { subject: reproduction.problem ? undefined : reportSubject(report), answers, reproduction };
 }
 
 async function verifySigned(isReport: boolean, verifying: Verifying): Promise<Findings> {
@@ -110,7 +128,7 @@ async function verifySigned(isReport: boolean, verifying: Verifying): Promise<Fi
     signature: answerOf(signature.problem, `signed by ${signer}`),
     issuer: issuerAnswer(signature, plan.auditors),
     reproduced: notApplicable('a crawl summary holds no evidence'),
-    current: notApplicable('it records one moment, and neither expires nor can be revoked'),
+    current: OF_ONE_MOMENT,
   };
   if (!isReport && !isCrawlSummary(value)) throw foreign(name);
   const flaw = isReport ? reportProblem(value) : newerFormat(value, CRAWL_SUMMARY_FORMAT);
@@ -148,20 +166,26 @@ function headerDomainOf(auditors: string[]): string | undefined {
 type Setting = Omit<Verifying, 'value' | 'duplicates' | 'name'>;
 
 async function withNetwork(
+  options: NetworkOptions,
+  work: (network: Network) => Promise<Verification>,
+): Promise<Verification> {
+  const network = new Network(options);
+  return work(network).finally(() => network.close());
+}
+
+async function withSetting(
+  network: Pick<Network, 'open'>,
   options: VerifyOptions,
   work: (setting: Setting) => Promise<Verification>,
 ): Promise<Verification> {
-  const { folder, maxBytes = LIMITS.signedReportBytes } = options;
+  const { folder, maxBytes = LIMITS.signedReportBytes, unsigned: takesUnsigned = false } = options;
   const suite = await suiteFor(options.suite);
   const plan = await planRun(suite, options);
-  const network = new Network(options);
+  if (takesUnsigned && plan.auditors.length > 0)
+    throw new UsageError('--unsigned does not go with --auditor, which asks who signed');
   const transport = network.open(headerDomainOf(plan.auditors));
-  try {
-    return await work({ folder, maxBytes, suite, plan, fetcher: new Observer(new Recorder(transport)) });
-  } finally {
-    await transport.close();
-    network.close();
-  }
+  const fetcher = new Observer(new Recorder(transport));
+  return work({ folder, maxBytes, takesUnsigned, suite, plan, fetcher }).finally(() => transport.close());
 }
 
 async function verifyDocument(verifying: Verifying): Promise<Verification> {
@@ -177,7 +201,9 @@ async function verifyDocument(verifying: Verifying): Promise<Verification> {
 export async function verify(input: Uint8Array | string | object, options: VerifyOptions = {}): Promise<Verification> {
   const { name = 'the document' } = options;
   const document = read(input, name);
-  return withNetwork(options, (setting) => verifyDocument({ ...setting, ...document, name }));
+  return withNetwork(options, (network) =>
+    withSetting(network, options, (setting) => verifyDocument({ ...setting, ...document, name })),
+  );
 }
 
 /** A badge's page and picture lie beside it, and theirs are the addresses that people have. */
@@ -194,8 +220,17 @@ export async function verifyUrl(
   url: string,
   options: Omit<VerifyOptions, 'name' | 'folder'> = {},
 ): Promise<Verification> {
+  return withNetwork(options, (network) => verifyUrlOver(network, url, options));
+}
+
+/** For a caller whose verifications share a network. */
+export async function verifyUrlOver(
+  network: Pick<Network, 'open'>,
+  url: string,
+  options: VerifyOptions,
+): Promise<Verification> {
   const name = documentAt(url);
-  return withNetwork(options, async (setting) => {
+  return withSetting(network, options, async (setting) => {
     const { maxBytes } = setting;
     const { response, problem } = await setting.fetcher.fetch(name, { maxBytes });
     if (problem?.reason === 'not-found') throw new UsageError(`cannot read ${name}: ${problem.message}`);

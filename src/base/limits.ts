@@ -68,6 +68,7 @@ export const LIMIT_TABLE = {
   visitorRequests: [1000, 'requests a minute from one visitor of the registry'],
   visitorQueries: [60, 'mesh queries a minute from one visitor of the registry'],
   visitorChecks: [60, 'submissions and badge verifications an hour from one visitor of the registry'],
+  siteRequests: [60, 'requests a minute from the registry to one site, for badges and again for the mesh'],
   requestBytes: [64 * 1024, 'bytes in a request to the registry'],
   requestSeconds: [30, 'seconds for a request to the registry to arrive'],
   submitSeconds: [20, 'seconds for which the reply to a submission waits for its audit'],

@@ -81,12 +81,14 @@ export const verify = checkedAsync('verify', trust.verify, 1, {
   name: true,
   folder: true,
   maxBytes: true,
+  unsigned: true,
 });
 
 export const verifyUrl = checkedAsync('verifyUrl', trust.verifyUrl, 1, {
   ...TRUST_OPTIONS,
   suite: true,
   maxBytes: true,
+  unsigned: true,
 });
 
 export const verifyDomain = checkedAsync('verifyDomain', trust.verifyDomain, 1, { ...TRUST_OPTIONS, profile: true });

@@ -23,6 +23,7 @@ const REPLIES: Record<VerificationAnswer['outcome'], string> = {
 };
 
 const CONCLUSIONS = { pass: 'Verified.', fail: 'NOT verified.', inconclusive: 'Undecided: it proves nothing yet.' };
+const REPLAYED = 'Replayed: its verdicts follow from its evidence. Nobody vouches for that evidence.';
 const TITLES = { report: 'Report', badge: 'Badge', 'crawl-summary': 'Crawl summary' };
 
 function describe(subject: VerifiedSubject): string[] {
@@ -74,6 +75,8 @@ function paragraphsOnDomain({ badges, unread, message }: DomainVerification): st
 
 export function verificationText(verification: Verification | DomainVerification): string {
   const body = 'badges' in verification ? paragraphsOnDomain(verification) : paragraphsOn(verification);
-  const filled = [...body, [CONCLUSIONS[verification.verdict]]].filter((lines) => lines.length > 0);
+  const isUnsigned = 'answers' in verification && verification.answers.signature.outcome === 'not-asked';
+  const conclusion = isUnsigned && verification.verdict === 'pass' ? REPLAYED : CONCLUSIONS[verification.verdict];
+  const filled = [...body, [conclusion]].filter((lines) => lines.length > 0);
   return `${filled.map((lines) => lines.map(plainText).join('\n')).join('\n\n')}\n`;
 }

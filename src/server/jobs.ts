@@ -4,25 +4,25 @@ import { workerData } from 'piscina';
 import type { Verification } from '../badges/verification.js';
 import { UsageError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
-import { hostOf } from '../base/names.js';
 import { maskSecrets } from '../base/secrets.js';
 import { isObject, type JsonObject, remember } from '../base/values.js';
 import type { DiscoveredAgent, Missed } from '../client/agents.js';
 import type { DiscoveryClient } from '../client/client.js';
 import type { SearchOptions, SearchQuery } from '../client/options.js';
-import { OptOuts } from '../crawl/politeness/opt-outs.js';
 import type { Result } from '../model/check.js';
-import type { Transport } from '../model/exchange.js';
 import { namedMessage } from '../model/finding-names.js';
 import type { Report } from '../model/report.js';
+import type { Network } from '../net/network.js';
 import { trusted } from '../render/html/markup.js';
 import { reportArticle } from '../render/html/page.js';
 import { shown } from '../render/shown.js';
 import type { Settings } from './options.js';
+import { sparing } from './sparing.js';
 
 export type JobSettings = Pick<Settings, 'outbound' | 'peers'>;
 
 const settings: JobSettings = workerData;
+const spared = sparing(settings.outbound);
 
 export interface Article {
   target: string;
@@ -52,11 +52,20 @@ export function findings(gzip: Uint8Array): Finding[] {
   );
 }
 
+/** One for all verifications, so that its rates hold across them. */
+let badgeNetwork: Network | undefined;
+
 /** An error loses its class between threads, so the visitor's mistake is returned as text. */
 export async function badge(url: string): Promise<Verification | string> {
-  const { verifyUrl } = await import('../badges/verify.js');
-  // The operator's headers are for peers, and not for a host that a visitor names.
-  return verifyUrl(url, { ...settings.outbound, header: [], maxBytes: LIMITS.bodyBytes }).catch((error) => {
+  const [{ verifyUrlOver }, { Network }] = await Promise.all([
+    import('../badges/verify.js'),
+    import('../net/network.js'),
+  ]);
+  badgeNetwork ??= new Network(settings.outbound);
+  const network = badgeNetwork;
+  // With no domain of its own, it sends nobody the operator's headers, which are for peers.
+  const open = () => spared(network.open());
+  return verifyUrlOver({ open }, url, { ...settings.outbound, maxBytes: LIMITS.bodyBytes }).catch((error) => {
     if (error instanceof UsageError) return error.message;
     throw error;
   });
@@ -68,17 +77,9 @@ async function clientFor(profile: string): Promise<DiscoveryClient> {
     import('../audit/reading.js'),
   ]);
   const reader = await readerFor({ ...settings.outbound, profile: [profile] });
-  const optOuts = new OptOuts(settings.outbound.exclude ?? []);
-  const sparing = (transport: Transport): Transport => ({
-    ...transport,
-    http: async (request, ...rest) =>
-      optOuts.covers(hostOf(new URL(request.url)))
-        ? { failure: { code: 'opted-out', message: 'its host has opted out of this registry' } }
-        : transport.http(request, ...rest),
-  });
   return new DiscoveryClient({ ...settings.outbound, registries: settings.peers }, async () => ({
     ...reader,
-    read: (target, transport) => reader.read(target, sparing(transport)),
+    read: (target, transport) => reader.read(target, spared(transport)),
   }));
 }
 

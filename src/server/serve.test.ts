@@ -2,17 +2,18 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { connect } from 'node:net';
 import { describe, expect, test, vi } from 'vitest';
+import { LIMITS } from '../base/limits.js';
 import { loadScenarios } from '../lab/lab.js';
 import { assay, scratchDirectory, workspace } from '../testing/cli.js';
 import { PATIENTLY, publisher, ZONE_PATH } from '../testing/crawls.js';
-import { expectReplays, labOf } from '../testing/scenarios.js';
+import { labOf } from '../testing/scenarios.js';
 import { startServe } from '../testing/serve.js';
 
 const SECRET = `ghp_${'a1B2'.repeat(9)}`;
 const lab = await labOf([
   ...loadScenarios().filter(({ name }) => ['agentroot-good', 'trust-attested'].includes(name)),
   publisher('leaky', { http: { [ZONE_PATH]: { set: { '/records/0/description': `Plans trips with ${SECRET}` } } } }),
-  ...['shy', 'slow', 'guarded'].map((name) => publisher(name)),
+  ...['shy', 'slow', 'guarded', 'popular'].map((name) => publisher(name)),
 ]);
 const requestsTo = (host) => lab.requests.filter((seen) => seen.protocol === 'https' && seen.host === host);
 const from = (address) => ({ 'x-forwarded-for': address });
@@ -44,7 +45,9 @@ describe('a registry behind a trusted proxy', async () => {
     const plain = await get(`/api/v1/reports/${standing.report}`, { 'accept-encoding': 'gzip;q=0' });
     expect([zipped, plain].map(({ headers }) => headers.get('content-encoding'))).toEqual(['gzip', null]);
     expect(plain.text).toBe(zipped.text);
-    await expectReplays(plain.json);
+    const [, command] = /<pre class="copy">assay (verify .*?)</.exec((await get('/domain/trust-attested.test')).text);
+    const run = await assay(command.split(' '), { cwd: scratchDirectory({ 'report.json': plain.text }) });
+    expect(run).toMatchObject({ code: 0, stdout: expect.stringMatching(/exactly this report.*\nReplayed: /s) });
   });
 
   test('a visitor can start nothing but reads', async () => {
@@ -75,7 +78,16 @@ describe('a registry behind a trusted proxy', async () => {
       await get('/verify?url=https://shy.test/b.json'),
     ];
     expect(answers.map(({ status }) => status)).toEqual([403, 403, 403]);
+    lab.site('agentroot-good').setRoute('/b.json', { status: 302, headers: { location: 'https://shy.test/b.json' } });
+    expect((await get('/verify?url=https://agentroot-good.test/b.json')).text).toMatch(/Undecided.*has opted out/s);
     expect(lab.requests.filter((seen) => JSON.stringify(seen).includes('shy.test'))).toEqual([]);
+  });
+
+  test('visitors together can have only so many badges fetched from one site', async () => {
+    const verify = (index) => get(`/verify?url=https://popular.test/${index}.json`, from(`192.0.2.${index}`));
+    for (let index = 0; index < LIMITS.siteRequests; index++) await verify(index);
+    expect((await verify(99)).text).toMatch(/Undecided.*popular.test has had/s);
+    expect(requestsTo('popular.test')).toHaveLength(LIMITS.siteRequests);
   });
 
   test.each([

@@ -1,13 +1,15 @@
 import { Piscina } from 'piscina';
 import { describeLimit, LIMITS } from '../base/limits.js';
 import { packagePath } from '../base/package.js';
+import { MINUTE } from '../base/time.js';
 import { remember } from '../base/values.js';
 import type * as jobs from './jobs.js';
 import { Refusal } from './refusal.js';
 
 type Jobs = typeof jobs;
 
-// A thread that is idle ends, and gives its memory back. That of the mesh stays, with its cache of publishers.
+// A thread that is idle for as long as it counts a site's requests ends, and gives its memory back.
+// That of the mesh stays, with its cache of publishers.
 const REPORTS = { minThreads: 0, concurrentTasksPerWorker: 1 };
 const BADGES = { minThreads: 0, concurrentTasksPerWorker: 4 };
 const MESH = { minThreads: 1, concurrentTasksPerWorker: LIMITS.jobsWaiting };
@@ -27,7 +29,7 @@ export class Threads {
     const start = (): Piscina =>
       new Piscina({
         ...{ filename: packagePath('dist/server/jobs.js'), name, workerData: this.settings },
-        ...{ maxThreads: 1, idleTimeout: 30_000, ...THREAD_OF[name] },
+        ...{ maxThreads: 1, idleTimeout: MINUTE, ...THREAD_OF[name] },
         // A thread that waits in Atomics would serve none of its sockets and timers.
         atomics: 'disabled',
       });

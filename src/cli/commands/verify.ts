@@ -39,6 +39,7 @@ export function define(command: Command): void {
     .addOption(new Option('--format <format>', 'how to print the answers').choices(['text', 'json']).default('text'))
     .option('--at <time>', "judge a badge's dates at this date or RFC 3339 time")
     .option('--suite <dir>', "the auditor's own checks, to replay their rows too; may be repeated", repeated)
+    .option('--unsigned', "take a report with no signature, such as a registry's, and only replay it")
     .option('--profile <id>', 'for a domain: look only under this profile; may be repeated', commaList)
     .addHelpText(
       'after',

@@ -70,8 +70,9 @@ export function aboutReport(service: Service, id: string, known?: Known): Fragme
     <pre class="copy">[![Agent discovery](${page}/status.svg)](${page})</pre>`;
   const rows = {
     'This report': html`<a href="/report/${id}">${origin}/report/${id}</a>`,
-    Evidence: html`<a href="/api/v1/reports/${id}" download="report.json">The report as JSON</a>. It is not
-      signed, but <code>assay verify report.json</code> replays it.`,
+    Evidence: html`<a href="/api/v1/reports/${id}" download="report.json">The report as JSON</a>. To see that
+      its verdicts follow from its evidence, which is withheld only if it holds a secret, replay it:
+      <pre class="copy">assay verify --unsigned report.json</pre>`,
     'For a README': domain && picture,
   };
   return [
