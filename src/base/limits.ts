@@ -66,6 +66,7 @@ export const LIMIT_TABLE = {
   listBytes: [16 * 1024 * MiB, "bytes in the download of a crawl's list"],
   registryPages: [100_000, "pages read from a registry that is a crawl's list"],
   visitorRequests: [1000, 'requests a minute from one visitor of the registry'],
+  visitorSeconds: [6, "seconds a minute of the registry's time for one visitor's searches"],
   visitorQueries: [60, 'mesh queries a minute from one visitor of the registry'],
   visitorChecks: [60, 'submissions and badge verifications an hour from one visitor of the registry'],
   siteRequests: [60, 'requests a minute from the registry to one site, for badges and again for the mesh'],

@@ -61,8 +61,12 @@ export class Service {
     this.index = registry.index;
   }
 
-  search({ q, capability, protocol, min_tier, limit, cursor }: SearchInput): ReturnType<Registry['index']['search']> {
-    return this.index.search({ text: q, capability, protocol, minTier: readTier(min_tier), limit, cursor });
+  search(
+    { q, capability, protocol, min_tier, limit, cursor }: SearchInput,
+    visitor: FastifyRequest,
+  ): ReturnType<Registry['index']['search']> {
+    const query = { text: q, capability, protocol, minTier: readTier(min_tier), limit, cursor };
+    return this.limits.searching(visitor, () => this.index.search(query));
   }
 
   known(text: string): Known {

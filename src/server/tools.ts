@@ -32,7 +32,7 @@ export const SEARCH = tool({
     'Rely on provenTier: claimedTier is only what the publisher says.',
   input: SEARCH_INPUT,
   example: { capability: 'translate', min_tier: 'org-verified' },
-  run: (input, service) => service.search(input),
+  run: (input, service, visitor) => service.search(input, visitor),
 });
 
 export const TOOLS: Tool[] = [

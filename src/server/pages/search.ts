@@ -29,8 +29,7 @@ function result(agent: FoundAgent): Html {
     ${cautions.some(Boolean) && html`<p>${cautions.map((caution) => caution && html`${pill('warn', caution)} `)}</p>`}</li>`;
 }
 
-export function searchPage(service: Service, input: SearchInput): Page {
-  const { agents, next } = service.search(input);
+export function searchPage(input: SearchInput, { agents, next }: ReturnType<Service['search']>): Page {
   const { q, capability, protocol, min_tier: least, cursor } = input;
   const tiers = TIERS.map(
     (tier, rank) => html`<option value="${tier}" ${tier === least && 'selected'}>${rank === 0 ? 'any' : tier}</option>`,

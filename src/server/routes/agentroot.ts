@@ -69,7 +69,7 @@ export function agentRootRoutes(app: FastifyInstance, service: Service): void {
   ): void => {
     const part = path.includes(':') ? 'params' : 'query';
     app.get(path, described(TAG, summary, { [part]: shape }), async (request) =>
-      answer(request[part] as z.output<Shape>),
+      service.limits.searching(request, () => answer(request[part] as z.output<Shape>)),
     );
   };
   const find = ({ q, type, limit, page = 1 }: z.output<typeof FIND> & { page?: number }) =>

@@ -24,7 +24,7 @@ export function apiRoutes(app: FastifyInstance, service: Service): void {
   app.get<{ Querystring: SearchInput }>(
     '/api/v1/search',
     described(TAG, 'Search entries, the highest proven tier first', { query: SEARCH_INPUT, reply: REPLIES.search }),
-    async ({ query }) => service.search(query),
+    async (request) => service.search(request.query, request),
   );
 
   app.get<{ Params: DomainInput }>(

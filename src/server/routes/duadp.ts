@@ -116,7 +116,8 @@ export function duadpRoutes(app: FastifyInstance, service: Service, peers: strin
       if (seen.has(route.id)) return meshResults(query, [], Date.now());
       seen.set(route.id, true);
       const goesOn = query.federate && peers.length > 0 && route.hops > 0 && route.time > 0;
-      const found = [...localAgents(service, query), ...(goesOn ? await federate(query, route, request) : [])];
+      const local = service.limits.searching(request, () => localAgents(service, query));
+      const found = [...local, ...(goesOn ? await federate(query, route, request) : [])];
       const results = meshResults(query, found, Date.now());
       request.log.info({ query: route.id, hops: route.hops, results: results.agents.length }, 'mesh query');
       return results;

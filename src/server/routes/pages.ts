@@ -83,8 +83,8 @@ export async function pageRoutes(app: FastifyInstance, service: Service): Promis
     reply.type('text/css').header('cache-control', 'public, max-age=31536000, immutable').send(REGISTRY_STYLESHEET),
   );
 
-  app.get<{ Querystring: SearchInput }>('/search', page({ query: SEARCH_INPUT }), async ({ query }, reply) =>
-    show(reply, searchPage(service, query)),
+  app.get<{ Querystring: SearchInput }>('/search', page({ query: SEARCH_INPUT }), async (request, reply) =>
+    show(reply, searchPage(request.query, service.search(request.query, request))),
   );
 
   app.post<{ Body: DomainInput }>('/check', page({ body: DOMAIN_INPUT }), async (request, reply) => {

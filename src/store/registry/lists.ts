@@ -1,7 +1,7 @@
 import { domainIn, type Filter, filterFor, type Narrowed, tagFilter } from '../search/filter.js';
 import { type FoundEntry, foundAgent, withPublished } from '../search/found.js';
 import { FAILED } from '../search/places.js';
-import { BY_NAME, BY_TAGS, BY_WORDS, hasRareTags, inOrder, WITH_WORDS } from '../search/sources.js';
+import { BY_NAME, BY_TAGS, byWords, hasRareTags, inOrder, withWords } from '../search/sources.js';
 import { countStandings } from '../standings.js';
 import type { Sql } from '../statements.js';
 import type { Listing, Paged, Rows } from './model.js';
@@ -31,6 +31,10 @@ function countOf(sql: Sql, from: string, values: object, most = MOST_COUNTED): n
   return sql<number>(`SELECT count(*) FROM (SELECT 1 ${from} LIMIT ${most})`).pluck().get(values) as number;
 }
 
+/** A first page that is not full has all the matches, which spares a second search to count them. */
+const totalIn = (rows: unknown[], { page, limit }: Paged): number | undefined =>
+  page === 1 && rows.length < limit ? rows.length : undefined;
+
 const windowOf = ({ page, limit }: Paged) => ({ limit, offset: Math.min((page - 1) * limit, Number.MAX_SAFE_INTEGER) });
 
 export function listListings(sql: Sql, query: ListingsQuery): Rows<Listing> {
@@ -50,19 +54,18 @@ export function listListings(sql: Sql, query: ListingsQuery): Rows<Listing> {
   };
   const from = `FROM profile_standings AS e WHERE ${['profile = @profile', ...conditions].join(' AND ')}`;
   const page = `SELECT json ${from} ORDER BY ${recent ? 'checked_at DESC,' : ''} domain LIMIT @limit OFFSET @offset`;
+  const rows = sql<string>(page).pluck().all(values);
   return {
-    rows: sql<string>(page)
-      .pluck()
-      .all(values)
-      .map((json) => JSON.parse(json)),
-    total: conditions.length === 0 ? countStandings(sql, profile) : countOf(sql, from, values),
+    rows: rows.map((json) => JSON.parse(json)),
+    total:
+      conditions.length === 0 ? countStandings(sql, profile) : (totalIn(rows, query) ?? countOf(sql, from, values)),
   };
 }
 
-function sourceOf(sql: Sql, filter: Filter, domain: string | undefined): string {
-  if (filter.values.words) return WITH_WORDS;
+function sourceOf(filter: Filter, isRare: boolean, domain: string | undefined): string {
+  if (filter.values.words) return withWords(isRare);
   if (domain !== undefined) return BY_NAME;
-  return hasRareTags(sql, filter) ? BY_TAGS : inOrder(filter);
+  return isRare ? BY_TAGS : inOrder(filter);
 }
 
 /** Every entry of a publisher that has not failed, duplicates too, the most trusted first. */
@@ -71,11 +74,12 @@ export function listEntries(sql: Sql, { domain, name, ...query }: EntriesQuery):
   const { words, now } = filter.values;
   const type = query.type?.trim().toLowerCase();
   const values = { ...filter.values, ...windowOf(query), domain, name, type, place: 0, lastPlace: filter.lastPlace };
-  const source = sourceOf(sql, filter, domain);
+  const isRare = hasRareTags(sql, filter);
+  const source = sourceOf(filter, isRare, domain);
   const where = `WHERE ${filter.where}
     ${domain === undefined ? '' : 'AND e.domain = @domain'} ${name === undefined ? '' : 'AND e.name = @name'}`;
   const rows = sql<{ id: number; domain: string; standing: number }>(
-    `SELECT e.id, e.domain, e.standing FROM ${words ? BY_WORDS : source} ${where}
+    `SELECT e.id, e.domain, e.standing FROM ${words ? byWords(isRare) : source} ${where}
      ORDER BY ${words ? 'm.place, m.score' : 'e.place'}, e.domain, e.name, e.profile, e.id LIMIT @limit OFFSET @offset`,
   ).all(values);
   const isTallied =
@@ -86,6 +90,7 @@ export function listEntries(sql: Sql, { domain, name, ...query }: EntriesQuery):
     rows: rows.map((row) => withPublished(sql, row.id, foundAgent(sql, row, now))),
     total: isTallied
       ? (sql<number>(tally).pluck().get(values) as number)
-      : countOf(sql, `FROM ${source} ${where}`, values, domain === undefined ? MOST_COUNTED : -1),
+      : (totalIn(rows, query) ??
+        countOf(sql, `FROM ${source} ${where}`, values, domain === undefined ? MOST_COUNTED : -1)),
   };
 }

@@ -2,17 +2,7 @@ import { jsonIn } from '../../base/values.js';
 import type { Sql } from '../statements.js';
 import { type Filter, refuse } from './filter.js';
 import { PLACE_NOW } from './places.js';
-import {
-  BY_LAPSE,
-  BY_NAME,
-  BY_TAGS,
-  BY_WORDS,
-  hasRareTags,
-  inOrder,
-  placeReached,
-  SCORE,
-  textIdOf,
-} from './sources.js';
+import { BY_LAPSE, BY_NAME, BY_TAGS, byWords, hasRareTags, inOrder, placeReached, SCORE, textIdOf } from './sources.js';
 
 /** Where an entry stands among the results. They are in the order of these. */
 export type Position = [place: number, score: number, domain: string, name: string, profile: string, id: number];
@@ -53,11 +43,11 @@ const AFTER_TIE = '@domain, @name, @via, @id';
 const FIRST_COUNT = 'LIMIT @count + 0';
 const FIRST = `ORDER BY 1, 2, 3, 4, 5, 6 ${FIRST_COUNT}`;
 
-function queryFor(sql: Sql, filter: Filter): string {
+function queryFor(filter: Filter, isRare: boolean): string {
   const sorted = (from: string, keys: string, more = 'true'): string =>
     `SELECT ${keys}, ${TIE} FROM ${from} WHERE ${more} AND (${keys}, ${TIE}) > (@place, @score, ${AFTER_TIE}) AND ${filter.where} ${FIRST}`;
-  if (filter.values.words) return sorted(BY_WORDS, 'm.place, m.score');
-  if (hasRareTags(sql, filter)) return sorted(BY_TAGS, `${PLACE_NOW}, 0`);
+  if (filter.values.words) return sorted(byWords(isRare), 'm.place, m.score');
+  if (isRare) return sorted(BY_TAGS, `${PLACE_NOW}, 0`);
   // An index has them in order, but for the few whose proofs have run out since they were checked.
   return `SELECT * FROM (SELECT e.place, 0, ${TIE} FROM ${inOrder(filter)}
       WHERE (e.place, e.domain, e.name) >= (@place, @domain, @name) AND (+e.place, ${TIE}) > (@place, ${AFTER_TIE})
@@ -67,12 +57,14 @@ function queryFor(sql: Sql, filter: Filter): string {
 
 /** The matches after a position, best first. SQLite is asked for `expected` of them, and for more only if they are read. */
 export function* ranked(sql: Sql, filter: Filter, after: Position, expected: number): Generator<Position, undefined> {
-  const query = sql<Position>(queryFor(sql, filter)).raw();
+  const isRare = hasRareTags(sql, filter);
+  const query = sql<Position>(queryFor(filter, isRare)).raw();
   for (let count = expected, last = after; last[0] <= filter.lastPlace; count *= 4) {
     const [place, score, domain, name, via, id]: Position = last;
-    const lastPlace = filter.values.words
-      ? placeReached(sql, filter, score === START[1] ? place : place + 1, count)
-      : filter.lastPlace;
+    const lastPlace =
+      filter.values.words && !isRare
+        ? placeReached(sql, filter, score === START[1] ? place : place + 1, count)
+        : filter.lastPlace;
     const limit = Number.isSafeInteger(count) ? count : -1;
     const rows: Position[] = query.all({
       ...filter.values,

@@ -15,16 +15,24 @@ export const SCORE = 'bm25(agent_text, 4, 4, 1, 3, 2)';
 const PLACE_OF_TEXT = `iif(${ID} IN (SELECT id FROM entries INDEXED BY entries_by_lapse WHERE lapses_at <= @now),
   (SELECT ${PLACE_NOW} FROM entries AS e WHERE id = agent_text.${ID}), rowid >> ${ID_BITS})`;
 
+/** Rare tags rule out most matches of a common word, and do so before any is scored or read. */
+const among = (isRare: boolean): string =>
+  isRare ? `agent_text.${ID} IN (SELECT rowid FROM entry_tags(@tags))` : 'true';
+
 /**
  * The matches from `@place` to `@lastPlace` as `m`, in order of `m.place` and `m.score`. SQLite keeps that order (the LIMIT
  * stops it from merging the two queries), so a query that goes on from it reads no more entries than it needs.
  */
-export const BY_WORDS = `(SELECT ${ID} AS id, ${PLACE_OF_TEXT} AS place, ${SCORE} AS score FROM agent_text(@words)
-  WHERE rowid < ${textIdOf('@lastPlace + 1', '0')} AND place BETWEEN @place AND @lastPlace ORDER BY 2, 3 LIMIT -1) AS m
-  CROSS JOIN entries AS e ON e.id = m.id`;
+export function byWords(isRare: boolean): string {
+  return `(SELECT ${ID} AS id, ${PLACE_OF_TEXT} AS place, ${SCORE} AS score FROM agent_text(@words)
+    WHERE rowid < ${textIdOf('@lastPlace + 1', '0')} AND ${among(isRare)} AND place BETWEEN @place AND @lastPlace
+    ORDER BY 2, 3 LIMIT -1) AS m CROSS JOIN entries AS e ON e.id = m.id`;
+}
 
 /** The same, with no order or score. */
-export const WITH_WORDS = `agent_text(@words) CROSS JOIN entries AS e ON e.id = agent_text.${ID}`;
+export function withWords(isRare: boolean): string {
+  return `agent_text(@words) CROSS JOIN entries AS e ON ${among(isRare)} AND e.id = agent_text.${ID}`;
+}
 
 /** The place by which so many matches have been seen, counting from the start of another. Later ones need no score yet. */
 export function placeReached(sql: Sql, { values, lastPlace }: Filter, first: number, count: number): number {
