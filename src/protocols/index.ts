@@ -1,6 +1,5 @@
 import { UsageError } from '../base/errors.js';
 import { locateDidWeb } from '../crypto/did.js';
-import { directory } from './agentroot/directory.js';
 import { agentroot } from './agentroot/index.js';
 import { aid } from './aid/index.js';
 import { cards } from './cards/index.js';
@@ -45,6 +44,3 @@ export const RECORDLESS: string[] = PROTOCOLS.filter(({ records }) => records.le
 export function restsOnRecord(profile: string, anchored: boolean | undefined): boolean {
   return !!anchored && !RECORDLESS.includes(profile);
 }
-
-/** By the id of its protocol, which is also a `--list-format` of `crawl`. */
-export const DIRECTORIES = new Map([['agentroot', directory]]);

@@ -8,7 +8,7 @@ import { siteOf } from '../../base/registrable.js';
 import { maskSecrets, quote } from '../../base/secrets.js';
 import { parseTarget } from '../../base/target.js';
 import { plural, sha256 } from '../../base/values.js';
-import { DIRECTORIES } from '../../protocols/index.js';
+import { PROTOCOLS, protocolOf } from '../../protocols/index.js';
 import type { CrawlOptions, Notify } from '../options.js';
 import { type DownloadOptions, download, fetchFile, labelOf } from './download.js';
 import type { Entries, Reading } from './entry.js';
@@ -22,7 +22,12 @@ export type ListSource = string | Iterable<string> | AsyncIterable<string>;
 
 type ListOptions = DownloadOptions & Pick<CrawlOptions, 'moreLists' | 'column' | 'listFormat' | 'registrable'>;
 
-export const LIST_FORMATS = ['text', 'zone', 'json', ...DIRECTORIES.keys()];
+export const LIST_FORMATS = [
+  'text',
+  'zone',
+  'json',
+  ...PROTOCOLS.flatMap(({ id, directory }) => (directory ? id : [])),
+];
 
 const UNUSABLE_SHOWN = 20;
 
@@ -84,7 +89,7 @@ export class TargetList {
       throw new UsageError(`${quote(listFormat)} is no list format; there are ${LIST_FORMATS.join(', ')}`);
     }
     const list = new TargetList([...new Set([source, ...moreLists])], options);
-    if (DIRECTORIES.has(listFormat ?? '') && !list.sources.every(urlIn)) {
+    if (protocolOf(listFormat ?? '')?.directory && !list.sources.every(urlIn)) {
       throw new UsageError(
         `with --list-format ${listFormat}, a list is a registry's origin, such as https://registry.example`,
       );
@@ -103,7 +108,7 @@ export class TargetList {
 
   /** To be called before `names`. */
   async download(notify: Notify): Promise<void> {
-    const directory = DIRECTORIES.get(this.options.listFormat ?? '');
+    const directory = protocolOf(this.options.listFormat ?? '')?.directory;
     const fetchInto = directory ? fetchDirectory(directory, this.options, notify) : fetchFile;
     for (const source of this.sources) {
       const url = urlIn(source);
@@ -116,7 +121,7 @@ export class TargetList {
     if (typeof source !== 'string') return yield* givenEntries(source, label);
     const { listFormat = '' } = this.options;
     const { name, text, close } = await unpack(this.downloads.get(source) ?? { label, name: source, source });
-    const format = listFormat === '' || DIRECTORIES.has(listFormat) ? formatOf(name) : listFormat;
+    const format = listFormat === '' || protocolOf(listFormat)?.directory ? formatOf(name) : listFormat;
     try {
       if (format === 'json') yield* (await import('./json.js')).jsonEntries(text, reading);
       else yield* (format === 'zone' ? zoneEntries : textEntries)(text, reading);

@@ -2,6 +2,7 @@ import { txtData } from '../kit/needed-records.js';
 import type { Protocol } from '../kit/protocol.js';
 import { COMMON_PREDICATES } from '../kit/rules/predicates.js';
 import { COLLECTIONS } from './collections.js';
+import { directory } from './directory.js';
 import { domainServed, olderRecords, RECORD, ZONE } from './read/announcement.js';
 import { entryAt } from './read/entries.js';
 import { read } from './read/index.js';
@@ -28,6 +29,7 @@ export const agentroot: Protocol = {
   domainServed,
   nearMisses: olderRecords,
   entryAt,
+  directory,
   predicates: COMMON_PREDICATES,
   collections: COLLECTIONS,
 };

@@ -9,6 +9,7 @@ import type { DnsRecord } from '../../net/dns-wire.js';
 import type { Fetched } from '../../observe/fetch.js';
 import type { Observer } from '../../observe/observer.js';
 import type { SummariseReport } from './badges/summary.js';
+import type { Directory } from './directory.js';
 import type { DnsAnswer, TxtRecord } from './dns.js';
 import type { PathLocator, RecordLocator } from './locators.js';
 import type { Mesh } from './mesh.js';
@@ -203,6 +204,8 @@ export interface Protocol<Found extends Reading = Reading> extends Vocabulary {
   voidedBy?: string[];
   /** How its registries are searched, if it has any. */
   mesh?: Mesh;
+  /** How its registries list their publishers. It makes the protocol's id a `--list-format` of `crawl`. */
+  directory?: Directory;
   /** The second parts of the ids of its checks that test how a server behaves, and not what is published. */
   behaviourAreas?: string[];
   /** For a document at the well-known path of a host that has no record. Not given when the record is optional. */
