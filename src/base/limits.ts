@@ -69,7 +69,7 @@ export const LIMIT_TABLE = {
   visitorSeconds: [6, "seconds a minute of the registry's time for one visitor's searches"],
   visitorQueries: [60, 'mesh queries a minute from one visitor of the registry'],
   visitorChecks: [60, 'submissions and badge verifications an hour from one visitor of the registry'],
-  siteRequests: [60, 'requests a minute from the registry to one site, for badges and again for the mesh'],
+  siteRequests: [60, "requests a minute that the registry sends to one site to verify badges, or peers' results"],
   requestBytes: [64 * 1024, 'bytes in a request to the registry'],
   requestSeconds: [30, 'seconds for a request to the registry to arrive'],
   submitSeconds: [20, 'seconds for which the reply to a submission waits for its audit'],

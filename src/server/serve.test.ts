@@ -86,7 +86,7 @@ describe('a registry behind a trusted proxy', async () => {
   test('visitors together can have only so many badges fetched from one site', async () => {
     const verify = (index) => get(`/verify?url=https://popular.test/${index}.json`, from(`192.0.2.${index}`));
     for (let index = 0; index < LIMITS.siteRequests; index++) await verify(index);
-    expect((await verify(99)).text).toMatch(/Undecided.*popular.test has had/s);
+    expect((await verify(99)).text).toMatch(/Undecided.*popular.test is at the limit/s);
     expect(requestsTo('popular.test')).toHaveLength(LIMITS.siteRequests);
   });
 

@@ -25,7 +25,7 @@ export function sparing({ exclude = [], cooldown }: Outbound): (transport: Trans
     const count = (sent.get(site) ?? 0) + 1;
     sent.set(site, count);
     if (count <= LIMITS.siteRequests || cooldown === 0) return undefined;
-    return { code: 'limit-exceeded', message: `not asked: ${site} has had ${describeLimit('siteRequests')}` };
+    return { code: 'limit-exceeded', message: `not asked: ${site} is at ${describeLimit('siteRequests')}` };
   };
 
   return (transport) => ({
