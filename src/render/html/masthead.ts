@@ -111,7 +111,7 @@ export function masthead(view: View): Html {
     <p class="soft">${report.kind === 'lint' ? 'Checked' : 'Observed'} ${timeOf(report.run.observedAt)}</p>
     <div class="card verdict">
       <p class="verdict-head tone-${tone}">${disc(tone)}<span>
-        <strong>${word} ${report.run.preview && pill('warn', 'Preview, not deployed')}</strong> ${meaningOf(report)} ${withCode(exit)}</span></p>
+        <strong>${word}${report.run.preview && [' ', pill('warn', 'Preview, not deployed')]}</strong> ${meaningOf(report)} ${withCode(exit)}</span></p>
       ${firstStep(view)}${tally(view)}
     </div>
     ${notices.map((notice) => html`<p class="notice tone-warn">${notice}</p>`)}
