@@ -36,7 +36,8 @@ test('a sound domain is verified within its request', () => {
 });
 
 test('a failure comes back with its findings, and a missing record with the one to add', async () => {
-  expect(broken).toMatchObject({ success: false, status: 'failed', records_indexed: 0 });
+  // Its skills index passes in a profile of its own.
+  expect(broken).toMatchObject({ success: false, status: 'failed', records_indexed: 1 });
   expect(broken.validation_errors).toContainEqual(
     expect.stringMatching(/^agentroot.record.mcp-transport: .*\(entry "/),
   );
