@@ -17,7 +17,7 @@ const report = JSON.stringify(await reportAfter({}));
 
 function folderOfInputs(cwd = scratchDirectory()) {
   writeFileSync(join(cwd, 'report.json'), report);
-  writeFileSync(join(cwd, 'key'), generateKey());
+  writeFileSync(join(cwd, 'key'), generateKey(), { mode: 0o600 });
   return cwd;
 }
 

@@ -72,8 +72,8 @@ test("the text of a document's endpoints is judged, and nothing that they would 
     'endpoints.mcp.address': ['unreachable-address'],
   });
   const { results } = await at('https://rail.test/mcp');
-  const judged = results.filter(({ profile, outcome }) => profile === 'endpoints' && !/skipped|not-app/.test(outcome));
-  expect(judged.map(({ check, outcome }) => `${check} ${outcome}`)).toEqual(['endpoints.mcp.address pass']);
+  const outcomes = results.filter(({ profile }) => profile === 'endpoints').map(({ outcome }) => outcome);
+  expect([...new Set(outcomes)]).toEqual(['skipped']);
 });
 
 test.each([

@@ -10,10 +10,11 @@ import type { Area } from './subjects.js';
 
 const AREAS = [MCP, A2A, SKILLS];
 
-/** In `lint` no request is answered, so only what the text of a URL or a file shows is judged. The rest is skipped. */
+/** In `lint` no request is answered, so a check fails on what the text of a URL shows, or else is skipped. */
 function withGaps({ collections }: Area, facts: Facts): Facts {
-  const unseen = Object.keys(collections).filter((name) => !facts[name]?.subjects.length);
-  return { ...facts, ...Object.fromEntries(unseen.map((name) => [name, { subjects: [], gap: NOT_SERVED }])) };
+  return Object.fromEntries(
+    Object.keys(collections).map((name) => [name, { subjects: facts[name]?.subjects ?? [], gap: NOT_SERVED }]),
+  );
 }
 
 async function collectArea(area: Area, context: Collecting, declared: DeclaredEndpoint[]): Promise<Facts> {
