@@ -2,21 +2,29 @@ import { prettyJson } from '../base/files.js';
 import type { Agent, State } from '../model/report.js';
 import type { WithAnnouncements } from '../model/same-agent.js';
 import { overclaims } from '../model/tiers.js';
-import { RECORDLESS } from '../protocols/index.js';
+import { protocolOf } from '../protocols/index.js';
 import type { FoundAgent } from '../store/search/search.js';
 import { clipped, shown } from './shown.js';
 import { painter, type Style, type Terminal } from './terminal.js';
 
-export const STATE_LOOKS: Record<State, [string, Style]> = {
+const STATE_LOOKS: Record<State, [string, Style]> = {
   verified: ['verified by DNS', 'dim'],
   unverified: ['found by URL alone', 'yellow'],
   pending: ['could not be checked again', 'magenta'],
   failed: ['publisher failed or vanished', 'red'],
 };
 
-function stateLookOf({ state, profile }: FoundAgent): [string, Style] {
+/** For a protocol that can do without a DNS record. */
+const PATH_WORDS: Record<'recordless' | 'optional', Partial<Record<State, string>>> = {
+  recordless: { verified: 'verified by its well-known path', unverified: "not at its domain's own well-known path" },
+  optional: { unverified: 'no DNS record leads to it' },
+};
+
+export function stateLookOf({ state, profile }: FoundAgent): [string, Style] {
   const [words, style] = STATE_LOOKS[state];
-  return [state === 'verified' && RECORDLESS.includes(profile) ? 'verified by its well-known path' : words, style];
+  const records = protocolOf(profile)?.records;
+  if (!records?.every(({ isOptional }) => isOptional)) return [words, style];
+  return [PATH_WORDS[records.length > 0 ? 'optional' : 'recordless'][state] ?? words, style];
 }
 
 const SEARCH_FORMAT = 1;

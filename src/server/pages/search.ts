@@ -3,7 +3,7 @@ import { overclaims, TIERS } from '../../model/tiers.js';
 import { protocolOf } from '../../protocols/index.js';
 import { type Html, html } from '../../render/html/markup.js';
 import { pill, tierMeter } from '../../render/html/parts.js';
-import { otherAnnouncements, STATE_LOOKS } from '../../render/search-output.js';
+import { otherAnnouncements, stateLookOf } from '../../render/search-output.js';
 import { clipped } from '../../render/shown.js';
 import type { FoundAgent } from '../../store/search/search.js';
 import type { SearchInput } from '../inputs.js';
@@ -16,7 +16,7 @@ function result(agent: FoundAgent): Html {
   const about = [type, protocols.join(', '), protocolOf(profile)?.title ?? profile].filter(Boolean);
   const cautions = [
     overclaims(agent) && `claims ${agent.claimedTier}`,
-    state !== 'verified' && STATE_LOOKS[state][0],
+    state !== 'verified' && stateLookOf(agent)[0],
     agent.status && agent.status !== 'active' && `status: ${clipped(agent.status, 30)}`,
   ];
   return html`<li><h3><strong><bdi>${clipped(title || name || '(no name)', 120)}</bdi></strong>

@@ -2,7 +2,7 @@ import { distinct } from '../../base/values.js';
 import { overclaims } from '../../model/tiers.js';
 import { type Fragment, type Html, html } from '../../render/html/markup.js';
 import { pill, timeOf } from '../../render/html/parts.js';
-import { otherAnnouncements, STATE_LOOKS } from '../../render/search-output.js';
+import { otherAnnouncements, stateLookOf } from '../../render/search-output.js';
 import { clipped, cut, shown } from '../../render/shown.js';
 import type { FoundAgent } from '../../store/search/search.js';
 import { titleOf } from '../publisher.js';
@@ -36,7 +36,7 @@ export function agentRow(site: SiteData, agent: FoundAgent, publisher: string): 
   const about = [...distinct([type, ...protocols]), `through ${titleOf(profile)}`].filter(Boolean).join(' · ');
   const announcements = agent.announcements?.map((way) => ({ ...way, profile: titleOf(way.profile) }));
   const cautions = [
-    state !== 'verified' && pill(state === 'failed' ? 'bad' : 'warn', STATE_LOOKS[state][0]),
+    state !== 'verified' && pill(state === 'failed' ? 'bad' : 'warn', stateLookOf(agent)[0]),
     overclaims(agent) && pill('warn', `claims ${agent.claimedTier}`),
     status && status !== 'active' && pill('warn', `status: ${clipped(status, 20)}`),
   ];
