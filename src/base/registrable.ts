@@ -9,3 +9,7 @@ export function siteOf(host: string): string {
   tldts ??= require('tldts') as typeof import('tldts');
   return tldts.getDomain(host, { allowPrivateDomains: true, extractHostname: false }) ?? host;
 }
+
+export function isSameSite(one: string, other: string): boolean {
+  return one === other || siteOf(one) === siteOf(other);
+}

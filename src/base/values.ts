@@ -17,6 +17,10 @@ export function member(value: unknown, ...path: (string | number)[]): unknown {
   return current;
 }
 
+export function hasAny(value: unknown, ...names: string[]): boolean {
+  return names.some((name) => member(value, name) !== undefined);
+}
+
 export function textAt(value: unknown, ...path: (string | number)[]): string | undefined {
   const found = member(value, ...path);
   return typeof found === 'string' ? found : undefined;

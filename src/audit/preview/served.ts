@@ -4,6 +4,7 @@ import type { Fetched } from '../../observe/fetch.js';
 import { Observer } from '../../observe/observer.js';
 import type { PathLocator } from '../../protocols/kit/locators.js';
 import type { Protocol } from '../../protocols/kit/protocol.js';
+import { madeUpBeside } from '../../protocols/kit/published.js';
 
 export interface Served {
   path: string;
@@ -20,7 +21,7 @@ export async function servedBy(transport: Transport, domain: string, protocols: 
     const { document, problem, response } = await fetch(path);
     if (problem?.reason === 'not-found') return [];
     const isOpen = problem?.outcome === 'inconclusive';
-    const madeUp = path.replace(/[^/.]+(?=[^/]*$)/, 'assay-control');
+    const madeUp = madeUpBeside(path);
     const isMeant =
       isOpen || (document && recognises(document.value)) || (await fetch(madeUp)).problem?.reason !== problem?.reason;
     return isMeant ? [{ path, value: document?.value, isSeen: !isOpen || response?.status === 200 }] : [];

@@ -4,9 +4,9 @@ import { leaksIn } from '../kit/leaks.js';
 import type { PathLocator, RecordLocator } from '../kit/locators.js';
 import { type NeededRecord, type ServedDocuments, txtData } from '../kit/needed-records.js';
 import { type AidRecord, readJson, readText, textOf } from './record.js';
-import { flawIn } from './record-rules.js';
+import { flawIn, isKnownProto } from './record-rules.js';
 
-const namesAid = ({ version = '' }: AidRecord): boolean => /^["']?aid/i.test(version);
+const namesAid = ({ version = '' }: AidRecord): boolean => /^["']?aid(?![a-uw-z])/i.test(version);
 
 /** Quotes or a whole zone line may have been pasted in, or the version left out. */
 function isMeantAsAid(text: string): boolean {
@@ -15,10 +15,10 @@ function isMeantAsAid(text: string): boolean {
   return !version && !!uri && !!proto;
 }
 
-/** Home-made formats sit at this path too, and many an API answers every path with its own "version". */
+/** Home-made formats sit at this path too, and many an API answers every path with its own "version" or echoes "proto". */
 function isMeantAsFallback(value: unknown): boolean {
   const record = readJson(value);
-  return namesAid(record) || !!(record.version && record.uri && record.proto);
+  return namesAid(record) || !!(record.version && record.uri && isKnownProto(record.proto?.toLowerCase() ?? ''));
 }
 
 export const RECORD: RecordLocator = { prefix: '_agent', type: 'TXT', isOptional: true, recognises: isMeantAsAid };

@@ -30,6 +30,8 @@ const URI_FORMS = new Map<string, Form>([
   ['zeroconf', { expected: 'zeroconf: and a service type', fits: (uri) => /^zeroconf:./.test(uri) }],
 ]);
 
+export const isKnownProto = (proto: string): boolean => URI_FORMS.has(proto);
+
 function faultAt({ pairs }: AidRecord, field: Field, reason: Reason, what: string, expected?: string): Problem {
   const { key = ALIASES[field], value, pointer } = pairs.find((pair) => pair.field === field) ?? {};
   return fault(reason, `${quote(key)} ${what}`, { pointer, found: value && quote(value), expected });

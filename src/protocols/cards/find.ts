@@ -1,11 +1,19 @@
 import { basename } from 'node:path/posix';
-import { fetchEverywhere } from '../../observe/every-address.js';
 import type { Fetched } from '../../observe/fetch.js';
 import type { Observer } from '../../observe/observer.js';
 import { fetchDeclared } from '../kit/declared.js';
-import { documentUrl, isPublishedAt } from '../kit/locators.js';
+import { documentUrl } from '../kit/locators.js';
 import type { Collecting } from '../kit/protocol.js';
-import { AGENT_CARD, type CardLocator, LOCATORS, MCP_JSON, SERVER_CARD, SKILLS_INDEX } from './locators.js';
+import { askPaths, mayHideDocument } from '../kit/published.js';
+import {
+  AGENT_CARD,
+  type CardLocator,
+  isBareServerCard,
+  LOCATORS,
+  MCP_JSON,
+  SERVER_CARD,
+  SKILLS_INDEX,
+} from './locators.js';
 
 export interface Found {
   locator: CardLocator;
@@ -19,14 +27,9 @@ function asNamed(fetched: Fetched): Found {
   const locator =
     LOCATORS.find(({ path }) => basename(path) === name) ??
     LOCATORS.find(({ recognises }) => recognises(value)) ??
-    (name.includes('server-card') ? SERVER_CARD : undefined) ??
+    (name.includes('server-card') || isBareServerCard(value) ? SERVER_CARD : undefined) ??
     LOCATORS.find(({ resembles }) => resembles?.(value));
   return { locator: locator ?? AGENT_CARD, fetched };
-}
-
-/** A document may be there. A web page is a soft 404, even one that is too large to read. */
-function isUnseen({ problem, stoppedAt, mediaType }: Fetched): boolean {
-  return problem?.outcome === 'inconclusive' && !(stoppedAt === 'size' && mediaType === 'text/html');
 }
 
 /** The documents to judge, and notes on those that a publisher may have meant to be among them. */
@@ -35,22 +38,20 @@ export async function findCards({ target, observer, given }: Collecting): Promis
   if (target.url && documentUrl(target, AGENT_CARD) === documentUrl(target, SERVER_CARD)) {
     return { found: [asNamed(await fetchDeclared(observer, target.url, SERVER_CARD.fetchOptions))], notes: [] };
   }
-  const ask = async (locator: CardLocator, fetch: typeof fetchDeclared): Promise<Found> => ({
-    locator,
-    fetched: await fetch(observer, documentUrl(target, locator), locator.fetchOptions),
-  });
-  const looks = await Promise.all(LOCATORS.map((locator) => ask(locator, fetchEverywhere)));
-  const all = looks.map(({ fetched }) => fetched);
-  const published = looks.filter(({ locator, fetched }) => isPublishedAt(locator, fetched, all));
+  const looks = await askPaths(LOCATORS, target, observer);
   // Publishers copy one card to both of its paths.
-  const hasServerCard = published.some(({ locator }) => locator === SERVER_CARD);
+  const hasServerCard = looks.some(({ locator, isPublished }) => isPublished && locator === SERVER_CARD);
   const kept = looks
-    .filter((look) => published.includes(look) || isUnseen(look.fetched))
+    .filter(({ fetched, isPublished }) => isPublished || mayHideDocument(fetched))
     .filter(({ locator }) => locator !== MCP_JSON || !hasServerCard);
-  const notes = all.flatMap(({ url, problem }) =>
+  const notes = looks.flatMap(({ fetched: { url, problem } }) =>
     problem?.reason === 'invalid-json' ? `${url} counts as absent: ${problem.message}` : [],
   );
-  return { found: await Promise.all(kept.map(({ locator }) => ask(locator, fetchDeclared))), notes };
+  const found = kept.map(async ({ locator, fetched: { url } }) => ({
+    locator,
+    fetched: await fetchDeclared(observer, url, locator.fetchOptions),
+  }));
+  return { found: await Promise.all(found), notes };
 }
 
 const OLDER_PATHS: [string, CardLocator][] = [

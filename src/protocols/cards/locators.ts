@@ -1,4 +1,4 @@
-import { isObject, listAt, member, textAt } from '../../base/values.js';
+import { hasAny, isObject, listAt, member, textAt } from '../../base/values.js';
 import type { PathLocator } from '../kit/locators.js';
 
 export const MCP_CARD_TYPE = 'application/mcp-server-card+json';
@@ -6,8 +6,6 @@ export const MCP_CARD_TYPE = 'application/mcp-server-card+json';
 export interface CardLocator extends PathLocator {
   kind: 'a2a' | 'mcp' | 'skills';
 }
-
-const hasAny = (value: unknown, ...names: string[]): boolean => names.some((name) => member(value, name) !== undefined);
 
 /** A name and something more. Many an API says as much of itself, at any path. */
 function describes(value: unknown, ...details: string[]): boolean {
@@ -21,12 +19,15 @@ function isAgentCard(value: unknown): boolean {
   return hasAny(value, 'skills') && hasAny(value, 'capabilities') && hasAny(value, 'name');
 }
 
-/** All that the smallest server cards have. A package's manifest may have these too, but it has more. */
-const NAMING = ['name', 'title', 'description', 'version', 'websiteUrl'];
-
 function isServerCard(value: unknown): boolean {
   if (textAt(value, '$schema')?.includes('modelcontextprotocol') || isObject(member(value, 'serverInfo'))) return true;
-  if (hasAny(value, 'serverUrl', 'remotes')) return hasAny(value, 'name');
+  return hasAny(value, 'serverUrl', 'remotes') && hasAny(value, 'name');
+}
+
+const NAMING = ['name', 'title', 'description', 'version', 'websiteUrl'];
+
+/** All that the smallest server cards have. An API may say just this of its package, at any path. */
+export function isBareServerCard(value: unknown): boolean {
   const isNamespaced = /^[a-z\d.-]+\/[\w.-]+$/i.test(textAt(value, 'name') ?? '');
   return isNamespaced && hasAny(value, 'version') && Object.keys(value as object).every((key) => NAMING.includes(key));
 }
@@ -60,6 +61,7 @@ export const MCP_JSON: CardLocator = {
   fetchOptions: SERVER_CARD.fetchOptions,
   hasCommonName: true,
   recognises: isServerCard,
+  resembles: isBareServerCard,
 };
 
 export const SKILLS_INDEX: CardLocator = {

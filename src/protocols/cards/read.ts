@@ -3,6 +3,7 @@ import { STAND_IN_URL } from '../kit/address.js';
 import { contentOf, type FetchFact, fetchSubject } from '../kit/documents.js';
 import { mergeFacts } from '../kit/facts.js';
 import type { Collecting, Reading } from '../kit/protocol.js';
+import { isAtOwnPath } from '../kit/published.js';
 import { isHeldToV1 } from '../kit/server-card.js';
 import { readAgentCard } from './agent-card.js';
 import type { CardFacts } from './collections.js';
@@ -44,9 +45,7 @@ export async function read(context: Collecting): Promise<CardsReading> {
   const fetchesWhere = (holds: (one: CardFetch) => boolean) => ({
     subjects: documents.filter(holds).map(({ fetch }) => fetch),
   });
-  const isWellKnown = found.every(({ fetched }) =>
-    LOCATORS.some(({ path }) => fetched.url === `https://${host}${path}`),
-  );
+  const isWellKnown = found.every(({ fetched }) => isAtOwnPath(fetched, LOCATORS, host));
   const shared: CardFacts = {
     fetches: fetchesWhere(() => true),
     strictFetches: fetchesWhere(({ format }) => format === 'mcp'),

@@ -1,12 +1,11 @@
 import { LIMITS } from '../../base/limits.js';
 import type { Collection, Subject } from '../../engine/facts.js';
 import { fault, type Problem, pastLimit } from '../../model/problems.js';
-import { hasClass } from '../../model/reasons.js';
-import { fetchEverywhere } from '../../observe/every-address.js';
 import type { Fetched } from '../../observe/fetch.js';
 import { fetchDeclared } from '../kit/declared.js';
-import { documentUrl, isPointedTo, isPublishedAt, mayHideDocument } from '../kit/locators.js';
+import { documentUrl } from '../kit/locators.js';
 import type { Collecting } from '../kit/protocol.js';
+import { askPaths, isFromOtherSite, isPointedTo, mayHideDocument } from '../kit/published.js';
 import { agentmapsOf } from './agentmap.js';
 import { AI_CATALOG, ARD } from './locators.js';
 
@@ -22,29 +21,17 @@ export interface Found {
   /** Those of them that are at the domain's well-known paths. */
   wellKnown: Fetched[];
   agentmaps: Collection<Pointer>;
+  /** Other sites' catalogs that robots.txt names beside the domain's own. Read here, they would share its state. */
+  linked?: string[];
   /** Why some catalogs may be missing. */
   gap?: Problem;
 }
 
-const CONTROL = { path: '/.well-known/assay-control.json' };
 const NO_AGENTMAPS = { subjects: [] };
 
-/** A path that a crawler is told to leave alone publishes nothing to it. */
-const isUnseen = (fetched: Fetched): boolean =>
-  mayHideDocument(fetched) && !hasClass(fetched.problem?.reason, 'refusal');
-
 async function atWellKnownPaths({ target, observer }: Collecting): Promise<Fetched[]> {
-  const looks = await Promise.all(
-    [ARD, AI_CATALOG].map(async (locator) => ({
-      locator,
-      fetched: await fetchEverywhere(observer, documentUrl(target, locator), locator.fetchOptions),
-    })),
-  );
-  const all = looks.map(({ fetched }) => fetched);
-  // Beside a catalog, JSON that only resembles one is either a second catalog or the site's catch-all.
-  if (looks.some(({ locator, fetched }) => isPointedTo(locator, fetched) && !isPublishedAt(locator, fetched, all)))
-    all.push(await observer.fetchJson(documentUrl(target, CONTROL)));
-  const kept = looks.filter(({ locator, fetched }) => isPublishedAt(locator, fetched, all) || isUnseen(fetched));
+  const looks = await askPaths([ARD, AI_CATALOG], target, observer);
+  const kept = looks.filter(({ fetched, isPublished }) => isPublished || mayHideDocument(fetched));
   return Promise.all(kept.map(({ locator, fetched }) => fetchDeclared(observer, fetched.url, locator.fetchOptions)));
 }
 
@@ -52,17 +39,21 @@ async function atWellKnownPaths({ target, observer }: Collecting): Promise<Fetch
 async function atAgentmaps({ target, observer }: Collecting, known: Fetched[]): Promise<Omit<Found, 'wellKnown'>> {
   const urls = await agentmapsOf(target.host, observer);
   const fetched: Fetched[] = [];
+  const linked: string[] = [];
   const subjects: Subject<Pointer>[] = [];
   for (const url of urls.slice(0, LIMITS.documents)) {
     const earlier = known.find((one) => one.url === url || one.finalUrl === url);
     const one = earlier ?? (await fetchDeclared(observer, url));
     const isCatalog = isPointedTo(ARD, one);
-    if (isCatalog && !earlier) fetched.push(one);
+    if (isCatalog && !earlier) {
+      if (known.length > 0 && isFromOtherSite(one, target.host)) linked.push(url);
+      else fetched.push(one);
+    }
     const problem = isCatalog ? undefined : (one.problem ?? fault('other-json', 'JSON, but not a catalog'));
     subjects.push({ label: url, value: { url, problem }, evidence: one.evidence });
   }
   const gap = urls.length > LIMITS.documents ? pastLimit('documents', 'the number of Agentmap lines') : undefined;
-  return { fetched, agentmaps: { subjects, gap }, gap };
+  return { fetched, linked, agentmaps: { subjects, gap }, gap };
 }
 
 /** The catalogs of a target. What is not recognisably one is left out, unless it was named to us. */

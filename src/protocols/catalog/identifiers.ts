@@ -1,5 +1,5 @@
 import { isAtOrUnder, normaliseDomain, parseUrl } from '../../base/names.js';
-import { siteOf } from '../../base/registrable.js';
+import { isSameSite } from '../../base/registrable.js';
 import { member, textAt } from '../../base/values.js';
 import { locateDidWeb } from '../../crypto/did.js';
 import { firstName } from '../../engine/naming.js';
@@ -14,10 +14,6 @@ export function domainIn(identity: string): string | undefined {
   const host = locateDidWeb(identity)?.host ?? publisherOf(identity) ?? parseUrl(identity)?.hostname;
   const domain = normaliseDomain(host || identity.replace(/^dns:/, ''));
   return domain?.includes('.') ? domain : undefined;
-}
-
-export function isSameSite(one: string, other: string): boolean {
-  return one === other || siteOf(one) === siteOf(other);
 }
 
 /** Whether a domain may speak for a publisher: it is the publisher, lies above it, or shares its registrable domain. */

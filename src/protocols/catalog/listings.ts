@@ -70,15 +70,16 @@ function targetAt(url: URL): string {
   return (isWellKnown && normaliseDomain(hostOf(url))) || canonicalUrl(url);
 }
 
-/** The nested catalogs that are given by URL, less those in `own`. They are not fetched. */
-export function linksIn(items: Listing[], own: string[]): { links: Link[]; omittedLinks: number } {
+/** The nested catalogs that are given by URL and those in `mapped`, less those in `own`. */
+export function linksIn(items: Listing[], mapped: string[], own: string[]): { links: Link[]; omittedLinks: number } {
   const links = new Map<string, Link>();
-  for (const item of items.filter((one) => kindOf(one) === 'catalog')) {
-    const url = urlOf(item);
-    if (!url || urlProblem(url)) continue;
+  const add = (url: string | undefined, written?: string): void => {
+    if (!url || urlProblem(url)) return;
     const target = targetAt(new URL(url));
-    links.set(target, { kind: 'peer', target, declared: textAt(item.subject.value, 'url') ?? url });
-  }
+    links.set(target, { kind: 'peer', target, declared: written ?? url });
+  };
+  for (const url of mapped) add(url);
+  for (const item of items) if (kindOf(item) === 'catalog') add(urlOf(item), textAt(item.subject.value, 'url'));
   for (const target of own) links.delete(target);
   const kept = [...links.values()].slice(0, LIMITS.linksPerNode);
   return { links: kept, omittedLinks: links.size - kept.length };

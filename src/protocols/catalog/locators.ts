@@ -1,10 +1,8 @@
-import { isObject, listAt, member, textAt } from '../../base/values.js';
+import { hasAny, isObject, listAt, textAt } from '../../base/values.js';
 import type { Fetched } from '../../observe/fetch.js';
 import type { PathLocator } from '../kit/locators.js';
 
 export const CATALOG_TYPE = 'application/ai-catalog+json';
-
-const has = (value: unknown, ...names: string[]): boolean => names.some((name) => member(value, name) !== undefined);
 
 /** The lists in which home-made catalogs keep their entries. */
 const LISTS = ['entries', 'agents', 'resources', 'services', 'collections'];
@@ -17,16 +15,16 @@ function hasUrn(item: unknown): boolean {
 function recognises(value: unknown): boolean {
   const items = [value, ...listAt(value), ...LISTS.flatMap((name) => listAt(value, name))];
   if (items.some(hasUrn)) return true;
-  if (has(value, 'specVersion', 'spec_version') && has(value, 'host', ...LISTS)) return true;
+  if (hasAny(value, 'specVersion', 'spec_version') && hasAny(value, 'host', ...LISTS)) return true;
   if (['$schema', '@context'].some((name) => /ai-catalog|agenticresource|ard-spec/.test(textAt(value, name) ?? '')))
     return true;
   return listAt(value, 'entries').some(
-    (item) => has(item, 'identifier') && has(item, 'type', 'mediaType', 'displayName'),
+    (item) => hasAny(item, 'identifier') && hasAny(item, 'type', 'mediaType', 'displayName'),
   );
 }
 
 function resembles(value: unknown): boolean {
-  return isObject(value) && !has(value, 'error', 'errors') && has(value, 'specVersion', ...LISTS);
+  return isObject(value) && !hasAny(value, 'error', 'errors') && hasAny(value, 'specVersion', ...LISTS);
 }
 
 function recognisesText(text: string): boolean {
@@ -49,5 +47,5 @@ export type Edition = 'ard' | 'ai-catalog';
 export function editionOf({ url, document, mediaType }: Fetched): Edition {
   const named = /(?:^|[/\\])(ard|ai-catalog)\.json(?:$|[?#])/i.exec(url)?.[1];
   if (named) return named.toLowerCase() as Edition;
-  return has(document?.value, 'specVersion') || mediaType === CATALOG_TYPE ? 'ai-catalog' : 'ard';
+  return hasAny(document?.value, 'specVersion') || mediaType === CATALOG_TYPE ? 'ai-catalog' : 'ard';
 }

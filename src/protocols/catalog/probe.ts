@@ -15,7 +15,7 @@ async function corsOf(fetched: Fetched, { observer, given }: Collecting): Promis
   const isSettled = unseen || fetched.response?.headers[ALLOWED];
   const { response, problem, evidence } = isSettled
     ? fetched
-    : await observer.fetch(fetched.url, { headers: { origin: 'https://client.invalid' } });
+    : await observer.fetch(fetched.url, { headers: { origin: 'https://client.example' } });
   const value = { allowedOrigin: response?.headers[ALLOWED] };
   return { label: fetched.url, value, evidence, unseen: unseen ?? (problem?.outcome === 'fail' ? undefined : problem) };
 }

@@ -5,6 +5,7 @@ import type { Fetched } from '../../observe/fetch.js';
 import { NEEDS_DOMAIN } from '../kit/anchoring.js';
 import { contentOf, derivedFrom, type FetchFact, fetchSubject, subjectAt } from '../kit/documents.js';
 import type { Collecting, Reading } from '../kit/protocol.js';
+import { isFromOtherSite } from '../kit/published.js';
 import { NOT_SERVED } from '../kit/rules/documents.js';
 import { fetchArtifacts } from './artifacts.js';
 import type { COLLECTIONS } from './collections.js';
@@ -59,7 +60,7 @@ function pathsOf(wellKnown: Fetched[], files: Listing[], items: Listing[]): Subj
 
 export async function read(context: Collecting): Promise<CatalogReading> {
   const { target, observer, given } = context;
-  const { fetched, wellKnown, agentmaps, gap: unread } = await findCatalogs(context);
+  const { fetched, wellKnown, agentmaps, linked = [], gap: unread } = await findCatalogs(context);
   const fetches = fetched.map(fetchOf);
   const files = fetched.flatMap((one, index): Listing[] => {
     const subject = contentOf(fetches[index] as Subject<FetchFact>);
@@ -90,9 +91,11 @@ export async function read(context: Collecting): Promise<CatalogReading> {
   return {
     fetched,
     // A URL is left to the kit, which knows whether it is a well-known one.
-    anchored: target.url ? undefined : wellKnown.some(({ document }) => document),
+    anchored: target.url
+      ? undefined
+      : wellKnown.some(({ document }) => document) && !wellKnown.some((one) => isFromOtherSite(one, target.host)),
     ...entriesIn(items, cards, target.host),
-    ...linksIn(items, [target.name, ...fetched.map(({ url }) => url)]),
+    ...linksIn(items, linked, [target.name, ...fetched.map(({ url }) => url)]),
     unread: [{ url: target.name, problem: unread ?? gap }, ...agentmaps.subjects.map(({ value }) => value)],
     manifests,
     notes: hasLaterManifests ? ['"trustManifests" is from a later revision of AI Catalog, and was not checked'] : [],

@@ -1,9 +1,10 @@
+import { isSameSite } from '../../base/registrable.js';
 import { quote } from '../../base/secrets.js';
 import { member, remember, textAt } from '../../base/values.js';
 import type { PredicateContext, Ruling, Subject } from '../../engine/facts.js';
 import { about, fault } from '../../model/problems.js';
 import type { Fetched } from '../../observe/fetch.js';
-import { isSameSite, nameOf, publisherOf, speaksFor } from './identifiers.js';
+import { nameOf, publisherOf, speaksFor } from './identifiers.js';
 
 const URN = /^urn:air:[a-z\d.-]+(?::[\w.-]+)+$/i;
 

@@ -4,7 +4,6 @@ import type { Collection, Subject } from '../../engine/facts.js';
 import type { DnsQuestion } from '../../model/exchange.js';
 import { notAttempted, type Problem, problemOf } from '../../model/problems.js';
 import type { Lookup } from '../../net/lookup.js';
-import { isServed } from '../../observe/every-address.js';
 import type { Fetched, FetchOptions } from '../../observe/fetch.js';
 import type { Observer } from '../../observe/observer.js';
 import { fetchDeclared } from './declared.js';
@@ -31,31 +30,12 @@ export interface PathLocator {
   fetchOptions?: FetchOptions;
   /** Whether a JSON value is recognisably meant as this document. */
   recognises(value: unknown): boolean;
-  /** A weaker sign, which a catch-all may give too. It counts only if the site lacks another of the protocol's paths. */
+  /** A weaker sign, which a catch-all may give too. It counts only if a made-up name beside the path does not. */
   resembles?(value: unknown): boolean;
   /** Whether text that is not valid JSON is plainly meant as this document all the same. */
   recognisesText?(text: string): boolean;
   /** Unrelated files have its file name, so the name alone shows nothing. */
   hasCommonName?: true;
-}
-
-/** Whether a fetch gave the document. `all` are the fetches of each of the protocol's paths. */
-export function isPublishedAt(locator: PathLocator, fetched: Fetched, all: Fetched[]): boolean {
-  const { recognises, resembles, recognisesText } = locator;
-  const broken = fetched.stoppedAt === 'syntax' && fetched.problem?.reason !== 'html-page' && fetched.response;
-  if (broken && recognisesText?.(broken.body.toString())) return true;
-  const hasNoCatchAll = all.some(({ problem }) => problem?.outcome === 'fail');
-  return isServed(fetched, (value) => recognises(value) || (hasNoCatchAll && !!resembles?.(value)));
-}
-
-/** The same at a URL that the publisher itself gave for the document, where the weaker sign is enough. */
-export function isPointedTo(locator: PathLocator, fetched: Fetched): boolean {
-  return isPublishedAt(locator, fetched, []) || isServed(fetched, (value) => !!locator.resembles?.(value));
-}
-
-/** A document may be there, unseen. A web page is a soft 404, even one that is too large to read. */
-export function mayHideDocument({ problem, stoppedAt, mediaType }: Fetched): boolean {
-  return problem?.outcome === 'inconclusive' && !(stoppedAt === 'size' && mediaType === 'text/html');
 }
 
 export function holdsRecord({ recognises }: RecordLocator, lookup: Lookup): boolean {

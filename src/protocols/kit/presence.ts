@@ -7,8 +7,9 @@ import type { Absence } from '../../model/report.js';
 import type { Control } from '../../observe/block.js';
 import { fetchEverywhere } from '../../observe/every-address.js';
 import type { Observer } from '../../observe/observer.js';
-import { announcementAt, documentUrl, isPointedTo, isPublishedAt } from './locators.js';
+import { announcementAt, documentUrl } from './locators.js';
 import type { Announcement, Protocol } from './protocol.js';
+import { askPaths, isPointedTo } from './published.js';
 
 export type Presence =
   | { status: 'present' }
@@ -38,15 +39,9 @@ interface Look {
 }
 
 async function lookAtPaths(protocol: Protocol, target: Target, observer: Observer): Promise<Look[]> {
-  const asked = await Promise.all(
-    protocol.paths.map(async (locator) => {
-      const url = documentUrl(target, locator);
-      return { locator, url, fetched: await fetchEverywhere(observer, url, locator.fetchOptions) };
-    }),
-  );
-  const all = asked.map(({ fetched }) => fetched);
-  return asked.map(({ locator, url, fetched }) => {
-    if (isPublishedAt(locator, fetched, all)) return { url };
+  return (await askPaths(protocol.paths, target, observer)).map(({ locator, fetched, isPublished }) => {
+    const url = documentUrl(target, locator);
+    if (isPublished) return { url };
     return { url, problem: fetched.document ? otherJson(protocol) : fetched.problem };
   });
 }

@@ -11,6 +11,7 @@ import { mergeFacts } from './facts.js';
 import { documentUrl, holdsRecord } from './locators.js';
 import { detect, type Presence } from './presence.js';
 import type { Collecting, Entry, Protocol, Reading } from './protocol.js';
+import { isAtOwnPath, isFromOtherSite } from './published.js';
 
 /** A reading with the steps done that all protocols share. Only now can its entries' tiers be relied on. */
 export interface Publication extends Reading {
@@ -26,9 +27,7 @@ function isAnchored({ records, paths }: Protocol, reading: Reading, target: Targ
   const { answers = [], fetched = [], backing } = reading;
   const domain = backing?.domain ?? target.host;
   if (records.length === 0) {
-    return (
-      fetched.length > 0 && fetched.every(({ url }) => paths.some(({ path }) => url === `https://${domain}${path}`))
-    );
+    return fetched.length > 0 && fetched.every((one) => isAtOwnPath(one, paths, domain));
   }
   // That its host has a record does not show that the record leads to a URL.
   if (target.url && !backing?.domain) return false;
@@ -71,6 +70,7 @@ async function readPublication(protocol: Protocol, context: Collecting): Promise
   const url = target.url && protocol.paths[0] && documentUrl(target, protocol.paths[0]);
   const unseen = backing?.domain ? undefined : backing?.problem;
   const statuses = answers.flatMap(({ dnssec }) => dnssec ?? []);
+  const foreign = given || protocol.records.length > 0 ? [] : fetched.filter((one) => isFromOtherSite(one, domain));
   const shared = {
     anchors: { subjects: url ? [{ label: url, value: { url, domain: backing?.domain }, unseen }] : [] },
     answers: { subjects: answers.map(shownSubject) },
@@ -89,6 +89,7 @@ async function readPublication(protocol: Protocol, context: Collecting): Promise
         ...redirects.map(({ from, status, to }) => `${from} redirects (${status}) to ${to}`),
         ...(comparison?.notes ?? []),
       ]),
+      ...foreign.map(({ url }) => `${url} is served by another site, so it is not verified as that of ${domain}`),
       ...ambiguities,
       ...(reading.notes ?? []),
     ],
