@@ -10,7 +10,7 @@ import { locateDidWeb } from '../crypto/did.js';
 import { sealOf } from '../crypto/proof.js';
 import type { Suite } from '../model/check.js';
 import { parseSigned } from '../model/input-size.js';
-import { inconclusive, type Problem } from '../model/problems.js';
+import { fault, inconclusive, type Problem } from '../model/problems.js';
 import type { Report, Run } from '../model/report.js';
 import type { Reproduction } from '../model/reproduction.js';
 import { Network } from '../net/network.js';
@@ -19,8 +19,15 @@ import { Recorder } from '../observe/evidence/recorder.js';
 import { urlProblem } from '../observe/fetch.js';
 import { Observer } from '../observe/observer.js';
 import { checkSignature, undecidedBy } from '../observe/signature.js';
+import { protocolOf } from '../protocols/index.js';
 import { BadgeChecker } from '../protocols/kit/badges/checker.js';
-import { looksLikeBadge, NEWER_FORMAT, newerFormat } from '../protocols/kit/badges/credential.js';
+import {
+  type Badge,
+  looksLikeBadge,
+  NEWER_FORMAT,
+  newerFormat,
+  stablePlaceOf,
+} from '../protocols/kit/badges/credential.js';
 import { badgeFindings } from './badge-findings.js';
 import { CRAWL_SUMMARY_FORMAT, isCrawlSummary, statesFindings } from './sign.js';
 import { filesAnswer } from './summary-files.js';
@@ -51,6 +58,8 @@ interface Verifying {
   value: JsonObject;
   duplicates: string[];
   name: string;
+  /** Where it was fetched. */
+  url?: string;
   folder?: string;
   maxBytes: number;
   takesUnsigned: boolean;
@@ -144,7 +153,18 @@ async function verifySigned(isReport: boolean, verifying: Verifying): Promise<Fi
   return { signer, subject: reportSubject(report), answers: { ...answers, reproduced }, reproduction };
 }
 
-async function verifyBadge({ value, duplicates, name, fetcher, plan, suite, maxBytes }: Verifying): Promise<Findings> {
+/** A stable URL says whose badge it serves. An agent keeps its URL under a new name, so the name is not compared. */
+function misplacement({ credentialSubject: { domain, profile } }: Badge, url = ''): Problem | undefined {
+  const place = stablePlaceOf(url);
+  if (!place || !protocolOf(place.profile) || (place.domain === domain && place.profile === profile)) return undefined;
+  return fault(
+    'borrowed',
+    `its URL is for ${place.domain} (${place.profile}), but it was issued for ${domain} (${profile})`,
+  );
+}
+
+async function verifyBadge(verifying: Verifying): Promise<Findings> {
+  const { value, duplicates, name, fetcher, plan, suite, maxBytes, url } = verifying;
   const now = plan.at === undefined ? Date.now() : Date.parse(plan.at);
   const checker = new BadgeChecker(fetcher, {
     now,
@@ -155,7 +175,10 @@ async function verifyBadge({ value, duplicates, name, fetcher, plan, suite, maxB
   refuseNewer(signature.problem, name);
   if (!badge) return unsigned(signature);
   const [lapse = null, support] = await Promise.all([checker.currency(badge), checker.support(badge, maxBytes)]);
-  return badgeFindings({ badge, signature, lapse, support }, { auditors: plan.auditors, now, suite });
+  return badgeFindings(
+    { badge, signature, lapse: misplacement(badge, url) ?? lapse, support },
+    { auditors: plan.auditors, now, suite },
+  );
 }
 
 /** Nothing is audited here, and a stranger's document must not choose who gets `--header`: only a named auditor does. */
@@ -235,6 +258,6 @@ export async function verifyUrlOver(
     const { response, problem } = await setting.fetcher.fetch(name, { maxBytes });
     if (problem?.reason === 'not-found') throw new UsageError(`cannot read ${name}: ${problem.message}`);
     if (problem || !response) return conclude('badge', unsigned({ problem: undecidedBy(name, problem as Problem) }));
-    return verifyDocument({ ...setting, ...read(response.body, name), name });
+    return verifyDocument({ ...setting, ...read(response.body, name), name, url: name });
   });
 }

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { createSigner, generateKey, revokeBadges, verify } from '../../badges/index.js';
+import { createSigner, generateKey, revokeBadges, verify, verifyUrl } from '../../badges/index.js';
 import { listBadges } from '../../badges/practice/standing.js';
 import { DAY } from '../../base/time.js';
 import { nodeOn } from '../../lab/duadp-node/node.js';
@@ -115,6 +115,17 @@ describe('a badge at a stable URL', () => {
     expect(await practice.check('d.test')).toEqual(['fail']);
     const run = await practice.certify(['d.test'], { url });
     expect([run.verdict, changesOf(run)]).toEqual(['fail', []]);
+  });
+
+  test('does not verify at the URL of another domain', async () => {
+    const practice = await practiceWith(agentrootClient('a'), agentrootClient('b'));
+    await practice.takeOn(['a.test', 'b.test']);
+    const url = `${SITE_URL}${PLANNER}.html`;
+    expect((await verifyUrl(url, practice.lab.options)).verdict).toBe('pass');
+    practice.write(`www/${PLANNER}.json`, json(practice, 'badges/b.test/agentroot/planner.json'));
+    const { verdict, answers } = await verifyUrl(url, practice.lab.options);
+    expect([verdict, answers.current.reason]).toEqual(['fail', 'borrowed']);
+    expect(await practice.check('a.test')).toEqual(['pass']);
   });
 
   test("fails a client that links to another's, as check does", async () => {
