@@ -49,6 +49,14 @@ function repeatKeys({ name, type, identity, endpoint }: Named): string[] {
   return [JSON.stringify([name, type, identity]), ...(endpoint ? [JSON.stringify([name, endpoint])] : [])];
 }
 
+/** An origin has one well-known document for a protocol, and some entries give that in place of the service. */
+const givesDocument = ({ endpoint = '' }: Named): boolean => /\/\.well-known\/[^/]+\.json$/.test(endpoint);
+
+function originKeys({ endpoint = '', protocols }: Named): string[] {
+  const origin = parseWebUrl(endpoint)?.origin;
+  return origin ? distinct(protocols.slice(0, MOST_PROTOCOLS).map(lettersOf)).map((one) => `${origin} ${one}`) : [];
+}
+
 function sharing<T>(agents: T[], keysOf: (agent: T) => string[]): T[][] {
   const holders = new Map<string, T[]>();
   for (const agent of agents) for (const key of keysOf(agent)) remember(holders, key, (): T[] => []).push(agent);
@@ -73,12 +81,18 @@ export function sameAgents<T extends Named>(entries: T[]): T[][] {
 
   if (entries.some(({ profile }) => profile !== entries[0]?.profile)) {
     const endpointKeys = ({ endpoint }: T): string[] => (endpoint ? [normalEndpoint(endpoint)] : []);
-    for (const alike of [...sharing(entries, namesakeKeys), ...sharing(entries, endpointKeys)]) {
-      const groups = groupsOf(alike);
+    const joinUnlessToldApart = (groups: T[][]): void => {
       // Or a document of many repeats would cost the square of its length.
-      if (groups.some(({ length }) => length > MOST_OTHERS)) continue;
+      if (groups.some(({ length }) => length > MOST_OTHERS)) return;
       const profiles = groups.flatMap((group) => distinct(group.map(({ profile }) => profile)));
       if (distinct(profiles).length === profiles.length) join(groups);
+    };
+    for (const alike of [...sharing(entries, namesakeKeys), ...sharing(entries, endpointKeys)])
+      joinUnlessToldApart(groupsOf(alike));
+    for (const neighbours of entries.some(givesDocument) ? sharing(entries, originKeys) : []) {
+      const groups = groupsOf(neighbours);
+      // Of several services there, nothing shows which one the document describes.
+      if (groups.length === 2 && groups.some((group) => group.every(givesDocument))) joinUnlessToldApart(groups);
     }
   }
   const ordered = new Map<T[] | undefined, T[]>();

@@ -5,15 +5,7 @@ import { fetchDeclared } from '../kit/declared.js';
 import { documentUrl } from '../kit/locators.js';
 import type { Collecting } from '../kit/protocol.js';
 import { askPaths, mayHideDocument } from '../kit/published.js';
-import {
-  AGENT_CARD,
-  type CardLocator,
-  isBareServerCard,
-  LOCATORS,
-  MCP_JSON,
-  SERVER_CARD,
-  SKILLS_INDEX,
-} from './locators.js';
+import { AGENT_CARD, type CardLocator, LOCATORS, MCP_JSON, SERVER_CARD, SKILLS_INDEX } from './locators.js';
 
 export interface Found {
   locator: CardLocator;
@@ -27,7 +19,7 @@ function asNamed(fetched: Fetched): Found {
   const locator =
     LOCATORS.find(({ path }) => basename(path) === name) ??
     LOCATORS.find(({ recognises }) => recognises(value)) ??
-    (name.includes('server-card') || isBareServerCard(value) ? SERVER_CARD : undefined) ??
+    (name.includes('server-card') ? SERVER_CARD : undefined) ??
     LOCATORS.find(({ resembles }) => resembles?.(value));
   return { locator: locator ?? AGENT_CARD, fetched };
 }

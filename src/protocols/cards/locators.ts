@@ -21,13 +21,13 @@ function isAgentCard(value: unknown): boolean {
 
 function isServerCard(value: unknown): boolean {
   if (textAt(value, '$schema')?.includes('modelcontextprotocol') || isObject(member(value, 'serverInfo'))) return true;
-  return hasAny(value, 'serverUrl', 'remotes') && hasAny(value, 'name');
+  return hasAny(value, 'serverUrl', 'remotes') ? hasAny(value, 'name') : isBareServerCard(value);
 }
 
 const NAMING = ['name', 'title', 'description', 'version', 'websiteUrl'];
 
 /** All that the smallest server cards have. An API may say just this of its package, at any path. */
-export function isBareServerCard(value: unknown): boolean {
+function isBareServerCard(value: unknown): boolean {
   const isNamespaced = /^[a-z\d.-]+\/[\w.-]+$/i.test(textAt(value, 'name') ?? '');
   return isNamespaced && hasAny(value, 'version') && Object.keys(value as object).every((key) => NAMING.includes(key));
 }
@@ -51,6 +51,7 @@ export const SERVER_CARD: CardLocator = {
   path: '/.well-known/mcp/server-card.json',
   fetchOptions: { headers: { accept: `${MCP_CARD_TYPE}, application/json;q=0.9, */*;q=0.1` } },
   recognises: isServerCard,
+  isBare: isBareServerCard,
   resembles: (value) => describes(value, 'version', 'tools', 'transport'),
 };
 
@@ -61,7 +62,7 @@ export const MCP_JSON: CardLocator = {
   fetchOptions: SERVER_CARD.fetchOptions,
   hasCommonName: true,
   recognises: isServerCard,
-  resembles: isBareServerCard,
+  isBare: isBareServerCard,
 };
 
 export const SKILLS_INDEX: CardLocator = {

@@ -32,6 +32,8 @@ export interface PathLocator {
   recognises(value: unknown): boolean;
   /** A weaker sign, which a catch-all may give too. It counts only if a made-up name beside the path does not. */
   resembles?(value: unknown): boolean;
+  /** Whether a value that it recognises has so little that it only resembles the document, when a site serves it. */
+  isBare?(value: unknown): boolean;
   /** Whether text that is not valid JSON is plainly meant as this document all the same. */
   recognisesText?(text: string): boolean;
   /** Unrelated files have its file name, so the name alone shows nothing. */

@@ -19,13 +19,16 @@ export function madeUpBeside(path: string): string {
   return path.replace(/[^/.]+(?=[^/]*$)/, 'assay-control');
 }
 
-function isRecognised({ recognises, recognisesText }: PathLocator, fetched: Fetched): boolean {
+function isRecognised({ recognises, isBare, recognisesText }: PathLocator, fetched: Fetched): boolean {
   const broken = fetched.stoppedAt === 'syntax' && fetched.problem?.reason !== 'html-page' && fetched.response;
-  return (broken && recognisesText?.(broken.body.toString())) || isServed(fetched, recognises);
+  return (
+    (broken && recognisesText?.(broken.body.toString())) ||
+    isServed(fetched, (value) => recognises(value) && !isBare?.(value))
+  );
 }
 
-function isResembled({ resembles }: PathLocator, fetched: Fetched): boolean {
-  return !!resembles && isServed(fetched, resembles);
+function isResembled({ resembles, isBare }: PathLocator, fetched: Fetched): boolean {
+  return isServed(fetched, (value) => !!(resembles?.(value) || isBare?.(value)));
 }
 
 /** Whether a URL that the publisher itself gave for the document has it. There, the weaker sign is enough. */
