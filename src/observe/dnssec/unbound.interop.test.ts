@@ -141,7 +141,9 @@ const world = await startSignedWorld(PLANS);
 
 async function askUnbound(query) {
   const channel = new UdpChannel({ host: '127.0.0.1', port: world.unbound.port });
-  return dnsPacket.decode(await channel.exchange(Buffer.from(query), 40_000).finally(() => channel.close()));
+  const exchange = { query: Buffer.from(query), deadline: performance.now() + 40_000, extend() {} };
+  const reply = new Promise((settle) => channel.start({ ...exchange, settle }));
+  return dnsPacket.decode(await reply.finally(() => channel.close()));
 }
 
 async function unboundsStatus(question) {
