@@ -53,7 +53,7 @@ test('a submission is pending at once, then verified, with its entries as publis
 
 test('a failure has its findings, and a domain that publishes nothing has a report too', async () => {
   const world = await worldOf(publisher('a', { http: { [ZONE_PATH]: { set: { '/domain': 'other.test' } } } }));
-  const { index, check } = await registryIn(world);
+  const { index, check } = await registryIn(world, { profile: ['agentroot'] });
   const [failed, absent] = await Promise.all([check('a.test'), check('nothing.test')]);
   expect(failed.problems).toContainEqual(
     expect.objectContaining({ level: 'must', outcome: 'fail', reason: failed.reason }),
