@@ -85,6 +85,11 @@ async function clientFor(profile: string): Promise<DiscoveryClient> {
 
 const clients = new Map<string, Promise<DiscoveryClient>>();
 
+/** Loads what `peers` needs. */
+export async function readyForPeers(profile: string): Promise<void> {
+  await remember(clients, profile, () => clientFor(profile));
+}
+
 export interface FromPeers {
   found: (DiscoveredAgent & { published: JsonObject })[];
   missed: Missed[];

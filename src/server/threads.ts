@@ -15,15 +15,18 @@ const BADGES = { minThreads: 0, concurrentTasksPerWorker: 4 };
 const MESH = { minThreads: 1, concurrentTasksPerWorker: LIMITS.jobsWaiting };
 
 /** Apart, so that a slow badge holds up no report and no mesh query. */
-const THREAD_OF: Record<keyof Jobs, object> = { article: REPORTS, findings: REPORTS, badge: BADGES, peers: MESH };
+const THREAD_OF: Record<keyof Jobs, object> = {
+  article: REPORTS,
+  findings: REPORTS,
+  badge: BADGES,
+  peers: MESH,
+  readyForPeers: MESH,
+};
 
 export class Threads {
   readonly #pools = new Map<object, Piscina>();
 
-  constructor(private readonly settings: jobs.JobSettings) {
-    // A query has no time to wait for this one to start.
-    if (settings.peers.length > 0) this.#poolFor('peers');
-  }
+  constructor(private readonly settings: jobs.JobSettings) {}
 
   #poolFor(name: keyof Jobs): Piscina {
     const start = (): Piscina =>

@@ -99,6 +99,13 @@ export function duadpRoutes(app: FastifyInstance, service: Service, peers: strin
     return remember(underWay, key, () => askPeers(query, route, request).finally(() => underWay.delete(key)));
   }
 
+  // The first query would otherwise spend its deadline on loading the client. A slow load does not stop the start.
+  app.addHook('onReady', async () => {
+    if (peers.length === 0) return;
+    const late = setTimeout(LIMITS.meshSeconds * 1000, undefined, { ref: false });
+    await Promise.race([service.threads.run('readyForPeers', duadp.id), late]);
+  });
+
   app.get(WELL_KNOWN, described('Own entries', 'Its DUADP agents and peers'), async () => ({
     uadp_version: '1.0',
     organization: new URL(service.origin).hostname,
