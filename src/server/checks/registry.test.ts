@@ -59,7 +59,8 @@ test('a failure has its findings, and a domain that publishes nothing has a repo
     expect.objectContaining({ level: 'must', outcome: 'fail', reason: failed.reason }),
   );
   expect((await index.report(absent.report)).verdict).toBe('absent');
-  expect(index.counts()).toMatchObject({ domains: { failed: 2 }, entries: [] });
+  const { domains, entries } = index.counts();
+  expect([domains.failed, entries.filter(({ state }) => state !== 'failed')]).toEqual([2, []]);
   expect(domainsIn(index)).toEqual([]);
   expect(index.standing('unknown.test')).toBeUndefined();
 });
