@@ -37,7 +37,8 @@ export async function client({ rounds, scale }) {
       await measure();
       lab.send('requests');
       const [requests] = await once(lab, 'message');
-      const paths = requests.map(({ url }) => new URL(url)).filter(({ host }) => host === domains[0]);
+      // The lab keeps only its latest requests.
+      const paths = requests.map(({ url }) => new URL(url)).filter(({ host }) => host === domains.at(-1));
       const fetching = async () => {
         const dispatcher = new Agent({
           connections: 1,
