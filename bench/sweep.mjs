@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { encodeQuery } from '../dist/net/dns-wire.js';
-import { PROTOCOLS } from '../dist/protocols/index.js';
+import { DEFAULT_PROTOCOLS } from '../dist/protocols/index.js';
 import { nthLabel } from './.build/testing/servers/dns-world.js';
 import { startNsd, zoneText } from './.build/testing/servers/nsd.js';
 import {
@@ -16,7 +16,7 @@ import {
 } from './measure.mjs';
 
 /** What a crawl asks by default. */
-export const RECORDS = PROTOCOLS.flatMap(({ records }) => records);
+export const RECORDS = DEFAULT_PROTOCOLS.flatMap(({ records }) => records);
 
 export function absentDomains(count) {
   return Array.from({ length: count }, (_, index) => `${nthLabel(index)}.test`);
