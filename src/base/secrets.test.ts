@@ -21,6 +21,27 @@ test.each(SECRETS)('%s is found, and masked wherever a quotation is cut', (kind,
 });
 
 test.each([
+  `-----BEGIN PRIVATE KEY-----\n${'a1B2c3D/'.repeat(4)}`,
+  'a://b:c@',
+  `?token=${'a1.'.repeat(5)}a`,
+  `ASIA${filler(16).toUpperCase()}`,
+  `github_pat_${filler(50)}`,
+  `glpat-${filler(20)}`,
+  `xoxb-1${filler(20)}`,
+  `rk_live_${filler(20)}`,
+  `AIza${filler(35)}`,
+  `npm_${filler(36)}`,
+  `sk-${filler(40)}`,
+])('%s, the least that has its shape, is found and masked', (secret) => {
+  expect(secretKindsIn(secret)).toHaveLength(1);
+  expect(maskSecrets(secret)).toContain('[masked]');
+});
+
+test('a private member is masked, though it has no long word', () => {
+  expect(maskSecrets(`{"d":"${'a1B2/c3D4+='.repeat(2)}"}`)).toBe('{"d":"[masked]"}');
+});
+
+test.each([
   'https://a.test/mcp?api_key=YOUR_API_KEY_GOES_HERE_1',
   'https://user:password@a.test/',
   'https://a.test:8443/@agent',

@@ -24,6 +24,9 @@ const SECRET_SHAPES: [kind: string, pattern: RegExp, fit?: 'loose'][] = [
   ['a model provider key', token(/(?<!-)sk-(?:(?:ant|proj)-[\w-]{40,}|[A-Za-z0-9]{40,})/)],
 ];
 
+/** Every pattern in this file needs one of these. Most text has none, and is spared a dozen searches. */
+const SIGN_OF_SECRET = /@|-----BEGIN |=[\w.~%+-]{16}|[\w-]{20}|"[\w+/=-]{22}/;
+
 /** What documentation writes where a secret would go. */
 const PLACEHOLDER = /^[<{$*[]|^(?:password|pass|pwd|secret|token)$|your[-_]|example|x{8}/i;
 
@@ -34,6 +37,7 @@ function isPlaceholder(match: string): boolean {
 }
 
 export function secretKindsIn(text: string, { isProse = false } = {}): string[] {
+  if (!SIGN_OF_SECRET.test(text)) return [];
   return SECRET_SHAPES.filter(
     ([, pattern, fit]) => !(isProse && fit) && text.match(pattern)?.some((match) => !isPlaceholder(match)),
   ).map(([kind]) => kind);
@@ -44,6 +48,7 @@ const PRIVATE_MEMBER =
   /(?<="(?:d|p|q|dp|dq|qi|k|secretKeyMultibase|privateKey\w{0,12})"\s{0,9}:\s{0,9}")[\w+/=-]{22,}/g;
 
 export function maskSecrets(text: string): string {
+  if (!SIGN_OF_SECRET.test(text)) return text;
   return SECRET_SHAPES.reduce(
     (masked, [, pattern]) => masked.replace(pattern, (match) => (isPlaceholder(match) ? match : MASK)),
     text.replace(PRIVATE_MEMBER, MASK),
