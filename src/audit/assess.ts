@@ -1,4 +1,5 @@
 import type { Target } from '../base/target.js';
+import { plainCopy } from '../base/values.js';
 import { presentable, resultOf } from '../engine/judge.js';
 import { selectChecks } from '../engine/selection.js';
 import type { Check, Result, Suite } from '../model/check.js';
@@ -22,7 +23,7 @@ import { unauditedProfiles } from './unaudited.js';
 
 /** A copy of plain data in which publishers' text is fit to show, and no member is undefined. */
 export function fitToShow<T>(value: T): T {
-  return JSON.parse(JSON.stringify(value, (_, item) => (typeof item === 'string' ? presentable(item) : item)));
+  return plainCopy(value, presentable);
 }
 
 /** Every check is judged and only then hidden, so that leaving out a prerequisite cannot let a dead server pass. */
@@ -74,7 +75,7 @@ export async function assess(
     verdict: combinedVerdict(profiles.map(({ verdict }) => verdict)),
     profiles: fitToShow(profiles),
     agents: fitToShow(agents),
-    results: JSON.parse(JSON.stringify(results)),
+    results: plainCopy(results),
     ...(unaudited.length > 0 && { unaudited }),
     ...((isLeakReported || secretPlaces.size > 0) && { containsSecrets: true }),
   };

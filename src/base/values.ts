@@ -35,6 +35,16 @@ export function textsAt(value: unknown, ...path: (string | number)[]): string[] 
   return listAt(value, ...path).filter((item) => typeof item === 'string');
 }
 
+/** A copy of our own plain data, with no member that is undefined. A trip through JSON costs several times as much. */
+export function plainCopy<T>(value: T, rewrite?: (text: string) => string): T {
+  if (typeof value === 'string') return (rewrite?.(value) ?? value) as T;
+  if (Array.isArray(value)) return value.map((item) => plainCopy(item, rewrite)) as T;
+  if (!isObject(value)) return value;
+  const copy: JsonObject = {};
+  for (const name in value) if (value[name] !== undefined) copy[name] = plainCopy(value[name], rewrite);
+  return copy as T;
+}
+
 /** An RFC 6901 JSON Pointer. */
 export function pointerTo(...path: (string | number)[]): string {
   return path.map((step) => `/${String(step).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
