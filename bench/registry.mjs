@@ -99,6 +99,20 @@ async function searches({ origin, db, publishers, rounds }) {
   return rows;
 }
 
+async function lookUpsUnderSearches({ origin, publishers }) {
+  const [first, length] = WORDS.common;
+  const paced = () => load(origin, lookUpAmong(publishers), { seconds: 5, pause: 1 });
+  const idle = await paced();
+  const common = () => searchPath(wordAt(first + Math.floor(random() * length)));
+  const [busy] = await Promise.all([paced(), load(origin, common, { seconds: 5, connections: 2 })]);
+  return {
+    work: '99th percentile of look-ups during searches for common words',
+    measured: `${busy.p99.toFixed(1)} ms`,
+    floor: `idle: ${idle.p99.toFixed(1)} ms`,
+    ratio: (busy.p99 / idle.p99).toFixed(2),
+  };
+}
+
 /** Submits each domain again and again while `work` lasts, and tells it which have had no audit yet. Its result comes with how many audits there were. */
 async function whileAuditing(origin, domains, work) {
   let [isOver, audits] = [false, 0];
@@ -177,7 +191,12 @@ export async function measureRegistry(settings) {
   try {
     const flags = await startPeer(children, 'publishers', SOUND_PUBLISHERS);
     const setting = { ...settings, ...(await startServer(children, settings.db, flags)), children };
-    return [await lookUps(setting), ...(await searches(setting)), ...(await underAudits(setting))];
+    return [
+      await lookUps(setting),
+      ...(await searches(setting)),
+      await lookUpsUnderSearches(setting),
+      ...(await underAudits(setting)),
+    ];
   } finally {
     for (const child of children) child.kill();
   }

@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import type { FastifyRequest } from 'fastify';
+import { UsageError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
 import { parseTarget } from '../base/target.js';
 import { OptOuts } from '../crawl/politeness/opt-outs.js';
@@ -7,11 +8,13 @@ import { readTier } from '../model/tiers.js';
 import { PROTOCOLS, protocolsNamed } from '../protocols/index.js';
 import type { Protocol } from '../protocols/kit/protocol.js';
 import type { CheckResult, Standing } from '../store/registry/model.js';
+import type { SearchPage } from '../store/search/search.js';
 import type { Registry } from './checks/registry.js';
 import type { SearchInput } from './inputs.js';
 import type { Finding } from './jobs.js';
 import type { Outbound } from './options.js';
 import { Refusal } from './refusal.js';
+import type { Searches } from './search-job.js';
 import type { Threads } from './threads.js';
 import type { VisitorLimits } from './visitor-limits.js';
 
@@ -61,12 +64,22 @@ export class Service {
     this.index = registry.index;
   }
 
+  /** Every reading of the index whose cost depends on the query. */
+  async find<Kind extends keyof Searches>(
+    kind: Kind,
+    query: Parameters<Searches[Kind]>[0],
+    visitor: FastifyRequest,
+  ): Promise<ReturnType<Searches[Kind]>> {
+    const searched = await this.limits.searching(visitor, () => this.threads.search(kind, query));
+    if ('mistake' in searched) throw new UsageError(searched.mistake);
+    return searched.found;
+  }
+
   search(
     { q, capability, protocol, min_tier, limit, cursor }: SearchInput,
     visitor: FastifyRequest,
-  ): ReturnType<Registry['index']['search']> {
-    const query = { text: q, capability, protocol, minTier: readTier(min_tier), limit, cursor };
-    return this.limits.searching(visitor, () => this.index.search(query));
+  ): Promise<SearchPage> {
+    return this.find('search', { text: q, capability, protocol, minTier: readTier(min_tier), limit, cursor }, visitor);
   }
 
   known(text: string): Known {

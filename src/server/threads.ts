@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { Piscina } from 'piscina';
 import { describeLimit, LIMITS } from '../base/limits.js';
 import { packagePath } from '../base/package.js';
@@ -5,6 +6,7 @@ import { MINUTE } from '../base/time.js';
 import { remember } from '../base/values.js';
 import type * as jobs from './jobs.js';
 import { Refusal } from './refusal.js';
+import type { Searched, Searches } from './search-job.js';
 
 type Jobs = typeof jobs;
 
@@ -25,8 +27,14 @@ const THREAD_OF: Record<keyof Jobs, object> = {
 
 export class Threads {
   readonly #pools = new Map<object, Piscina>();
+  readonly #searches: Piscina;
 
-  constructor(private readonly settings: jobs.JobSettings) {}
+  constructor(private readonly settings: jobs.JobSettings) {
+    this.#searches = new Piscina({
+      ...{ filename: packagePath('dist/server/search-job.js'), workerData: resolve(settings.outbound.db) },
+      ...{ minThreads: 1, maxThreads: 1, resourceLimits: { maxYoungGenerationSizeMb: 8 } },
+    });
+  }
 
   #poolFor(name: keyof Jobs): Piscina {
     const start = (): Piscina =>
@@ -48,7 +56,19 @@ export class Threads {
     throw new Refusal(429, `the registry is at ${describeLimit('jobsWaiting')}; try again soon`, 5);
   }
 
+  /** The line needs no limit, as each visitor has one place in it. */
+  search<Kind extends keyof Searches>(
+    kind: Kind,
+    query: Parameters<Searches[Kind]>[0],
+  ): Promise<Searched<ReturnType<Searches[Kind]>>> {
+    return this.#searches.run({ kind, query });
+  }
+
   async close(): Promise<void> {
-    await Promise.all([...this.#pools.values()].map((pool) => pool.destroy()));
+    // A thread that is ended in the middle of a query can take the process with it.
+    await Promise.all([
+      this.#searches.close({ force: true }),
+      ...[...this.#pools.values()].map((pool) => pool.destroy()),
+    ]);
   }
 }

@@ -13,8 +13,8 @@ const REMEMBERED = 50_000;
 export type Spend = (request: FastifyRequest) => Promise<void>;
 
 export interface VisitorLimits extends Record<'requests' | 'queries' | 'checks', Spend> {
-  /** A search holds the thread that answers, and one may cost a thousand times another, so its time is what counts. */
-  searching<T>(request: FastifyRequest, search: () => T): T;
+  /** One search may cost a thousand times another, so its time is what counts. A visitor's searches take turns. */
+  searching<T extends { milliseconds: number }>(request: FastifyRequest, search: () => Promise<T>): Promise<T>;
 }
 
 function overLimit(name: LimitName, seconds: number): Refusal {
@@ -24,16 +24,20 @@ function overLimit(name: LimitName, seconds: number): Refusal {
 
 function searchLimit(allowList: string[]): VisitorLimits['searching'] {
   const spent = new LRUCache<string, number>({ max: REMEMBERED, ttl: MINUTE, noUpdateTTL: true });
+  const lastInLine = new Map<string, Promise<unknown>>();
   return (request, search) => {
     const visitor = normalizeIP(request.ip);
     if (allowList.includes(visitor)) return search();
-    const before = spent.get(visitor) ?? 0;
-    if (before >= LIMITS.visitorSeconds * 1000)
-      throw overLimit('visitorSeconds', spent.getRemainingTTL(visitor) / 1000);
-    const start = performance.now();
-    const found = search();
-    spent.set(visitor, before + performance.now() - start);
-    return found;
+    const go = async (): ReturnType<typeof search> => {
+      if ((spent.get(visitor) ?? 0) >= LIMITS.visitorSeconds * 1000)
+        throw overLimit('visitorSeconds', spent.getRemainingTTL(visitor) / 1000);
+      const searched = await search();
+      spent.set(visitor, (spent.get(visitor) ?? 0) + searched.milliseconds);
+      return searched;
+    };
+    const turn = lastInLine.get(visitor)?.then(go, go) ?? go();
+    lastInLine.set(visitor, turn);
+    return turn.finally(() => lastInLine.get(visitor) === turn && lastInLine.delete(visitor));
   };
 }
 

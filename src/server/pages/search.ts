@@ -5,9 +5,9 @@ import { type Html, html } from '../../render/html/markup.js';
 import { pill, tierMeter } from '../../render/html/parts.js';
 import { otherAnnouncements, stateLookOf } from '../../render/search-output.js';
 import { clipped } from '../../render/shown.js';
-import type { FoundAgent } from '../../store/search/search.js';
+import type { FoundAgent, SearchPage } from '../../store/search/search.js';
 import type { SearchInput } from '../inputs.js';
-import { pageOf, type Service } from '../service.js';
+import { pageOf } from '../service.js';
 import { type Page, textField } from './layout.js';
 
 function result(agent: FoundAgent): Html {
@@ -29,7 +29,7 @@ function result(agent: FoundAgent): Html {
     ${cautions.some(Boolean) && html`<p>${cautions.map((caution) => caution && html`${pill('warn', caution)} `)}</p>`}</li>`;
 }
 
-export function searchPage(input: SearchInput, { agents, next }: ReturnType<Service['search']>): Page {
+export function searchPage(input: SearchInput, { agents, next }: SearchPage): Page {
   const { q, capability, protocol, min_tier: least, cursor } = input;
   const tiers = TIERS.map(
     (tier, rank) => html`<option value="${tier}" ${tier === least && 'selected'}>${rank === 0 ? 'any' : tier}</option>`,

@@ -1,4 +1,4 @@
-import type { FastifyInstance } from 'fastify';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { LIMITS } from '../../base/limits.js';
 import { quote } from '../../base/secrets.js';
@@ -65,15 +65,15 @@ export function agentRootRoutes(app: FastifyInstance, service: Service): void {
     path: string,
     summary: string,
     shape: Shape,
-    answer: (input: z.output<Shape>) => JsonObject,
+    answer: (input: z.output<Shape>, visitor: FastifyRequest) => JsonObject | Promise<JsonObject>,
   ): void => {
     const part = path.includes(':') ? 'params' : 'query';
     app.get(path, described(TAG, summary, { [part]: shape }), async (request) =>
-      service.limits.searching(request, () => answer(request[part] as z.output<Shape>)),
+      answer(request[part] as z.output<Shape>, request),
     );
   };
-  const find = ({ q, type, limit, page = 1 }: z.output<typeof FIND> & { page?: number }) =>
-    index.entries({ profile, text: q, type, page, limit });
+  const find = ({ q, type, limit, page = 1 }: z.output<typeof FIND> & { page?: number }, visitor: FastifyRequest) =>
+    service.find('entries', { profile, text: q, type, page, limit }, visitor);
   const publisher = publisherReader(service);
   const found = <T>(value: T | undefined, what: string): T => {
     if (value === undefined) throw new Refusal(404, `there is no ${what}`);
@@ -98,13 +98,13 @@ export function agentRootRoutes(app: FastifyInstance, service: Service): void {
     },
   );
 
-  get('/api/records', 'Search records', RECORDS, (query) => {
-    const { rows, total } = find(query);
+  get('/api/records', 'Search records', RECORDS, async (query, visitor) => {
+    const { rows, total } = await find(query, visitor);
     return { records: rows.map(recordRow), ...paging(total, query) };
   });
 
-  get('/api/search', 'Search records, in the shape of a ranked search', FIND, (query) => {
-    const { rows, total } = find(query);
+  get('/api/search', 'Search records, in the shape of a ranked search', FIND, async (query, visitor) => {
+    const { rows, total } = await find(query, visitor);
     const results = rows.map((row, rank) => ({
       ...recordRow(row),
       manifest_url: listingOf(service, row.domain)?.document,
@@ -113,28 +113,29 @@ export function agentRootRoutes(app: FastifyInstance, service: Service): void {
     return { query: query.q ?? '', type_filter: query.type ?? null, total, degraded: false, results };
   });
 
-  get('/api/find-skills', 'Search skills', FIND.omit({ type: true }), (query) => ({
-    skills: find({ ...query, type: 'skill' }).rows.flatMap(skillRows),
+  get('/api/find-skills', 'Search skills', FIND.omit({ type: true }), async (query, visitor) => ({
+    skills: (await find({ ...query, type: 'skill' }, visitor)).rows.flatMap(skillRows),
   }));
 
-  get('/api/discover', 'Search agents and skills', FIND.omit({ type: true }), (query) => {
-    const [agents, skills] = [find({ ...query, type: 'agent' }), find({ ...query, type: 'skill' })];
+  get('/api/discover', 'Search agents and skills', FIND.omit({ type: true }), async (query, visitor) => {
+    const agents = await find({ ...query, type: 'agent' }, visitor);
+    const skills = await find({ ...query, type: 'skill' }, visitor);
     const total = agents.total + skills.total;
     return { agents: agents.rows.map(recordRow), skills: skills.rows.flatMap(skillRows), total };
   });
 
-  get('/api/manifests', 'List publishers', MANIFESTS, ({ q, type, has_payment, domain, tld, ...rest }) => {
-    const { page, limit, capability, protocol, recent } = rest;
-    const filters = { text: q, type: type ?? (has_payment ? 'payment' : undefined), capability, protocol, recent };
-    const { rows, total } = index.listings({
-      profile,
-      ...filters,
-      under: domain ?? tld?.replace(/^\./, ''),
-      page,
-      limit,
-    });
-    return { manifests: rows.map(manifestRow), ...paging(total, rest) };
-  });
+  get(
+    '/api/manifests',
+    'List publishers',
+    MANIFESTS,
+    async ({ q, type, has_payment, domain, tld, ...rest }, visitor) => {
+      const { page, limit, capability, protocol, recent } = rest;
+      const filters = { text: q, type: type ?? (has_payment ? 'payment' : undefined), capability, protocol, recent };
+      const under = domain ?? tld?.replace(/^\./, '');
+      const { rows, total } = await service.find('listings', { profile, ...filters, under, page, limit }, visitor);
+      return { manifests: rows.map(manifestRow), ...paging(total, rest) };
+    },
+  );
 
   app.get<{ Params: DomainInput }>(
     '/api/manifests/:domain',
@@ -162,24 +163,30 @@ export function agentRootRoutes(app: FastifyInstance, service: Service): void {
     ),
   }));
 
-  const collection = (slug: string, name: string, limit: number) => {
-    const { rows, total } = index.listings({ profile, type: slug, page: 1, limit });
+  const collection = async (slug: string, name: string, limit: number, visitor: FastifyRequest) => {
+    const { rows, total } = await service.find('listings', { profile, type: slug, page: 1, limit }, visitor);
     const items = rows.map((row) => ({ note: plural(row.counts[slug] ?? 0, 'record'), manifest: manifestRow(row) }));
     return { about: { slug, name, description: `Publishers with a record of type ${slug}`, item_count: total }, items };
   };
 
-  get('/api/collections', 'One collection for each type of record', z.object({}), () => ({
-    items: Object.entries(COLLECTIONS).map(([slug, name]) => collection(slug, name, 1).about),
-  }));
-
-  get('/api/collections/:slug', 'The first publishers in a collection', z.object({ slug: word }), ({ slug }) => {
-    const [, name] = found(
-      Object.entries(COLLECTIONS).find(([key]) => key === slug),
-      `collection ${quote(slug)}`,
-    );
-    const { about, items } = collection(slug, name, LIMITS.pageResults);
-    return { ...about, items };
+  get('/api/collections', 'One collection for each type of record', z.object({}), async (_, visitor) => {
+    const all = Object.entries(COLLECTIONS).map(([slug, name]) => collection(slug, name, 1, visitor));
+    return { items: (await Promise.all(all)).map(({ about }) => about) };
   });
+
+  get(
+    '/api/collections/:slug',
+    'The first publishers in a collection',
+    z.object({ slug: word }),
+    async ({ slug }, visitor) => {
+      const [, name] = found(
+        Object.entries(COLLECTIONS).find(([key]) => key === slug),
+        `collection ${quote(slug)}`,
+      );
+      const { about, items } = await collection(slug, name, LIMITS.pageResults, visitor);
+      return { ...about, items };
+    },
+  );
 
   get('/api/stats', 'How many domains and records there are', z.object({}), () => {
     const { domains, entries, byTld } = index.counts();

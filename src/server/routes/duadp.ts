@@ -52,20 +52,15 @@ function ownAgents(origin: string): JsonObject[] {
 }
 
 /** The index comes first, since it may know that the registry's own agents prove more. */
-function localAgents({ index, origin }: Service, query: Query): Proven[] {
+async function localAgents(service: Service, query: Query, visitor: FastifyRequest): Promise<Proven[]> {
+  const { origin } = service;
   const { capability, protocols, max_results: limit } = query;
   const filters = { capability, protocol: protocols.length > 0 ? protocols : undefined, minTier: minimumOf(query) };
   const found: Proven[] = [];
   let cursor: string | undefined;
   for (let page = 0; page < PAGES_READ; page++) {
-    const { agents, next } = index.search({
-      profile: duadp.id,
-      ...filters,
-      isActive: true,
-      withPublished: true,
-      limit,
-      cursor,
-    });
+    const wanted = { profile: duadp.id, ...filters, isActive: true, withPublished: true, limit, cursor };
+    const { agents, next } = await service.find('search', wanted, visitor);
     found.push(...agents);
     if (!next || meshResults(query, found, Date.now()).agents.length === limit) break;
     cursor = next;
@@ -123,7 +118,7 @@ export function duadpRoutes(app: FastifyInstance, service: Service, peers: strin
       if (seen.has(route.id)) return meshResults(query, [], Date.now());
       seen.set(route.id, true);
       const goesOn = query.federate && peers.length > 0 && route.hops > 0 && route.time > 0;
-      const local = service.limits.searching(request, () => localAgents(service, query));
+      const local = await localAgents(service, query, request);
       const found = [...local, ...(goesOn ? await federate(query, route, request) : [])];
       const results = meshResults(query, found, Date.now());
       request.log.info({ query: route.id, hops: route.hops, results: results.agents.length }, 'mesh query');

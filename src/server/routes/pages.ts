@@ -84,7 +84,7 @@ export async function pageRoutes(app: FastifyInstance, service: Service): Promis
   );
 
   app.get<{ Querystring: SearchInput }>('/search', page({ query: SEARCH_INPUT }), async (request, reply) =>
-    show(reply, searchPage(request.query, service.search(request.query, request))),
+    show(reply, searchPage(request.query, await service.search(request.query, request))),
   );
 
   app.post<{ Body: DomainInput }>('/check', page({ body: DOMAIN_INPUT }), async (request, reply) => {
