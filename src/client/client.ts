@@ -80,7 +80,7 @@ export class DiscoveryClient {
     return this.#call(all.signal, async (sites, stop) => {
       const { agents, missed } = await underSignals([stop, AbortSignal.timeout(Math.ceil(deadline * 1000))], (late) => {
         const visitTo = (host: string): Visit => this.#visitTo(host, late);
-        const plan = { capability, protocols, trustMinimum, depth, queryHeaders, visitTo };
+        const plan = { capability, protocols, trustMinimum, depth, queryHeaders, patience: deadline * 500, visitTo };
         return new Search(sites, plan).run(origins, domains);
       });
       const found = listOf(agents.slice(0, maxResults), missed);

@@ -118,6 +118,14 @@ test('a slow registry costs only its own answer', async () => {
   });
 });
 
+test('the peers of a registry that hangs are walked before the deadline', async () => {
+  const client = askingHub(() => new Promise(() => {}), { timeout: 600 });
+  await Promise.all(['hub.test', 'one.test', 'paper.test'].map((domain) => client.discover(domain)));
+  const found = await client.search(QUERY, { registries: ['https://agents.hub.test'], deadline: 4, depth: 1 });
+  expect(namesOf(found)).toEqual(['one', 'paper']);
+  expect(found.missed).toMatchObject([{ place: 'https://agents.hub.test/api/duadp/discover', reason: 'timeout' }]);
+});
+
 test('a reply cannot send the client to any number of domains', async () => {
   const many = Array.from({ length: 300 }, (_, index) => ({ did: `did:web:n${index}.four.test` }));
   const client = askingHub(listing(...many), { profile: ['duadp'] });

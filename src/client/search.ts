@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS } from '../base/limits.js';
 import { quote } from '../base/secrets.js';
 import { parseTarget, type Target } from '../base/target.js';
@@ -14,6 +15,8 @@ import type { Sites, Visit } from './sites.js';
 export interface SearchPlan extends Wanted {
   depth: number;
   queryHeaders?: Record<string, string>;
+  /** The milliseconds after which a registry that has not answered is walked too. */
+  patience: number;
   /** The signal aborts at the deadline. */
   visitTo(host: string): Visit;
 }
@@ -34,11 +37,14 @@ export class Search {
   private readonly depths = new Map<string, number>();
   private readonly leads: { lead: Lead; registry: string }[] = [];
   private readonly missed: Missed[] = [];
+  private readonly outOfPatience: Promise<false>;
 
   constructor(
     private readonly sites: Sites,
     private readonly plan: SearchPlan,
-  ) {}
+  ) {
+    this.outOfPatience = sleep(plan.patience, false, { ref: false });
+  }
 
   async run(origins: string[], domains: Target[]): Promise<{ agents: DiscoveredAgent[]; missed: Missed[] }> {
     const asking = origins.flatMap((origin) =>
@@ -59,14 +65,15 @@ export class Search {
     this.depths.set(target.name, depth);
     const site = await this.site(target);
     if (!site) return;
-    const walk = async ({ registry, links, findLinks }: Onward): Promise<void> => {
-      if ((registry && (await this.ask(registry))) || depth >= this.plan.depth) return;
+    const answers = site.onward.map(({ registry }) => registry !== undefined && this.ask(registry));
+    const walk = async ({ links, findLinks }: Onward, index: number): Promise<void> => {
+      if (depth >= this.plan.depth || (await Promise.race([answers[index], this.outOfPatience]))) return;
       const more = findLinks && (await this.inTime(target.name, (visit) => this.sites.observing(visit, findLinks)));
       const peers = [...links, ...(more ?? [])].flatMap((link) => targetOf(link.target));
       await Promise.all(peers.map((peer) => this.visit(peer, depth + 1)));
     };
     const served = site.serves.flatMap(targetOf).map((domain) => this.visit(domain, depth));
-    await Promise.all([...served, ...site.onward.map(walk)]);
+    await Promise.all([...served, ...answers, ...site.onward.map(walk)]);
   }
 
   /** Whether the registry answered, and every result of its was found where it is published. */
