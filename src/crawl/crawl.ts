@@ -114,7 +114,7 @@ class CrawlRun {
   async run(list: TargetList, visitor: Visitor): Promise<CrawlSummary> {
     const { sql, options, settings } = this;
     const frontier = await this.load(list);
-    visitor.keepHoldsIn(new StoredHolds(sql));
+    visitor.keepHoldsIn(new StoredHolds(sql).dropEnded());
     const { id } = this.latest();
     visitor.recall?.(hostsThatAnswered(sql, id));
     const numbers = numbersIn(options);

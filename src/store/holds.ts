@@ -1,9 +1,12 @@
 import type { Sql } from './statements.js';
 
-/** Hosts that have asked a crawl to wait. Each is written at once, so that not even a killed crawl forgets it. */
+/** Hosts that have asked us to wait. Each is written at once, so that not even a killed crawl forgets it. */
 export class StoredHolds {
-  constructor(private readonly sql: Sql) {
-    sql('DELETE FROM holds WHERE until <= ?').run(Date.now());
+  constructor(private readonly sql: Sql) {}
+
+  dropEnded(): this {
+    this.sql('DELETE FROM holds WHERE until <= ?').run(Date.now());
+    return this;
   }
 
   /** In milliseconds from now, here and below. */

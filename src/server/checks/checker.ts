@@ -5,8 +5,10 @@ import { messageOf } from '../../base/errors.js';
 import { MINUTE } from '../../base/time.js';
 import { InspectionWatch } from '../../crawl/inspection-watch.js';
 import type { Notify, VisitOptions } from '../../crawl/options.js';
+import { type Holds, localHolds } from '../../crawl/politeness/holds.js';
 import { LocalVisitor } from '../../crawl/visitor.js';
 import { hostsThatAnswered } from '../../store/answered.js';
+import { StoredHolds } from '../../store/holds.js';
 import type { Job, Visited } from '../../store/model.js';
 import { storeCheck } from '../../store/registry/checks.js';
 import { withoutEvidence } from '../../store/registry/index.js';
@@ -17,6 +19,23 @@ import type { Order } from './messages.js';
 
 /** A server that asks for a longer wait than this is left to its next check. */
 const LONGEST_RETRY_WAIT = 5000;
+
+/** A crawl holds the file for as long as it takes to read its list. */
+const LONGEST_WRITE_WAIT = 15 * MINUTE;
+
+/** Shared with crawls. A hold counts from memory, without waiting for its turn at the file. */
+function lastingHolds(db: Database, sql: Sql): Holds {
+  const [fresh, stored] = [localHolds(), new StoredHolds(sql)];
+  return {
+    left: async (host) => Math.max(await fresh.left(host), await stored.left(host)),
+    async extend(host, time) {
+      await fresh.extend(host, time);
+      const end = Date.now() + time;
+      // The check's own result meets the same trouble, and reports it.
+      writeInTurn(db, () => void stored.dropEnded().extend(host, end - Date.now()), LONGEST_WRITE_WAIT).catch(() => {});
+    },
+  };
+}
 
 /** A stranger's secret is not even stored. */
 async function withoutSecrets(visited: Visited): Promise<Visited> {
@@ -29,6 +48,7 @@ async function withoutSecrets(visited: Visited): Promise<Visited> {
 export class Checker {
   private readonly sql: Sql;
   private readonly watch: InspectionWatch;
+  private readonly holds: Holds;
   private visitor: LocalVisitor;
 
   constructor(
@@ -39,20 +59,21 @@ export class Checker {
   ) {
     this.sql = statementsOf(db);
     this.watch = new InspectionWatch(0);
+    this.holds = lastingHolds(db, this.sql);
     this.visitor = this.newVisitor();
   }
 
   private newVisitor(): LocalVisitor {
     const visitor = new LocalVisitor(this.auditor, this.options, this.notify);
+    visitor.keepHoldsIn(this.holds);
     visitor.recall(hostsThatAnswered(this.sql));
     return visitor;
   }
 
   /** Gives the URL that now waits in its stead, if any. It throws, and stores nothing, when the trouble is ours. */
   async check(order: Order): Promise<string | undefined> {
-    // A crawl holds the file for as long as it takes to read its list.
     const store = (visited: Visited): Promise<string | undefined> =>
-      writeInTurn(this.db, () => storeCheck(this.sql, order, visited, this.auditor.plan.profiles), 15 * MINUTE);
+      writeInTurn(this.db, () => storeCheck(this.sql, order, visited, this.auditor.plan.profiles), LONGEST_WRITE_WAIT);
     const giveUp = () => store({ verdict: 'inconclusive', reason: 'internal-error', at: Date.now() });
     if (order.isFatal) return giveUp();
     const visited = this.unlessInspected(await this.visitTwice(order));

@@ -239,6 +239,21 @@ test('the queue and each host have limits, and what waits at closing is checked 
   await vi.waitFor(() => expect(index.counts().domains.verified).toBe(3), PATIENTLY);
 });
 
+test("a host's Retry-After holds after a restart, and for a crawl", async () => {
+  const world = await worldOf(
+    publisher('a', { http: { [ZONE_PATH]: { status: 429, headers: { 'retry-after': '3600' } } } }),
+  );
+  const held = { verdict: 'inconclusive', reason: 'asked-to-wait' };
+  const first = await registryIn(world);
+  expect(await first.check('a.test')).toMatchObject({ reason: 'rate-limited' });
+  await first.registry.close();
+
+  const asked = world.requestsTo('a.test').length;
+  expect(await (await registryIn(world)).check('a.test')).toMatchObject(held);
+  expect((await world.run(['a.test']))['a.test']).toMatchObject(held);
+  expect(world.requestsTo('a.test')).toHaveLength(asked);
+});
+
 test('a submission waits for another writer without holding up reads', async () => {
   const world = await worldOf(publisher('a'));
   const { index, check } = await registryIn(world);
