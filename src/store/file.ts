@@ -83,6 +83,9 @@ const TAKING_TURNS = { timeout: 60_000 };
 
 const WRITING = 'PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 67108864';
 
+/** A registry has three connections, and each loses its cache whenever another writes. The driver's default is 16 MB. */
+const SERVING = `${WRITING}; PRAGMA cache_size = -2000`;
+
 export interface Writable {
   db: Database;
   close(): void;
@@ -144,12 +147,12 @@ export function openForWriting(path: string, migrations = MIGRATIONS): Writable 
 export function openForServing(path: string): Writable {
   if (sizeOf(path)) openForReading(path).close();
   else openForWriting(path).close();
-  return connect(path, TAKING_TURNS, (db) => heldBy(lock(path, 'registry'), db.exec(WRITING)));
+  return connect(path, TAKING_TURNS, (db) => heldBy(lock(path, 'registry'), db.exec(SERVING)));
 }
 
 /** A further connection of the registry that holds the file. */
 export function openBeside(path: string): Database {
-  return connect(path, { ...TAKING_TURNS, fileMustExist: true }, (db) => db.exec(WRITING));
+  return connect(path, { ...TAKING_TURNS, fileMustExist: true }, (db) => db.exec(SERVING));
 }
 
 /** A snapshot: a crawl may go on writing meanwhile. A database of an older release is upgraded first. */
