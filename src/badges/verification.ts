@@ -2,7 +2,7 @@ import { quote } from '../base/secrets.js';
 import { listAt, member, textAt } from '../base/values.js';
 import { fault, type Problem } from '../model/problems.js';
 import { type Advice, adviceFor } from '../model/reasons.js';
-import type { Report } from '../model/report.js';
+import type { Report, Run } from '../model/report.js';
 import type { Difference, Reproduction } from '../model/reproduction.js';
 import type { Verdict } from '../model/verdict.js';
 import type { Signature } from '../observe/signature.js';
@@ -95,12 +95,17 @@ export function summaryNotes(summary: unknown): string[] {
   return notes;
 }
 
+/** The profiles of a run that left out a default one. */
+export function chosenProfilesOf({ profiles }: Run): string[] | undefined {
+  return DEFAULT_PROTOCOLS.every(({ id }) => profiles.includes(id)) ? undefined : profiles;
+}
+
 export function reportSubject({ target, verdict, suite, run, agents }: Report): VerifiedSubject {
-  const { observedAt, at, profiles, only, skip, customChecks, optIns } = run;
+  const { observedAt, at, only, skip, customChecks, optIns } = run;
   const given = {
     '--from, as a preview of': run.preview ? [run.preview.from] : [],
     '--at': at === undefined ? [] : [at],
-    '--profile': DEFAULT_PROTOCOLS.every(({ id }) => profiles.includes(id)) ? [] : profiles,
+    '--profile': chosenProfilesOf(run) ?? [],
     '--only': only,
     '--skip': skip,
     'certify, which did not read the badges at': agents.flatMap(({ badgeLinks }) => badgeLinks?.pending ?? []),

@@ -44,7 +44,9 @@ test('an auditor certifies from a config file, lists and revokes', async () => {
   expect(await run('badge revoke --site www --key key --domain A.test --reason', 'Left us')).toMatchObject({ code: 0 });
   expect(read(`${PLANNER}.svg`)).toContain('>revoked<');
   expect(read(`${PLANNER}.html`)).toMatch(/data:image\/svg\+xml.*Revoked.*Quay &amp; Co.*Left us/s);
-  expect((await run('badge list --site www')).stdout).toMatch(/^a\.test +agentroot +planner +revoked .*: Left us$/m);
+  const { stdout: listed } = await run('badge list --site www');
+  expect(listed).toMatch(/^a\.test +agentroot +planner +revoked .*: Left us$/m);
+  expect(listed).toMatch(/^d\.test +duadp +translator +valid in staging /m);
   expect(expectFits('badge-list', (await run('badge list --site www --format json')).stdout).badges).toMatchObject([
     { domain: 'a.test', status: 'revoked', reason: 'Left us', url: `${SITE_URL}badges/a.test/agentroot/planner.json` },
     { domain: 'd.test', profile: 'duadp', agent: 'translator', status: 'valid' },

@@ -21,9 +21,17 @@ interface OpenList {
   isChanged: boolean;
 }
 
+function hasRevocationsOf(list: unknown, other: unknown): boolean {
+  const [bits, others] = [revocationsIn(list), revocationsIn(other)];
+  const isSameList = textAt(list, 'id') === textAt(other, 'id');
+  return isSameList && !!others?.every((byte, at) => (byte & ~(bits?.[at] ?? 0)) === 0);
+}
+
 /** The status lists of a site that its key can sign: one for each issuer, and any that came with earlier badges. */
 export class StatusLists {
   private readonly byUrl = new Map<string, OpenList>();
+  /** By URL: the lists of other issuers that this run has taken in. */
+  private readonly copies = new Map<string, unknown>();
 
   constructor(
     private readonly ledger: Ledger,
@@ -74,18 +82,27 @@ export class StatusLists {
     } else this.open(list, signer, file, !from || methodOf(sealOf(Object(value))) !== signer.method);
   }
 
-  /** A did:key's list cannot change once its key is gone, but the site can go on serving it. */
+  /** The site cannot sign the list of another issuer, but it can serve the copy that has every revocation. */
   async takeIn(value: JsonObject): Promise<void> {
-    const [url, issuer = '', bits] = [textAt(value, 'id'), textAt(value, 'issuer'), revocationsIn(value)];
-    if (!url || !bits || this.signerFor(issuer)) return this.add(value);
+    const [url, issuer = ''] = [textAt(value, 'id'), textAt(value, 'issuer')];
+    if (!url || !revocationsIn(value) || this.signerFor(issuer)) return this.add(value);
     requireOwn('the status list', sealOf(value), this.signer, this.earlierKeys);
-    noteRevocations(this.ledger, (place) => place.statusListCredential === url && isSetIn(bits, place));
     const file = this.fileFor(url);
     const held = this.ledger.lists.find((list) => list.url === url);
     if (held && held.issuer !== issuer)
       throw new UsageError(`the site's list at ${url} belongs to ${held.issuer}, not to ${issuer}`);
     if (!held) this.ledger.lists.push({ url, file, issuer });
-    if (!this.files.has(file)) await this.files.write(file, prettyJson(value));
+    const served = this.copies.get(url) ?? (this.files.has(file) ? this.stored(file) : value);
+    const fullest = [value, served].find((one) => hasRevocationsOf(one, value) && hasRevocationsOf(one, served));
+    if (!fullest) {
+      throw new UsageError(
+        `${join(this.files.folder, file)} would be replaced by a list that lacks some of what it holds; revoke those badges on that list too`,
+      );
+    }
+    const bits = revocationsIn(fullest);
+    noteRevocations(this.ledger, (place) => place.statusListCredential === url && isSetIn(bits, place));
+    this.copies.set(url, fullest);
+    await this.files.write(file, prettyJson(fullest));
   }
 
   private fileFor(url: string): string {
@@ -136,8 +153,9 @@ export class StatusLists {
     const changed = [...this.byUrl.values()].filter(({ isChanged }) => isChanged);
     for (const { list, signer, file } of changed)
       await this.files.write(file, prettyJson(list.sign(signer, Date.now())));
-    return changed
-      .filter(({ list, file }) => pathAt(this.ledger, list.url) !== file)
-      .map(({ list, file }) => `${list.url} is outside the site: serve ${join(this.files.folder, file)} there`);
+    const written = [...changed.map(({ list }) => list.url), ...this.copies.keys()];
+    return this.ledger.lists
+      .filter(({ url, file }) => written.includes(url) && pathAt(this.ledger, url) !== file)
+      .map(({ url, file }) => `${url} is outside the site: serve ${join(this.files.folder, file)} there`);
   }
 }

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { UsageError } from '../../base/errors.js';
-import { readText } from '../../base/files.js';
+import { UsageError, unlessThrown } from '../../base/errors.js';
+import { prettyJson } from '../../base/files.js';
 import { compareText, distinct, isObject, type JsonObject, member } from '../../base/values.js';
-import { didKeyOf, didOf, keyInDid, locateDidWeb } from '../../crypto/did.js';
+import { didKeyOf, didOf, locateDidWeb } from '../../crypto/did.js';
 import { digestOf, isSignedBy, methodOf, sealOf } from '../../crypto/proof.js';
 import { readJsonFile, reportFault } from '../../engine/read-report.js';
 import type { Report } from '../../model/report.js';
@@ -11,9 +11,11 @@ import { STATUS_LIST_TYPE } from '../../protocols/kit/badges/bitstring.js';
 import { agentOf, type Badge, badgeFault, hasType, looksLikeBadge } from '../../protocols/kit/badges/credential.js';
 import { SUPERSEDED } from '../folder.js';
 import { requireOwn } from '../own-documents.js';
-import type { BadgeRecord } from './ledger.js';
+import { chosenProfilesOf } from '../verification.js';
+import type { BadgeRecord, Terms } from './ledger.js';
 import { folderOf, freeName, pathAt, reportStemOf } from './paths.js';
 import type { Practice, SiteOptions } from './practice.js';
+import { statusOf } from './standing.js';
 
 type Found<T> = { file: string; value: T };
 
@@ -66,32 +68,70 @@ export function issuerOf({ badges }: EarlierWork, { signer, did }: SiteOptions):
 }
 
 /** An earlier key must stay in the site's did.json, or what it signed would stop verifying. */
-function keepKeyOf(badge: Badge, { ledger, signer, ownKeys }: Practice): void {
-  const seal = sealOf({ ...badge });
+function keepKeyOf({ file, value }: Found<Badge>, { ledger, signer, ownKeys }: Practice): void {
+  const seal = sealOf({ ...value });
   const method = methodOf(seal);
-  if (ledger.keys.some((key) => key.method === method)) return;
-  const keys = [signer.key, ...ownKeys.map((did) => keyInDid(did, '--earlier-key'))];
-  const key = keys.find((one) => isSignedBy(seal, one));
-  if (key && didOf(method) === ledger.issuer) ledger.keys.unshift({ method, didKey: didKeyOf(key) });
+  const didKey = didKeyOf(requireOwn(file, seal, signer, ownKeys));
+  if (ledger.keys.some((key) => key.retired && key.didKey === didKey)) {
+    throw new UsageError(`${file} was signed with a key that the site has retired`);
+  }
+  const known = ledger.keys.find((key) => key.method === method);
+  if (known && known.didKey !== didKey) {
+    throw new UsageError(
+      `${file} can no longer be verified: ${method} now names another key than the one that signed it`,
+    );
+  }
+  if (!known && didOf(method) === ledger.issuer) ledger.keys.unshift({ method, didKey });
+}
+
+/** As far as a badge alone shows them. */
+function termsOf({ evidence: [{ required }] }: Badge): Terms | undefined {
+  return required && { require: [...required.passed, ...required.notApplicable] };
 }
 
 /** Gives a report a page, and a place if its URL is in the site. */
 async function takeReport(
   { file, value }: Found<Report>,
-  { ledger, files }: Practice,
+  { ledger, files, signer, ownKeys }: Practice,
   render: (report: Report) => string,
 ): Promise<void> {
-  const digest = digestOf(value);
+  const seal = sealOf({ ...value });
+  requireOwn(file, seal, signer, ownKeys);
+  const { digest } = seal;
   const records = ledger.records.filter(({ badge }) => badge.evidence[0].digest === digest);
   for (const record of records) {
     const { credentialSubject, evidence } = record.badge;
     const path = pathAt(ledger, evidence[0].id);
-    if (path && !files.has(path)) await files.write(path, readText(file));
-    record.auditPage ??= `${reportStemOf(credentialSubject.domain, evidence[0].observedAt, evidence[0].digest)}.html`;
-    record.terms ??= value.run.namedProfiles && { profile: value.run.namedProfiles };
+    if (path && !files.has(path)) await files.write(path, prettyJson(value));
+    if (record.auditPage) continue;
+    record.auditPage = `${reportStemOf(credentialSubject.domain, evidence[0].observedAt, evidence[0].digest)}.html`;
+    record.terms = { profile: value.run.namedProfiles ?? chosenProfilesOf(value.run), require: value.run.required };
   }
   const page = records[0]?.auditPage;
   if (page && !files.has(page)) await files.write(page, render(value));
+}
+
+/** A badge verifies only while its own report is served at the URL that it names. */
+function warnOfMissingReports(added: BadgeRecord[], { reports }: EarlierWork, practice: Practice): void {
+  const { ledger, files, warnings } = practice;
+  const given = reports.map(({ value }) => digestOf(value));
+  const live = added.filter((record) => statusOf(record, Date.now()) === 'valid');
+  for (const { id, digest } of new Map(
+    live.map(
+      ({
+        badge: {
+          evidence: [one],
+        },
+      }) => [one.id + one.digest, one],
+    ),
+  ).values()) {
+    const path = pathAt(ledger, id);
+    if (!path) continue;
+    const place = join(files.folder, path);
+    const served = files.has(path) ? [unlessThrown(() => digestOf(Object(readJsonFile(place))))] : given;
+    if (!served.includes(digest))
+      warnings.push(`a badge will not verify until its own signed report is saved as ${place}`);
+  }
 }
 
 /** Enters badges that `badge issue` made in the ledger, unchanged, and gives those that it did not have. */
@@ -100,21 +140,24 @@ export async function takeIn(
   work: EarlierWork,
   render: (report: Report) => string,
 ): Promise<BadgeRecord[]> {
-  const { ledger, lists, signer, ownKeys } = practice;
+  const { ledger, lists } = practice;
   const known = new Set(ledger.records.map(({ badge }) => badge.id));
   const added: BadgeRecord[] = [];
   for (const { file, value: badge } of work.badges) {
     if (known.has(badge.id)) continue;
     known.add(badge.id);
-    requireOwn(file, sealOf({ ...badge }), signer, ownKeys);
+    keepKeyOf({ file, value: badge }, practice);
     if (badge.staging !== ledger.staging) {
       throw new UsageError(`${file} is ${badge.staging ? 'a' : 'no'} staging badge, unlike the others of the site`);
     }
-    keepKeyOf(badge, practice);
     const folder = folderOf(badge.credentialSubject);
     const neighbours = [...ledger.records, ...added].filter((one) => folderOf(one.badge.credentialSubject) === folder);
     const same = neighbours.find((one) => agentOf(one.badge) === agentOf(badge));
-    added.push({ badge, names: same?.names ?? [freeName(badge.credentialSubject.name, neighbours)] });
+    added.push({
+      badge,
+      names: same?.names ?? [freeName(badge.credentialSubject.name, neighbours)],
+      terms: termsOf(badge),
+    });
   }
   ledger.records = [...added, ...ledger.records].sort((a, b) => compareText(a.badge.validFrom, b.badge.validFrom));
   for (const { value } of work.lists) await lists.takeIn(value);
@@ -124,5 +167,6 @@ export async function takeIn(
   }
   lists.reconcile();
   for (const report of work.reports) await takeReport(report, practice, render);
+  warnOfMissingReports(added, work, practice);
   return added;
 }

@@ -111,11 +111,11 @@ export const CERTIFICATION_FORMATS = { text, markdown, json: prettyJson } satisf
 >;
 
 export function badgeListText({ badges }: BadgeList): string {
-  const rows = badges.map(({ domain, profile, agent, status, validFrom, validUntil, revokedAt, reason }) => [
+  const rows = badges.map(({ domain, profile, agent, status, staging, validFrom, validUntil, revokedAt, reason }) => [
     domain,
     profile,
     agent,
-    status,
+    staging && status === 'valid' ? 'valid in staging' : status,
     validFrom.slice(0, 10),
     validUntil.slice(0, 10),
     status === 'revoked' ? `${revokedAt?.slice(0, 10) ?? 'date unknown'}${because(reason)}` : '',

@@ -3,6 +3,7 @@ import { type Practice, type SiteOptions, withPractice } from '../../badges/prac
 import { type Revoking, revokeByHand } from '../../badges/practice/revoke.js';
 import { type BadgeName, nameOf } from '../../badges/practice/standing.js';
 import { issuerOf, readEarlierWork, takeIn } from '../../badges/practice/take-in.js';
+import { UsageError } from '../../base/errors.js';
 import { renderHtml } from '../../render/html/page.js';
 import { sitePages } from './pages.js';
 
@@ -27,7 +28,10 @@ export function revokeAtSite(options: SiteOptions & Revoking): Promise<Upkeep> {
 /** Takes in what `badge issue` wrote. A new site goes on as those badges were issued. */
 export function importBadges(paths: string[], options: SiteOptions): Promise<Upkeep> {
   const work = readEarlierWork(paths);
-  const asBefore = readLedger(options.site) ? {} : issuerOf(work, options);
+  const isNew = !readLedger(options.site);
+  if (isNew && options.url === undefined)
+    throw new UsageError(`${options.site} is a new site: give --url, to say where you will serve it`);
+  const asBefore = isNew ? issuerOf(work, options) : {};
   return change({ ...options, ...asBefore }, async (practice) => {
     const records = await takeIn(practice, work, renderHtml);
     return records.map((record) => nameOf(record, practice.ledger));
