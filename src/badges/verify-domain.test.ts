@@ -113,8 +113,9 @@ test('the command tells a file, a URL and a domain apart', { timeout: 120_000 },
     'trust-attested.test',
     'https://trust-badge-revoked.test/',
     'missing.json',
+    'trust-badged.test --suite .',
   ];
   const results = await Promise.all(lines.map((line) => run(`verify ${line}`, ...lab.flags)));
-  expect(results.map(({ code }) => code)).toEqual([0, 0, 0, 1, 2]);
+  expect(results.map(({ code }) => code)).toEqual([0, 0, 0, 1, 2, 2]);
   expect(results[0].stdout).toMatch(/Entry unchanged +yes.*shows 1 badge, of which 1 held\.\n\nVerified/s);
 });

@@ -155,7 +155,7 @@ async function verifySigned(isReport: boolean, verifying: Verifying): Promise<Fi
 
 /** A stable URL says whose badge it serves. An agent keeps its URL under a new name, so the name is not compared. */
 function misplacement({ credentialSubject: { domain, profile } }: Badge, url = ''): Problem | undefined {
-  const place = stablePlaceOf(url);
+  const place = stablePlaceOf(url.replace(/\?.*/, ''));
   if (!place || !protocolOf(place.profile) || (place.domain === domain && place.profile === profile)) return undefined;
   return fault(
     'borrowed',

@@ -4,6 +4,7 @@ import { type Command, Option } from 'commander';
 import type { Verification } from '../../badges/verification.js';
 import { type VerifyOptions, verify, verifyUrl } from '../../badges/verify.js';
 import { type DomainVerification, type VerifyDomainOptions, verifyDomain } from '../../badges/verify-domain.js';
+import { UsageError } from '../../base/errors.js';
 import { prettyJson, readText } from '../../base/files.js';
 import { normaliseDomain } from '../../base/names.js';
 import { parseTarget } from '../../base/target.js';
@@ -20,7 +21,9 @@ function verifyNamed(text: string, options: Flags): Promise<Verification | Domai
   if (!isUrl && (!isDomain || (existsSync(text) && !statSync(text).isDirectory()))) {
     return verify(readText(text), { ...options, name: text, folder: dirname(text) });
   }
-  return parseTarget(text).url ? verifyUrl(text, options) : verifyDomain(text, options);
+  if (parseTarget(text).url) return verifyUrl(text, options);
+  if (options.suite) throw new UsageError("--suite does not go with a domain; give the badge's file or URL instead");
+  return verifyDomain(text, options);
 }
 
 async function run(text: string, flags: Flags): Promise<void> {

@@ -125,6 +125,7 @@ describe('a badge at a stable URL', () => {
     practice.write(`www/${PLANNER}.json`, json(practice, 'badges/b.test/agentroot/planner.json'));
     const { verdict, answers } = await verifyUrl(url, practice.lab.options);
     expect([verdict, answers.current.reason]).toEqual(['fail', 'borrowed']);
+    expect((await verifyUrl(`${url}?from=mail`, practice.lab.options)).answers.current.reason).toBe('borrowed');
     expect(await practice.check('a.test')).toEqual(['pass']);
   });
 
