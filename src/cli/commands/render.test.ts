@@ -26,9 +26,15 @@ test('the signed reports of 0.1.0 render into every format, and their JSON is wh
   const reports = samplesOf('0.1.0').map(({ report }) => report);
   for (const [index, report] of reports.entries()) write(`${index}.json`, report);
   const { code, stderr } = await run(`render ${reports.map((_, index) => `${index}.json`).join(' ')} ${into('old')}`);
-  expect([code, stderr]).toEqual([0, expect.stringContaining('signatures are not checked')]);
+  expect([code, stderr]).toEqual([0, expect.stringContaining('does not verify a report')]);
   for (const format of FORMATS) expect(read(`old/${format}`), format).toContain(reports[0].target);
   expect(JSON.parse(read('old/json')).reports).toEqual(reports);
+});
+
+test('a signed report that was altered is not rendered', SLOW, async () => {
+  write('altered.json', { ...samplesOf('0.1.0')[0].report, target: 'bank.example' });
+  const refused = { code: 2, stdout: '', stderr: expect.stringContaining('altered after it was signed') };
+  expect(await run('render altered.json --fail-on must')).toMatchObject(refused);
 });
 
 test('sign gives each report of a batch a file that verifies, or writes none', SLOW, async () => {
@@ -43,4 +49,16 @@ test('sign gives each report of a batch a file that verifies, or writes none', S
   const names = readdirSync(join(cwd, 'signed'));
   expect(names).toEqual(['agentroot-broken.test.json', 'agentroot-good.test.json']);
   for (const name of names) expect((await verify(read(`signed/${name}`), lab.options)).verdict).toBe('pass');
+});
+
+test('sign does not put a later audit in the place of a signed one, unless that file is named', SLOW, async () => {
+  const [report] = JSON.parse(read('live/json')).reports;
+  write('later.json', { ...report, run: { ...report.run, observedAt: '2099-01-01T00:00:00Z' } });
+  const file = `kept/${report.target}.json`;
+  for (const _ of [1, 2]) expect((await run('sign live/json --key a.key --out kept')).code).toBe(0);
+  const before = read(file);
+  expect((await run('sign later.json --key a.key --out kept')).stderr).toContain('a badge may rest on');
+  expect(read(file)).toBe(before);
+  expect((await run(`sign later.json --key a.key --out ${file}`)).code).toBe(0);
+  expect((await run('sign live/json --key a.key --out', '')).code).toBe(2);
 });

@@ -2,21 +2,29 @@ import { statSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import type { Command } from 'commander';
 import { signReport } from '../../badges/sign.js';
-import { UsageError } from '../../base/errors.js';
+import { UsageError, unlessThrown } from '../../base/errors.js';
 import { prettyJson, writeAtomically } from '../../base/files.js';
-import { textAt } from '../../base/values.js';
-import { readBatch } from '../../engine/read-report.js';
+import { isObject, textAt } from '../../base/values.js';
+import { digestOf } from '../../crypto/proof.js';
+import { readBatch, readJsonFile } from '../../engine/read-report.js';
 import { EACH_TARGET, fileFor, requireSeparateFiles } from '../output-plan.js';
 import { addKeyFlag, type KeyFlags, refuseToOverwriteKey, signerFrom, tell } from '../signing.js';
 
 /** Several reports need a file each, since a badge names one report by its URL. */
 function patternFor(out: string, count: number): string {
-  if (out.includes(EACH_TARGET)) return out;
+  if (out === '' || out.includes(EACH_TARGET)) return out;
   if (/[\\/]$/.test(out) || statSync(out, { throwIfNoEntry: false })?.isDirectory())
     return join(out, `${EACH_TARGET}.json`);
   if (count === 1) return out;
   if (extname(out) === '') return join(out, `${EACH_TARGET}.json`);
   throw new UsageError(`${count} reports need a file each: give --out a folder, or a name with ${EACH_TARGET} in it`);
+}
+
+/** A badge may rest on a signed report, and a name that follows from the target is the same at every audit. */
+function requireNoOtherSigned(path: string, report: object): void {
+  const held = statSync(path, { throwIfNoEntry: false })?.isFile() && unlessThrown(() => readJsonFile(path));
+  if (!isObject(held) || !('proof' in held) || digestOf(held) === digestOf(report)) return;
+  throw new UsageError(`${path} holds another signed document, which a badge may rest on; give --out another folder`);
 }
 
 async function run(files: string[], flags: KeyFlags & { out: string }): Promise<void> {
@@ -32,6 +40,9 @@ async function run(files: string[], flags: KeyFlags & { out: string }): Promise<
   const paths = signed.map((report) => fileFor(pattern, textAt(report, 'target') ?? 'summary'));
   // One report may be signed in place. Of several, one could take the place of another, or of their batch.
   requireSeparateFiles(paths, signed.length > 1 ? files : []);
+  if (pattern.includes(EACH_TARGET)) {
+    for (const [index, path] of paths.entries()) requireNoOtherSigned(path, signed[index] as object);
+  }
   for (const [index, path] of paths.entries()) {
     await writeAtomically(path, prettyJson(signed[index]));
     tell(`Signed as ${signer.did}, and written to ${path}.`);
