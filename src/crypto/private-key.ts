@@ -24,7 +24,10 @@ export function readPrivateKey(pem: string, passphrase: string | undefined, name
   if (key) return key;
   if (isEncrypted(pem)) throw new UsageError(`cannot decrypt ${name}: the passphrase is wrong, or the key is damaged`);
   const isPublic = /^(?:-----BEGIN (?:PUBLIC KEY|CERTIFICATE)-----|did:key:)/m.test(pem);
-  const cause = isPublic ? 'holds only a public key' : 'is not a whole PEM private key';
+  const otherwise = pem.includes('BEGIN OPENSSH')
+    ? "is in OpenSSH's format, not PKCS #8"
+    : 'is not a whole PEM private key';
+  const cause = isPublic ? 'holds only a public key' : otherwise;
   throw new UsageError(`${name} ${cause}; \`assay keygen\` writes the kind that is needed`);
 }
 

@@ -116,15 +116,8 @@ function warnOfMissingReports(added: BadgeRecord[], { reports }: EarlierWork, pr
   const { ledger, files, warnings } = practice;
   const given = reports.map(({ value }) => digestOf(value));
   const live = added.filter((record) => statusOf(record, Date.now()) === 'valid');
-  for (const { id, digest } of new Map(
-    live.map(
-      ({
-        badge: {
-          evidence: [one],
-        },
-      }) => [one.id + one.digest, one],
-    ),
-  ).values()) {
+  const reportsNamed = new Map(live.map(({ badge }) => badge.evidence[0]).map((one) => [one.id + one.digest, one]));
+  for (const { id, digest } of reportsNamed.values()) {
     const path = pathAt(ledger, id);
     if (!path) continue;
     const place = join(files.folder, path);
