@@ -1,8 +1,8 @@
 import { parentOf } from '../base/names.js';
 import { parseTarget } from '../base/target.js';
 import { distinct } from '../base/values.js';
-import { RECORDLESS } from '../protocols/index.js';
-import { historyOf, listingFrom } from './history.js';
+import { historyOf, listingFrom, type Sighting } from './history.js';
+import { type Offering, offersOf } from './offers.js';
 import { refreshEntries } from './search/entries.js';
 import { refreshProfileStanding, refreshStanding } from './standings.js';
 import type { Sql } from './statements.js';
@@ -12,17 +12,32 @@ export function hasOptedOut(sql: Sql, host: string): boolean {
   return host !== '' && (!!sql('SELECT 1 FROM opt_outs WHERE host = ?').get(host) || hasOptedOut(sql, parentOf(host)));
 }
 
-/**
- * Of the listings for one domain, one that DNS leads to overrides the rest, in whatever order they were seen. With no
- * record to say which document is the one, those at other URLs, such as nested ones, stay beside it.
- */
+interface Listing extends Offering {
+  domain: string;
+  /** When `entries` was seen, in seconds since 1970. */
+  checkedAt?: number;
+}
+
+/** The listing that a history leaves. One that has opted out has none. */
+export function listingOf(sql: Sql, name: string, history: Sighting[]): Listing | undefined {
+  const listing = listingFrom(name, history);
+  if (!listing || hasOptedOut(sql, parseTarget(name).host) || hasOptedOut(sql, listing.domain)) return undefined;
+  const { state, domain, entries, dropped } = listing;
+  const offered = { entries: entries?.target, entriesState: entries?.state, dropped: dropped?.target };
+  return { name, state, domain, anchored: entries?.anchored ?? 0, checkedAt: entries?.checkedAt, ...offered };
+}
+
 function reindex(sql: Sql, domain: string, profile: string): void {
+  const listings = sql<Offering>(
+    `SELECT name, state, anchored, entries, dropped,
+       (SELECT state FROM profiles WHERE target = listings.entries AND profile = @profile) AS entriesState
+     FROM listings WHERE domain = @domain AND profile = @profile ORDER BY name`,
+  ).all({ domain, profile });
+  const offers = offersOf(domain, profile, listings);
   sql(
-    `UPDATE listings SET indexed = iif(name = coalesce((
-       SELECT name FROM listings WHERE domain = @domain AND profile = @profile AND anchored = 1 ORDER BY name != domain, name
-     ), name) OR (@isRecordless AND anchored = 0), entries, NULL) WHERE domain = @domain AND profile = @profile`,
-  ).run({ domain, profile, isRecordless: Number(RECORDLESS.includes(profile)) });
-  refreshEntries(sql, domain, profile);
+    'UPDATE listings SET indexed = iif(name IN (SELECT value FROM json_each(?)), entries, NULL) WHERE domain = ? AND profile = ?',
+  ).run(JSON.stringify(offers.map(({ name }) => name)), domain, profile);
+  refreshEntries(sql, domain, profile, offers);
   refreshProfileStanding(sql, domain, profile);
   refreshStanding(sql, domain);
 }
@@ -43,20 +58,14 @@ export function refreshListing(sql: Sql, name: string, profile: string): void {
   const old = sql<string>('DELETE FROM listings WHERE name = ? AND profile = ? RETURNING domain')
     .pluck()
     .get(name, profile);
-  const listing = listingFrom(name, history);
-  const { host } = parseTarget(name);
-  if (listing && !hasOptedOut(sql, host) && !hasOptedOut(sql, listing.domain)) {
-    const { state, domain, entries, dropped } = listing;
-    const row = [name, profile, state, domain, entries?.anchored ?? 0, entries?.target, dropped?.target];
+  const listing = listingOf(sql, name, history);
+  if (listing) {
+    const { state, domain, anchored, entries, dropped, checkedAt } = listing;
+    const row = [name, profile, state, domain, anchored, entries, dropped];
     sql('INSERT INTO listings VALUES (?, ?, ?, ?, ?, ?, NULL, ?)').run(row);
-    if (entries) {
-      const at = entries.checkedAt * 1000;
-      sql('INSERT OR IGNORE INTO schedule (name, host, checked_at, hopeful_at) VALUES (?, ?, ?, ?)').run(
-        name,
-        host,
-        at,
-        at,
-      );
+    if (checkedAt !== undefined) {
+      const due = [name, parseTarget(name).host, checkedAt * 1000, checkedAt * 1000];
+      sql('INSERT OR IGNORE INTO schedule (name, host, checked_at, hopeful_at) VALUES (?, ?, ?, ?)').run(due);
     }
   }
   for (const domain of distinct([listing?.domain, old])) if (domain) reindex(sql, domain, profile);

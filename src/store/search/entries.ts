@@ -2,25 +2,11 @@ import type { Agent } from '../../model/report.js';
 import { sameAgents } from '../../model/same-agent.js';
 import { provenAt } from '../../model/tiers.js';
 import { AGENT_COLUMNS, agentFrom } from '../agents.js';
+import type { Offer } from '../offers.js';
 import type { Sql } from '../statements.js';
 import { isGlobal } from './identity.js';
-import { DROPPED, FAILED, placeOf } from './places.js';
+import { placeOf } from './places.js';
 import { tagsOf } from './tags.js';
-
-/** The agents of one target that search is to find. */
-interface Offer {
-  target: number;
-  standing: number;
-  anchored: 0 | 1;
-}
-
-/** A failure stands until an audit passes: one that could not be decided does not clear it. */
-const OFFERS = `
-  SELECT target, listings.anchored, CASE WHEN indexed IS NULL THEN ${DROPPED}
-    WHEN 'failed' IN (listings.state, profiles.state) THEN ${FAILED}
-    ELSE CASE listings.state WHEN 'verified' THEN 0 WHEN 'unverified' THEN 1 ELSE 2 END END AS standing
-  FROM listings CROSS JOIN profiles ON target = coalesce(indexed, dropped) AND profiles.profile = listings.profile
-  WHERE listings.domain = @domain AND listings.profile = @profile`;
 
 function endOf({ provenTier, provenUntil }: Agent): number | undefined {
   return provenTier === 'self-declared' || provenUntil === undefined ? undefined : Date.parse(provenUntil) || 0;
@@ -48,12 +34,13 @@ function markSameAgents(sql: Sql, domain: string): void {
     for (const { id } of same) sql('UPDATE entries SET agent = ? WHERE id = ?').run(same[0]?.id, id);
 }
 
-/** Makes the rows of `entries` for one domain and profile agree with its listings. */
-export function refreshEntries(sql: Sql, domain: string, profile: string): void {
+/** Makes the rows of `entries` for one domain and profile agree with what its listings offer. */
+export function refreshEntries(sql: Sql, domain: string, profile: string, offers: Offer[]): void {
   sql(
-    `DELETE FROM entries WHERE domain = @domain AND profile = @profile AND (target, anchored, standing) NOT IN (${OFFERS})`,
-  ).run({ domain, profile });
-  for (const offer of sql<Offer>(OFFERS).all({ domain, profile })) {
+    `DELETE FROM entries WHERE domain = ? AND profile = ? AND (target, anchored, standing) NOT IN (
+       SELECT value ->> 'target', value ->> 'anchored', value ->> 'standing' FROM json_each(?))`,
+  ).run(domain, profile, JSON.stringify(offers));
+  for (const offer of offers) {
     const rows = sql(
       `SELECT id, ${AGENT_COLUMNS} FROM agents AS entry WHERE target = ? AND profile = ?
        AND NOT EXISTS (SELECT 1 FROM entries WHERE id = entry.id) ORDER BY id`,

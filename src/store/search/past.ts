@@ -1,12 +1,12 @@
-import { parseTarget } from '../../base/target.js';
 import { remember } from '../../base/values.js';
 import { sameAgents } from '../../model/same-agent.js';
-import { historyOf, listingFrom } from '../history.js';
-import { hasOptedOut } from '../listings.js';
+import { historyOf } from '../history.js';
+import { listingOf } from '../listings.js';
+import { type Offering, offersOf } from '../offers.js';
 import type { Sql } from '../statements.js';
 import { foundAgent } from './found.js';
 import { type IdentityClaim, isGlobal, outranks } from './identity.js';
-import { DROPPED, FAILED, placeOf, STANDINGS } from './places.js';
+import { DROPPED, FAILED, placeOf } from './places.js';
 
 /** Enough to sort an entry, and to read it again with `foundAgent`. */
 export interface PastEntry extends IdentityClaim {
@@ -17,39 +17,32 @@ export interface PastEntry extends IdentityClaim {
   place: number;
 }
 
-type Listing = NonNullable<ReturnType<typeof listingFrom>> & { name: string; profile: string };
-
-function listingsByDomain(sql: Sql, crawl: number): Map<string, Listing[]> {
-  const byDomain = new Map<string, Listing[]>();
+/** By domain, and then by profile. */
+function listingsAfter(sql: Sql, crawl: number): Map<string, Map<string, Offering[]>> {
+  const byDomain = new Map<string, Map<string, Offering[]>>();
   const seen = sql<{ name: string; profile: string }>('SELECT name, profile FROM crawled ORDER BY name, profile');
   for (const { name, profile } of seen.all()) {
     const history = historyOf(sql, name, profile).filter((one) => one.crawl > 0 && one.crawl <= crawl);
-    const listing = listingFrom(name, history);
-    if (listing && !hasOptedOut(sql, parseTarget(name).host) && !hasOptedOut(sql, listing.domain))
-      remember(byDomain, listing.domain, () => []).push({ ...listing, name, profile });
+    const listing = listingOf(sql, name, history);
+    if (!listing) continue;
+    const byProfile = remember(byDomain, listing.domain, () => new Map<string, Offering[]>());
+    remember(byProfile, profile, () => []).push(listing);
   }
   return byDomain;
 }
 
-/** One domain's entries, sorted into agents. As in the index, a listing that DNS leads to overrides the rest. */
-function agentsAt(sql: Sql, domain: string, listings: Listing[], now: number): PastEntry[][] {
-  const entries = listings.flatMap((listing) => {
-    const { name, profile, state, entries, dropped } = listing;
-    const anchors = listings.filter((one) => one.profile === profile && one.entries?.anchored);
-    const isOverridden = (anchors.find((one) => one.name === domain) ?? anchors[0] ?? listing) !== listing;
-    const sighting = dropped ?? (isOverridden ? undefined : entries);
-    if (!sighting) return [];
-    const standing = dropped ? DROPPED : sighting.state === 'failed' ? FAILED : STANDINGS.indexOf(state);
-    const ids = sql<number>('SELECT id FROM agents WHERE target = ? AND profile = ? ORDER BY id').pluck();
-    return ids.all(sighting.target, profile).map((id) => {
-      const agent = foundAgent(sql, { id, domain, standing }, now);
-      const claim = { identity: agent.identity, domain, anchored: !!entries?.anchored, hasFailed: standing >= FAILED };
-      return {
-        ...agent,
-        entry: { ...claim, id, publisher: name, standing, place: placeOf(agent.provenTier, standing) },
-      };
-    });
-  });
+/** One domain's entries, sorted into agents. */
+function agentsAt(sql: Sql, domain: string, byProfile: Map<string, Offering[]>, now: number): PastEntry[][] {
+  const ids = sql<number>('SELECT id FROM agents WHERE target = ? AND profile = ? ORDER BY id').pluck();
+  const entries = [...byProfile].flatMap(([profile, listings]) =>
+    offersOf(domain, profile, listings).flatMap(({ name: publisher, target, standing, anchored }) =>
+      ids.all(target, profile).map((id) => {
+        const agent = foundAgent(sql, { id, domain, standing }, now);
+        const claim = { identity: agent.identity, domain, anchored: anchored === 1, hasFailed: standing >= FAILED };
+        return { ...agent, entry: { ...claim, id, publisher, standing, place: placeOf(agent.provenTier, standing) } };
+      }),
+    ),
+  );
   return sameAgents(entries).map((same) => same.map(({ entry }) => entry));
 }
 
@@ -58,9 +51,7 @@ function agentsAt(sql: Sql, domain: string, listings: Listing[], now: number): P
  * its entries, best first. The index itself holds only the present, and what a registry has added.
  */
 export function agentsAfter(sql: Sql, crawl: number, now: number): PastEntry[][] {
-  const agents = [...listingsByDomain(sql, crawl)].flatMap(([domain, listings]) =>
-    agentsAt(sql, domain, listings, now),
-  );
+  const agents = [...listingsAfter(sql, crawl)].flatMap(([domain, listings]) => agentsAt(sql, domain, listings, now));
   const claims = new Map<string, Map<string, PastEntry>>();
   for (const entry of agents.flat().filter(({ identity, standing }) => standing !== DROPPED && isGlobal(identity)))
     remember(claims, entry.identity, () => new Map()).set(
