@@ -83,6 +83,13 @@ describe('text', () => {
     expect(text.split('\n').length).toBeLessThan(100);
   });
 
+  test('folds even two warnings, when they would push a failure off the screen', async () => {
+    const report = await auditAlone('duadp-version-ten', { endpoints: true });
+    const folded = await renderRuns('text', [gate(report)], { width: 100 });
+    expect(folded.match(/^ {2}! /gm)).toHaveLength(2);
+    expect(folded.split('\n').length).toBeLessThan(45);
+  });
+
   test('folds the warnings of a failing node, unless they count or all is asked for', async () => {
     const report = await auditAlone('mesh-node-like-reference');
     const warnings = report.results.filter(({ level, outcome }) => level === 'should' && outcome === 'fail');

@@ -28,9 +28,9 @@ import { aligned, type Paint, painter, type Style, type Terminal, wrap } from '.
 const ALL = Number.POSITIVE_INFINITY;
 /** How much is listed. Beside a failure less is, so that it and the verdict share a screen. */
 const ROOM = {
-  verbose: { statements: ALL, spots: ALL, repeats: ALL, warnings: ALL, titles: ALL, agents: ALL, notes: ALL },
-  usual: { statements: 5, spots: 3, repeats: 1, warnings: ALL, titles: ALL, agents: 12, notes: 10 },
-  failing: { statements: 5, spots: 3, repeats: 1, warnings: 2, titles: 5, agents: 5, notes: 3 },
+  verbose: { statements: ALL, spots: ALL, repeats: ALL, warningLines: ALL, titles: ALL, agents: ALL, notes: ALL },
+  usual: { statements: 5, spots: 3, repeats: 1, warningLines: ALL, titles: ALL, agents: 12, notes: 10 },
+  failing: { statements: 5, spots: 3, repeats: 1, warningLines: 16, titles: 5, agents: 5, notes: 3 },
 };
 const FOLDED = 'Some of this is folded or cut; --verbose gives all of it.';
 const VERDICT_STYLES: Record<Verdict, Style> = {
@@ -136,10 +136,12 @@ class TextWriter {
     if (more > 0) this.prose(INDENT, rest(more), 'dim');
   }
 
-  /** What decides the exit code is given in full. Too many of the others get a line each. */
+  /** What decides the exit code is given in full. The others get a line each, if they would take too many. */
   private issues(issues: Issue[], kind: IssueKind, gated: Gated): void {
     const minor = issues.filter(({ result }) => !counts(result, gated.report, gated.failOn));
-    const folded = minor.length > this.room.warnings ? minor : [];
+    const start = this.lines.length;
+    for (const issue of minor) this.issue(issue, kind, gated, true);
+    const folded = this.lines.splice(start).length > this.room.warningLines ? minor : [];
     const isTerse = kind === 'suggestion' && !this.terminal.verbose;
     for (const [index, issue] of issues.filter((one) => !folded.includes(one)).entries()) {
       if (index > 0 && !isTerse) this.lines.push('');
