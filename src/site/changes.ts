@@ -1,10 +1,9 @@
 import { compareText, remember } from '../base/values.js';
-import { isUnreachable } from '../model/reasons.js';
 import { restsOnRecord } from '../protocols/index.js';
 import type { CrawlSummary } from '../store/model.js';
 import { isPublished } from '../store/publishers.js';
 import type { CrawlReader } from '../store/reader.js';
-import { isSeenEmpty } from './history.js';
+import { isSeenEmpty, mayHideDocument } from './history.js';
 import type { PublisherChange, PublisherVerdict } from './summary.js';
 
 /** What a crawl found of one protocol at one target. */
@@ -48,7 +47,7 @@ function resultIn(
   if (own && row.isPublisher && isPublished(own)) return { crawl: crawl.id, verdict: own.verdict };
   if (own?.verdict === 'inconclusive') return undefined;
   const answered = (): boolean =>
-    !isUnreachable(reader.report(row.id)?.profiles.find(({ id }) => id === profile)?.absence?.reason);
+    !mayHideDocument(reader.report(row.id)?.profiles.find(({ id }) => id === profile)?.absence?.reason);
   const isAbsent = hasRecord
     ? row.verdict !== 'inconclusive' || row.isPublisher || own?.verdict === 'absent'
     : isSeenEmpty(row, crawl) || (row.isPublisher && answered());

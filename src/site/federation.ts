@@ -28,7 +28,7 @@ export function federationOf(
     if (!row) return 'notCrawled';
     if (hasClass(row.reason, 'gone') && !other?.entries && !other?.links.size && row.verdict !== 'inconclusive')
       return 'dead';
-    if (!other) return isSeenEmpty(row, crawl) && !hasClass(row.reason, 'locked') ? 'dead' : 'undecided';
+    if (!other) return isSeenEmpty(row, crawl) ? 'dead' : 'undecided';
     if (!isPeer) return 'subdomain';
     if (other.links.has(from)) return 'mutual';
     return other.mayHaveMoreLinks ? 'undecided' : 'oneWay';

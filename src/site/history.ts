@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { hasClass, isUnreachable } from '../model/reasons.js';
 import type { CrawlSummary } from '../store/model.js';
 import { standingOf } from '../store/publishers.js';
 import type { CrawlReader, TargetRow } from '../store/reader.js';
@@ -33,7 +34,12 @@ export function crawlFigures(
   };
 }
 
+/** Whether a request that ended for this reason leaves open that a document is there. */
+export function mayHideDocument(reason: unknown): boolean {
+  return isUnreachable(reason) || hasClass(reason, 'refusal', 'locked', 'cut-short');
+}
+
 /** Whether the crawl saw that no document is there, of which DNS alone says nothing. */
 export function isSeenEmpty(row: TargetRow, { method }: Pick<CrawlSummary, 'method'>): boolean {
-  return standingOf(row) === 'absent' && (method === 'full' || row.source !== 'list');
+  return standingOf(row) === 'absent' && !mayHideDocument(row.reason) && (method === 'full' || row.source !== 'list');
 }
