@@ -1,9 +1,11 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { parseHTML } from 'linkedom';
 import { expect, test } from 'vitest';
 import { PROTOCOLS } from '../protocols/index.js';
+import { search } from '../store/search/search.js';
+import { assay } from '../testing/cli.js';
 import { publisher, worldOf } from '../testing/crawls.js';
 import { pageOf } from './pages/layout.js';
 import { ecosystemReport } from './report.js';
@@ -48,6 +50,29 @@ test('a crawl that missed a publisher is no change, and its page lasts until it 
   await crawl();
   site = await siteOf(world);
   expect([site.has('one.test'), site.has('two.test')]).toEqual([false, true]);
+});
+
+test.each([
+  ['robots.txt keeps the crawler from', '/robots.txt', { body: 'User-agent: *\nDisallow: /.well-known/duadp.json\n' }],
+  ['a filter refuses', '/.well-known/duadp.json', { status: 403, body: 'Denied' }],
+])('a protocol has not stopped because %s its document', async (_, path, route) => {
+  const dns = { '_duadp TXT': null, '_agentroot TXT': '"v=ar1 type=agent name=Baker endpoint=https://one.test/bot"' };
+  const world = await worldOf({ name: 'one', base: 'node-small', dns });
+  await world.run(['one.test']);
+  world.lab.site('one').setRoute(path, route);
+  await world.run(['one.test'], { again: true });
+  expect((await siteOf(world)).changes()).toEqual(['one.test duadp-node notSeen pass 1 ']);
+});
+
+test('the agents of a publisher that gives no answer outlast the crawl that saw them, as in assay search', async () => {
+  const world = await worldOf(publisher('one'));
+  await world.run(['one.test']);
+  world.lab.site('one').setRecords('_agentroot TXT', { fault: 'servfail' });
+  for (const _ of [2, 3]) await world.run(['one.test'], { again: true });
+  expect(await assay(['drop', '--db', world.db, '--yes', '1'])).toMatchObject({ code: 0 });
+  const { read } = await siteOf(world);
+  const part = readdirSync(join(world.dir, 'site/search')).find((file) => file.endsWith('agents-rows-0.js'));
+  expect(read(`search/${part}`).match(/could not be checked again/g)).toHaveLength((await search(world)).length);
 });
 
 test('adoption is compared only between crawls that looked for the same profiles', async () => {

@@ -3,12 +3,16 @@ import {
   partFile,
   ROWS_PER_PART,
   type Shard,
+  SPOTS_PER_ROW,
   shardFile,
   shardOf,
+  spotOf,
   type Term,
+  term,
 } from '../search/terms.js';
 
-export type Query = Term | { all: Query[] } | { any: Query[] };
+/** A `phrase` is stems that follow each other. */
+export type Query = Term | { all: Query[] } | { any: Query[] } | { phrase: string[] };
 
 const loads = new Map<string, Promise<unknown>>();
 const loaded = new Map<string, unknown>();
@@ -41,21 +45,29 @@ export class ListIndex {
       }
       return rows;
     }
+    if ('phrase' in query) return this.withPhrase(query.phrase);
     const found = await Promise.all(('all' in query ? query.all : query.any).map((part) => this.find(part)));
     if ('any' in query) return new Set(found.flatMap((rows) => [...rows]));
     const [fewest = [], ...others] = found.sort((a, b) => a.size - b.size);
     return new Set([...fewest].filter((row) => others.every((rows) => rows.has(row))));
   }
 
-  /** By rank, and then by how many of the `preferred` each matches. */
-  async sorted(rows: Iterable<number>, preferred: Query[]): Promise<number[]> {
-    const sets = await Promise.all(preferred.map((query) => this.find(query)));
+  private async withPhrase(stems: string[]): Promise<Set<number>> {
+    const [starts = [], ...later] = await Promise.all(stems.map((stem) => this.find(term('spot', stem))));
+    const rowOf = (spot: number): number => Math.floor(spot / SPOTS_PER_ROW);
+    const goesOn = (start: number): boolean =>
+      later.every((spots, index) => spots.has(spotOf(rowOf(start), start + index + 1)));
+    return new Set([...starts].filter(goesOn).map(rowOf));
+  }
+
+  /** By the sum of the points that each row has, the most first. */
+  async sorted(rows: Iterable<number>, points: [Query, number][]): Promise<number[]> {
+    const sets = await Promise.all(points.map(([query]) => this.find(query)));
     const scored = [...rows].map((row) => ({
       row,
-      rank: this.layout.ranks.findLastIndex((first) => first <= row),
-      score: sets.filter((set) => set.has(row)).length,
+      score: points.reduce((sum, [, worth], index) => sum + (sets[index]?.has(row) ? worth : 0), 0),
     }));
-    return scored.sort((a, b) => a.rank - b.rank || b.score - a.score || a.row - b.row).map(({ row }) => row);
+    return scored.sort((a, b) => b.score - a.score || a.row - b.row).map(({ row }) => row);
   }
 
   /** The build has escaped it, as it does the pages. */

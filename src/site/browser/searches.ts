@@ -20,19 +20,37 @@ const filtersIn = (asked: Asked, kinds: TermKind[]): Term[] =>
 
 const withoutWww = (host: string): string => host.replace(/^www\.(?=.*\.)/, '');
 
+/** The order of `assay search`, in whole points, so that how well the words match can only break a tie. */
+const TRUST_POINTS: [Query, number][] = [
+  ['is:failed', -9],
+  ['tier:audited', 3],
+  ['tier:org-verified', 3],
+  ['is:unverified', -1],
+  ['is:pending', -2],
+];
+
+/** The parts of a word such as `text-to-speech` must come in that order. */
+function wordQuery(stems: string[]): Query {
+  return stems.length > 1 ? { phrase: stems } : term('word', stems.join());
+}
+
 /** The filters are those of `assay search`. */
 export const searchAgents: Search = async (index, asked) => {
   const { q = '', domain, failed } = asked;
   const host = hostIn(q);
-  const stems = stemsIn(host ? withoutWww(host) : q);
+  const words = q
+    .split(/\s+/)
+    .map(stemsIn)
+    .filter(({ length }) => length > 0);
+  const stems = words.flat();
   const all: Query[] = [
     ...filtersIn(asked, ['capability', 'protocol', 'type', 'tier']),
     ...(domain ? [term('under', hostIn(domain) ?? domain)] : []),
-    ...stems.map((stem) => term('word', stem)),
+    ...words.map(wordQuery),
     ...(q && stems.length === 0 ? [{ any: [] }] : []),
   ];
   const [sound, unsound, repeats] = await Promise.all([
-    index.find({ all: [...all, 'is:sound'] }),
+    index.find({ all: [...all, { any: ['is:verified', 'is:unverified', 'is:pending'] }] }),
     index.find({ all: [...all, 'is:failed'] }),
     index.find('is:repeat'),
   ]);
@@ -48,9 +66,9 @@ export const searchAgents: Search = async (index, asked) => {
   const everyone = agentsIn([...sound, ...unsound]);
   const rows = failed ? everyone : agentsIn([...sound]);
   const left = everyone.length - rows.length;
-  const preferred = stems.map((stem) => term('main', stem));
+  const preferred = stems.map((stem): [Query, number] => [term('main', stem), 1 / (stems.length + 1)]);
   return {
-    rows: await index.sorted(rows, preferred),
+    rows: await index.sorted(rows, [...TRUST_POINTS, ...preferred]),
     notes: { failed: left > 0 && counted(left, 'more agent'), domain: host, none: rows.length === 0 && !host && q },
   };
 };
@@ -79,7 +97,11 @@ export const searchPublishers: Search = async (index, asked, checks) => {
   const exact: Query = { any: host ? [term('host', host), term('host', withoutWww(host))] : [] };
   const [rows, named] = await Promise.all([index.find({ all }), index.find(exact)]);
   return {
-    rows: await index.sorted(rows, [exact, byName]),
+    rows: await index.sorted(rows, [
+      ['is:former', -3],
+      [exact, 1],
+      [byName, 1],
+    ]),
     notes: {
       unknown: named.size === 0 && host && withoutWww(host),
       filtered: named.size > 0 && rows.size === 0 && host,

@@ -33,7 +33,8 @@ export function offeringsSection({ figures: { types, capabilities } }: SiteData)
     id: 'offerings',
     title: 'What is published',
     intro: `Record types and capabilities in the publishers' own words, without regard to case. Nothing tests that an agent
-      can do what it lists.`,
+      can do what it lists. Each name leads to its agents, whose number can differ: several entries may be one agent, and
+      the search also has publishers that this crawl did not see.`,
     body: types.distinct > 0 ? tables : empty('No publisher has an entry that could be read.'),
   };
 }

@@ -31,6 +31,13 @@ const SRV = '_ossa-agent._tcp SRV';
 
 const SCENARIOS = [
   zone('democracy', { '/records': [record('ballots', ['Count'], { description: 'Tallies a résumé of votes.' })] }),
+  zone('voices', {
+    '/records': [
+      record('speaker', ['text-to-speech']),
+      record('scribe', ['speech-to-text'], { name: 'org.voices/scribe' }),
+      record('typist', ['text'], { name: 'org.voices/typist', description: 'To speech what ink is to paper.' }),
+    ],
+  }),
   zone('warehouse', {
     '/records': Array.from({ length: 80 }, (_, index) => record(`clerk-${index}`, [index === 59 ? 'OCR' : 'filing'])),
   }),
@@ -51,7 +58,11 @@ const SCENARIOS = [
   registry('wobbly'),
   registry('fogbound'),
   { name: 'customs', base: 'trust-attested' },
-  { name: 'admiralty', base: 'trust-badged' },
+  {
+    name: 'admiralty',
+    base: 'trust-badged',
+    dns: { '_agentroot TXT': ['"v=ar1 type=agent name=customs endpoint=https://agents.{domain}/translator"'] },
+  },
   { name: 'bakery', base: 'nothing-published' },
   ...FLEET.map((name, index) =>
     registry(name, {
@@ -105,6 +116,7 @@ test('1. the search of agents gives what assay search gives', async () => {
   const { page, problems } = await open('agents.html');
   const queries = [
     ...['ocr', 'planning PORT', 'resume', 'harbour.test', 'clerk-59', 'translation', 'demo', '?!'].map((q) => ({ q })),
+    ...['text-to-speech', 'to-text speech', 'org.voices/scribe', 'ports.plans', 'customs'].map((q) => ({ q })),
     ...['ocr', 'OCR-lite', 'translate', 'file'].map((capability) => ({ capability })),
     ...['mcp', 'a2a', 'duadp', 'agentroot', 'smtp'].map((protocol) => ({ protocol })),
     ...['org-verified', 'audited'].map((tier) => ({ tier })),
@@ -156,7 +168,10 @@ describe.each([1280, 390])('at %i px', (width) => {
     await expect.poll(() => page.locator('.agents').innerText()).toMatch(/Can: .*translate/);
 
     await page.locator('.home').click();
-    await page.getByRole('link', { name: 'ocr', exact: true }).click();
+    const name = page.getByRole('link', { name: 'ocr', exact: true });
+    const colourOf = (link) => link.evaluate((element) => getComputedStyle(element).color);
+    expect(await colourOf(name)).toBe(await colourOf(page.getByRole('link', { name: 'summary.json' })));
+    await name.click();
     expect(await agentsOn(page)).toEqual(['warehouse.test']);
     expect(await axeViolations(page)).toEqual([]);
     expect(problems).toEqual([]);

@@ -82,8 +82,6 @@ td.number { white-space: nowrap; }
 .ranked :is(th, td) { padding-block: 0.5rem; }
 .ranked thead th:first-child { white-space: normal; }
 .ranked .number { width: 1%; }
-.ranked th a { color: inherit; text-decoration-color: var(--line); }
-.ranked th a:hover { color: var(--link); text-decoration-color: currentColor; }
 .ranked code { font-size: 0.75rem; }
 .bar-cell { width: 30%; vertical-align: middle; }
 .bar-cell + .number { width: 9rem; }

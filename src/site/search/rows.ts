@@ -15,26 +15,38 @@ import type { IndexedRow } from './write-index.js';
 
 const terms = (kind: TermKind, values: string[]): Term[] => values.map((value) => term(kind, value));
 const stemsOf = (texts: (string | undefined)[]): string[] => stemsIn(maskSecrets(texts.join(' ')));
-const mainTexts = ({ name, title, capabilities }: Agent): (string | undefined)[] => [name, title, ...capabilities];
+const stemsOfEach = (texts: (string | undefined)[]): string[] => texts.flatMap((text) => [...stemsOf([text]), '']);
+const mainTexts = ({ name, title, capabilities }: Agent): (string | undefined)[] => [
+  name,
+  title,
+  capabilities.join(' '),
+];
 const tiersMet = (proven?: Tier): Tier[] => TIERS.filter((tier) => proven && meetsTier(proven, tier));
 
 /** A row for each entry, with the terms of `assay search`. The entries of one agent are next to each other. */
-export function* agentRows({ sql }: CrawlReader, site: SiteData): Generator<IndexedRow> {
+export function* agentRows(reader: CrawlReader, site: SiteData): Generator<IndexedRow> {
+  const { sql } = reader;
   const now = Date.parse(site.figures.expiries.from);
   const read = (entry: PastEntry) => foundAgent(sql, entry, now);
+  const crawls = reader.crawls();
+  // A publisher has no page once it opts out, or once the crawls that saw it are dropped. The index keeps the latter.
+  const isListed = ({ publisher, hasFailed }: PastEntry): boolean =>
+    hasPage(site, publisher) ||
+    !(hasFailed || crawls.some(({ id }) => reader.target(id, publisher)?.verdict === 'excluded'));
   for (const all of agentsAfter(sql, site.figures.crawl.id, now)) {
-    const same = all.filter(({ publisher }) => hasPage(site, publisher));
+    const same = all.filter(isListed);
     const sound = same.filter(({ hasFailed }) => !hasFailed).slice(0, MOST_OTHERS + 1);
     for (const entry of same) {
       const agent = asOne(read(entry), sound.filter((other) => other !== entry).map(read));
-      const main = stemsOf(mainTexts(agent));
+      const main = stemsOfEach(mainTexts(agent));
+      const stems = [...main, ...stemsOfEach([agent.description, agent.domain])];
       yield {
         markup: agentRow(site, agent, entry.publisher),
-        rank: all[0]?.place ?? 0,
+        stems,
         terms: [
-          ...terms('is', [entry.hasFailed ? 'failed' : 'sound', ...(entry === same[0] ? [] : ['repeat'])]),
-          ...terms('main', main),
-          ...terms('word', [...main, ...stemsOf([agent.description, agent.domain])]),
+          ...terms('is', [agent.state, ...(entry === same[0] ? [] : ['repeat'])]),
+          ...terms('main', main.filter(Boolean)),
+          ...terms('word', stems.filter(Boolean)),
           ...terms('capability', agent.capabilities.map(shown)),
           ...terms('protocol', [agent.profile, ...agent.protocols.map(shown)]),
           ...terms('type', [shown(agent.type)]),
@@ -61,7 +73,6 @@ export function* publisherRows(reader: CrawlReader, site: SiteData): Generator<I
     const texts = reader.details(id).agents.flatMap((agent) => [...mainTexts(agent), agent.type]);
     yield {
       markup: publisherRow(site, publisher),
-      rank: 0,
       terms: [
         ...nameTerms(name),
         verdictTerm(verdict),
@@ -73,5 +84,5 @@ export function* publisherRows(reader: CrawlReader, site: SiteData): Generator<I
     };
   }
   for (const [name, former] of site.former)
-    yield { markup: formerRow(site, name, former), rank: 1, terms: nameTerms(name) };
+    yield { markup: formerRow(site, name, former), terms: [...nameTerms(name), 'is:former'] };
 }

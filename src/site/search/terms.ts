@@ -6,14 +6,15 @@ import { stemmer } from 'stemmer';
 export type Term = `${TermKind}:${string}`;
 
 export type TermKind =
-  // Of both lists. `main` is a word in a place that ranks higher.
+  // Of both lists.
   | 'is'
   | 'word'
   | 'protocol'
   | 'tier'
   | 'under'
-  // Of agents.
+  // Of agents. `main` is a word in a place that ranks higher. `spot` is a word too, which lists spots and not rows.
   | 'main'
+  | 'spot'
   | 'capability'
   | 'type'
   // Of publishers.
@@ -43,8 +44,13 @@ export function wordsIn(text: string): string[] {
 
 /** As its `porter` shortens them. It too leaves a long word alone. */
 export function stemsIn(text: string): string[] {
-  return [...new Set(wordsIn(text))].map((word) => (word.length > 64 ? word : stemmer(word)));
+  return wordsIn(text).map((word) => (word.length > 64 ? word : stemmer(word)));
 }
+
+/** A spot is a row and the place of a word in it, as one number. A row with more words than this starts over. */
+export const SPOTS_PER_ROW = 4096;
+
+export const spotOf = (row: number, place: number): number => row * SPOTS_PER_ROW + (place % SPOTS_PER_ROW);
 
 /** A host, and then each domain above it. */
 export function withParents(host: string): string[] {
@@ -69,8 +75,6 @@ export interface IndexLayout {
   /** How the name of each of its files starts. */
   path: string;
   shards: number;
-  /** The first row of each rank. Rows are ordered by how well they match only within a rank. */
-  ranks: number[];
 }
 
 /** For each term, its rows: each as the distance from the one before. */
@@ -81,9 +85,9 @@ export const partFile = ({ path }: Pick<IndexLayout, 'path'>, row: number): stri
 
 export const shardFile = ({ path }: IndexLayout, shard: number): string => `${path}-terms-${shard}.js`;
 
-/** By the value alone, so that one shard has a word in all its kinds. */
+/** By the value alone, so that one shard has a word in all its kinds. Its spots, which few searches need, lie apart. */
 export function shardOf({ shards }: IndexLayout, term: Term): number {
-  let hash = 0;
+  let hash = Number(term.startsWith('spot:'));
   for (let at = term.indexOf(':') + 1; at < term.length; at++) hash = (hash * 31 + term.charCodeAt(at)) % 1_000_003;
   return hash % shards;
 }

@@ -1,12 +1,13 @@
 import { remember } from '../../base/values.js';
 import type { Html } from '../../render/html/markup.js';
 import type { SiteFolder } from '../folder.js';
-import { type IndexLayout, partFile, ROWS_PER_PART, shardFile, shardOf, type Term } from './terms.js';
+import { type IndexLayout, partFile, ROWS_PER_PART, shardFile, shardOf, spotOf, type Term, term } from './terms.js';
 
 export interface IndexedRow {
   markup: Html;
   terms: Term[];
-  rank: number;
+  /** Those in which a phrase can be found, in order. No phrase spans an empty one. */
+  stems?: string[];
 }
 
 const BYTES_PER_SHARD = 40_000;
@@ -20,24 +21,24 @@ function scriptOf(file: string, data: unknown): string {
 /** Writes a list in small files, so that a search loads only its own terms and the rows that it shows. */
 export async function writeIndex(folder: SiteFolder, path: string, rows: Iterable<IndexedRow>): Promise<IndexLayout> {
   const rowsWith = new Map<Term, number[]>();
-  const ranks = new Map<number, number>();
   const part: string[] = [];
   let [count, bytes] = [0, 0];
   const endPart = (): Promise<void> => {
     const file = partFile({ path }, count - 1);
     return folder.write(file, scriptOf(file, part.splice(0)));
   };
-  for (const { markup, terms, rank } of rows) {
-    remember(ranks, rank, () => count);
-    for (const term of new Set(terms)) {
-      bytes += remember(rowsWith, term, () => []).push(count) === 1 ? term.length + 10 : 3;
-    }
+  const add = (term: Term, entry: number, size: number): void => {
+    bytes += remember(rowsWith, term, () => []).push(entry) === 1 ? term.length + 10 : size;
+  };
+  for (const { markup, terms, stems = [] } of rows) {
+    for (const term of new Set(terms)) add(term, count, 3);
+    for (const [place, stem] of stems.entries()) if (stem) add(term('spot', stem), spotOf(count, place), 7);
     count++;
     if (part.push(String(markup)) === ROWS_PER_PART) await endPart();
   }
   if (part.length > 0) await endPart();
 
-  const layout = { path, shards: Math.floor(bytes / BYTES_PER_SHARD) + 1, ranks: [...ranks.values()] };
+  const layout = { path, shards: Math.floor(bytes / BYTES_PER_SHARD) + 1 };
   const shards = Array.from({ length: layout.shards }, (): [Term, number[]][] => []);
   for (const [term, own] of rowsWith) shards[shardOf(layout, term)]?.push([term, own]);
   for (const [number, terms] of shards.entries()) {
