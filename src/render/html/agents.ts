@@ -34,7 +34,8 @@ function agentRows(agent: Agent, view: View): Html {
   const { name, type, profile, endpoint, capabilities, claimedTier, provenTier, provenUntil } = agent;
   const { title = profile } = view.report.profiles.find(({ id }) => id === profile) ?? {};
   const isShort = overclaims(agent);
-  const tone = isShort ? 'warn' : provenTier === 'self-declared' ? 'quiet' : 'good';
+  const hasEnded = provenUntil !== undefined && Date.parse(provenUntil) <= view.now;
+  const tone = isShort ? 'warn' : provenTier === 'self-declared' || hasEnded ? 'quiet' : 'good';
   return html`<tr>
     <th scope="row"><strong><bdi>${name || '(no name)'}</bdi></strong> <span class="soft"><bdi>${type}</bdi> · ${title}</span>
       ${capabilities.length > 0 && html`<span class="aside">Can: <bdi>${clipped(capabilities.join(', '), 300)}</bdi></span>`}

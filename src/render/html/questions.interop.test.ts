@@ -169,6 +169,14 @@ test('why is this claim not proven: a badge that does not count, and a tier that
   expect(await later.locator('.agents .past').first().innerText()).toBe(`ended ${day}`);
 });
 
+test('a tier that has ended since the audit is no longer green', async () => {
+  const report = await reportOf('trust-attested');
+  const green = async (now) => (await show(report, 1280, { now })).locator('.agents .tier.tone-good').count();
+  const ends = report.agents.flatMap(({ provenUntil }) => (provenUntil ? Date.parse(provenUntil) : []));
+  expect(await green(Math.min(...ends) - 1000)).toBeGreaterThan(0);
+  expect(await green(Math.max(...ends))).toBe(0);
+});
+
 test('show me: the signed document is marked, and the places where keys were sought are not', async () => {
   const page = await open('trust-attestation-stale');
   const fault = card(page, 'duadp.attestation.signature');
