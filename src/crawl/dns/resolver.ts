@@ -5,7 +5,6 @@ import { isResolversOwn } from '../../net/dns-wire.js';
 import type { Notify, VisitOptions } from '../options.js';
 import type { Pauses } from '../pauses.js';
 import type { OptOuts } from '../politeness/opt-outs.js';
-import { Coalescer } from './coalescer.js';
 import { Controls } from './controls.js';
 import { Meter } from './meter.js';
 import { Throttle } from './throttle.js';
@@ -44,7 +43,6 @@ export class CrawlResolver {
   private readonly throttle: Throttle;
   private readonly watch: ResolverWatch;
   private readonly timeout: number;
-  private readonly coalescer = new Coalescer();
   private readonly crowd = new Meter(2000);
   private readonly witnesses: Witnesses;
 
@@ -85,7 +83,6 @@ export class CrawlResolver {
     const send = (): void => {
       const sent = this.witnesses.noteSent();
       let isCrowded = false;
-      if (!how.dnssec) this.coalescer.begin();
       client.dispatch({
         index,
         question,
@@ -99,7 +96,6 @@ export class CrawlResolver {
           return isCrowded ? this.timeout : undefined;
         },
         done: (tried) => {
-          if (!how.dnssec) this.coalescer.end();
           if (this.isAnswer(tried, sent)) return done(tried);
           how.onDoubt?.(false);
           void this.persist(question, how, { index, tried, sent }, isCrowded && !tried.wire).then(done);
