@@ -33,6 +33,8 @@ export class Threads {
     this.#searches = new Piscina({
       ...{ filename: packagePath('dist/server/search-job.js'), workerData: resolve(settings.outbound.db) },
       ...{ minThreads: 1, maxThreads: 1, resourceLimits: { maxYoungGenerationSizeMb: 8 } },
+      // The next search then waits on that thread, and not for this one to wake.
+      concurrentTasksPerWorker: 2,
     });
   }
 
