@@ -1,11 +1,11 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <testsuites name="assay" tests="207" failures="1" errors="0" skipped="119">
-<testsuite name="harbour.test" tests="2" failures="0" errors="0" skipped="1" timestamp="2026-12-29T07:05:21">
+<testsuite name="harbour.test" tests="2" failures="0" errors="0" skipped="1" timestamp="2026-12-31T06:31:15">
 <properties><property name="verdict" value="fail"/><property name="suite" value="1.1.0"/><property name="staging" value="true"/></properties>
 <testcase classname="harbour.test" name="something is published and could be examined"/>
 <testcase classname="harbour.test" name="every baseline entry still fails"><skipped message="not applicable"></skipped></testcase>
 </testsuite>
-<testsuite name="harbour.test duadp" tests="91" failures="0" errors="0" skipped="42" timestamp="2026-12-29T07:05:21">
+<testsuite name="harbour.test duadp" tests="91" failures="0" errors="0" skipped="42" timestamp="2026-12-31T06:31:15">
 <properties><property name="verdict" value="fail"/><property name="suite" value="1.1.0"/><property name="staging" value="true"/></properties>
 <testcase classname="harbour.test duadp" name="duadp.dnssec.not-bogus: DNSSEC, where it is used, is not broken"/>
 <testcase classname="harbour.test duadp" name="duadp.srv.target-address: Each SRV target has an address"/>
@@ -99,7 +99,7 @@
 <testcase classname="harbour.test duadp" name="duadp.attestation.lifetime: An attestation has more than 30 days left"/>
 <testcase classname="harbour.test duadp" name="duadp.attestation.signature: An attestation is signed by a root key of the domain"/>
 </testsuite>
-<testsuite name="harbour.test agentroot" tests="66" failures="1" errors="0" skipped="28" timestamp="2026-12-29T07:05:21">
+<testsuite name="harbour.test agentroot" tests="66" failures="1" errors="0" skipped="28" timestamp="2026-12-31T06:31:15">
 <properties><property name="verdict" value="fail"/><property name="suite" value="1.1.0"/><property name="staging" value="true"/></properties>
 <testcase classname="harbour.test agentroot" name="agentroot.badge.present: An entry that claims audited shows a badge"><skipped message="not applicable"></skipped></testcase>
 <testcase classname="harbour.test agentroot" name="agentroot.badge.readable: An entry&#39;s trust_badge and badges resolve"><skipped message="not applicable"></skipped></testcase>
@@ -179,7 +179,7 @@ rule      Doma documentation, AgentRoot, Overview https://docs.doma.xyz/agentic-
 <testcase classname="harbour.test agentroot" name="agentroot.subdomain.label: A subdomain hint is a label, not a host name"><skipped message="not applicable"></skipped></testcase>
 <testcase classname="harbour.test agentroot" name="agentroot.subdomain.announced: A hinted subdomain has its own TXT record"><skipped message="not applicable"></skipped></testcase>
 </testsuite>
-<testsuite name="harbour.test endpoints" tests="48" failures="0" errors="0" skipped="48" timestamp="2026-12-29T07:05:21">
+<testsuite name="harbour.test endpoints" tests="48" failures="0" errors="0" skipped="48" timestamp="2026-12-31T06:31:15">
 <properties><property name="verdict" value="fail"/><property name="suite" value="1.1.0"/><property name="staging" value="true"/></properties>
 <testcase classname="harbour.test endpoints" name="endpoints.a2a.address: The A2A endpoint is an HTTPS URL that other hosts can reach"><skipped message="endpoint probes were off, as with --no-endpoints"></skipped></testcase>
 <testcase classname="harbour.test endpoints" name="endpoints.a2a.card-found: The agent serves a card"><skipped message="endpoint probes were off, as with --no-endpoints"></skipped></testcase>
