@@ -10,7 +10,7 @@ import { gate } from '../gate/gate.js';
 import { renderHtml } from './page.js';
 
 const NAMED = ['agentroot-broken', 'node-signed-by-key', 'nothing-known', 'nothing-published', 'trust-auditor'].concat(
-  ['attestation-stale', 'attestation-expired', 'badge-unrecognised'].map((name) => `trust-${name}`),
+  ['attested', 'attestation-stale', 'attestation-expired', 'badge-unrecognised'].map((name) => `trust-${name}`),
 );
 
 const server = (id, transport) => ({
