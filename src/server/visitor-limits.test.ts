@@ -1,5 +1,6 @@
 import Fastify from 'fastify';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { agentRootRoutes } from './routes/agentroot.js';
 import { visitorLimits } from './visitor-limits.js';
 
 test("slow searches use up a visitor's minute, and nobody else's", async () => {
@@ -28,3 +29,14 @@ test("a visitor's searches take turns, and do not hold up another's", async () =
   ends[0]({ milliseconds: 1 });
   await vi.waitFor(() => expect(begun).toHaveLength(3));
 });
+
+test.each(['zones/a.test/records/one', 'skills/a.test', 'skills/a.test/item/one', 'stats'])(
+  '/api/%s is refused to a visitor whose time is spent',
+  async (path) => {
+    const app = Fastify();
+    const limits = await visitorLimits(app, []);
+    agentRootRoutes(app, { limits });
+    await limits.searching({ ip: '127.0.0.1' }, async () => ({ milliseconds: 6000 }));
+    expect((await app.inject(`/api/${path}`)).statusCode).toBe(429);
+  },
+);

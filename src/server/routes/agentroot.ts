@@ -72,6 +72,20 @@ export function agentRootRoutes(app: FastifyInstance, service: Service): void {
       answer(request[part] as z.output<Shape>, request),
     );
   };
+  /** For what is read on this thread. Its time counts as a search's does, since a large publisher is slow to read. */
+  const getHere = <Shape extends z.ZodObject>(
+    path: string,
+    summary: string,
+    shape: Shape,
+    read: (input: z.output<Shape>) => JsonObject,
+  ): void =>
+    get(path, summary, shape, async (input, visitor) => {
+      const { body } = await service.limits.searching(visitor, async () => {
+        const start = performance.now();
+        return { body: read(input), milliseconds: performance.now() - start };
+      });
+      return body;
+    });
   const find = ({ q, type, limit, page = 1 }: z.output<typeof FIND> & { page?: number }, visitor: FastifyRequest) =>
     service.find('entries', { profile, text: q, type, page, limit }, visitor);
   const publisher = publisherReader(service);
@@ -143,7 +157,7 @@ export function agentRootRoutes(app: FastifyInstance, service: Service): void {
     async ({ params }, reply) => reply.type('application/json').send(publisher(params.domain).reply),
   );
 
-  get('/api/zones/:domain/records/:id', 'One record', RECORD, ({ domain, id }) => ({
+  getHere('/api/zones/:domain/records/:id', 'One record', RECORD, ({ domain, id }) => ({
     record: recordRow(
       found(
         index.entries({ profile, domain: parseTarget(domain).host, name: id, page: 1, limit: 1 }).rows[0],
@@ -152,11 +166,11 @@ export function agentRootRoutes(app: FastifyInstance, service: Service): void {
     ),
   }));
 
-  get('/api/skills/:domain', "A publisher's skills", DOMAIN_INPUT, ({ domain }) => ({
+  getHere('/api/skills/:domain', "A publisher's skills", DOMAIN_INPUT, ({ domain }) => ({
     skill: { ...manifestRow(manifestOf(service, domain)), skills: publisher(domain).skills },
   }));
 
-  get('/api/skills/:domain/item/:id', 'One skill', RECORD, ({ domain, id }) => ({
+  getHere('/api/skills/:domain/item/:id', 'One skill', RECORD, ({ domain, id }) => ({
     skill: found(
       publisher(domain).skills.find(({ skill_id }) => skill_id === id),
       `skill ${quote(id)} at ${domain}`,
@@ -188,7 +202,7 @@ export function agentRootRoutes(app: FastifyInstance, service: Service): void {
     },
   );
 
-  get('/api/stats', 'How many domains and records there are', z.object({}), () => {
+  getHere('/api/stats', 'How many domains and records there are', z.object({}), () => {
     const { domains, entries, byTld } = index.counts();
     const records = entries.filter((row) => row.profile === profile);
     return {
