@@ -139,9 +139,7 @@ class TextWriter {
   /** What decides the exit code is given in full. The others get a line each, if they would take too many. */
   private issues(issues: Issue[], kind: IssueKind, gated: Gated): void {
     const minor = issues.filter(({ result }) => !counts(result, gated.report, gated.failOn));
-    const start = this.lines.length;
-    for (const issue of minor) this.issue(issue, kind, gated, true);
-    const folded = this.lines.splice(start).length > this.room.warningLines ? minor : [];
+    const folded = this.fits(minor, kind, gated) ? [] : minor;
     const isTerse = kind === 'suggestion' && !this.terminal.verbose;
     for (const [index, issue] of issues.filter((one) => !folded.includes(one)).entries()) {
       if (index > 0 && !isTerse) this.lines.push('');
@@ -155,6 +153,14 @@ class TextWriter {
     }
     if (more > 0) this.prose(INDENT, `and ${grouped(more)} more`, 'dim');
     this.hasCut ||= folded.length > 0;
+  }
+
+  /** Writes them and takes them back, as their length depends on the wrapping. */
+  private fits(minor: Issue[], kind: IssueKind, gated: Gated): boolean {
+    if (this.room.warningLines === ALL) return true;
+    const start = this.lines.length;
+    for (const issue of minor) this.issue(issue, kind, gated, true);
+    return this.lines.splice(start).length <= this.room.warningLines;
   }
 
   private title({ check, level, title }: Result, kind: IssueKind, { known }: Gated, tag?: string | false): void {

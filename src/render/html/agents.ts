@@ -1,6 +1,6 @@
 import { grouped, plural } from '../../base/values.js';
 import type { Agent } from '../../model/report.js';
-import { overclaims, TIERS } from '../../model/tiers.js';
+import { overclaims, provenAt, TIERS } from '../../model/tiers.js';
 import { TIER_MEANINGS } from '../meanings.js';
 import { agentsInOrder } from '../outline.js';
 import { clipped, cut } from '../shown.js';
@@ -34,7 +34,7 @@ function agentRows(agent: Agent, view: View): Html {
   const { name, type, profile, endpoint, capabilities, claimedTier, provenTier, provenUntil } = agent;
   const { title = profile } = view.report.profiles.find(({ id }) => id === profile) ?? {};
   const isShort = overclaims(agent);
-  const hasEnded = provenUntil !== undefined && Date.parse(provenUntil) <= view.now;
+  const hasEnded = provenAt(view.now, agent).provenTier !== provenTier;
   const tone = isShort ? 'warn' : provenTier === 'self-declared' || hasEnded ? 'quiet' : 'good';
   return html`<tr>
     <th scope="row"><strong><bdi>${name || '(no name)'}</bdi></strong> <span class="soft"><bdi>${type}</bdi> · ${title}</span>
